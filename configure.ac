@@ -1,0 +1,69 @@
+AC_PREREQ([2.69])
+AC_INIT([terrasong], [0.1.0])
+AC_CONFIG_SRCDIR([daemon/main.c])
+AC_CONFIG_AUX_DIR([build-aux])
+AC_CONFIG_HEADERS([config.h])
+AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AM_PROG_AR
+AC_PROG_RANLIB
+AC_PROG_SED
+m4_ifndef([PKG_PROG_PKG_CONFIG],
+  [m4_fatal([pkg-config is missing. Install the package pkg-config and run ./autogen.sh again.])])
+PKG_PROG_PKG_CONFIG
+
+dnl TERRASONG_NEED(VARIABLE, MODULE, DEBIAN PACKAGE, FEDORA PACKAGE)
+AC_DEFUN([TERRASONG_NEED], [PKG_CHECK_MODULES([$1], [$2], [],
+  [missing="$missing
+  $2: install $3 (Debian, Ubuntu) or $4 (Fedora)"])])
+
+dnl TERRASONG_WANT(VARIABLE, OPTION, MODULES, DEBIAN PACKAGES, PURPOSE)
+AC_DEFUN([TERRASONG_WANT], [
+  AC_ARG_WITH([$2], [AS_HELP_STRING([--without-$2], [leave out $5])], [], [with_$2=check])
+  AS_IF([test "$with_$2" != no], [PKG_CHECK_MODULES([$1], [$3], [with_$2=yes], [
+    AS_IF([test "$with_$2" = yes], [AC_MSG_ERROR([--with-$2 needs $3: install $4])])
+    AC_MSG_WARN([leaving out $5: install $4 to have it])
+    with_$2=no])])
+  AS_IF([test "$with_$2" = yes], [AC_DEFINE([HAVE_$1], [1], [Built with $5.])])
+  AM_CONDITIONAL([HAVE_$1], [test "$with_$2" = yes])])
+
+TERRASONG_NEED([JACK], [jack], [libjack-jackd2-dev], [jack-audio-connection-kit-devel])
+TERRASONG_NEED([AUBIO], [aubio], [libaubio-dev], [aubio-devel])
+TERRASONG_NEED([LIBLO], [liblo], [liblo-dev], [liblo-devel])
+TERRASONG_NEED([SNDFILE], [sndfile], [libsndfile1-dev], [libsndfile-devel])
+TERRASONG_NEED([SOXR], [soxr], [libsoxr-dev], [soxr-devel])
+TERRASONG_NEED([INIH], [inih], [libinih-dev], [inih-devel])
+TERRASONG_NEED([QHULL], [qhull_r], [libqhull-dev], [qhull-devel])
+TERRASONG_NEED([EBUR128], [libebur128], [libebur128-dev], [libebur128-devel])
+AS_IF([test -n "$missing"], [AC_MSG_ERROR([these libraries are missing:$missing])])
+
+TERRASONG_WANT([BINAURAL], [binaural], [libmysofa], [libmysofa-dev], [binaural output])
+TERRASONG_WANT([SYSTEMD], [systemd], [libsystemd], [libsystemd-dev], [systemd notification])
+TERRASONG_WANT([WEB], [web], [libwebsockets jansson], [libwebsockets-dev libjansson-dev],
+  [the web bridge])
+TERRASONG_WANT([AVAHI], [avahi], [avahi-client], [libavahi-client-dev], [discovery by Avahi])
+TERRASONG_WANT([CMOCKA], [cmocka], [cmocka], [libcmocka-dev], [the unit tests])
+
+AC_ARG_WITH([three],
+  [AS_HELP_STRING([--with-three=FILE], [the three.js that the viewer is served])],
+  [THREE_JS=$withval], [THREE_JS=/usr/share/javascript/three/three.min.js])
+AS_IF([test "$with_web" = yes && test ! -f "$THREE_JS"],
+  [AC_MSG_WARN([the viewer needs $THREE_JS: install libjs-three, or give --with-three=FILE])])
+AC_SUBST([THREE_JS])
+
+AC_ARG_WITH([sofa],
+  [AS_HELP_STRING([--with-sofa=FILE], [the default head-related filters for binaural output])],
+  [SOFA_FILE=$withval], [SOFA_FILE=/usr/share/libmysofa/default.sofa])
+AC_DEFINE_UNQUOTED([DEFAULT_SOFA_FILE], ["$SOFA_FILE"], [The default head-related filters.])
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as errors])])
+AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
+
+dnl The system's Python comes first, because the system's packages install into it.
+AC_ARG_VAR([PYTHON], [the Python that runs the tests and benchmarks])
+AC_PATH_PROG([PYTHON], [python3], [python3], [/usr/bin$PATH_SEPARATOR$PATH])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT

@@ -1,0 +1,16 @@
+/* Why something failed, in words for the user. Lower layers fill it in; only the edge prints it. */
+#pragma once
+
+#include <stdbool.h>
+
+struct problem {
+    char text[1024];
+};
+
+/* Both return false, so that a failing function can end in `return problem_set(...)`. */
+bool problem_set(struct problem *problem, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+/* Puts the place, and a colon, before what the problem already says. */
+bool problem_locate(struct problem *problem, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));

@@ -1,0 +1,3 @@
+#include "engine/part.h"
+
+const struct part layers_part = {0};

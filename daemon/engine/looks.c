@@ -1,0 +1,3 @@
+#include "engine/part.h"
+
+const struct part looks_part = {0};

@@ -1,0 +1,42 @@
+/* All that a part can do to the world outside it: send events, cue sound, set a parameter. */
+#pragma once
+
+#include "base/ring.h"
+#include "model/cue.h"
+#include "model/event.h"
+#include "model/tally.h"
+
+struct outbox {
+    struct ring *events, *cues;
+    struct voices *voices;
+    struct settings *settings;
+    struct tally *tally;
+    bool settings_changed; /* the parts have yet to be refreshed */
+};
+
+/* Events may come in any order of frames, and any time ahead. Those of one frame keep their order.
+ * A full ring drops and counts. */
+static inline void outbox_emit(struct outbox *outbox, const struct event *event)
+{
+    ring_push(outbox->events, event);
+}
+
+static inline void outbox_cue(struct outbox *outbox, const struct cue *cue)
+{
+    ring_push(outbox->cues, cue);
+}
+
+/* Sends a message whose arguments are all numbers. */
+#define OUTBOX_SEND(outbox, id, at_frame, ...) \
+    outbox_emit(outbox,                        \
+                &(struct event){.sent = (id), .frame = (at_frame), .numbers = {__VA_ARGS__}})
+
+/* Answers a command with /fail. The reason is cut to LIVE_TEXT_SIZE. */
+void outbox_refuse(struct outbox *outbox, int64_t frame, const struct command *command,
+                   const char *format, ...) __attribute__((format(printf, 4, 5)));
+
+/* Sets a parameter to a valid value, as if a client had: a change is echoed. */
+void outbox_set(struct outbox *outbox, int64_t frame, int slot, const struct value *value);
+
+/* The same for a number, which is first rounded and clamped as its row asks. */
+void outbox_set_number(struct outbox *outbox, int64_t frame, int slot, float number);

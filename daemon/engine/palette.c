@@ -1,0 +1,3 @@
+#include "engine/part.h"
+
+const struct part palette_part = {0};

@@ -1,0 +1,51 @@
+/* One part of the engine. The engine calls each hook of every part, in the order declared below;
+ * a hook may be NULL. Only `create` and `destroy` may allocate, and none reads a clock or a file.
+ *
+ * A choice must depend only on the moment and on what `save` writes, never on the absolute frame:
+ * a loaded state goes on, at any frame, exactly as the saved run did. */
+#pragma once
+
+#include "engine/moment.h"
+#include "engine/outbox.h"
+#include "model/archive.h"
+
+struct part {
+    /* The part's state, zeroed. `create` then returns false if memory is short; `destroy` is
+     * called even so. */
+    size_t bytes;
+    bool (*create)(void *self, struct moment *moment);
+    void (*destroy)(void *self);
+
+    /* Settings or pools have changed, or the engine is new. Comes before any other hook sees the
+     * change, and on every hop of a glide, so it must be cheap when nothing of the part's differs.
+     * The former pools are still valid during the call; their clips stay so while a voice lasts. */
+    void (*refresh)(void *self, struct moment *moment, struct outbox *outbox);
+
+    /* Between hops. Every part sees every command, so it ignores those of others. Commands can
+     * flood in: leave heavy work to `step`, and bound it there. */
+    void (*obey)(void *self, struct moment *moment, const struct command *command,
+                 struct outbox *outbox);
+
+    void (*step)(void *self, struct moment *moment, struct outbox *outbox);
+
+    /* Sends the part's streams for a frame in [now, now + hop). It must not sway any choice. */
+    void (*stream)(void *self, const struct moment *moment, int64_t frame, struct outbox *outbox);
+
+    /* Between hops. Before `load`, the saved parameters are set and `refresh` has run. */
+    void (*save)(const void *self, const struct moment *moment, struct archive *archive);
+    void (*load)(void *self, struct moment *moment, const struct archive *archive,
+                 struct outbox *outbox);
+};
+
+extern const struct part hearing_part; /* writes moment.heard */
+extern const struct part clock_part;   /* writes moment.pulse */
+extern const struct part day_part;     /* writes moment.hour */
+extern const struct part layers_part;  /* writes moment.relief */
+extern const struct part camera_part;  /* writes moment.camera */
+extern const struct part palette_part; /* writes the moment's colours */
+extern const struct part spawns_part;  /* writes moment.births */
+extern const struct part clips_part;
+extern const struct part birds_part;
+extern const struct part looks_part;
+extern const struct part master_part;
+extern const struct part scenes_part;

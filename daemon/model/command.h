@@ -1,0 +1,78 @@
+/* The command table, and a command that has passed the validator. */
+#pragma once
+
+#include "model/peer.h"
+#include "model/settings.h"
+#include "model/transport.h"
+
+enum command_id {
+#define COMMAND(scope, id, ...) COMMAND_##id,
+#include "model/table/all.def"
+    COMMAND_ROW_COUNT,
+    /* The rest have no address. Parts of the engine see only the first two. */
+    COMMAND_TRANSPORT = COMMAND_ROW_COUNT, /* `transport`; once a period while it matters */
+    COMMAND_WALL_CLOCK,                    /* numbers[0] is the local hour, 0..24 */
+    COMMAND_SET,                           /* `slot` takes `value` */
+    COMMAND_ADOPT,                         /* `parcel` is a new struct setup */
+    COMMAND_CAPTURE,                       /* `parcel` is a struct archive to fill */
+    COMMAND_RESTORE,                       /* `parcel` is a struct archive to go on from */
+};
+
+enum command_handler { HANDLER_HOST, HANDLER_ENGINE, HANDLER_SURVEY };
+
+enum { COMMAND_ARGUMENTS_MAX = 6 };
+
+/* Where the validator leaves each kind of argument in a struct command. */
+enum argument_kind {
+    ARGUMENT_END,
+    ARGUMENT_INTEGER,   /* numbers[its position], rounded and clamped */
+    ARGUMENT_NUMBER,    /* numbers[its position], clamped */
+    ARGUMENT_PORT,      /* peer.port */
+    ARGUMENT_NAME,      /* value.text, in lower case */
+    ARGUMENT_PARAMETER, /* slot */
+    ARGUMENT_PREFIXES,  /* stays in the message: all that follow are address prefixes */
+};
+
+struct command_argument {
+    enum argument_kind kind;
+    const char *name;
+    double min, max;
+    bool optional;
+};
+
+// clang-format off
+#define NO_ARGS {ARGUMENT_END}
+#define ARG_INTEGER(name, min, max) {ARGUMENT_INTEGER, name, min, max}
+#define ARG_NUMBER(name, min, max) {ARGUMENT_NUMBER, name, min, max}
+#define ARG_NAME(name) {ARGUMENT_NAME, name}
+#define ARG_PARAMETER {ARGUMENT_PARAMETER, "address"}
+#define ARG_PORT {ARGUMENT_PORT, "port", 0, 65535}
+#define MAYBE_INTEGER(name, min, max) {ARGUMENT_INTEGER, name, min, max, true}
+#define MAYBE_NUMBER(name, min, max) {ARGUMENT_NUMBER, name, min, max, true}
+#define MAYBE_PORT {ARGUMENT_PORT, "port", 0, 65535, true}
+#define MAYBE_PREFIXES {ARGUMENT_PREFIXES, "prefix", 0, 0, true}
+// clang-format on
+
+struct command_row {
+    const char *address; /* with NAME for the member */
+    const char *help;
+    enum scope scope;
+    enum command_handler handler;
+    struct command_argument arguments[COMMAND_ARGUMENTS_MAX + 1];
+};
+
+extern const struct command_row command_rows[COMMAND_ROW_COUNT];
+
+struct command {
+    enum command_id id;
+    int member; /* of the address's NAME */
+    int slot;
+    int given; /* how many arguments came */
+    struct peer peer;
+    struct value value;
+    union {
+        double numbers[COMMAND_ARGUMENTS_MAX];
+        struct transport transport;
+        void *parcel; /* comes back in an EVENT_PARCEL */
+    };
+};

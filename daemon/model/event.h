@@ -1,0 +1,43 @@
+/* What the engine tells the host: mostly a message, and the frame at which it is due. */
+#pragma once
+
+#include "model/command.h"
+#include "model/sent.h"
+
+enum { EVENT_NUMBERS_MAX = 32, EVENT_TEXTS_MAX = 2 };
+
+enum event_kind {
+    EVENT_MESSAGE,  /* the row `sent`, with `numbers` and `texts` */
+    EVENT_WITHDRAW, /* messages timed ON_BEAT, from `frame` on, are not to be sent after all */
+    EVENT_VALUE,    /* `slot` holds `value`: a change, or the answer to `peer` */
+    EVENT_REFUSAL,  /* the command `refused` of `peer` failed; value.text says why */
+    EVENT_PARCEL,   /* the engine is done with `parcel` once the mixer has passed `frame` */
+};
+
+enum event_timing {
+    TIMING_DUE,     /* sent at its frame; a target's offset can move it as far as it is known */
+    TIMING_ON_BEAT, /* the same, but it hangs on a predicted beat and can be withdrawn */
+    TIMING_HEARD,   /* it has happened: sent at once */
+};
+
+struct event {
+    int64_t frame;
+    enum event_kind kind;
+    enum event_timing timing;
+    enum sent_id sent;
+    struct peer peer; /* of a reply; PEER_NOBODY sends it to all */
+    /* The row's s arguments, in order: literals, or a pool's own strings. */
+    const char *texts[EVENT_TEXTS_MAX];
+    union {
+        /* The row's i and f arguments, in order. Integers stay below COUNTER_WRAP. */
+        float numbers[EVENT_NUMBERS_MAX];
+        struct {
+            struct value value;
+            int slot;
+            enum command_id refused;
+            void *parcel;
+        };
+    };
+    /* The row's s argument where `texts` has none, for text made on the spot. */
+    char name[NAME_SIZE];
+};

@@ -1,0 +1,18 @@
+/* The clips of every pool, as the loader hands them to the engine. */
+#pragma once
+
+#include <stddef.h>
+
+#include "base/capacity.h"
+#include "model/clip.h"
+
+struct pool {
+    char name[NAME_SIZE];
+    int count;                 /* 0 where the settings have no such member */
+    const struct clip **clips; /* sorted by name */
+    size_t bytes;
+};
+
+struct pools {
+    struct pool members[POOLS_MAX]; /* by the settings' member index */
+};

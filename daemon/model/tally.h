@@ -1,0 +1,13 @@
+/* Figures that the engine keeps for /status. It writes them; any thread may read them. */
+#pragma once
+
+#include <stdatomic.h>
+#include <stdint.h>
+
+struct tally {
+    _Atomic uint32_t spawns_skipped; /* the box was full */
+    _Atomic uint32_t spheres_alive;
+    _Atomic uint32_t voices_dropped; /* every slot was taken */
+    _Atomic uint32_t voices_sounding;
+    _Atomic float input_db;
+};

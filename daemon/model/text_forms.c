@@ -1,0 +1,79 @@
+#include "model/text_forms.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "model/parameter.h"
+
+#define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+
+bool name_parse(const char *text, char name[NAME_SIZE], struct problem *problem)
+{
+    const size_t length = strlen(text);
+    if (length >= NAME_SIZE || !strspn(text, LETTERS) ||
+        strspn(text, LETTERS "0123456789_-") != length)
+        return problem_set(problem,
+                           "\"%.80s\" is not a name; use a letter, then up to 31 letters, digits, "
+                           "_ or -",
+                           text);
+    for (size_t i = 0; i <= length; i++)
+        name[i] = (char)tolower((unsigned char)text[i]);
+    return true;
+}
+
+bool check_name_or_none(const char *text, struct problem *problem)
+{
+    char name[NAME_SIZE];
+    return !*text || name_parse(text, name, problem);
+}
+
+int colours_parse(const char *text, float (*colours)[3], int most)
+{
+    static const char between[] = " \t,";
+    int count = 0;
+    for (text += strspn(text, between); *text; text += strspn(text, between), count++) {
+        text += *text == '#';
+        const size_t digits = strspn(text, "0123456789abcdefABCDEF");
+        if ((digits != 3 && digits != 6) || digits != strcspn(text, between) || count == most)
+            return -1;
+        const unsigned long packed = strtoul(text, NULL, 16);
+        const unsigned bits = digits == 3 ? 4 : 8, full = (1U << bits) - 1;
+        for (unsigned channel = 0; colours && channel < 3; channel++)
+            colours[count][channel] = (float)(packed >> (2 - channel) * bits & full) / (float)full;
+        text += digits;
+    }
+    return count;
+}
+
+bool check_name(const char *text, struct problem *problem)
+{
+    char name[NAME_SIZE];
+    return name_parse(text, name, problem);
+}
+
+bool check_any_text(const char *text, struct problem *problem)
+{
+    (void)text;
+    (void)problem;
+    return true;
+}
+
+size_t list_next(const char **list, const char *separators, const char **item)
+{
+    *item = *list + strspn(*list, separators);
+    const size_t length = strcspn(*item, separators);
+    *list = *item + length;
+    return length;
+}
+
+bool number_parse(const char *text, double *number)
+{
+    char *end;
+    /* strtod alone would also take hexadecimal, "inf" and "nan". */
+    if (!*text || strspn(text, "0123456789+-.eE") != strlen(text))
+        return false;
+    *number = strtod(text, &end);
+    return !*end && isfinite(*number);
+}
