@@ -1,3 +1,302 @@
+/* Layers, and the height scale that they drive. The layer's tween gives the rise; the height is
+ * the rise after the pulse, the freeze, the override and the fade, in that order. */
 #include "engine/part.h"
+#include "engine/tween.h"
 
-const struct part layers_part = {0};
+enum layer_source { LAYER_BY_MUSIC, LAYER_BY_HAND };
+enum tween_unit { TWEEN_IN_BEATS, TWEEN_IN_SECONDS };
+enum pulse_source { PULSE_OF_BEAT, PULSE_OF_LEVEL, PULSE_OF_FIRST_BAND };
+
+/* A shorter silence is a rest in the music, and leaves the land standing. */
+#define REST_SECONDS_MAX 2.0
+
+/* The way to one layer. */
+struct climb {
+    int layer;
+    float from_rise, to_rise;
+    struct tween tween;
+};
+
+/* The settings that shape the height, as far as they have slewed. */
+struct faders {
+    float pulse, hold, override, manual, fade;
+};
+
+struct layers {
+    struct climb climb;
+    struct climb next; /* decided for a bar line that has yet to play, if `waiting` */
+    bool waiting;
+    int64_t quiet_frames;
+
+    struct faders faders;
+    float held_height; /* what the freeze holds */
+    float free_height; /* the latest before the override and the fade */
+    bool frozen;
+};
+
+/* The first step is the largest, so that any music at all raises real mountains. */
+static float rise_of_layer(int layer, int count)
+{
+    return sqrtf((float)layer / (float)(count - 1));
+}
+
+static const struct climb *climb_at(const struct layers *layers, int64_t frame)
+{
+    const bool begun = layers->waiting && frame >= layers->next.tween.start_frame;
+    return begun ? &layers->next : &layers->climb;
+}
+
+static float rise_at(const struct layers *layers, int64_t frame)
+{
+    const struct climb *climb = climb_at(layers, frame);
+    const float share = tween_share(&climb->tween, frame);
+    return share < 1 ? lerp(climb->from_rise, climb->to_rise, share) : climb->to_rise;
+}
+
+static int layer_of_energy(const struct settings *settings, float energy, int count)
+{
+    const struct range range =
+        settings_range(settings, PARAM_LAYER_ENERGY_MIN, PARAM_LAYER_ENERGY_MAX);
+    if (energy < range.low)
+        return 0;
+    if (energy >= range.high)
+        return count - 1;
+    return 1 + (int)((energy - range.low) / (range.high - range.low) * (float)(count - 2));
+}
+
+static int wanted_layer(const struct layers *layers, const struct moment *moment, int count)
+{
+    const struct settings *settings = moment->settings;
+    if (settings_integer(settings, PARAM_LAYER_SOURCE) == LAYER_BY_HAND)
+        return MIN(settings_integer(settings, PARAM_LAYER_MANUAL), count - 1);
+    if (layers->quiet_frames >= moment_frames(moment, REST_SECONDS_MAX))
+        return 0;
+    const float energy = moment->heard.energy;
+    const float hysteresis = settings_number(settings, PARAM_LAYER_HYSTERESIS);
+    const int least = layer_of_energy(settings, energy, count);
+    const int most = layer_of_energy(settings, energy + hysteresis, count);
+    return CLAMP(layers->climb.layer, least, most);
+}
+
+static double tween_seconds(const struct moment *moment)
+{
+    const double length = settings_number(moment->settings, PARAM_LAYER_TWEEN);
+    if (settings_integer(moment->settings, PARAM_LAYER_TWEEN_UNIT) == TWEEN_IN_SECONDS)
+        return length;
+    const float bpm = moment->pulse.bpm;
+    return length * 60 / (bpm > 0 ? bpm : settings_number(moment->settings, PARAM_CLOCK_BPM));
+}
+
+static void announce(struct outbox *outbox, int layer, int64_t frame, enum event_timing timing)
+{
+    outbox_emit(outbox, &(struct event){.sent = SENT_LAYER_CHANGE,
+                                        .frame = frame,
+                                        .timing = timing,
+                                        .numbers = {(float)layer}});
+}
+
+static bool waits_for_bar(const struct moment *moment)
+{
+    return moment->pulse.running && settings_integer(moment->settings, PARAM_LAYER_ON_BAR) &&
+           settings_integer(moment->settings, PARAM_LAYER_SOURCE) == LAYER_BY_MUSIC;
+}
+
+static const struct beat *bar_line(const struct pulse *pulse)
+{
+    for (int i = 0; i < pulse->count; i++)
+        if (pulse->beats[i].place == 1)
+            return &pulse->beats[i];
+    return NULL;
+}
+
+static void choose_layer(struct layers *layers, const struct moment *moment, struct outbox *outbox)
+{
+    const struct beat *bar = bar_line(&moment->pulse);
+    const bool on_bar = waits_for_bar(moment);
+    if (on_bar && !bar)
+        return;
+    const int count = settings_integer(moment->settings, PARAM_LAYER_COUNT);
+    const int layer = wanted_layer(layers, moment, count);
+    const float rise = rise_of_layer(layer, count);
+    if (layer == layers->climb.layer && rise == layers->climb.to_rise)
+        return;
+
+    const int64_t frame = on_bar ? MAX(bar->frame, moment->now) : moment->now;
+    layers->next = (struct climb){layer, rise_at(layers, frame), rise,
+                                  tween_from(moment, frame, tween_seconds(moment))};
+    layers->waiting = true;
+    if (layer != layers->climb.layer)
+        announce(outbox, layer, frame, frame > moment->now ? TIMING_ON_BEAT : TIMING_DUE);
+}
+
+static struct faders fader_goals(const struct settings *settings)
+{
+    return (struct faders){.pulse = settings_number(settings, PARAM_HEIGHT_PULSE),
+                           .hold = settings_number(settings, PARAM_HEIGHT_FREEZE),
+                           .override = settings_number(settings, PARAM_HEIGHT_OVERRIDE),
+                           .manual = settings_number(settings, PARAM_HEIGHT_MANUAL),
+                           .fade = settings_number(settings, PARAM_HEIGHT_FADE)};
+}
+
+static void move_faders(struct layers *layers, const struct settings *settings)
+{
+    const struct faders goal = fader_goals(settings), was = layers->faders;
+    if (goal.hold > 0 && !layers->frozen)
+        layers->held_height = layers->free_height;
+    layers->frozen = goal.hold > 0;
+    layers->faders = (struct faders){.pulse = slew(was.pulse, goal.pulse),
+                                     .hold = layers->frozen ? 1 : slew(was.hold, 0),
+                                     .override = slew(was.override, goal.override),
+                                     .manual = slew(was.manual, goal.manual),
+                                     .fade = slew(was.fade, goal.fade)};
+}
+
+static float pulse_now(const struct moment *moment)
+{
+    const int source = settings_integer(moment->settings, PARAM_HEIGHT_PULSE_SOURCE);
+    if (source == PULSE_OF_BEAT)
+        return moment->pulse.decay;
+    if (source == PULSE_OF_LEVEL)
+        return moment->heard.level;
+    return moment->heard.bands[source - PULSE_OF_FIRST_BAND];
+}
+
+/* Unlike lerp, it gives exactly `to` at a share of 1. */
+static float crossfade(float from, float to, float share)
+{
+    return from * (1 - share) + to * share;
+}
+
+static float free_height(const struct layers *layers, const struct moment *moment, float rise)
+{
+    const float pulsing = crossfade(rise, pulse_now(moment), layers->faders.pulse);
+    return crossfade(pulsing, layers->held_height, layers->faders.hold);
+}
+
+static float final_height(const struct faders *faders, float height)
+{
+    height = crossfade(height, faders->manual, faders->override) * (1 - faders->fade);
+    return CLAMP(height, 0.0f, 1.0f);
+}
+
+/* The layer is that of the span being decided, so that a pool's clip can start with its layer;
+ * height and rise are those of `now`. */
+static void publish(struct layers *layers, struct moment *moment)
+{
+    const float rise = rise_at(layers, moment->now);
+    layers->free_height = free_height(layers, moment, rise);
+    moment->relief =
+        (struct relief){.layer = layers->waiting ? layers->next.layer : layers->climb.layer,
+                        .height = final_height(&layers->faders, layers->free_height),
+                        .rise = rise};
+}
+
+/* A world that starts with its layer set by hand stands there from the first frame. */
+static bool create(void *self, struct moment *moment)
+{
+    struct layers *layers = self;
+    const int count = settings_integer(moment->settings, PARAM_LAYER_COUNT);
+    layers->quiet_frames = moment_frames(moment, REST_SECONDS_MAX);
+    layers->climb.layer = wanted_layer(layers, moment, count);
+    layers->climb.to_rise = layers->held_height = rise_of_layer(layers->climb.layer, count);
+    layers->faders = fader_goals(moment->settings);
+    publish(layers, moment);
+    return true;
+}
+
+static void step(void *self, struct moment *moment, struct outbox *outbox)
+{
+    struct layers *layers = self;
+    const int64_t quiet_frames =
+        moment->heard.active ? 0 : layers->quiet_frames + moment->hop_frames;
+    layers->quiet_frames = MIN(quiet_frames, moment_frames(moment, REST_SECONDS_MAX));
+
+    if (moment->pulse.withdrawn && layers->next.tween.start_frame >= moment->pulse.withdrawn_from)
+        layers->waiting = false;
+    if (!layers->waiting)
+        choose_layer(layers, moment, outbox);
+    if (layers->waiting && layers->next.tween.start_frame <= moment->now) {
+        layers->climb = layers->next;
+        layers->waiting = false;
+    }
+    move_faders(layers, moment->settings);
+    publish(layers, moment);
+}
+
+static void stream(void *self, const struct moment *moment, int64_t frame, struct outbox *outbox)
+{
+    const struct layers *layers = self;
+    const float rise = rise_at(layers, frame);
+    OUTBOX_SEND(outbox, SENT_TERRAIN_HEIGHT, frame,
+                final_height(&layers->faders, free_height(layers, moment, rise)));
+    OUTBOX_SEND(outbox, SENT_LAYER_CURRENT, frame, (float)climb_at(layers, frame)->layer);
+    OUTBOX_SEND(outbox, SENT_LAYER_RISE, frame, rise);
+}
+
+static void save_climb(const struct climb *climb, const char *key, struct archive *archive)
+{
+    archive_begin(archive, key);
+    archive_put_number(archive, climb->layer);
+    archive_put_number(archive, climb->from_rise);
+    archive_put_number(archive, climb->to_rise);
+    tween_save(&climb->tween, archive);
+}
+
+static void save(const void *self, const struct moment *moment, struct archive *archive)
+{
+    const struct layers *layers = self;
+    save_climb(&layers->climb, "layer", archive);
+    if (layers->waiting)
+        save_climb(&layers->next, "nextlayer", archive);
+    archive_begin(archive, "height");
+    archive_put_number(archive, (double)layers->quiet_frames / moment->rate_hz);
+    archive_put_number(archive, layers->frozen ? layers->held_height : layers->free_height);
+}
+
+static bool load_climb(struct climb *climb, const char *key, const struct moment *moment,
+                       const struct archive *archive)
+{
+    struct record record = {archive};
+    const bool found = record_next(&record, key);
+    const int top = settings_integer(moment->settings, PARAM_LAYER_COUNT) - 1;
+    climb->layer = (int)record_number(&record, 0, top, 0);
+    climb->from_rise = (float)record_number(&record, 0, 1, 0);
+    climb->to_rise = (float)record_number(&record, 0, 1, 0);
+    tween_load(&climb->tween, &record);
+    return found;
+}
+
+static void load(void *self, struct moment *moment, const struct archive *archive,
+                 struct outbox *outbox)
+{
+    struct layers *layers = self;
+    /* A change that is on its way to clients cannot be called back, so ours follow it. */
+    const int told = moment->relief.layer;
+    const int64_t frame = layers->waiting ? layers->next.tween.start_frame : moment->now;
+
+    load_climb(&layers->climb, "layer", moment, archive);
+    layers->waiting = load_climb(&layers->next, "nextlayer", moment, archive);
+    if (layers->climb.layer != told)
+        announce(outbox, layers->climb.layer, frame, TIMING_DUE);
+    if (layers->waiting) {
+        struct tween *tween = &layers->next.tween;
+        tween->start_frame = CLAMP(tween->start_frame, frame, MAX(frame, moment->from));
+        if (layers->next.layer != layers->climb.layer)
+            announce(outbox, layers->next.layer, tween->start_frame, TIMING_ON_BEAT);
+    }
+
+    struct record record = {archive};
+    record_next(&record, "height");
+    layers->quiet_frames = moment_frames(moment, record_number(&record, 0, REST_SECONDS_MAX, 0));
+    layers->held_height = (float)record_number(&record, 0, 1, 0);
+    layers->faders = fader_goals(moment->settings);
+    layers->frozen = layers->faders.hold > 0;
+    publish(layers, moment);
+}
+
+const struct part layers_part = {.bytes = sizeof(struct layers),
+                                 .create = create,
+                                 .step = step,
+                                 .stream = stream,
+                                 .save = save,
+                                 .load = load};
