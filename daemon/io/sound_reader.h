@@ -18,5 +18,7 @@ void sound_reader_close(struct sound_reader *reader);
 int sound_reader_read(struct sound_reader *reader, float *left, float *right, int frames,
                       struct problem *problem);
 
+bool sound_reader_is_mono(const struct sound_reader *reader);
+
 /* What the header claims, for a progress display; 0 if it claims nothing believable. */
 double sound_reader_claimed_seconds(const struct sound_reader *reader);

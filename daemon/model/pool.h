@@ -6,10 +6,14 @@
 #include "base/capacity.h"
 #include "model/clip.h"
 
+/* A folder with more is refused. */
+enum { POOL_CLIPS_MAX = 16384 };
+
 struct pool {
     char name[NAME_SIZE];
     int count;                 /* 0 where the settings have no such member */
-    const struct clip **clips; /* sorted by name */
+    const struct clip **clips; /* sorted by name, as strcmp orders them */
+    const float *weights;      /* one for each clip; NULL when all weigh the same */
     size_t bytes;
 };
 
