@@ -2,19 +2,11 @@
  * fields; parts never call each other. Engine thread only. */
 #pragma once
 
+#include "listen/heard.h"
 #include "model/pool.h"
 #include "model/settings.h"
 
-enum { BAND_COUNT = 7, BEATS_PER_HOP_MAX = 8 };
-
-enum hit { HIT_ONSET, HIT_KICK, HIT_SNARE, HIT_HAT, HIT_DROP, HIT_COUNT };
-
-struct heard {
-    bool active;
-    float level, energy, brightness, bands[BAND_COUNT]; /* 0..1 */
-    float level_db;                                     /* dBFS, with no automatic gain */
-    float hits[HIT_COUNT]; /* the strength of one heard in this hop, else 0 */
-};
+enum { BEATS_PER_HOP_MAX = 8 };
 
 struct beat {
     int64_t frame;       /* within the span; earlier only when a DAW has just started or located */

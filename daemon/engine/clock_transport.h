@@ -1,0 +1,27 @@
+/* The transport clock: turns a DAW's reports, one for each JACK period, into a grid. */
+#pragma once
+
+#include "listen/heard.h"
+#include "model/transport.h"
+
+/* What the reports did that could not be foreseen, from the least upsetting to the most. */
+enum upset {
+    UPSET_NONE,
+    UPSET_SLIP, /* a new tempo or meter, or a jump of under half a beat, as after an xrun */
+    UPSET_JUMP, /* a start, a stop, a locate or a loop */
+};
+
+/* Zeroed, it is stopped. */
+struct follower {
+    struct grid grid;
+    bool has_report;
+    /* Since the clock last looked: it resets `upset`. */
+    enum upset upset;
+    int64_t upset_frame; /* what was foreseen from here on may be wrong */
+    int64_t owed_frame;  /* beats from here on are due, though they may have passed */
+};
+
+/* Without a timebase master, beats are counted from the DAW's frame 0, at `own_bpm`. A `meter`
+ * of 0 takes the master's, or else 4. */
+void follower_report(struct follower *follower, const struct transport *report, int rate_hz,
+                     double own_bpm, int meter);
