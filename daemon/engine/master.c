@@ -1,3 +1,160 @@
-#include "engine/part.h"
+/* The master section: gains, mute, ducking under the music, and the speaker test. */
+#include <string.h>
 
-const struct part master_part = {0};
+#include "base/numbers.h"
+#include "engine/part.h"
+#include "model/layout.h"
+
+enum {
+    /* A mixer made anew, when JACK comes back, must learn the master before its first sound. */
+    REPEAT_HOPS = 4,
+    OFF_DB = -60,
+    DUCK_KNEE_DB = 10,
+};
+
+static const double test_interval_seconds = 1, test_burst_seconds = 0.7;
+
+struct master {
+    struct master_cue unducked;
+    bool announced;
+    int hops_until_repeat;
+    float duck; /* 0..1: how much of the ducking is in force */
+
+    struct layout layout;
+    int test_channel, test_end; /* the channels still to be sounded */
+    int64_t test_frame;         /* the soonest for the next */
+};
+
+static float fader_gain(const struct settings *settings, int slot)
+{
+    const float db = settings_number(settings, slot);
+    return db > OFF_DB ? db_to_gain(db) : 0;
+}
+
+static void cue_master(struct master *master, const struct moment *moment, struct outbox *outbox)
+{
+    struct cue cue = {.frame = moment->from, .kind = CUE_MASTER, .master = master->unducked};
+    if (master->duck > 0) {
+        const float gain =
+            db_to_gain(-master->duck * settings_number(moment->settings, PARAM_MIX_DUCK_DB));
+        cue.master.gains[STEM_CLIPS] *= gain;
+        cue.master.gains[STEM_BIRDS] *= gain;
+    }
+    outbox_cue(outbox, &cue);
+    master->announced = true;
+    master->hops_until_repeat = REPEAT_HOPS;
+}
+
+static void master_refresh(void *self, struct moment *moment, struct outbox *outbox)
+{
+    struct master *master = self;
+    const struct settings *settings = moment->settings;
+    const float gain = settings_integer(settings, PARAM_MIX_MUTE)
+                           ? 0
+                           : db_to_gain(settings_number(settings, PARAM_MIX_GAIN_DB));
+    const struct master_cue next = {
+        .gains = {[STEM_CLIPS] = gain * fader_gain(settings, PARAM_MIX_CLIPS_DB),
+                  [STEM_BIRDS] = gain * fader_gain(settings, PARAM_MIX_BIRDS_DB),
+                  [STEM_INPUT] = gain * fader_gain(settings, PARAM_MIX_INPUT_DB),
+                  [STEM_TEST] = gain,
+                  [STEM_BACKING] = gain},
+        .law = {.rolloff_db = settings_number(settings, PARAM_MIX_ROLLOFF_DB),
+                .air_distance_m = settings_number(settings, PARAM_MIX_AIR_DISTANCE)}};
+    for (int stem = 0; stem < STEM_COUNT; stem++)
+        if (next.gains[stem] != master->unducked.gains[stem])
+            master->hops_until_repeat = 0;
+    master->unducked = next;
+    if (!master->announced)
+        cue_master(master, moment, outbox);
+}
+
+static void master_obey(void *self, struct moment *moment, const struct command *command,
+                        struct outbox *outbox)
+{
+    struct master *master = self;
+    if (command->id != COMMAND_MIX_TEST && command->id != COMMAND_MIX_TEST_CHANNEL)
+        return;
+    struct problem problem;
+    int slot;
+    if (!master->layout.channels &&
+        !layout_init(&master->layout, moment->settings, &slot, &problem))
+        return;
+    const int channels = master->layout.channels;
+    const int last = command->id == COMMAND_MIX_TEST ? channels : (int)command->numbers[0];
+    if (last > channels) {
+        outbox_refuse(outbox, moment->now, command, "there is no channel %d; use 1 to %d", last,
+                      channels);
+    } else if (last && settings_integer(moment->settings, PARAM_MIX_MUTE)) {
+        outbox_refuse(outbox, moment->now, command, "the output is muted; set /mix/mute to 0");
+    } else {
+        master->test_channel = command->id == COMMAND_MIX_TEST ? 0 : MAX(last - 1, 0);
+        master->test_end = last;
+    }
+}
+
+static void step_test(struct master *master, const struct moment *moment, struct outbox *outbox)
+{
+    const int64_t frame = MAX(master->test_frame, moment->from);
+    if (master->test_channel >= master->test_end || frame >= moment->until)
+        return;
+    const int channel = master->test_channel++;
+    const int32_t frames = (int32_t)moment_frames(moment, test_burst_seconds);
+    outbox_cue(outbox, &(struct cue){.frame = frame, .kind = CUE_TEST, .test = {channel, frames}});
+    struct event event = {.sent = SENT_MIX_TESTING, .frame = frame, .numbers = {channel + 1}};
+    memcpy(event.name, master->layout.speakers[channel].name, sizeof event.name);
+    outbox_emit(outbox, &event);
+    master->test_frame = frame + moment_frames(moment, test_interval_seconds);
+}
+
+/* Returns whether the ducking has changed. */
+static bool step_duck(struct master *master, const struct moment *moment)
+{
+    const struct settings *settings = moment->settings;
+    const float before = master->duck;
+    if (settings_number(settings, PARAM_MIX_DUCK_DB) == 0) {
+        master->duck = 0;
+        return before != 0;
+    }
+    const float over_db =
+        moment->heard.level_db - settings_number(settings, PARAM_MIX_DUCK_THRESHOLD_DB);
+    const float goal = smoothstep(over_db / DUCK_KNEE_DB);
+    const float time_ms = settings_number(settings, goal > before ? PARAM_MIX_DUCK_ATTACK_MS
+                                                                  : PARAM_MIX_DUCK_RELEASE_MS);
+    const float hop_ms = 1000.0f * moment->hop_frames / moment->rate_hz;
+    const float near_enough = 1e-3f;
+    master->duck =
+        fabsf(goal - before) < near_enough ? goal : lerp(goal, before, expf(-hop_ms / time_ms));
+    return master->duck != before;
+}
+
+static void master_step(void *self, struct moment *moment, struct outbox *outbox)
+{
+    struct master *master = self;
+    if (step_duck(master, moment) || --master->hops_until_repeat <= 0)
+        cue_master(master, moment, outbox);
+    step_test(master, moment, outbox);
+}
+
+static void master_save(const void *self, const struct moment *moment, struct archive *archive)
+{
+    const struct master *master = self;
+    (void)moment;
+    archive_begin(archive, "duck");
+    archive_put_number(archive, master->duck);
+}
+
+static void master_load(void *self, struct moment *moment, const struct archive *archive,
+                        struct outbox *outbox)
+{
+    struct master *master = self;
+    struct record record = {archive};
+    master->duck = record_next(&record, "duck") ? (float)record_number(&record, 0, 1, 0) : 0;
+    cue_master(master, moment, outbox);
+}
+
+const struct part master_part = {.bytes = sizeof(struct master),
+                                 .refresh = master_refresh,
+                                 .obey = master_obey,
+                                 .step = master_step,
+                                 .save = master_save,
+                                 .load = master_load};

@@ -1,0 +1,249 @@
+/* The ledger of voices, and the following of their sources. */
+#include "engine/voices.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/numbers.h"
+
+enum {
+    /* A moving voice is cued a little more often than a glide lasts, so that it never rests. */
+    MOVE_INTERVAL_MS = 20,
+    /* A slot stays taken this long after its end, while the mixer's filters ring out. */
+    TAIL_MS = 10,
+    /* The soonest after `now` at which a render's mixer is sure to get a cue in time. */
+    CANCEL_DELAY_MS = 14,
+    /* A camera that goes further in one hop has jumped, and takes its sounds along. */
+    JUMP_M = 20,
+    /* Places are clamped here, far beyond hearing. */
+    DISTANCE_MAX_M = 1000000,
+};
+
+/* A move of less than this share of the distance, about half a degree, cannot be heard. */
+static const float audible_move = 0.01f;
+
+struct entry {
+    uint32_t serial;
+    bool taken;
+    int64_t start_frame, end_frame, next_move_frame;
+    struct source source;
+    double travel_m[3]; /* the ledger's, when the voice was cued */
+    float cued_place[3];
+};
+
+struct voices {
+    struct entry entries[VOICE_SLOTS];
+    int slots_used; /* no slot from here on is taken */
+    int64_t last_frame;
+    double camera_m[3];
+    double travel_m[3]; /* all the camera's movement but its jumps */
+    float heading_degrees, heading_sine, heading_cosine;
+};
+
+struct voices *voices_new(void)
+{
+    struct voices *voices = calloc(1, sizeof *voices);
+    if (voices)
+        voices->heading_cosine = 1;
+    return voices;
+}
+
+void voices_free(struct voices *voices)
+{
+    free(voices);
+}
+
+static int64_t frames_of_ms(const struct moment *moment, int ms)
+{
+    return (int64_t)moment->rate_hz * ms / 1000;
+}
+
+static void follow_camera(struct voices *voices, const struct camera *camera)
+{
+    const double position[3] = {camera->x_m, camera->y_m, camera->z_m};
+    double step[3], squared = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        step[axis] = position[axis] - voices->camera_m[axis];
+        squared += step[axis] * step[axis];
+        voices->camera_m[axis] = position[axis];
+    }
+    for (int axis = 0; axis < 3 && squared < JUMP_M * JUMP_M; axis++)
+        voices->travel_m[axis] += step[axis];
+
+    if (camera->heading_degrees != voices->heading_degrees && isfinite(camera->heading_degrees)) {
+        voices->heading_degrees = camera->heading_degrees;
+        voices->heading_sine = sinf(camera->heading_degrees * RADIANS_PER_DEGREE);
+        voices->heading_cosine = cosf(camera->heading_degrees * RADIANS_PER_DEGREE);
+    }
+}
+
+/* Where the listener has the voice at a frame: right, up, ahead. */
+static void locate(const struct voices *voices, const struct entry *entry, int64_t frame,
+                   int rate_hz, float place[3])
+{
+    const struct source *source = &entry->source;
+    if (source->rest_frame)
+        frame = MIN(frame, source->rest_frame);
+    const double seconds = (double)MAX(frame - entry->start_frame, 0) / rate_hz;
+    float world[3];
+    for (int axis = 0; axis < 3; axis++) {
+        double metres = source->place[axis] + source->velocity[axis] * seconds;
+        if (source->grounded)
+            metres -= voices->travel_m[axis] - entry->travel_m[axis];
+        world[axis] = isnan(metres) ? 0 : (float)CLAMP(metres, -DISTANCE_MAX_M, DISTANCE_MAX_M);
+    }
+    place[0] = world[0] * voices->heading_cosine - world[2] * voices->heading_sine;
+    place[1] = world[1];
+    place[2] = world[0] * voices->heading_sine + world[2] * voices->heading_cosine;
+}
+
+/* A slot whose sound will be over before `frame` serves as well as a free one. */
+static int find_slot(const struct voices *voices, const struct moment *moment, int64_t frame)
+{
+    for (int slot = 0; slot < VOICE_SLOTS; slot++)
+        if (!voices->entries[slot].taken)
+            return slot;
+    const int64_t over_by = MIN(frame, moment->from) - frames_of_ms(moment, TAIL_MS);
+    for (int slot = 0; slot < VOICE_SLOTS; slot++)
+        if (voices->entries[slot].end_frame <= over_by)
+            return slot;
+    return -1;
+}
+
+bool voices_start(struct outbox *outbox, const struct moment *moment, const struct cue *start,
+                  const struct source *source, int64_t end_frame, struct voice_id *id)
+{
+    struct voices *voices = outbox->voices;
+    const int slot = find_slot(voices, moment, start->frame);
+    if (slot < 0) {
+        atomic_fetch_add_explicit(&outbox->tally->voices_dropped, 1, memory_order_relaxed);
+        return false;
+    }
+    follow_camera(voices, &moment->camera);
+    struct entry *entry = &voices->entries[slot];
+    *entry = (struct entry){.serial = entry->serial % UINT32_MAX + 1,
+                            .taken = true,
+                            .start_frame = start->frame,
+                            .end_frame = end_frame,
+                            .next_move_frame = start->frame,
+                            .source = *source};
+    memcpy(entry->travel_m, voices->travel_m, sizeof entry->travel_m);
+    locate(voices, entry, start->frame, moment->rate_hz, entry->cued_place);
+    voices->slots_used = MAX(voices->slots_used, slot + 1);
+    /* A stop never lowers this: it may reach the mixer late, and the clip is read until it does. */
+    voices->last_frame = MAX(voices->last_frame, end_frame + frames_of_ms(moment, TAIL_MS));
+
+    struct cue cue = *start;
+    cue.slot = slot;
+    cue.serial = entry->serial;
+    cue.end_frame = end_frame;
+    memcpy(cue.place, entry->cued_place, sizeof cue.place);
+    outbox_cue(outbox, &cue);
+    if (id)
+        *id = (struct voice_id){slot, entry->serial};
+    return true;
+}
+
+/* The voice's entry, or NULL if it has ended by that frame. */
+static struct entry *entry_of(struct voices *voices, struct voice_id id, int64_t frame)
+{
+    if (id.slot < 0 || id.slot >= VOICE_SLOTS)
+        return NULL;
+    struct entry *entry = &voices->entries[id.slot];
+    return entry->taken && entry->serial == id.serial && frame < entry->end_frame ? entry : NULL;
+}
+
+static struct cue cue_about(struct voice_id id, enum cue_kind kind, int64_t frame)
+{
+    return (struct cue){.frame = frame, .kind = kind, .slot = id.slot, .serial = id.serial};
+}
+
+void voices_sing(struct outbox *outbox, struct voice_id id, int64_t frame,
+                 const struct syllable *syllable)
+{
+    if (!entry_of(outbox->voices, id, frame))
+        return;
+    struct cue cue = cue_about(id, CUE_SYLLABLE, frame);
+    cue.syllable = *syllable;
+    outbox_cue(outbox, &cue);
+}
+
+void voices_set_gain(struct outbox *outbox, struct voice_id id, int64_t frame, float gain)
+{
+    const struct entry *entry = entry_of(outbox->voices, id, frame);
+    if (!entry)
+        return;
+    struct cue cue = cue_about(id, CUE_GAIN, MAX(frame, entry->start_frame));
+    cue.gain = gain;
+    outbox_cue(outbox, &cue);
+}
+
+void voices_stop(struct outbox *outbox, struct voice_id id, int64_t frame, int32_t fade_frames)
+{
+    struct entry *entry = entry_of(outbox->voices, id, frame);
+    if (!entry)
+        return;
+    const bool unheard = frame <= entry->start_frame;
+    struct cue cue = cue_about(id, unheard ? CUE_CANCEL : CUE_STOP, frame);
+    cue.fade_frames = fade_frames;
+    outbox_cue(outbox, &cue);
+    entry->end_frame = MIN(entry->end_frame, unheard ? entry->start_frame : frame + fade_frames);
+}
+
+void voices_cancel(struct outbox *outbox, const struct moment *moment, struct voice_id id)
+{
+    const int64_t frame = moment->now + frames_of_ms(moment, CANCEL_DELAY_MS);
+    struct entry *entry = entry_of(outbox->voices, id, frame);
+    if (!entry)
+        return;
+    const struct cue cue = cue_about(id, CUE_CANCEL, frame);
+    outbox_cue(outbox, &cue);
+    const int64_t silent_from = frame + frames_of_ms(moment, CUE_SHORT_FADE_MS);
+    entry->end_frame = MIN(entry->end_frame, MAX(silent_from, entry->start_frame));
+}
+
+/* Sends the voice towards where its source will be when the glide ends. */
+static void cue_move(struct outbox *outbox, const struct moment *moment, int slot)
+{
+    struct entry *entry = &outbox->voices->entries[slot];
+    float place[3], moved = 0, distance = 0;
+    locate(outbox->voices, entry, moment->from + frames_of_ms(moment, CUE_GLIDE_MS),
+           moment->rate_hz, place);
+    for (int axis = 0; axis < 3; axis++) {
+        const float step = place[axis] - entry->cued_place[axis];
+        moved += step * step;
+        distance += place[axis] * place[axis];
+    }
+    entry->next_move_frame = moment->from + frames_of_ms(moment, MOVE_INTERVAL_MS);
+    if (moved <= audible_move * audible_move * MAX(distance, 1))
+        return;
+    struct cue cue = cue_about((struct voice_id){slot, entry->serial}, CUE_MOVE, moment->from);
+    memcpy(cue.place, place, sizeof place);
+    memcpy(entry->cued_place, place, sizeof place);
+    outbox_cue(outbox, &cue);
+}
+
+void voices_step(struct outbox *outbox, const struct moment *moment)
+{
+    struct voices *voices = outbox->voices;
+    const int64_t over_by = moment->now - frames_of_ms(moment, TAIL_MS);
+    uint32_t sounding = 0;
+    follow_camera(voices, &moment->camera);
+    for (int slot = 0; slot < voices->slots_used; slot++) {
+        struct entry *entry = &voices->entries[slot];
+        entry->taken = entry->taken && entry->end_frame > over_by;
+        if (!entry->taken)
+            continue;
+        sounding += entry->start_frame <= moment->now && moment->now < entry->end_frame;
+        if (entry->next_move_frame <= moment->from && moment->from < entry->end_frame)
+            cue_move(outbox, moment, slot);
+    }
+    while (voices->slots_used && !voices->entries[voices->slots_used - 1].taken)
+        voices->slots_used--;
+    atomic_store_explicit(&outbox->tally->voices_sounding, sounding, memory_order_relaxed);
+}
+
+int64_t voices_last_frame(const struct voices *voices)
+{
+    return voices->last_frame;
+}

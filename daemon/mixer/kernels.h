@@ -1,0 +1,76 @@
+/* The mixer's inner loops, in one set for each instruction set. */
+#pragma once
+
+#include <stdint.h>
+
+#include "base/cpu.h"
+
+enum {
+    /* Where a count is called whole, it is a multiple of this. */
+    KERNEL_BLOCK = 32,
+    LANES = 8,
+    SINC_PHASE_BITS = 8,
+    SINC_PHASES = 1 << SINC_PHASE_BITS,
+};
+
+/* Positions in a signal, in frames, with 32 bits after the point. */
+struct stride {
+    uint64_t position, step;
+};
+#define STRIDE_ONE (UINT64_C(1) << 32)
+
+/* A value that is `start` at a block's first sample, and grows by `step` with each. */
+struct slope {
+    float start, step;
+};
+
+/* A low-pass filter in SINC_PHASES rows of `taps`, a multiple of LANES. For a position in frame n,
+ * a row starts at frame n + 1 - taps / 2. */
+struct sinc {
+    int taps;
+    const float *rows;
+};
+
+/* A one-pole low-pass, unrolled so that LANES outputs can be had at once. */
+struct lowpass {
+    float pole;
+    float carry[LANES];       /* pole^1, pole^2...: what is left of the state */
+    float impulse[2 * LANES]; /* LANES zeros, then the impulse response */
+};
+
+struct kernels {
+    /* Catmull-Rom interpolation, from the frame before a position to the second after it. */
+    void (*cubic)(const float *in, struct stride stride, float *out, int count);
+    void (*sinc)(const struct sinc *sinc, const float *in, struct stride stride, float *out,
+                 int count);
+
+    /* Multiplies by the sine of `share` quarter turns, `share` being held within 0..1. */
+    void (*fade)(float *samples, struct slope share, int count);
+
+    /* The rest take whole counts. */
+
+    /* Blends towards the low-passed signal. `in` may be `out`. */
+    void (*dull)(const struct lowpass *lowpass, float *state, const float *in, struct slope share,
+                 float *out, int count);
+    void (*add)(const float *in, struct slope gain, float *out, int count);
+    void (*scale)(float *samples, struct slope gain, int count);
+    /* Adds the filtered signal. `taps` is a multiple of LANES; so much is read before `in`. */
+    void (*convolve)(const float *response, int taps, const float *in, float *out, int count);
+    /* The greatest magnitude; not finite if any sample is not. */
+    float (*peak)(const float *samples, int count);
+};
+
+extern const struct kernels portable_kernels;
+#if CPU_X86
+extern const struct kernels avx2_kernels;
+#endif
+
+/* The fastest set that this processor runs. */
+const struct kernels *kernels_best(void);
+
+void lowpass_init(struct lowpass *lowpass, float corner_hz, int rate_hz);
+
+static inline struct slope slope_between(float from, float to, int count)
+{
+    return (struct slope){from, (to - from) / (float)count};
+}

@@ -1,0 +1,274 @@
+/* Mixes in quanta on the absolute grid of frames, a few ahead of what is handed out. The grid makes
+ * the samples independent of the period, and the quanta in hand are the limiter's look-ahead. */
+#include "mixer/mixer.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+
+#include "base/numbers.h"
+#include "mixer/binaural.h"
+#include "mixer/choir.h"
+#include "mixer/cue_queue.h"
+#include "mixer/limiter.h"
+#include "mixer/music.h"
+#include "mixer/test_noise.h"
+
+enum {
+    BLOCKS_MAX = RATE_MAX_HZ / 1000 * MIXER_AHEAD_MS / QUANTUM_MAX,
+    /* More cues than this in one quantum wait for the next. */
+    CUES_PER_QUANTUM_MAX = 4 * CUE_QUEUE_MAX,
+    AIR_CORNER_HZ = 3000,
+    TAIL_MS = 2,
+};
+
+/* Until the engine has spoken, voices are heard as they are, and nothing else is. */
+static const struct master_cue first_master = {
+    .gains = {[STEM_CLIPS] = 1, [STEM_BIRDS] = 1, [STEM_TEST] = 1},
+    .law = {.rolloff_db = 3, .air_distance_m = 40}};
+
+/* A quantum of the output channels that has been mixed, but not yet handed out in full. */
+struct block {
+    struct bus bus;
+    float peak;
+    struct slope input_gain, backing_gain;
+};
+
+struct mixer {
+    struct stage stage;
+    struct layout layout;
+    struct choir choir;
+    struct cue_queue queue;
+    struct test_noise test_noise;
+    struct limiter limiter;
+    struct music music;
+    struct binaural *binaural; /* NULL in other layouts */
+    bool has_master;
+    _Atomic uint32_t late_cues;
+
+    struct block blocks[BLOCKS_MAX];
+    int block_count;
+    int oldest;      /* the block that is being handed out */
+    int blocks_held; /* from that one on */
+    int offset;      /* its next frame */
+    bool limited;    /* it has been through the limiter */
+    _Alignas(64) float lines[][QUANTUM_MAX];
+};
+
+/* Zeroed memory whose pages are all present, so that the JACK thread takes no fault on them. */
+static void *allocate_present(size_t bytes)
+{
+    const size_t alignment = 64;
+    bytes = (bytes + alignment - 1) / alignment * alignment;
+    void *memory = aligned_alloc(alignment, bytes);
+    if (memory)
+        explicit_bzero(memory, bytes);
+    return memory;
+}
+
+static void stage_init(struct stage *stage, const struct layout *layout,
+                       const struct head_filters *head, int rate_hz, int quantum)
+{
+    stage->kernels = kernels_best();
+    sampler_init(&stage->sampler, stage->kernels);
+    panner_init(&stage->panner, layout, head);
+    lowpass_init(&stage->air, AIR_CORNER_HZ, rate_hz);
+    stage->rate_hz = rate_hz;
+    stage->quantum = quantum;
+    stage->glide_quanta = (rate_hz * CUE_GLIDE_MS / 1000 + quantum / 2) / quantum;
+    stage->short_fade_frames = rate_hz * CUE_SHORT_FADE_MS / 1000;
+    stage->tail_frames = rate_hz * TAIL_MS / 1000;
+    stage->law = first_master.law;
+    for (int stem = 0; stem < STEM_COUNT; stem++)
+        stage->stems[stem] = glide_at(first_master.gains[stem]);
+}
+
+struct mixer *mixer_new(const struct layout *layout, const struct head_filters *head, int rate_hz,
+                        int64_t first_frame)
+{
+    const int ahead_frames = rate_hz * MIXER_AHEAD_MS / 1000;
+    int quantum = QUANTUM_MAX;
+    while (quantum > KERNEL_BLOCK && 2 * quantum > ahead_frames)
+        quantum /= 2;
+    const int block_count = CLAMP(ahead_frames / quantum, 2, BLOCKS_MAX);
+
+    struct mixer *mixer = allocate_present(sizeof *mixer + (size_t)block_count * layout->channels *
+                                                               sizeof mixer->lines[0]);
+    if (!mixer)
+        return NULL;
+    if (layout->kind == LAYOUT_BINAURAL) {
+        mixer->binaural = allocate_present(sizeof *mixer->binaural);
+        if (!mixer->binaural) {
+            free(mixer);
+            return NULL;
+        }
+        binaural_init(mixer->binaural, head);
+    }
+    mixer->layout = *layout;
+    stage_init(&mixer->stage, layout, head, rate_hz, quantum);
+    choir_init(&mixer->choir);
+    cue_queue_init(&mixer->queue);
+    limiter_init(&mixer->limiter, rate_hz, quantum);
+    music_init(&mixer->music, layout->channels, rate_hz);
+    mixer->block_count = block_count;
+    for (int i = 0; i < block_count; i++)
+        mixer->blocks[i].bus.lines = mixer->lines + i * layout->channels;
+    mixer->offset = (int)((first_frame % quantum + quantum) % quantum);
+    mixer->stage.frame = first_frame - mixer->offset;
+    return mixer;
+}
+
+void mixer_free(struct mixer *mixer)
+{
+    if (mixer)
+        free(mixer->binaural);
+    free(mixer);
+}
+
+static void obey_master(struct mixer *mixer, const struct master_cue *master)
+{
+    struct stage *stage = &mixer->stage;
+    const bool nothing_to_glide_from = !mixer->has_master && !mixer->choir.sounding;
+    for (int stem = 0; stem < STEM_COUNT; stem++)
+        if (nothing_to_glide_from && stem != STEM_INPUT && stem != STEM_BACKING)
+            stage->stems[stem] = glide_at(master->gains[stem]);
+        else
+            glide_aim(&stage->stems[stem], master->gains[stem], stage->glide_quanta);
+    if (master->law.rolloff_db != stage->law.rolloff_db ||
+        master->law.air_distance_m != stage->law.air_distance_m) {
+        stage->law = master->law;
+        choir_aim(&mixer->choir, stage);
+    }
+    mixer->has_master = true;
+}
+
+static void obey(struct mixer *mixer, const struct cue *cue)
+{
+    /* A cancel is meant for at once, so it is never late. */
+    if (cue->frame < mixer->stage.frame && cue->kind != CUE_CANCEL)
+        atomic_fetch_add_explicit(&mixer->late_cues, 1, memory_order_relaxed);
+    if (cue->kind == CUE_MASTER)
+        obey_master(mixer, &cue->master);
+    else if (cue->kind != CUE_TEST)
+        choir_obey(&mixer->choir, &mixer->stage, cue);
+    else if (cue->test.channel < mixer->layout.channels)
+        test_noise_start(&mixer->test_noise, &mixer->stage, cue,
+                         mixer->layout.speakers[cue->test.channel].role);
+}
+
+static void take_cues(struct mixer *mixer, struct ring *cues)
+{
+    const struct cue *cue;
+    for (; mixer->queue.count < CUE_QUEUE_MAX && (cue = ring_peek(cues)); ring_skip(cues)) {
+        if (cue->kind == CUE_MASTER && !mixer->has_master)
+            obey_master(mixer, &cue->master);
+        cue_queue_push(&mixer->queue, cue);
+    }
+}
+
+static void obey_due_cues(struct mixer *mixer, struct ring *cues)
+{
+    const int64_t next_frame = mixer->stage.frame + mixer->stage.quantum;
+    for (int i = 0; i < CUES_PER_QUANTUM_MAX; i++) {
+        take_cues(mixer, cues);
+        const struct cue *cue = cue_queue_pop(&mixer->queue, next_frame);
+        if (!cue)
+            return;
+        obey(mixer, cue);
+    }
+}
+
+/* Finds the block's peak, and silences a channel that has overflowed. */
+static void measure(const struct stage *stage, struct block *block)
+{
+    block->peak = 0;
+    for (uint64_t lines = block->bus.used; lines;) {
+        const int line = lines_take(&lines);
+        const float peak = stage->kernels->peak(block->bus.lines[line], stage->quantum);
+        if (isfinite(peak))
+            block->peak = MAX(block->peak, peak);
+        else
+            block->bus.used &= ~line_bit(line);
+    }
+}
+
+static void mix_quantum(struct mixer *mixer, struct ring *cues, struct block *block)
+{
+    struct stage *stage = &mixer->stage;
+    obey_due_cues(mixer, cues);
+    for (int stem = 0; stem < STEM_COUNT; stem++)
+        glide_step(&stage->stems[stem]);
+    const struct glide *input = &stage->stems[STEM_INPUT], *backing = &stage->stems[STEM_BACKING];
+    block->input_gain = slope_between(input->from, input->to, stage->quantum);
+    block->backing_gain = slope_between(backing->from, backing->to, stage->quantum);
+
+    block->bus.used = 0;
+    choir_mix(&mixer->choir, stage, mixer->binaural ? &mixer->binaural->bus : &block->bus);
+    if (mixer->binaural)
+        binaural_render(mixer->binaural, stage, &block->bus);
+    test_noise_mix(&mixer->test_noise, stage, &block->bus);
+    measure(stage, block);
+    stage->frame += stage->quantum;
+}
+
+static struct block *block_ahead(struct mixer *mixer, int ahead)
+{
+    const int index = mixer->oldest + ahead;
+    return &mixer->blocks[index < mixer->block_count ? index : index - mixer->block_count];
+}
+
+/* Mixes as far ahead as is allowed, and takes the oldest block through the limiter. */
+static void finish_oldest(struct mixer *mixer, struct ring *cues)
+{
+    while (mixer->blocks_held < mixer->block_count)
+        mix_quantum(mixer, cues, block_ahead(mixer, mixer->blocks_held++));
+    float peaks[BLOCKS_MAX] = {0};
+    for (int ahead = 0; ahead < mixer->block_count; ahead++)
+        peaks[ahead] = block_ahead(mixer, ahead)->peak;
+    const struct slope gain = limiter_step(&mixer->limiter, peaks, mixer->block_count);
+    const struct bus *bus = &block_ahead(mixer, 0)->bus;
+    if (gain.start != 1 || gain.step != 0)
+        for (uint64_t lines = bus->used; lines;)
+            mixer->stage.kernels->scale(bus->lines[lines_take(&lines)], gain, mixer->stage.quantum);
+    mixer->limited = true;
+}
+
+static void hand_out(const struct mixer *mixer, const struct bus *bus, struct music_span span,
+                     float *const *outputs)
+{
+    for (int channel = 0; channel < mixer->layout.channels; channel++) {
+        float *out = outputs[channel] + span.first;
+        if (bus->used & line_bit(channel))
+            memcpy(out, bus->lines[channel] + span.offset, span.count * sizeof *out);
+        else
+            memset(out, 0, span.count * sizeof *out);
+    }
+}
+
+void mixer_run(struct mixer *mixer, struct ring *cues, const float *const input[2],
+               const float *const backing[2], float *const *outputs, int frames)
+{
+    for (int done = 0; done < frames;) {
+        if (!mixer->limited)
+            finish_oldest(mixer, cues);
+        const struct block *block = block_ahead(mixer, 0);
+        const struct music_span span = {done, mixer->offset,
+                                        MIN(frames - done, mixer->stage.quantum - mixer->offset)};
+        const struct music_feed feeds[2] = {{input, block->input_gain},
+                                            {backing, block->backing_gain}};
+        hand_out(mixer, &block->bus, span, outputs);
+        music_add(&mixer->music, &mixer->stage.panner, feeds, span, outputs);
+        done += span.count;
+        mixer->offset += span.count;
+        if (mixer->offset == mixer->stage.quantum) {
+            mixer->oldest = (mixer->oldest + 1) % mixer->block_count;
+            mixer->blocks_held--;
+            mixer->offset = 0;
+            mixer->limited = false;
+        }
+    }
+}
+
+uint32_t mixer_late_cues(const struct mixer *mixer)
+{
+    return atomic_load_explicit(&mixer->late_cues, memory_order_relaxed);
+}

@@ -1,0 +1,69 @@
+#include "mixer/music.h"
+
+#include "base/numbers.h"
+
+enum { HOLD_MS = 100, RELEASE_MS = 500 };
+
+/* A sample beyond this is a fault upstream, and must not hold the limiter down for long. */
+static const float sample_max = 4;
+
+void music_init(struct music *music, int channels, int rate_hz)
+{
+    *music = (struct music){.envelope = 1,
+                            .decay = expf(-1000.0f / RELEASE_MS / (float)rate_hz),
+                            .hold_frames = rate_hz * HOLD_MS / 1000,
+                            .channels = channels};
+}
+
+static bool is_heard(const struct music_feed *feed)
+{
+    return feed->samples && (feed->gain.start != 0 || feed->gain.step != 0);
+}
+
+static void add_feed(const struct music_feed *feed, int side, struct music_span span, float *sum)
+{
+    const float *samples = feed->samples[side] + span.first;
+    for (int i = 0; i < span.count; i++) {
+        const float sample = isfinite(samples[i]) ? CLAMP(samples[i], -sample_max, sample_max) : 0;
+        sum[i] += sample * (feed->gain.start + feed->gain.step * (float)(span.offset + i));
+    }
+}
+
+static void limit(struct music *music, struct music_span span, float *const *outputs)
+{
+    float peaks[QUANTUM_MAX] = {0};
+    for (int channel = 0; channel < music->channels; channel++)
+        for (int i = 0; i < span.count; i++)
+            peaks[i] = MAX(peaks[i], fabsf(outputs[channel][span.first + i]));
+    for (int i = 0; i < span.count; i++) {
+        if (music->frames_to_hold)
+            music->frames_to_hold--;
+        else
+            music->envelope = MAX(music->envelope * music->decay, 1);
+        if (peaks[i] > music->envelope) {
+            music->envelope = peaks[i];
+            music->frames_to_hold = music->hold_frames;
+        }
+        for (int channel = 0; channel < music->channels && music->envelope > 1; channel++)
+            outputs[channel][span.first + i] /= music->envelope;
+    }
+}
+
+void music_add(struct music *music, const struct panner *panner, const struct music_feed feeds[2],
+               struct music_span span, float *const *outputs)
+{
+    const bool heard = is_heard(&feeds[0]) || is_heard(&feeds[1]);
+    for (int side = 0; side < 2 && heard; side++) {
+        float sum[QUANTUM_MAX] = {0};
+        for (int feed = 0; feed < 2; feed++)
+            if (is_heard(&feeds[feed]))
+                add_feed(&feeds[feed], side, span, sum);
+        for (int channel = 0; channel < music->channels; channel++) {
+            const float gain = panner->music[side][channel];
+            for (int i = 0; i < span.count && gain != 0; i++)
+                outputs[channel][span.first + i] += gain * sum[i];
+        }
+    }
+    if (heard || music->envelope > 1)
+        limit(music, span, outputs);
+}

@@ -1,0 +1,190 @@
+#include "mixer/panner.h"
+
+#include "base/numbers.h"
+
+#define HALF_POWER ((float)M_SQRT1_2)
+
+enum { FILL_MONO, FILL_LEFT, FILL_RIGHT };
+enum { AMBIX_W, AMBIX_Y, AMBIX_Z, AMBIX_X };
+enum { MUSIC_AZIMUTH_DEGREES = 30 };
+
+/* Within this distance the level hardly changes. */
+static const float near_m = 4;
+/* Within this one a sound widens, so that it can pass through the head without a jump. */
+static const float head_m = 0.5f;
+
+static void point_stereo(const float direction[3], float *gains)
+{
+    const float right = CLAMP(direction[AXIS_RIGHT], -1.0f, 1.0f);
+    gains[0] = sqrtf((1 - right) / 2);
+    gains[1] = sqrtf((1 + right) / 2);
+}
+
+/* ACN order and SN3D weights. Ambisonics has x ahead, y to the left and z up. */
+static void point_ambix(const float direction[3], float *gains)
+{
+    gains[AMBIX_W] = 1;
+    gains[AMBIX_Y] = -direction[AXIS_RIGHT];
+    gains[AMBIX_Z] = direction[AXIS_UP];
+    gains[AMBIX_X] = direction[AXIS_AHEAD];
+}
+
+static void point_speakers(const struct panner *panner, const float direction[3], float *gains)
+{
+    float panned[CHANNELS_MAX];
+    vbap_pan(&panner->vbap, direction, panned);
+    for (int speaker = 0; speaker < panner->vbap.speakers; speaker++)
+        gains[panner->speaker_channels[speaker]] = panned[speaker];
+}
+
+/* Filters that are in phase add up as amplitudes, so the weights add up to 1, not their squares.
+ * Returns the left ear's lag. */
+static float point_binaural(const struct panner *panner, const float direction[3], float *gains)
+{
+    float sum = 0, lag_frames = 0;
+    vbap_pan(&panner->vbap, direction, gains);
+    for (int i = 0; i < HEAD_DIRECTIONS; i++)
+        sum += gains[i];
+    for (int i = 0; i < HEAD_DIRECTIONS; i++) {
+        gains[i] /= sum;
+        gains[EAR_LINES + i] = gains[i];
+        lag_frames += gains[i] * panner->left_lag_frames[i];
+    }
+    return lag_frames;
+}
+
+/* Sets the gains, which start at 0, of a point in that direction. Returns the left ear's lag. */
+static float point(const struct panner *panner, const float direction[3], float *gains)
+{
+    if (panner->kind == LAYOUT_BINAURAL)
+        return point_binaural(panner, direction, gains);
+    if (panner->kind == LAYOUT_STEREO)
+        point_stereo(direction, gains);
+    else if (panner->kind == LAYOUT_AMBIX)
+        point_ambix(direction, gains);
+    else
+        point_speakers(panner, direction, gains);
+    return 0;
+}
+
+/* `left` is the share of a stereo clip's left channel in what this line gets. */
+static void fill_line(struct panner *panner, int line, float gain, float left)
+{
+    panner->fill[FILL_MONO][line] = gain;
+    panner->fill[FILL_LEFT][line] = gain * left / HALF_POWER;
+    panner->fill[FILL_RIGHT][line] = gain * (1 - left) / HALF_POWER;
+}
+
+static void init_speakers(struct panner *panner, const struct layout *layout)
+{
+    const float midline = 0.05f;
+    float directions[CHANNELS_MAX][3] = {{0}};
+    int count = 0;
+    for (int channel = 0; channel < layout->channels; channel++) {
+        const struct speaker *speaker = &layout->speakers[channel];
+        if (speaker->role != SPEAKER_PLACED)
+            continue;
+        direction_from_angles(speaker->azimuth_degrees, speaker->elevation_degrees,
+                              directions[count]);
+        panner->speaker_channels[count++] = channel;
+    }
+    vbap_init(&panner->vbap, (const float *)directions, count);
+    for (int i = 0; i < count; i++) {
+        const float right = directions[i][AXIS_RIGHT];
+        fill_line(panner, panner->speaker_channels[i], 1 / sqrtf((float)count),
+                  fabsf(right) < midline ? 0.5f : (float)(right < 0));
+    }
+}
+
+static void init_binaural(struct panner *panner, const struct head_filters *head)
+{
+    panner->line_count = LINES_MAX;
+    vbap_init(&panner->vbap, (const float *)head->directions, HEAD_DIRECTIONS);
+    memcpy(panner->left_lag_frames, head->left_lag_frames, sizeof panner->left_lag_frames);
+    fill_line(panner, EAR_DIRECT_LINE, HALF_POWER, 1);
+    fill_line(panner, EAR_LINES + EAR_DIRECT_LINE, HALF_POWER, 0);
+}
+
+/* A wide sound has no direction, and a stereo clip's channels come from the two sides. */
+static void init_ambix(struct panner *panner)
+{
+    fill_line(panner, AMBIX_W, 1, 0.5f);
+    panner->fill[FILL_LEFT][AMBIX_Y] = HALF_POWER;
+    panner->fill[FILL_RIGHT][AMBIX_Y] = -HALF_POWER;
+}
+
+static void init_music(struct panner *panner)
+{
+    const enum layout_kind kind = panner->kind;
+    for (int side = 0; side < 2; side++) {
+        float direction[3];
+        direction_from_angles(side ? MUSIC_AZIMUTH_DEGREES : -MUSIC_AZIMUTH_DEGREES, 0, direction);
+        if (kind == LAYOUT_RING8 || kind == LAYOUT_AMBIX || kind == LAYOUT_CUSTOM)
+            point(panner, direction, panner->music[side]);
+        else
+            panner->music[side][side] = 1;
+    }
+}
+
+void panner_init(struct panner *panner, const struct layout *layout,
+                 const struct head_filters *head)
+{
+    memset(panner, 0, sizeof *panner);
+    panner->kind = layout->kind;
+    panner->line_count = layout->channels;
+    if (layout->kind == LAYOUT_BINAURAL)
+        init_binaural(panner, head);
+    else if (layout->kind == LAYOUT_AMBIX)
+        init_ambix(panner);
+    else
+        init_speakers(panner, layout);
+    init_music(panner);
+}
+
+/* What keeps the power of a blend of point and fill the same at every width. In AmbiX and at the
+ * ears, the blend keeps its level by itself. */
+static float blend_scale(const struct panner *panner, const float *gains, float width)
+{
+    if (panner->kind == LAYOUT_AMBIX || panner->kind == LAYOUT_BINAURAL)
+        return 1;
+    float power = 0;
+    for (int line = 0; line < panner->line_count; line++) {
+        const float gain = lerp(gains[line], panner->fill[FILL_MONO][line], width);
+        power += gain * gain;
+    }
+    return 1 / sqrtf(power);
+}
+
+void panner_aim(const struct panner *panner, const struct distance_law *law, const float place[3],
+                float width, int sides, struct aim *aim)
+{
+    float distance_m = sqrtf(direction_dot(place, place));
+    float direction[3] = {0, 0, 1}, gains[LINES_MAX] = {0};
+    if (!isfinite(distance_m))
+        distance_m = 0;
+    for (int axis = 0; axis < 3 && distance_m > 1e-6f; axis++)
+        direction[axis] = place[axis] / distance_m;
+    width = fmaxf(CLAMP(width, 0.0f, 1.0f), 1 - distance_m / head_m);
+
+    const float left_lag_frames = point(panner, direction, gains) * (1 - width);
+    aim->lag_frames[0] = MAX(left_lag_frames, 0);
+    aim->lag_frames[1] = MAX(-left_lag_frames, 0);
+
+    /* The listener is inside a sound that fills the room, wherever its place. */
+    distance_m *= 1 - width;
+    aim->dullness = distance_m / (distance_m + law->air_distance_m);
+    const float doublings = log2f(1 + distance_m * distance_m / (near_m * near_m)) / 2;
+    const float level =
+        db_to_gain(-law->rolloff_db * doublings) * blend_scale(panner, gains, width);
+    const float point_level = level * (1 - width) * (sides == 2 ? HALF_POWER : 1);
+
+    for (int side = 0; side < sides; side++) {
+        const float *fill = panner->fill[sides == 2 ? FILL_LEFT + side : FILL_MONO];
+        aim->lines[side] = 0;
+        for (int line = 0; line < panner->line_count; line++) {
+            const float gain = gains[line] * point_level + fill[line] * level * width;
+            aim->gains[side][line] = gain;
+            aim->lines[side] |= gain != 0 ? line_bit(line) : 0;
+        }
+    }
+}
