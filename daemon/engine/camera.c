@@ -1,3 +1,247 @@
+/* The camera, which is also the listener: it flies along the valley, or stands on the island. Its
+ * place is kept in chunks, so /terrain/size scales it along with the land. */
+#include "base/numbers.h"
 #include "engine/part.h"
+#include "terrain/facet.h"
 
-const struct part camera_part = {0};
+enum {
+    PROFILE_HEIGHTS = 32,
+    /* The flight starts again at minus this row, before a client's view could pass the last one. */
+    LAST_ROW = CHUNK_INDEX_MAX - 64,
+    /* Longer than the slowest beat. */
+    CREST_HOPS = 4 * HOPS_PER_SECOND,
+};
+
+/* The longest side of a triangle, in spacings, that the flight allows for. */
+#define TRIANGLE_REACH 4.0f
+#define SETTLE_SECONDS 1.0f
+
+/* The height scale without its pulse: it rides on the highest recent value. */
+struct crest {
+    float height;
+    float highest[2]; /* in this window and the last */
+    int hops;         /* of this window */
+};
+
+struct rig {
+    struct land land;
+    double x, z; /* in chunks */
+    float y;     /* the unscaled ground that the camera keeps above */
+
+    double flown_z;
+    double slope; /* of the valley, in x for each z */
+
+    struct crest crest;
+    bool has_points;
+    struct points points; /* of the chunk that the listener last stood in */
+};
+
+static float number(const struct moment *moment, int slot)
+{
+    return settings_number(moment->settings, slot);
+}
+
+static bool is_flying(const struct rig *rig)
+{
+    return rig->land.ground.shape == SHAPE_FLIGHT;
+}
+
+static void crest_follow(struct crest *crest, float height)
+{
+    if (++crest->hops >= CREST_HOPS)
+        *crest = (struct crest){crest->height, {0, crest->highest[0]}};
+    crest->highest[0] = MAX(crest->highest[0], height);
+    const float goal = MAX(crest->highest[0], crest->highest[1]);
+    const float settled = lerp(crest->height, goal, 1 / (SETTLE_SECONDS * HOPS_PER_SECOND));
+    crest->height = MAX(settled, goal);
+}
+
+static void follow_valley(struct rig *rig)
+{
+    const double step = 1.0 / 256;
+    rig->z = rig->flown_z;
+    rig->x = ground_valley_x(&rig->land.ground, rig->z);
+    rig->slope = (ground_valley_x(&rig->land.ground, rig->z + step) - rig->x) / step;
+}
+
+/* At head height the mesh and the height field differ too much: stand on what clients draw. */
+static void stand(struct rig *rig, double x, double z)
+{
+    const int column = (int)floor(x), row = (int)floor(z);
+    if (!rig->has_points || rig->points.column != column || rig->points.row != row)
+        points_scatter(&rig->points, &rig->land, column, row);
+    rig->has_points = true;
+    const struct facet facet = facet_find(&rig->land, &rig->points, x - column, z - row);
+    facet_height(&facet, x - column, z - row, &rig->y);
+    rig->y = MAX(rig->y, rig->land.ground.sea_level);
+    rig->x = x;
+    rig->z = z;
+}
+
+static void publish(const struct rig *rig, struct moment *moment)
+{
+    const double size_m = number(moment, PARAM_TERRAIN_SIZE);
+    const float ground_m = rig->y * number(moment, PARAM_TERRAIN_PEAK);
+    struct camera *camera = &moment->camera;
+    camera->land = &rig->land;
+    camera->x_m = rig->x * size_m;
+    camera->z_m = rig->z * size_m;
+    camera->heading_degrees = number(moment, PARAM_CAMERA_HEADING);
+    if (!is_flying(rig)) {
+        camera->y_m = ground_m * rig->crest.height + number(moment, PARAM_CAMERA_EYE_HEIGHT);
+        return;
+    }
+    /* Clear of the floor at full height, so the music does not move the camera at all. */
+    camera->y_m = ground_m + number(moment, PARAM_CAMERA_ALTITUDE);
+    const float follow = number(moment, PARAM_CAMERA_FOLLOW);
+    if (follow > 0)
+        camera->heading_degrees += follow * atanf((float)rig->slope) / RADIANS_PER_DEGREE;
+}
+
+static void refresh(void *self, struct moment *moment, struct outbox *outbox)
+{
+    struct rig *rig = self;
+    struct land land;
+    (void)outbox;
+    land_init(&land, moment->settings);
+    if (!land_same(&land, &rig->land)) {
+        rig->land = land;
+        rig->has_points = false;
+    }
+    if (is_flying(rig)) {
+        rig->y = ground_valley_ceiling(&land.ground, TRIANGLE_REACH * points_spacing(&land));
+        follow_valley(rig);
+    } else {
+        const double x = (double)number(moment, PARAM_CAMERA_X) * land.ground.radius;
+        const double z = (double)number(moment, PARAM_CAMERA_Z) * land.ground.radius;
+        if (!rig->has_points || x != rig->x || z != rig->z)
+            stand(rig, x, z);
+    }
+    publish(rig, moment);
+}
+
+static bool create(void *self, struct moment *moment)
+{
+    refresh(self, moment, NULL);
+    return true;
+}
+
+static void walk(const struct rig *rig, const struct moment *moment, const struct command *command,
+                 struct outbox *outbox)
+{
+    if (is_flying(rig)) {
+        outbox_refuse(outbox, moment->now, command,
+                      "the camera is in flight; set /terrain/shape to island first");
+        return;
+    }
+    const float radius_m = rig->land.ground.radius * number(moment, PARAM_TERRAIN_SIZE);
+    const float right = (float)command->numbers[0] / radius_m;
+    const float ahead = (float)command->numbers[1] / radius_m;
+    const float heading = number(moment, PARAM_CAMERA_HEADING) * RADIANS_PER_DEGREE;
+    const float sine = sinf(heading), cosine = cosf(heading);
+    outbox_set_number(outbox, moment->now, PARAM_CAMERA_X,
+                      number(moment, PARAM_CAMERA_X) + right * cosine + ahead * sine);
+    outbox_set_number(outbox, moment->now, PARAM_CAMERA_Z,
+                      number(moment, PARAM_CAMERA_Z) - right * sine + ahead * cosine);
+}
+
+static void obey(void *self, struct moment *moment, const struct command *command,
+                 struct outbox *outbox)
+{
+    if (command->id == COMMAND_CAMERA_WALK) {
+        walk(self, moment, command, outbox);
+    } else if (command->id == COMMAND_CAMERA_TURN) {
+        const float heading = number(moment, PARAM_CAMERA_HEADING) + (float)command->numbers[0];
+        outbox_set_number(outbox, moment->now, PARAM_CAMERA_HEADING,
+                          heading - 360 * floorf(heading / 360));
+    }
+}
+
+static void fly(struct rig *rig, const struct moment *moment)
+{
+    const double metres =
+        (double)number(moment, PARAM_TERRAIN_SPEED) * moment->hop_frames / moment->rate_hz;
+    rig->flown_z +=
+        metres / (number(moment, PARAM_TERRAIN_SIZE) * sqrt(1 + rig->slope * rig->slope));
+    if (rig->flown_z >= LAST_ROW)
+        rig->flown_z -= 2.0 * LAST_ROW;
+    follow_valley(rig);
+}
+
+static void step(void *self, struct moment *moment, struct outbox *outbox)
+{
+    struct rig *rig = self;
+    (void)outbox;
+    crest_follow(&rig->crest, moment->relief.height);
+    if (is_flying(rig))
+        fly(rig, moment);
+    publish(rig, moment);
+}
+
+static void stream_profile(const struct rig *rig, const struct moment *moment, int64_t frame,
+                           struct outbox *outbox)
+{
+    const float heading = moment->camera.heading_degrees * RADIANS_PER_DEGREE;
+    const double sine = sinf(heading), cosine = cosf(heading);
+    const double ahead = number(moment, PARAM_TERRAIN_PROFILE_AHEAD);
+    const double width = number(moment, PARAM_TERRAIN_PROFILE_WIDTH);
+    struct places places;
+    places.count = PROFILE_HEIGHTS;
+    for (int i = 0; i < PROFILE_HEIGHTS; i++) {
+        const double right = width * (i * (1.0 / (PROFILE_HEIGHTS - 1)) - 0.5);
+        places.x[i] = rig->x + right * cosine + ahead * sine;
+        places.z[i] = rig->z - right * sine + ahead * cosine;
+    }
+    struct event event = {.sent = SENT_TERRAIN_PROFILE, .frame = frame};
+    ground_heights(&rig->land.ground, &places, event.numbers);
+    for (int i = 0; i < PROFILE_HEIGHTS; i++)
+        event.numbers[i] *= moment->relief.height;
+    outbox_emit(outbox, &event);
+}
+
+static void stream(void *self, const struct moment *moment, int64_t frame, struct outbox *outbox)
+{
+    const struct rig *rig = self;
+    const double column = floor(rig->x), row = floor(rig->z);
+    OUTBOX_SEND(outbox, SENT_TERRAIN_POSITION, frame, (float)column, (float)row,
+                (float)(rig->x - column), (float)(rig->z - row), (float)moment->camera.y_m,
+                moment->camera.heading_degrees);
+    stream_profile(rig, moment, frame, outbox);
+}
+
+static void save(const void *self, const struct moment *moment, struct archive *archive)
+{
+    const struct rig *rig = self;
+    (void)moment;
+    archive_begin(archive, "camera");
+    archive_put_number(archive, rig->flown_z);
+    archive_put_number(archive, rig->crest.height);
+    archive_put_number(archive, rig->crest.highest[0]);
+    archive_put_number(archive, rig->crest.highest[1]);
+    archive_put_number(archive, rig->crest.hops);
+}
+
+static void load(void *self, struct moment *moment, const struct archive *archive,
+                 struct outbox *outbox)
+{
+    struct rig *rig = self;
+    struct record record = {archive};
+    record_next(&record, "camera");
+    rig->flown_z = record_number(&record, -LAST_ROW, LAST_ROW, 0);
+    rig->crest.height = (float)record_number(&record, 0, 1, 0);
+    rig->crest.highest[0] = (float)record_number(&record, 0, 1, 0);
+    rig->crest.highest[1] = (float)record_number(&record, 0, 1, 0);
+    rig->crest.hops = (int)record_number(&record, 0, CREST_HOPS, 0);
+    refresh(rig, moment, outbox);
+}
+
+const struct part camera_part = {
+    .bytes = sizeof(struct rig),
+    .create = create,
+    .refresh = refresh,
+    .obey = obey,
+    .step = step,
+    .stream = stream,
+    .save = save,
+    .load = load,
+};

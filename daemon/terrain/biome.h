@@ -1,0 +1,34 @@
+/* Biomes: what covers the ground, and which lies where. */
+#pragma once
+
+#include "model/flora.h"
+#include "model/settings.h"
+#include "terrain/noise.h"
+
+enum biome_colour { COLOUR_GROUND, COLOUR_GROUND_2, COLOUR_CLIFF, COLOUR_FOLIAGE, BIOME_COLOURS };
+
+struct biome {
+    char name[NAME_SIZE];
+    float colours[BIOME_COLOURS][3]; /* sRGB */
+    struct range heights;            /* from 0 at the sea to 1 at the peak */
+    float weight, density;
+    float flora[PLANT_KIND_COUNT]; /* weights */
+};
+
+struct biomes {
+    int count;                     /* at least 1 */
+    struct biome list[BIOMES_MAX]; /* in order of name */
+    struct octave patches, fringes[2];
+    float sea_level;
+};
+
+/* Takes the config's biomes, or the built-in ones if it has none. They must start zeroed. */
+void biomes_init(struct biomes *biomes, const struct settings *settings, float sea_level);
+
+/* The index of the biome at each place, given the ground's height there. */
+void biomes_find(const struct biomes *biomes, const struct places *places, const float *heights,
+                 uint8_t *found);
+
+/* The index on which `share`, in [0, 1), falls when the weights are laid end to end; -1 if all are
+ * zero. */
+int weighted_choice(const float *weights, int count, float share);

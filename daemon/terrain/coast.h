@@ -1,0 +1,7 @@
+/* Where the island meets the sea. */
+#pragma once
+
+#include "terrain/ground.h"
+
+/* Moves x and z, in chunks, to the nearest stretch of the coast. False if there is no sea. */
+bool coast_nearest(const struct ground *ground, double *x, double *z);

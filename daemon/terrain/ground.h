@@ -1,0 +1,42 @@
+/* The height field: mountains, cut by a valley or raised from the sea. Places are in chunks and
+ * heights are unscaled, 0..1. These formulas are what a seed means, and must not change. */
+#pragma once
+
+#include "model/settings.h"
+#include "terrain/noise.h"
+
+enum ground_shape { SHAPE_FLIGHT, SHAPE_ISLAND };
+
+enum { HILL_OCTAVES_MAX = 8, COAST_OCTAVES = 5 };
+
+struct ground {
+    enum ground_shape shape;
+    float sea_level; /* 0 where there is no sea */
+
+    struct octave warp[2], ranges, ridges, spurs, hills[HILL_OCTAVES_MAX];
+    int hill_octaves;
+    float mix, sharpness;
+
+    struct random course;
+    float valley_half_width, winding;
+
+    struct octave coast[COAST_OCTAVES];
+    float radius;
+};
+
+/* Sets only the fields that the shape uses, so the ground must start zeroed. */
+void ground_init(struct ground *ground, const struct settings *settings);
+
+void ground_heights(const struct ground *ground, const struct places *places, float *heights);
+float ground_height(const struct ground *ground, double x, double z);
+
+/* In flight: the x of the valley's middle, and a height that no ground exceeds within `reach` of
+ * that line. */
+double ground_valley_x(const struct ground *ground, double z);
+float ground_valley_ceiling(const struct ground *ground, float reach);
+
+/* On the island: above 0 on land and below it at sea, changing by about 1 over a radius. */
+void ground_inland(const struct ground *ground, const struct places *places, float *inland);
+
+/* Whether a tree would stand in the way of the camera: on its path, or round the lookout. */
+bool ground_is_clearing(const struct ground *ground, double x, double z);
