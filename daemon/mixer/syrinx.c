@@ -66,7 +66,7 @@ ALWAYS_INLINE float sine(float turns)
     return cosine(turns + 1.75f);
 }
 
-/* 2^octaves within 0.02 cents, for up to 4 octaves either way: a Taylor series, squared thrice. */
+/* 2^octaves within 0.05 cents, for up to 4 octaves either way: a Taylor series, squared thrice. */
 ALWAYS_INLINE float octaves_to_ratio(float octaves)
 {
     const float x = octaves * (float)(M_LN2 / 8);
