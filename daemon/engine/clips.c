@@ -1,3 +1,120 @@
-#include "engine/part.h"
+/* The part that plays the pools: a player for each, and one list of what they have playing. */
+#include <string.h>
 
-const struct part clips_part = {0};
+#include "engine/part.h"
+#include "engine/player_state.h"
+
+struct clips {
+    int count;
+    struct player *present[POOLS_MAX]; /* the players that have a pool, in the order of its name */
+    struct playing playing;
+    struct player players[POOLS_MAX]; /* by member index */
+    int16_t scratch[POOL_CLIPS_MAX];
+};
+
+/* Ids, and who gets the last voice, must not depend on the order in which pools came to be. */
+static void list_player(struct clips *clips, struct player *player)
+{
+    int place = clips->count++;
+    for (; place > 0 && strcmp(clips->present[place - 1]->pool->name, player->pool->name) > 0;
+         place--)
+        clips->present[place] = clips->present[place - 1];
+    clips->present[place] = player;
+}
+
+static void clips_refresh(void *self, struct moment *moment, struct outbox *outbox)
+{
+    struct clips *clips = self;
+    const struct booth booth = {moment, outbox, &clips->playing};
+    bool pools_changed = false;
+    for (int member = 0; member < POOLS_MAX; member++) {
+        const struct pool *former = clips->players[member].pool;
+        player_refresh(&clips->players[member], member, &booth, clips->scratch);
+        pools_changed |= clips->players[member].pool != former;
+    }
+    playing_regain(&booth);
+    if (!pools_changed)
+        return;
+    clips->count = 0;
+    for (int member = 0; member < POOLS_MAX; member++)
+        if (clips->players[member].pool)
+            list_player(clips, &clips->players[member]);
+}
+
+static void clips_obey(void *self, struct moment *moment, const struct command *command,
+                       struct outbox *outbox)
+{
+    if (command->id != COMMAND_POOL_PLAY)
+        return;
+    struct player *player = &((struct clips *)self)->players[command->member];
+    if (!player->pool)
+        outbox_refuse(outbox, moment->now, command, "the pool is no longer loaded");
+    else if (player->muted)
+        outbox_refuse(outbox, moment->now, command, "the pool is muted; set its mute to 0 first");
+    else
+        player_ask(player);
+}
+
+/* Newest first, so that the clips go back in line in the order in which they left it. */
+static void withdraw(struct clips *clips, const struct booth *booth)
+{
+    for (int i = clips->playing.count - 1; i >= 0; i--) {
+        struct sound *sound = &clips->playing.sounds[i];
+        if (playing_withdraw(booth, sound) && sound->member != NO_MEMBER)
+            player_undo(&clips->players[sound->member], sound, booth->moment);
+    }
+}
+
+/* Ends are sent after plays, which may bring them forward, and before triggers, so that a clip's
+ * end comes before the start of one that follows it on the same frame. */
+static void clips_step(void *self, struct moment *moment, struct outbox *outbox)
+{
+    struct clips *clips = self;
+    const struct booth booth = {moment, outbox, &clips->playing};
+    if (moment->pulse.withdrawn)
+        withdraw(clips, &booth);
+    for (int i = 0; i < clips->count; i++)
+        if (clips->present[i]->plays_asked > 0)
+            player_step_asked(clips->present[i], &booth);
+    playing_send_ends(&booth);
+    const int listed = clips->playing.count;
+    for (int i = 0; i < clips->count; i++)
+        player_step_trigger(clips->present[i], &booth);
+    if (clips->playing.count != listed)
+        playing_send_ends(&booth);
+}
+
+static void clips_save(const void *self, const struct moment *moment, struct archive *archive)
+{
+    const struct clips *clips = self;
+    archive_begin(archive, "clips");
+    archive_put_number(archive, clips->playing.next_id);
+    for (int i = 0; i < clips->count; i++)
+        player_save(clips->present[i], &clips->playing, moment, archive);
+}
+
+/* Whatever sounds has ended before the ids go on from the saved run's. */
+static void clips_load(void *self, struct moment *moment, const struct archive *archive,
+                       struct outbox *outbox)
+{
+    struct clips *clips = self;
+    const struct booth booth = {moment, outbox, &clips->playing};
+    for (int i = 0; i < clips->playing.count; i++)
+        playing_dismiss(&booth, &clips->playing.sounds[i], STATE_CROSSFADE_SECONDS);
+    struct record record = {archive};
+    if (record_next(&record, "clips"))
+        clips->playing.next_id = (int)record_number(&record, 0, COUNTER_WRAP - 1, 0);
+    for (int i = 0; i < clips->count; i++) {
+        player_let_go(clips->present[i], &booth, STATE_CROSSFADE_SECONDS);
+        player_load(clips->present[i], &booth, archive, clips->scratch);
+    }
+}
+
+const struct part clips_part = {
+    .bytes = sizeof(struct clips),
+    .refresh = clips_refresh,
+    .obey = clips_obey,
+    .step = clips_step,
+    .save = clips_save,
+    .load = clips_load,
+};

@@ -20,3 +20,8 @@ struct pool {
 struct pools {
     struct pool members[POOLS_MAX]; /* by the settings' member index */
 };
+
+enum { NO_CLIP = -1 };
+
+/* The index of the clip of that name, or NO_CLIP. */
+int pool_find(const struct pool *pool, const char *clip_name);

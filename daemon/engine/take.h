@@ -1,0 +1,35 @@
+/* One playing of a clip: its pitch, level, fades and place, drawn as its pool's settings allow. */
+#pragma once
+
+#include "base/random.h"
+#include "engine/voices.h"
+
+/* The slowest that a clip can be played: the widest pitch_spread is two octaves. */
+#define TAKE_PITCH_MIN 0.25
+
+struct take {
+    int clip;        /* its index in the pool */
+    float pitch;     /* as a ratio */
+    float varied_db; /* its own share of gain_spread_db */
+    float fade_in_seconds, fade_out_seconds;
+    float width;
+    struct source source;
+};
+
+/* A take of a clip that sounds alone, and of one in a bed, which lies in the middle of the region
+ * at an even level and has its fades set by its neighbours. */
+struct take take_draw(const struct moment *moment, int member, int clip, struct random *random);
+struct take take_draw_bed(const struct moment *moment, int member, int clip, struct random *random);
+
+/* Puts a bed's take where the settings and the coast now have it. */
+void take_place_bed(struct take *take, const struct moment *moment, int member);
+
+/* How long it lasts at the engine's rate; at least 1. */
+int64_t take_frames(const struct take *take, const struct moment *moment, int member);
+
+/* The linear gain that the settings now give a clip of that loudness and peak. */
+float take_gain(const struct take *take, const struct settings *settings, int member,
+                float loudness_lufs, float peak);
+
+struct cue take_cue(const struct take *take, const struct moment *moment, int member,
+                    int64_t frame);
