@@ -5,21 +5,24 @@
 #include "base/numbers.h"
 #include "model/text_forms.h"
 
+/* Above this height, the limits of biomes wander as tree and snow lines do. */
+#define STEADY_HEIGHT 0.05f
+
 // clang-format off
 #define HEX(rgb) {((rgb) >> 16) / 255.0f, ((rgb) >> 8 & 255) / 255.0f, ((rgb) & 255) / 255.0f}
 
 static const struct biome built_in[] = {
     {"alp", {HEX(0x8fa05a), HEX(0xa6a868), HEX(0x857f78), HEX(0x3d6647)}, {0.36f, 0.56f}, 1, 0.14f,
      {[PLANT_CONIFER] = 2, [PLANT_SNAG] = 0.3f, [PLANT_BUSH] = 2, [PLANT_ROCK] = 3}},
-    {"beach", {HEX(0xe3d3a0), HEX(0xd8c48e), HEX(0xa89878), HEX(0x5c9c48)}, {0, 0.022f}, 1, 0.1f,
+    {"beach", {HEX(0xe3d3a0), HEX(0xd8c48e), HEX(0xa89878), HEX(0x5c9c48)}, {0, 0.02f}, 1, 0.1f,
      {[PLANT_PALM] = 3, [PLANT_GRASS] = 2, [PLANT_ROCK] = 1}},
-    {"birchwood", {HEX(0x86a24c), HEX(0x9cab52), HEX(0x81786a), HEX(0xc9b040)}, {0.022f, 0.24f}, 1, 0.6f,
+    {"birchwood", {HEX(0x86a24c), HEX(0x9cab52), HEX(0x81786a), HEX(0xc9b040)}, {0.02f, 0.24f}, 1, 0.6f,
      {[PLANT_BIRCH] = 6, [PLANT_BUSH] = 2, [PLANT_FLOWER] = 1}},
     {"crag", {HEX(0x938e88), HEX(0xa39d94), HEX(0x77736f), HEX(0x6b7a55)}, {0.56f, 0.68f}, 1, 0.05f,
      {[PLANT_ROCK] = 1}},
-    {"forest", {HEX(0x55863f), HEX(0x649345), HEX(0x776c5c), HEX(0x44853c)}, {0.022f, 0.24f}, 2, 0.8f,
+    {"forest", {HEX(0x55863f), HEX(0x649345), HEX(0x776c5c), HEX(0x44853c)}, {0.02f, 0.24f}, 2, 0.8f,
      {[PLANT_CONIFER] = 1, [PLANT_BROADLEAF] = 7, [PLANT_BUSH] = 2}},
-    {"meadow", {HEX(0x84b254), HEX(0x9cc05e), HEX(0x877d6a), HEX(0x5c9c44)}, {0.022f, 0.36f}, 2.5f, 0.4f,
+    {"meadow", {HEX(0x84b254), HEX(0x9cc05e), HEX(0x877d6a), HEX(0x5c9c44)}, {0.02f, 0.36f}, 2.5f, 0.4f,
      {[PLANT_BROADLEAF] = 1.5f, [PLANT_BUSH] = 2, [PLANT_GRASS] = 3, [PLANT_FLOWER] = 3,
       [PLANT_ROCK] = 0.5f}},
     {"pinewood", {HEX(0x4a7446), HEX(0x58804a), HEX(0x736e66), HEX(0x2c5c40)}, {0.08f, 0.42f}, 3, 0.8f,
@@ -127,8 +130,8 @@ static int choose(const struct biomes *biomes, float height, uint32_t patch)
 void biomes_find(const struct biomes *biomes, const struct places *places, const float *heights,
                  uint8_t *found)
 {
-    float fringe_x[PLACES_MAX], fringe_z[PLACES_MAX], distances[PLACES_MAX];
-    uint32_t patches[PLACES_MAX];
+    float fringe_x[PLACES_MAX], fringe_z[PLACES_MAX];
+    struct cells patches;
     struct places frayed;
     noise_perlin(&biomes->fringes[0], 1, places, fringe_x);
     noise_perlin(&biomes->fringes[1], 1, places, fringe_z);
@@ -137,11 +140,11 @@ void biomes_find(const struct biomes *biomes, const struct places *places, const
         frayed.x[i] = places->x[i] + fringe_x[i];
         frayed.z[i] = places->z[i] + fringe_z[i];
     }
-    noise_cellular(&biomes->patches, &frayed, distances, patches);
+    noise_cellular(&biomes->patches, &frayed, &patches);
     for (int i = 0; i < places->count; i++) {
         const float height = MAX(heights[i] - biomes->sea_level, 0) / (1 - biomes->sea_level);
-        /* Tree and snow lines wander, by up to a quarter of their distance from sea or peak. */
-        const float wander = fringe_x[i] / biomes->fringes[0].weight * height * (1 - height);
-        found[i] = choose(biomes, height + wander, patches[i]);
+        const float leeway = MAX(height - STEADY_HEIGHT, 0) * (1 - height);
+        const float wander = leeway * fringe_x[i] / biomes->fringes[0].weight;
+        found[i] = choose(biomes, height + wander, patches.site[i]);
     }
 }

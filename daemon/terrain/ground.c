@@ -1,20 +1,30 @@
+/* Most numbers here were chosen by eye, and have no meaning beyond the look that they give. */
 #include "terrain/ground.h"
 
 #include "base/numbers.h"
 
 /* Heights. */
 #define SEA_LEVEL 0.1f
-#define FLOOR_LOW 0.03f
-#define FLOOR_HIGH 0.06f
+#define FLOOR_LOW 0.025f
+#define FLOOR_HIGH 0.05f
 
 /* The valley: chunks from one bend to the next, and how far each may swing at full winding. */
-#define BEND_LENGTH 2.5
-#define BEND_SWING 1.6f
+#define BEND_LENGTH 2.0
+#define BEND_SWING 2.0f
 /* The share of the valley's half width that is always level floor. */
 #define FLOOR_SHARE 0.1f
 
-/* The island has a knoll on a cape at this z, in radii, where the listener starts. */
-#define LOOKOUT_Z (-0.875f)
+/* A round patch of the island, in radii. */
+struct spot {
+    float x, z, reach;
+};
+
+/* Every island has a headland, from which the listener first looks across a cove at the summit. */
+static const struct spot headland = {0, -1.125f, 0.42f};
+static const struct spot knoll = {0, -1.18f, 0.2f};
+static const struct spot glade = {0, -1.02f, 0.14f};
+static const struct spot neck = {0.24f, -0.92f, 0.42f};
+static const struct spot cove = {-0.12f, -0.8f, 0.42f};
 
 static void init_hills(struct ground *ground, const struct settings *settings, struct random random,
                        double frequency)
@@ -35,12 +45,12 @@ static void init_mountains(struct ground *ground, const struct settings *setting
 {
     const float scale = settings_number(settings, PARAM_TERRAIN_SCALE);
     struct random random = random_stream(seed, "terrain mountains");
-    ground->warp[0] = octave_draw(&random, 1.3 / scale, 0.45f * scale);
-    ground->warp[1] = octave_draw(&random, 1.3 / scale, 0.45f * scale);
-    ground->ranges = octave_draw(&random, 0.33 / scale, 1);
-    ground->ridges = octave_draw(&random, 0.8 / scale, 1);
-    ground->spurs = octave_draw(&random, 2.9 / scale, 1);
-    init_hills(ground, settings, random_stream(seed, "terrain hills"), 1.0 / scale);
+    ground->warp[0] = octave_draw(&random, 2.2 / scale, 0.17f * scale);
+    ground->warp[1] = octave_draw(&random, 2.2 / scale, 0.17f * scale);
+    ground->ranges = octave_draw(&random, 0.3 / scale, 1);
+    ground->crests = octave_draw(&random, 0.65 / scale, 1);
+    ground->spurs = octave_draw(&random, 2.1 / scale, 1);
+    init_hills(ground, settings, random_stream(seed, "terrain hills"), 1.3 / scale);
     ground->mix = settings_number(settings, PARAM_TERRAIN_MIX);
     ground->sharpness = settings_number(settings, PARAM_TERRAIN_SHARPNESS);
 }
@@ -49,6 +59,7 @@ static void init_island(struct ground *ground, const struct settings *settings, 
 {
     struct random random = random_stream(seed, "terrain coast");
     ground->sea_level = SEA_LEVEL;
+    ground->mirror = random_below(&random, 2) ? 1 : -1;
     ground->radius = settings_number(settings, PARAM_ISLAND_RADIUS);
     double frequency = 1.1 / ground->radius;
     float weight = 1.4f * settings_number(settings, PARAM_ISLAND_RAGGEDNESS);
@@ -73,34 +84,40 @@ void ground_init(struct ground *ground, const struct settings *settings)
     ground->winding = settings_number(settings, PARAM_VALLEY_WINDING);
 }
 
-/* Takes 0..1 to 0..1 like an exponential, ever more steeply as `bend` grows from 0. */
+/* Keeps 0 and 1, and sags between them like an exponential, the more as `bend` grows from 0. */
 static inline float sharpen(float value, float bend)
 {
-    return value / (1 + bend * (1 - value));
+    return lerp(value, value * value, bend);
 }
 
-/* Follows its argument through the middle of 0..1, and nears both ends without reaching them. */
-static inline float soft_limit(float value)
+/* Leaves low values alone, and bends high ones so that they never reach 1. */
+static inline float soften_peak(float value)
 {
-    const float off_centre = 2 * value - 1, square = off_centre * off_centre;
-    return 0.5f + 0.5f * off_centre / sqrtf(sqrtf(1 + square * square));
+    const float knee = 0.8f, room = 1 - knee, over = MAX(value - knee, 0);
+    return MIN(value, knee) + over * room / sqrtf(over * over + room * room);
 }
 
-/* The parts of the mountains that the shapes use again. */
+/* The same for low values and 0. */
+static inline float soften_foot(float value)
+{
+    const float knee = 0.1f, under = MAX(knee - value, 0);
+    return MAX(value, knee) - under * knee / (under + knee);
+}
+
+/* The height is 0..1. The shapes use two of its parts again, which may stray past that range. */
 struct mountains {
-    float height[PLACES_MAX]; /* 0..1 */
-    float hills[PLACES_MAX], spurs[PLACES_MAX];
+    float height[PLACES_MAX], hills[PLACES_MAX], spurs[PLACES_MAX];
 };
 
-/* The distance to the nearest site makes basins, parted by ridges that meet in horns, as glaciers
- * leave them. A warp bends the ridges, finer cells add spurs, and slow noise groups them in
- * ranges. */
+/* The edges of large cells, where the two nearest sites tie, are the crests of ranges. Finer cells
+ * hollow cirques out of them, which leaves spurs and horns between. A warp bends every ridge, and a
+ * slow noise makes some ranges higher than others. */
 static void raise_mountains(const struct ground *ground, const struct places *places,
                             struct mountains *restrict mountains)
 {
     const int count = places->count;
-    float warp_x[PLACES_MAX], warp_z[PLACES_MAX], ranges[PLACES_MAX], ridges[PLACES_MAX];
-    uint32_t sites[PLACES_MAX];
+    float warp_x[PLACES_MAX], warp_z[PLACES_MAX], ranges[PLACES_MAX], hills[PLACES_MAX];
+    struct cells crests, spurs;
     struct places warped;
     noise_perlin(&ground->warp[0], 1, places, warp_x);
     noise_perlin(&ground->warp[1], 1, places, warp_z);
@@ -109,17 +126,22 @@ static void raise_mountains(const struct ground *ground, const struct places *pl
         warped.x[i] = places->x[i] + warp_x[i];
         warped.z[i] = places->z[i] + warp_z[i];
     }
-    noise_cellular(&ground->ridges, &warped, ridges, sites);
-    noise_cellular(&ground->spurs, &warped, mountains->spurs, sites);
-    noise_perlin(&ground->ranges, 1, places, ranges);
-    noise_perlin(ground->hills, ground->hill_octaves, places, mountains->hills);
+    noise_cellular(&ground->crests, &warped, &crests);
+    noise_cellular(&ground->spurs, &warped, &spurs);
+    noise_perlin(&ground->ranges, 1, &warped, ranges);
+    noise_perlin(ground->hills, ground->hill_octaves, places, hills);
 
-    const float bend = 4 * ground->sharpness * ground->sharpness, mix = ground->mix;
+    const float bend = ground->sharpness, mix = ground->mix;
     for (int i = 0; i < count; i++) {
-        const float ridge = ridges[i] * (0.85f + 0.7f * mountains->spurs[i]);
-        const float crags = 1.45f * sharpen(MIN(ridge, 1.0f), bend);
-        const float hills = 0.42f + 1.2f * mountains->hills[i];
-        mountains->height[i] = soft_limit(lerp(crags, hills, mix) * (1 + 1.2f * ranges[i]));
+        const float crest = MAX(1 - 1.15f * (crests.second[i] - crests.nearest[i]), 0);
+        const float spur = sharpen(1.3f * spurs.nearest[i], 0.5f);
+        const float range = 1 + 0.6f * ranges[i];
+        const float crags = 0.08f + sharpen(crest, bend) * (0.46f + 0.52f * spur) + 0.1f * spur;
+        const float rolling = 0.42f + 0.7f * hills[i];
+        const float height = range * lerp(crags, rolling, mix);
+        mountains->height[i] = soften_peak(soften_foot(height));
+        mountains->spurs[i] = spur;
+        mountains->hills[i] = 0.5f + hills[i];
     }
 }
 
@@ -183,32 +205,38 @@ static void cut_valley(const struct ground *ground, const struct places *places,
     const float per_half_width = 1 / ground->valley_half_width;
     for (int i = 0; i < count; i++) {
         /* Side valleys widen the floor between the spurs; nothing narrows it. */
-        const float widening = 0.6f + 0.4f * smoothstep(1.4f * mountains->spurs[i]);
+        const float widening = 0.7f + 0.3f * MIN(mountains->spurs[i], 1);
         const float wall = valley_wall(fabsf(offsets[i]) * per_half_width * widening);
-        const float level = lerp(FLOOR_LOW, FLOOR_HIGH, smoothstep(0.5f + mountains->hills[i]));
+        const float level = lerp(FLOOR_LOW, FLOOR_HIGH, smoothstep(mountains->hills[i]));
         heights[i] = lerp(level, 1, wall * mountains->height[i]);
     }
 }
 
-/* 1 at the lookout, falling to 0 at `reach`; all in radii. */
-static inline float near_lookout(float x, float z, float reach)
+/* 1 at the spot's centre, falling to 0 at its reach. */
+static inline float within(const struct spot *spot, float x, float z)
 {
-    const float off_z = z - LOOKOUT_Z;
-    return smoothstep(1 - sqrtf(x * x + off_z * off_z) / reach);
+    const float off_x = x - spot->x, off_z = z - spot->z;
+    return smoothstep(1 - sqrtf(off_x * off_x + off_z * off_z) * (1 / spot->reach));
 }
 
 void ground_inland(const struct ground *ground, const struct places *places, float *inland)
 {
     const double per_radius = 1.0 / ground->radius;
-    noise_perlin(ground->coast, COAST_OCTAVES, places, inland);
+    const float mirror = ground->mirror;
+    float capes[PLACES_MAX], nooks[PLACES_MAX];
+    noise_perlin(ground->coast, CAPE_OCTAVES, places, capes);
+    noise_perlin(ground->coast + CAPE_OCTAVES, COAST_OCTAVES - CAPE_OCTAVES, places, nooks);
     for (int i = 0; i < places->count; i++) {
-        const float x = (float)(places->x[i] * per_radius), z = (float)(places->z[i] * per_radius);
-        const float from_centre = sqrtf(x * x + z * z);
+        const float x = (float)(places->x[i] * per_radius) * mirror;
+        const float z = (float)(places->z[i] * per_radius), from_centre = sqrtf(x * x + z * z);
         /* The noise dies away towards the centre and out at sea, so there is always one main
          * island, and open water from two radii on. */
-        const float ragged = smoothstep(1.3f * from_centre) * smoothstep(2 * (2 - from_centre));
-        const float dome = 1 - from_centre + ragged * CLAMP(inland[i], -0.7f, 0.7f);
-        inland[i] = lerp(dome, 0.125f, near_lookout(x, z, 0.45f));
+        const float ragged = smoothstep(from_centre) * smoothstep(2 * (1.9f - from_centre));
+        float dome = 1 - from_centre + ragged * CLAMP(capes[i], -0.7f, 0.7f);
+        dome = lerp(dome, MAX(dome, 0.16f), within(&neck, x, z));
+        dome = lerp(dome, -0.2f, within(&cove, x + 0.3f * capes[i], z + 0.5f * nooks[i]));
+        dome = lerp(dome, 0.16f, within(&headland, x, z));
+        inland[i] = dome + ragged * nooks[i] * (1 - within(&knoll, x, z));
     }
 }
 
@@ -220,11 +248,11 @@ static void raise_island(const struct ground *ground, const struct places *place
     for (int i = 0; i < places->count; i++) {
         const float x = (float)(places->x[i] * per_radius), z = (float)(places->z[i] * per_radius);
         const float inland = heights[i], shore = inland / (fabsf(inland) + 0.12f);
-        const float beach = 0.06f * shore;
-        const float knoll = 0.13f * near_lookout(x, z, 0.16f) * smoothstep(10 * inland);
-        const float upland = smoothstep(1.15f * inland) * lerp(0.3f, 1, mountains->height[i]);
-        const float land = lerp(beach + knoll, 1, upland);
-        heights[i] = inland > 0 ? lerp(SEA_LEVEL, 1, land) : SEA_LEVEL * (1 + shore);
+        const float rugged = 0.35f * mountains->height[i] + 0.45f * mountains->spurs[i];
+        const float bluff = 0.12f * within(&knoll, x, z) * smoothstep(8 * inland);
+        const float dome = sharpen(inland, 0.75f) * (0.5f + rugged);
+        const float land = 0.03f * shore + bluff * (0.6f + rugged) + dome;
+        heights[i] = inland > 0 ? lerp(SEA_LEVEL, 1, soften_peak(land)) : SEA_LEVEL * (1 + shore);
     }
 }
 
@@ -248,9 +276,7 @@ float ground_height(const struct ground *ground, double x, double z)
 bool ground_is_clearing(const struct ground *ground, double x, double z)
 {
     const double path_half_width = 0.05;
-    const float lookout_reach = 0.14f;
     if (ground->shape == SHAPE_FLIGHT)
         return fabs(x - ground_valley_x(ground, z)) < path_half_width;
-    return near_lookout((float)(x / ground->radius), (float)(z / ground->radius), lookout_reach) >
-           0;
+    return within(&glade, (float)(x / ground->radius), (float)(z / ground->radius)) > 0;
 }

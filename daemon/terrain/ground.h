@@ -7,13 +7,13 @@
 
 enum ground_shape { SHAPE_FLIGHT, SHAPE_ISLAND };
 
-enum { HILL_OCTAVES_MAX = 8, COAST_OCTAVES = 5 };
+enum { HILL_OCTAVES_MAX = 8, COAST_OCTAVES = 5, CAPE_OCTAVES = 2 };
 
 struct ground {
     enum ground_shape shape;
     float sea_level; /* 0 where there is no sea */
 
-    struct octave warp[2], ranges, ridges, spurs, hills[HILL_OCTAVES_MAX];
+    struct octave warp[2], ranges, crests, spurs, hills[HILL_OCTAVES_MAX];
     int hill_octaves;
     float mix, sharpness;
 
@@ -21,7 +21,7 @@ struct ground {
     float valley_half_width, winding;
 
     struct octave coast[COAST_OCTAVES];
-    float radius;
+    float radius, mirror; /* -1 swaps the sides of the cove */
 };
 
 /* Sets only the fields that the shape uses, so the ground must start zeroed. */

@@ -13,6 +13,8 @@
 /* How far a site may lie from its cell's centre, across. Any wider, and the nearest site could lie
  * beyond the nine cells that are searched. */
 #define SITE_SPREAD 0.65f
+/* No site beyond those nine is nearer than this. */
+#define SEARCH_REACH (1.5f - SITE_SPREAD / 2)
 
 struct octave octave_draw(struct random *random, double frequency, float weight)
 {
@@ -116,14 +118,14 @@ ALWAYS_INLINE void perlin(const struct octave *octaves, int octave_count,
 }
 
 ALWAYS_INLINE void cellular(const struct octave *octave, const struct places *places,
-                            float *restrict distances, uint32_t *restrict sites)
+                            struct cells *restrict cells)
 {
     const int count = places->count;
     const float spread = SITE_SPREAD * 0x1p-32f;
     struct lattice lattice;
     locate(octave, places, &lattice);
     for (int i = 0; i < count; i++) {
-        float least = INFINITY;
+        float least = SEARCH_REACH * SEARCH_REACH, second = least;
         uint32_t nearest = 0;
 #pragma GCC unroll 9
         for (int neighbour = 0; neighbour < 9; neighbour++) {
@@ -134,10 +136,13 @@ ALWAYS_INLINE void cellular(const struct octave *octave, const struct places *pl
             const float z = (float)step_z + 0.5f - lattice.z[i] + second_of(hash) * spread;
             const float square = x * x + z * z;
             nearest = square < least ? hash : nearest;
+            const float further = MAX(square, least);
+            second = MIN(further, second);
             least = MIN(square, least);
         }
-        distances[i] = sqrtf(least);
-        sites[i] = nearest;
+        cells->nearest[i] = sqrtf(least);
+        cells->second[i] = sqrtf(second);
+        cells->site[i] = nearest;
     }
 }
 
@@ -148,9 +153,9 @@ void noise_perlin_portable(const struct octave *octaves, int octave_count,
 }
 
 void noise_cellular_portable(const struct octave *octave, const struct places *places,
-                             float *distances, uint32_t *sites)
+                             struct cells *cells)
 {
-    cellular(octave, places, distances, sites);
+    cellular(octave, places, cells);
 }
 
 #if CPU_X86
@@ -161,9 +166,9 @@ TARGET_AVX2 static void perlin_avx2(const struct octave *octaves, int octave_cou
 }
 
 TARGET_AVX2 static void cellular_avx2(const struct octave *octave, const struct places *places,
-                                      float *distances, uint32_t *sites)
+                                      struct cells *cells)
 {
-    cellular(octave, places, distances, sites);
+    cellular(octave, places, cells);
 }
 #else
 #define perlin_avx2 noise_perlin_portable
@@ -176,8 +181,7 @@ void noise_perlin(const struct octave *octaves, int octave_count, const struct p
     (cpu_has_avx2() ? perlin_avx2 : noise_perlin_portable)(octaves, octave_count, places, sums);
 }
 
-void noise_cellular(const struct octave *octave, const struct places *places, float *distances,
-                    uint32_t *sites)
+void noise_cellular(const struct octave *octave, const struct places *places, struct cells *cells)
 {
-    (cpu_has_avx2() ? cellular_avx2 : noise_cellular_portable)(octave, places, distances, sites);
+    (cpu_has_avx2() ? cellular_avx2 : noise_cellular_portable)(octave, places, cells);
 }

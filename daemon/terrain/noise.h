@@ -31,17 +31,21 @@ struct octave {
 
 struct octave octave_draw(struct random *random, double frequency, float weight);
 
-/* The weighted sum of octaves, each within -1..1 and with a deviation of about 0.18. */
+/* The weighted sum of octaves, each within -1..1 and with a deviation of about a quarter. */
 void noise_perlin(const struct octave *octaves, int octave_count, const struct places *places,
                   float *sums);
 
-/* Each cell of the lattice holds one site. Gives the distance to the nearest, in cells, and that
- * site's own random bits. */
-void noise_cellular(const struct octave *octave, const struct places *places, float *distances,
-                    uint32_t *sites);
+/* Each cell of the lattice holds one site. Distances are in cells. */
+struct cells {
+    float nearest[PLACES_MAX];
+    float second[PLACES_MAX];  /* the next nearest, but at most 1.175 */
+    uint32_t site[PLACES_MAX]; /* the nearest site's own random bits */
+};
+
+void noise_cellular(const struct octave *octave, const struct places *places, struct cells *cells);
 
 /* What those two run on a processor without AVX2. */
 void noise_perlin_portable(const struct octave *octaves, int octave_count,
                            const struct places *places, float *sums);
 void noise_cellular_portable(const struct octave *octave, const struct places *places,
-                             float *distances, uint32_t *sites);
+                             struct cells *cells);
