@@ -101,6 +101,10 @@ const struct kernels portable_kernels = {.cubic = portable_cubic,
 
 const struct kernels *kernels_best(void)
 {
+#if CPU_X86
+    if (cpu_has_avx2())
+        return &avx2_kernels;
+#endif
     return &portable_kernels;
 }
 

@@ -1,6 +1,7 @@
 /* What the output channels stand for. */
 #pragma once
 
+#include "model/head.h"
 #include "model/settings.h"
 
 /* In the order of the choices of /mix/layout. */
@@ -35,17 +36,6 @@ struct layout {
     int channels;
     enum layout_kind kind;
     struct speaker speakers[CHANNELS_MAX]; /* those of AmbiX have names only */
-};
-
-enum { HEAD_DIRECTIONS = 31, HEAD_TAPS_MAX = 512, HEAD_LAG_US_MAX = 1000 };
-
-/* Head-related filters for binaural output, at one rate. They have minimum phase, with the time
- * between the ears kept apart, so that neighbours can be blended without comb filtering. */
-struct head_filters {
-    int taps;
-    float directions[HEAD_DIRECTIONS][3];
-    float left_lag_frames[HEAD_DIRECTIONS]; /* negative when the right ear is the later */
-    float responses[HEAD_DIRECTIONS][2][HEAD_TAPS_MAX];
 };
 
 /* Reads /mix/layout and what goes with it. On failure, `*slot` is the parameter to blame. */

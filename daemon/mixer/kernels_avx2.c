@@ -1,0 +1,202 @@
+/* The kernels for processors with AVX2 and fused multiply-add. */
+#include "mixer/kernel_loops.h"
+
+#if CPU_X86
+
+#include <immintrin.h>
+
+#define INLINE_AVX2 ALWAYS_INLINE TARGET_AVX2
+
+INLINE_AVX2 __m256 lane_numbers(void)
+{
+    return _mm256_setr_ps(0, 1, 2, 3, 4, 5, 6, 7);
+}
+
+/* The slope's values at the LANES samples from `first` on. */
+INLINE_AVX2 __m256 slope_at(struct slope slope, int first)
+{
+    const __m256 numbers = lane_numbers() + _mm256_set1_ps((float)first);
+    return _mm256_fmadd_ps(numbers, _mm256_set1_ps(slope.step), _mm256_set1_ps(slope.start));
+}
+
+/* The four frames around a position, beside those around the position four steps on. */
+INLINE_AVX2 __m256 load_points(const float *in, uint64_t position, uint64_t step)
+{
+    const __m128 low = _mm_loadu_ps(in + (position >> 32) - 1);
+    const __m128 high = _mm_loadu_ps(in + ((position + 4 * step) >> 32) - 1);
+    return _mm256_insertf128_ps(_mm256_castps128_ps256(low), high, 1);
+}
+
+/* Loads and a transposition are quicker than gathers, on Intel and AMD alike. */
+TARGET_AVX2 static void avx2_cubic(const float *in, struct stride stride, float *out, int count)
+{
+    const uint64_t step = stride.step;
+    const __m256i advance = _mm256_set1_epi32((int32_t)(step * LANES));
+    __m256i fractions = _mm256_add_epi32(
+        _mm256_set1_epi32((int32_t)stride.position),
+        _mm256_mullo_epi32(_mm256_set1_epi32((int32_t)step), _mm256_cvtps_epi32(lane_numbers())));
+    int done = 0;
+    for (; done + LANES <= count; done += LANES, stride.position += LANES * step) {
+        const __m256 first = load_points(in, stride.position, step);
+        const __m256 second = load_points(in, stride.position + step, step);
+        const __m256 third = load_points(in, stride.position + 2 * step, step);
+        const __m256 fourth = load_points(in, stride.position + 3 * step, step);
+        const __m256 early_ab = _mm256_shuffle_ps(first, second, _MM_SHUFFLE(1, 0, 1, 0));
+        const __m256 early_cd = _mm256_shuffle_ps(first, second, _MM_SHUFFLE(3, 2, 3, 2));
+        const __m256 late_ab = _mm256_shuffle_ps(third, fourth, _MM_SHUFFLE(1, 0, 1, 0));
+        const __m256 late_cd = _mm256_shuffle_ps(third, fourth, _MM_SHUFFLE(3, 2, 3, 2));
+        const __m256 a = _mm256_shuffle_ps(early_ab, late_ab, _MM_SHUFFLE(2, 0, 2, 0));
+        const __m256 b = _mm256_shuffle_ps(early_ab, late_ab, _MM_SHUFFLE(3, 1, 3, 1));
+        const __m256 c = _mm256_shuffle_ps(early_cd, late_cd, _MM_SHUFFLE(2, 0, 2, 0));
+        const __m256 d = _mm256_shuffle_ps(early_cd, late_cd, _MM_SHUFFLE(3, 1, 3, 1));
+
+        const __m256 t = _mm256_cvtepi32_ps(_mm256_srli_epi32(fractions, 8)) * 0x1p-24f;
+        const __m256 fall = b - c;
+        const __m256 cube = _mm256_fmadd_ps(fall, _mm256_set1_ps(3), d - a);
+        const __m256 square = (a - b) - fall - cube;
+        const __m256 rise = _mm256_fmadd_ps(_mm256_fmadd_ps(cube, t, square), t, c - a);
+        _mm256_storeu_ps(out + done, _mm256_fmadd_ps(rise, t * 0.5f, b));
+        fractions = _mm256_add_epi32(fractions, advance);
+    }
+    if (done < count)
+        portable_kernels.cubic(in, stride, out + done, count - done);
+}
+
+/* One output of the filter, still spread over the lanes. */
+INLINE_AVX2 __m256 sinc_products(const float *rows, int taps, const float *in, uint64_t position)
+{
+    const float *near = in + (position >> 32) + 1 - taps / 2;
+    const float *row = rows + (size_t)((uint32_t)position >> (32 - SINC_PHASE_BITS)) * taps;
+    __m256 sums = _mm256_loadu_ps(near) * _mm256_loadu_ps(row);
+#pragma GCC unroll 8
+    for (int tap = LANES; tap < taps; tap += LANES)
+        sums = _mm256_fmadd_ps(_mm256_loadu_ps(near + tap), _mm256_loadu_ps(row + tap), sums);
+    return sums;
+}
+
+/* Adds neighbouring lanes: what haddps does, but some processors run that from microcode. */
+INLINE_AVX2 __m256 add_pairs(__m256 a, __m256 b)
+{
+    return _mm256_shuffle_ps(a, b, _MM_SHUFFLE(2, 0, 2, 0)) +
+           _mm256_shuffle_ps(a, b, _MM_SHUFFLE(3, 1, 3, 1));
+}
+
+INLINE_AVX2 void sinc_loop(const struct sinc *sinc, int taps, const float *in, struct stride stride,
+                           float *out, int count)
+{
+    const float *rows = sinc->rows;
+    int done = 0;
+    for (; done + 4 <= count; done += 4, stride.position += 4 * stride.step) {
+        const __m256 a = sinc_products(rows, taps, in, stride.position);
+        const __m256 b = sinc_products(rows, taps, in, stride.position + stride.step);
+        const __m256 c = sinc_products(rows, taps, in, stride.position + 2 * stride.step);
+        const __m256 d = sinc_products(rows, taps, in, stride.position + 3 * stride.step);
+        const __m256 halves = add_pairs(add_pairs(a, b), add_pairs(c, d));
+        _mm_storeu_ps(out + done, _mm256_castps256_ps128(halves) + _mm256_extractf128_ps(halves, 1));
+    }
+    if (done < count)
+        portable_kernels.sinc(sinc, in, stride, out + done, count - done);
+}
+
+/* The commonest lengths get loops of their own, fully unrolled. */
+TARGET_AVX2 static void avx2_sinc(const struct sinc *sinc, const float *in, struct stride stride,
+                                  float *out, int count)
+{
+    if (sinc->taps == 2 * LANES)
+        sinc_loop(sinc, 2 * LANES, in, stride, out, count);
+    else if (sinc->taps == 3 * LANES)
+        sinc_loop(sinc, 3 * LANES, in, stride, out, count);
+    else
+        sinc_loop(sinc, sinc->taps, in, stride, out, count);
+}
+
+TARGET_AVX2 static void avx2_fade(float *samples, struct slope share, int count)
+{
+    fade_loop(samples, share, count);
+}
+
+/* Each block is filtered as if from rest, and the state's decay is added after. Only that last step
+ * waits for the block before. */
+TARGET_AVX2 static void avx2_dull(const struct lowpass *lowpass, float *state, const float *in,
+                                  struct slope share, float *out, int count)
+{
+    const __m256 carry = _mm256_loadu_ps(lowpass->carry);
+    const __m256 block_decay = _mm256_set1_ps(lowpass->carry[LANES - 1]);
+    __m256 columns[LANES], last = _mm256_set1_ps(*state);
+#pragma GCC unroll 8
+    for (int lane = 0; lane < LANES; lane++)
+        columns[lane] = _mm256_loadu_ps(lowpass->impulse + LANES - lane);
+    for (int done = 0; done < count; done += LANES) {
+        __m256 even = columns[0] * in[done], odd = columns[1] * in[done + 1];
+#pragma GCC unroll 8
+        for (int lane = 2; lane < LANES; lane += 2) {
+            even = _mm256_fmadd_ps(columns[lane], _mm256_set1_ps(in[done + lane]), even);
+            odd = _mm256_fmadd_ps(columns[lane + 1], _mm256_set1_ps(in[done + lane + 1]), odd);
+        }
+        const __m256 from_rest = even + odd, dry = _mm256_loadu_ps(in + done);
+        const __m256 low = _mm256_fmadd_ps(carry, last, from_rest);
+        last = _mm256_fmadd_ps(block_decay, last,
+                               _mm256_permutevar8x32_ps(from_rest, _mm256_set1_epi32(LANES - 1)));
+        _mm256_storeu_ps(out + done, _mm256_fmadd_ps(low - dry, slope_at(share, done), dry));
+    }
+    *state = _mm256_cvtss_f32(last);
+}
+
+TARGET_AVX2 static void avx2_add(const float *in, struct slope gain, float *out, int count)
+{
+    const __m256 advance = _mm256_set1_ps(gain.step * LANES);
+    for (int done = 0; done < count; done += KERNEL_BLOCK) {
+        __m256 gains = slope_at(gain, done);
+#pragma GCC unroll 4
+        for (int i = 0; i < KERNEL_BLOCK; i += LANES, gains += advance) {
+            const __m256 sums = _mm256_loadu_ps(out + done + i);
+            _mm256_storeu_ps(out + done + i,
+                             _mm256_fmadd_ps(_mm256_loadu_ps(in + done + i), gains, sums));
+        }
+    }
+}
+
+TARGET_AVX2 static void avx2_scale(float *samples, struct slope gain, int count)
+{
+    scale_loop(samples, gain, count);
+}
+
+/* Even and odd taps are summed apart, which keeps eight sums going at once. */
+TARGET_AVX2 static void avx2_convolve(const float *response, int taps, const float *in, float *out,
+                                      int count)
+{
+    enum { VECTORS = KERNEL_BLOCK / LANES };
+    for (int done = 0; done < count; done += KERNEL_BLOCK) {
+        __m256 sums[2][VECTORS] = {{{0}}};
+        for (int tap = 0; tap < taps; tap += 2) {
+#pragma GCC unroll 8
+            for (int i = 0; i < 2 * VECTORS; i++) {
+                const int odd = i / VECTORS, vector = i % VECTORS;
+                const __m256 past = _mm256_loadu_ps(in + done + vector * LANES - tap - odd);
+                sums[odd][vector] =
+                    _mm256_fmadd_ps(past, _mm256_set1_ps(response[tap + odd]), sums[odd][vector]);
+            }
+        }
+#pragma GCC unroll 4
+        for (int vector = 0; vector < VECTORS; vector++) {
+            float *to = out + done + vector * LANES;
+            _mm256_storeu_ps(to, _mm256_loadu_ps(to) + (sums[0][vector] + sums[1][vector]));
+        }
+    }
+}
+
+TARGET_AVX2 static float avx2_peak(const float *samples, int count)
+{
+    return peak_loop(samples, count);
+}
+
+const struct kernels avx2_kernels = {.cubic = avx2_cubic,
+                                     .sinc = avx2_sinc,
+                                     .fade = avx2_fade,
+                                     .dull = avx2_dull,
+                                     .add = avx2_add,
+                                     .scale = avx2_scale,
+                                     .convolve = avx2_convolve,
+                                     .peak = avx2_peak};
+
+#endif
