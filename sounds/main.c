@@ -1,0 +1,54 @@
+/* Makes one of the default sounds. The name of the file says which: the build asks for
+ * .../pools/wind/wind3.flac, .../demo.flac and so on. The same name gives the same sound. */
+#include <stdio.h>
+#include <string.h>
+
+#include "base/cpu.h"
+#include "base/numbers.h"
+#include "recipes.h"
+
+static const struct {
+    const char *name;
+    struct tape (*make)(int index, struct random *random);
+} pools[] = {
+    {"wind", make_wind}, {"surf", make_surf}, {"rain", make_rain}, {"crickets", make_crickets}};
+
+static bool make_named(const char *name, struct tape *tape, struct problem *problem)
+{
+    struct random random = random_stream(0, name);
+    if (!strcmp(name, "demo.flac")) {
+        *tape = make_demo(&random);
+        return true;
+    }
+    for (int pool = 0; pool < COUNT_OF(pools); pool++)
+        for (int index = 0; index < CLIPS_PER_POOL; index++) {
+            char known[32];
+            snprintf(known, sizeof known, "%s%d.flac", pools[pool].name, index + 1);
+            if (!strcmp(name, known)) {
+                *tape = pools[pool].make(index, &random);
+                return true;
+            }
+        }
+    return problem_set(problem,
+                       "there is no sound \"%.80s\"; ask for demo.flac, or for wind, surf, rain or "
+                       "crickets with a number from 1 to %d, as in wind1.flac",
+                       name, CLIPS_PER_POOL);
+}
+
+int main(int count, char **words)
+{
+    if (count != 2) {
+        fputs("usage: make_sounds FILE\n", stderr);
+        return 2;
+    }
+    const char *path = words[1], *slash = strrchr(path, '/');
+    struct tape tape = {0};
+    struct problem problem;
+    cpu_flush_denormals();
+    const bool made =
+        make_named(slash ? slash + 1 : path, &tape, &problem) && tape_write(&tape, path, &problem);
+    tape_clear(&tape);
+    if (!made)
+        fprintf(stderr, "make_sounds: %s\n", problem.text);
+    return !made;
+}
