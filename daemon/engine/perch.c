@@ -64,12 +64,19 @@ static struct perch draw_air(const struct perch_wish *wish, struct random *rando
                           distance_m * cosf(angle) * cosf(bearing), distance_m * sinf(angle)};
 }
 
+static bool is_over_sea(const struct perch *air, const struct moment *moment)
+{
+    float coast[3];
+    return surroundings_coast(moment, coast) &&
+           surroundings_ground_m(moment, (float)air->x_m, (float)air->z_m) <= coast[1];
+}
+
 /* The ground or the tree that is under or near a point in the air. */
 static struct perch alight(const struct perch *air, const struct perch_wish *wish,
                            const struct moment *moment, struct random *random)
 {
     const float chance = random_unit(random);
-    if (!wish->overhead && wish->level < GROUND_LEVEL)
+    if (!wish->overhead && wish->level < GROUND_LEVEL && !is_over_sea(air, moment))
         return (struct perch){PERCH_GROUND, moment->camera.x_m + air->x_m,
                               moment->camera.z_m + air->z_m, chance * chance * BUSH_HEIGHT_M};
     struct tree tree;

@@ -2,7 +2,8 @@
 
 #include "base/numbers.h"
 
-#define SONG_GAIN 0.6f
+/* A song at 10 m then peaks near -18 dBFS. */
+#define SONG_GAIN 0.36f
 #define BREAK_OFF_S 0.02
 
 static void dismiss(struct singers *singers, int index)

@@ -33,6 +33,7 @@ struct knots {
 
 struct frames {
     float phase[BLOCK], step[BLOCK];
+    float top_step;
 };
 
 ALWAYS_INLINE float unit_clamp(float value)
@@ -136,7 +137,7 @@ ALWAYS_INLINE void find_knots(const struct syrinx *syrinx, int frame, int count,
 ALWAYS_INLINE void spread_knots(const struct knots *knots, float ratio, float *phase,
                                 struct frames *restrict frames)
 {
-    float whole = *phase;
+    float whole = *phase, top_step = ratio * knots->step[0];
     for (int k = 0; k < KNOTS; k++) {
         const float step = ratio * knots->step[k], next = ratio * knots->step[k + 1];
         const float slope = (next - step) * (1.0f / KNOT_FRAMES), start = fraction(whole);
@@ -145,28 +146,48 @@ ALWAYS_INLINE void spread_knots(const struct knots *knots, float ratio, float *p
             frames->phase[k * KNOT_FRAMES + i] = start + (float)i * (step + slope * (i / 2.0f));
         }
         whole += (step + next) * (KNOT_FRAMES / 2.0f);
+        top_step = MAX(top_step, next);
     }
+    frames->top_step = top_step;
     *phase = fraction(whole);
+}
+
+/* Adds a partial, at `ratio` to the frames' step. Most need no fading, and are spared its cost. */
+ALWAYS_INLINE void add_partial(const struct frames *frames, float ratio, const float *wave,
+                               float level, float *restrict out)
+{
+    if (frames->top_step * ratio < FADE_FROM) {
+        for (int i = 0; i < BLOCK; i++)
+            out[i] += level * wave[i];
+    } else {
+        for (int i = 0; i < BLOCK; i++)
+            out[i] += level * wave[i] * audible_share(frames->step[i] * ratio);
+    }
+}
+
+ALWAYS_INLINE void sing_sine(const struct frames *frames, float level, float *restrict wave,
+                             float *restrict out)
+{
+    for (int i = 0; i < BLOCK; i++)
+        wave[i] = cosine(frames->phase[i]);
+    add_partial(frames, 1, wave, level, out);
 }
 
 /* Each harmonic comes from the two below it: cos(n+1)x = 2 cos x cos nx - cos(n-1)x. */
 ALWAYS_INLINE void sing_harmonics(const struct syrinx *syrinx, const struct frames *frames,
                                   float *restrict out)
 {
-    float first[BLOCK], last[BLOCK], before[BLOCK], level = 1;
+    float waves[HARMONICS_MAX + 1][BLOCK], level = 1;
     for (int i = 0; i < BLOCK; i++) {
-        first[i] = last[i] = cosine(frames->phase[i]);
-        before[i] = 1;
-        out[i] = first[i] * audible_share(frames->step[i]);
+        waves[0][i] = 1;
+        out[i] = 0;
     }
-    for (int harmonic = 2; harmonic <= syrinx->harmonics; harmonic++) {
+    sing_sine(frames, level, waves[1], out);
+    for (int n = 2; n <= syrinx->harmonics; n++) {
+        for (int i = 0; i < BLOCK; i++)
+            waves[n][i] = 2 * waves[1][i] * waves[n - 1][i] - waves[n - 2][i];
         level *= syrinx->syllable.brightness;
-        for (int i = 0; i < BLOCK; i++) {
-            const float next = 2 * first[i] * last[i] - before[i];
-            before[i] = last[i];
-            last[i] = next;
-            out[i] += level * next * audible_share(frames->step[i] * (float)harmonic);
-        }
+        add_partial(frames, (float)n, waves[n], level, out);
     }
 }
 
@@ -191,7 +212,7 @@ ALWAYS_INLINE void make_block(struct syrinx *syrinx)
     const struct syllable *syllable = &syrinx->syllable;
     struct knots knots = {.step[0] = syrinx->last_step, .gain[0] = syrinx->last_gain};
     struct frames frames;
-    float sum[BLOCK];
+    float sum[BLOCK], wave[BLOCK];
 
     find_knots(syrinx, syrinx->sung_frames + KNOT_FRAMES, KNOTS, knots.step + 1, knots.gain + 1);
     syrinx->last_step = knots.step[KNOTS];
@@ -206,9 +227,7 @@ ALWAYS_INLINE void make_block(struct syrinx *syrinx)
     }
     if (syllable->second_gain > 0) {
         spread_knots(&knots, syllable->second_ratio, &syrinx->second_phase, &frames);
-        for (int i = 0; i < BLOCK; i++)
-            sum[i] +=
-                syllable->second_gain * cosine(frames.phase[i]) * audible_share(frames.step[i]);
+        sing_sine(&frames, syllable->second_gain, wave, sum);
     }
     for (int k = 0; k < KNOTS; k++) {
         const float slope = (knots.gain[k + 1] - knots.gain[k]) * (1.0f / KNOT_FRAMES);
