@@ -1,5 +1,7 @@
 #include "engine/perch.h"
 
+#include <string.h>
+
 #include "base/numbers.h"
 #include "engine/surroundings.h"
 
@@ -55,13 +57,18 @@ static bool suits(const struct perch *perch, const struct perch_wish *wish,
 
 /* A point in the air at any bearing, between two angles above the horizon. */
 static struct perch draw_air(const struct perch_wish *wish, struct random *random,
-                             float lowest_degrees, float highest_degrees)
+                             struct range degrees)
 {
     const float bearing = random_between(random, 0, 2 * PI_F);
-    const float angle = random_between(random, lowest_degrees, highest_degrees) * RADIANS_PER_DEGREE;
+    const float angle = random_between(random, degrees.low, degrees.high) * RADIANS_PER_DEGREE;
     const float distance_m = lerp(wish->away.low, wish->away.high, random_bell(random, 0, 0.8f));
     return (struct perch){PERCH_AIR, distance_m * cosf(angle) * sinf(bearing),
                           distance_m * cosf(angle) * cosf(bearing), distance_m * sinf(angle)};
+}
+
+static struct range wished_degrees(const struct perch_wish *wish)
+{
+    return wish->overhead ? (struct range){OVERHEAD_DEGREES + 5, 85} : (struct range){-5, 35};
 }
 
 static bool is_over_sea(const struct perch *air, const struct moment *moment)
@@ -88,35 +95,48 @@ static struct perch alight(const struct perch *air, const struct perch_wish *wis
                           lerp(CROWN_FROM, 1, level * lerp(0.8f, 1, chance))};
 }
 
-static void find_perch(struct perch *perch, const struct perch_wish *wish,
-                       const struct moment *moment, struct random *random, float place[3])
+/* Changes nothing unless it finds a place to land. */
+static bool land(struct perch *perch, const struct perch_wish *wish, const struct moment *moment,
+                 struct random *random, float place[3])
 {
-    const float lowest = wish->overhead ? OVERHEAD_DEGREES + 5 : -5;
-    const float highest = wish->overhead ? 85 : 35;
     for (int i = 0; i < TRIES; i++) {
-        const struct perch air = draw_air(wish, random, lowest, highest);
-        *perch = alight(&air, wish, moment, random);
-        if (suits(perch, wish, moment, place))
-            return;
+        const struct perch air = draw_air(wish, random, wished_degrees(wish));
+        const struct perch below = alight(&air, wish, moment, random);
+        float there[3];
+        if (suits(&below, wish, moment, there)) {
+            *perch = below;
+            memcpy(place, there, sizeof there);
+            return true;
+        }
     }
+    return false;
+}
+
+static void take_wing(struct perch *perch, const struct perch_wish *wish,
+                      const struct moment *moment, struct random *random, float place[3])
+{
     for (int i = 0; i < TRIES; i++) {
-        *perch = draw_air(wish, random, lowest, highest);
+        *perch = draw_air(wish, random, wished_degrees(wish));
         if (suits(perch, wish, moment, place))
             return;
     }
     /* The listener is walled in, or under the ground: come as near overhead as the land allows. */
-    *perch = draw_air(wish, random, 85, 90);
+    *perch = draw_air(wish, random, (struct range){85, 90});
     place[0] = (float)perch->x_m;
     place[2] = (float)perch->z_m;
-    place[1] = MAX(perch->height, surroundings_ground_m(moment, place[0], place[2]) + CLEARANCE_M);
+    const float ground_m = surroundings_ground_m(moment, place[0], place[2]);
+    place[1] = perch->height >= ground_m ? perch->height : ground_m + CLEARANCE_M;
 }
 
 struct source perch_settle(struct perch *perch, const struct perch_wish *wish,
                            const struct moment *moment, struct random *random)
 {
     struct source source = {0};
-    if (!suits(perch, wish, moment, source.place))
-        find_perch(perch, wish, moment, random, source.place);
+    const bool content = suits(perch, wish, moment, source.place);
+    /* A bird on the wing goes on looking, or in the end every bird of a flight would be. */
+    const bool looks = !content || perch->kind == PERCH_AIR;
+    if (looks && !land(perch, wish, moment, random, source.place) && !content)
+        take_wing(perch, wish, moment, random, source.place);
     source.grounded = perch->kind != PERCH_AIR;
     return source;
 }
