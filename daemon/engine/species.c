@@ -55,7 +55,7 @@ static const struct family families[FAMILY_COUNT] = {
       {TRILLS | WARBLES,          2, 3, 1, {0.1f, 0.3f}, 0.4f,  0.7f}},
      .rounds = {1, 1}, .pitch_hz = {4300, 6200}, .spread_octaves = 0.4f,
      .sweep = {0.6f, 0.95f}, .slowness = {0.75f, 1.1f}, .brightness = {0.01f, 0.035f},
-     .roughness = {0.15f, 0.35f}, .two_voiced = 0.1f, .looseness = 0.1f, .perch = {0, 0.3f}},
+     .roughness = {0.15f, 0.35f}, .two_voiced = 0.1f, .looseness = 0.1f, .perch = {0, 0.18f}},
     {"crier", /* harsh calls, rich in harmonics, like a gull's or a jay's */
      {{NOTES | TRILLS,            1, 3, 1, {0.3f, 0.9f}, 0.1f,  1},
       {NOTES | SWOOPS,            2, 3, 3, {0.8f, 1.8f}, 0.3f,  0.9f}},

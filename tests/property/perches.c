@@ -6,7 +6,7 @@
 #include "engine/surroundings.h"
 #include "terrain/land.h"
 
-enum { SEEDS = 24, BIRDS = 40 };
+enum { SEEDS = 24, BIRDS = 120 };
 
 struct world {
     struct settings settings;

@@ -195,6 +195,47 @@ static void fades_at_both_ends_and_stays_below_its_gain(void **state)
     }
 }
 
+/* The level of one frequency, under a Hann window. */
+static double level_at(const float *samples, int frames, double hz)
+{
+    double real = 0, imaginary = 0;
+    for (int i = 0; i < frames; i++) {
+        const double windowed = samples[i] * pow(sin(M_PI * i / frames), 2);
+        real += windowed * cos(2 * M_PI * hz * i / RATE_HZ);
+        imaginary += windowed * sin(2 * M_PI * hz * i / RATE_HZ);
+    }
+    return hypot(real, imaginary);
+}
+
+/* Holds a bright note, and listens where each harmonic past half the rate would fold to. */
+static void harmonics_do_not_fold_over(void **state)
+{
+    enum { FRAMES = 8192, PERIOD = 24 };
+    static const float pitches_hz[] = {3109, 5303, 7457, 11117};
+    struct buffers *buffers = *state;
+    for (int i = 0; i < 2 * GRAIN_FRAMES_MAX; i++)
+        buffers->recording[i] = (float)(i % PERIOD) / PERIOD;
+    for (int test = 0; test < 2 * COUNT_OF(pitches_hz) - 1; test++) {
+        const float hz = pitches_hz[test / 2];
+        const struct syllable note = {
+            .frames = FRAMES,
+            .pitch_hz = hz,
+            .gain = 1,
+            .attack = 0.01f,
+            .release = 0.01f,
+            .brightness = 0.8f,
+            .grain = {test % 2 ? buffers->recording : NULL, 10 * PERIOD, 10}};
+        sing_whole(&note, false, buffers->first);
+        const double wanted = level_at(buffers->first, FRAMES, hz);
+        for (int n = (int)(RATE_HZ / 2.0 / hz) + 1; n <= PERIOD; n++) {
+            const double db = 20 * log10(level_at(buffers->first, FRAMES, n * (double)hz) / wanted);
+            if (!(db < -55))
+                fail_msg("%s at %g Hz: harmonic %d at %.1f dB", test % 2 ? "grain" : "oscillator",
+                         hz, n, db);
+        }
+    }
+}
+
 static void a_silent_grain_stays_silent(void **state)
 {
     struct buffers *buffers = *state;
@@ -225,6 +266,7 @@ int main(void)
         cmocka_unit_test(both_instruction_sets_give_the_same_bytes),
         cmocka_unit_test(splitting_the_calls_changes_nothing),
         cmocka_unit_test(fades_at_both_ends_and_stays_below_its_gain),
+        cmocka_unit_test(harmonics_do_not_fold_over),
         cmocka_unit_test(a_silent_grain_stays_silent),
     };
     return cmocka_run_group_tests(tests, make_buffers, free_buffers);
