@@ -188,7 +188,8 @@ static void begin_songs(struct birds *birds, const struct moment *moment, struct
     }
 }
 
-/* Songs a second for a species of keenness 1. More species sing more in all, but each sings less. */
+/* Songs a second for a species of keenness 1. More species sing more in all, but each sings less.
+ */
 static float song_rate_hz(const struct birds *birds, const struct moment *moment)
 {
     const float activity = settings_number(moment->settings, PARAM_BIRD_ACTIVITY);
@@ -211,7 +212,8 @@ static void run_down_rests(struct birds *birds, const struct moment *moment)
             continue;
         flock->rest = random_bell(&flock->timing, 0, 2);
         *plan = (struct plan){.made = true, .individual = ANY_BIRD, .heard = ANY_BIRD};
-        plan->frame = birds->tick_frame + moment_frames(moment, TICK_S * random_unit(&flock->timing));
+        plan->frame =
+            birds->tick_frame + moment_frames(moment, TICK_S * random_unit(&flock->timing));
         plan->theme = draw_theme(&flock->songs);
         birds->wake_frame = MIN(birds->wake_frame, plan->frame);
     }

@@ -52,7 +52,8 @@ static bool suits(const struct perch *perch, const struct perch_wish *wish,
         return false;
     const float distance_m = length(place);
     return distance_m * slack >= wish->away.low && distance_m <= wish->away.high * slack &&
-           (!wish->overhead || place[1] >= distance_m * sinf(OVERHEAD_DEGREES * RADIANS_PER_DEGREE));
+           (!wish->overhead ||
+            place[1] >= distance_m * sinf(OVERHEAD_DEGREES * RADIANS_PER_DEGREE));
 }
 
 /* A point in the air at any bearing, between two angles above the horizon. */

@@ -132,7 +132,8 @@ bool song_grains_cut(struct grain grains[SONG_GRAINS], const struct species *spe
     const float seconds = random_bell(&random, 0.004f, 0.008f);
     const int first = random_below(&random, MAX(pool->count, 1));
     for (int i = 0; i < MIN(pool->count, CLIPS_TRIED); i++) {
-        const int found = cut_clip(grains, pool->clips[(first + i) % pool->count], seconds, &random);
+        const int found =
+            cut_clip(grains, pool->clips[(first + i) % pool->count], seconds, &random);
         if (found == 0)
             continue;
         for (int spare = found; spare < SONG_GRAINS; spare++)

@@ -35,9 +35,9 @@ struct family {
     struct phrase_rule phrases[PHRASES_MAX];
     struct range rounds; /* times through the phrases in one song */
     struct range pitch_hz;
-    float spread_octaves;   /* how far elements lie from that pitch */
-    struct range sweep;     /* scales every movement of pitch within an element */
-    struct range slowness;  /* scales the length of elements and gaps */
+    float spread_octaves;  /* how far elements lie from that pitch */
+    struct range sweep;    /* scales every movement of pitch within an element */
+    struct range slowness; /* scales the length of elements and gaps */
     struct range brightness, roughness;
     float two_voiced;   /* the share of elements that use both sides of the syrinx */
     float looseness;    /* how freely the gaps vary */
@@ -49,8 +49,8 @@ struct species {
     const struct family *family;
     struct random roots; /* never drawn from: words, voices and grains branch off it */
     float pitch_hz, sweep, slowness, brightness, roughness, perch;
-    float gap;                 /* scales the silence between elements */
-    float cascade_octaves;     /* from the first phrase of a round to the last */
+    float gap;             /* scales the silence between elements */
+    float cascade_octaves; /* from the first phrase of a round to the last */
     float phrase_s[PHRASES_MAX];
     float strange_octaves; /* where the pitch goes at full strangeness */
     float talkativeness;   /* about 1 */

@@ -32,12 +32,14 @@ static void draw_envelope(struct syllable *syllable, struct random *random, floa
 static void draw_note(struct element *element, struct random *random)
 {
     struct syllable *s = &element->syllable;
+    const float way_in = either_way(random, 0.7f), way_out = either_way(random, 0.2f);
     element->seconds = bell_ratio(random, 0.09f, 0.5f);
     element->gap_s = bell_ratio(random, 0.03f, 0.18f);
-    s->ramps[0] = draw_ramp(random, random_between(random, 0.1f, 0.3f), -0.35f, 0.55f);
+    s->ramps[0] =
+        draw_ramp(random, random_between(random, 0.12f, 0.35f), 0.2f * way_in, 0.55f * way_in);
     s->ramps[0].bend = 1;
-    s->ramps[1] = draw_ramp(random, random_between(random, 0.65f, 0.88f), -0.22f, 0.12f);
-    s->ramps[2] = draw_ramp(random, 1, -0.55f, 0.15f);
+    s->ramps[1] = draw_ramp(random, random_between(random, 0.6f, 0.85f), -0.25f, 0.1f);
+    s->ramps[2] = draw_ramp(random, 1, 0.15f * way_out, 0.55f * way_out);
     s->ramps[2].bend = -1;
     s->flutter.rate_hz = bell_ratio(random, 15, 90);
     s->flutter.octaves[1] = random_between(random, 0.005f, 0.04f);

@@ -59,7 +59,7 @@ static void low_pass_round(const float *closed, int frames, float cutoff, float 
 
 void grain_loop_init(struct grain_loop *loop, const struct grain *grain, float top_speed)
 {
-    float closed[GRAIN_FRAMES_MAX];
+    float closed[GRAIN_FRAMES_MAX] = {0};
     const int frames = loop->frames = grain->frames;
     float peak = MAX(LEAST_KEPT * close_seam(grain, closed), 1e-20f);
     low_pass_round(closed, frames, MIN(0.5f / top_speed, SPLINE_LIMIT) - FILTER_SLOPE,

@@ -1,5 +1,6 @@
 /* Prints the CPU time that the bird's voice takes for a sample, in nanoseconds, over the songs of
- * the default eight species: the oscillator and grains, each at its fastest and in portable code. */
+ * the default eight species: the oscillator and grains, each at its fastest and in portable code.
+ */
 #include <stdio.h>
 #include <time.h>
 

@@ -44,8 +44,8 @@ static float distance_m(const float place[3])
 static bool is_in_a_tree(const struct moment *moment, const float place[3])
 {
     struct tree tree;
-    return surroundings_tree(moment, place[0], place[2], 0.01f, &tree) &&
-           place[1] > tree.foot[1] && place[1] <= tree.foot[1] + tree.height_m + 1e-3f;
+    return surroundings_tree(moment, place[0], place[2], 0.01f, &tree) && place[1] > tree.foot[1] &&
+           place[1] <= tree.foot[1] + tree.height_m + 1e-3f;
 }
 
 static void birds_sit_all_round_within_reach_and_some_overhead(void **state)
@@ -58,7 +58,8 @@ static void birds_sit_all_round_within_reach_and_some_overhead(void **state)
         for (int bird = 0; bird < BIRDS; bird++) {
             const struct perch_wish wish = wish_of(bird);
             struct perch perch = {0};
-            const struct source source = perch_settle(&perch, &wish, &world->moment, &world->random);
+            const struct source source =
+                perch_settle(&perch, &wish, &world->moment, &world->random);
             const float *place = source.place, away_m = distance_m(place);
             if (away_m < 2.99f || away_m > 40.1f || (wish.overhead && place[1] < 0.7f * away_m) ||
                 place[1] < surroundings_ground_m(&world->moment, place[0], place[2]) ||

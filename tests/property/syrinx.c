@@ -63,12 +63,14 @@ static struct knot reference_knot(const struct syllable *s, int frame)
 {
     const double t = (double)frame / RATE_HZ, share = unit_clamp((double)frame / s->frames);
     const double sway = sin(2 * M_PI * s->sway.rate_hz * t);
-    const double angle = s->flutter.rate_hz * (2 * M_PI * t * (1 + s->flutter.quickening * share / 2) +
-                                               s->sway.pull * sway / s->sway.rate_hz);
+    const double angle =
+        s->flutter.rate_hz * (2 * M_PI * t * (1 + s->flutter.quickening * share / 2) +
+                              s->sway.pull * sway / s->sway.rate_hz);
     const double flutter = sin(angle + s->flutter.skew * sin(angle));
-    double octaves = sway * s->sway.octaves +
-                     flutter * (s->flutter.octaves[0] * (1 - share) + s->flutter.octaves[1] * share) +
-                     s->roughness * 0.24 * (noise(s->noise_seed, 700 * t) - 0.5);
+    double octaves =
+        sway * s->sway.octaves +
+        flutter * (s->flutter.octaves[0] * (1 - share) + s->flutter.octaves[1] * share) +
+        s->roughness * 0.24 * (noise(s->noise_seed, 700 * t) - 0.5);
     for (int i = 0; i < SYLLABLE_RAMPS; i++) {
         const double from = i ? s->ramps[i - 1].until : 0;
         const double along = unit_clamp((share - from) / (s->ramps[i].until - from));
