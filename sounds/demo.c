@@ -99,10 +99,10 @@ static void play_drums(struct studio *studio, const struct bar *bar, int step)
     const struct section *section = bar->section;
     const bool last = bar->index == section->bars - 1;
     const char *snares = last && section->roll ? "3.3.4.4455667789" : section->snare;
-    const struct note kick = note_at(bar, section->kick, step, 1);
-    const struct note snare = note_at(bar, snares, step, 0.5f);
-    const struct note hat = note_at(bar, section->hat, step, 0.24f);
-    const struct note open_hat = note_at(bar, section->open_hat, step, 0.15f);
+    const struct note kick = note_at(bar, section->kick, step, 0.85f);
+    const struct note snare = note_at(bar, snares, step, 0.65f);
+    const struct note hat = note_at(bar, section->hat, step, 0.45f);
+    const struct note open_hat = note_at(bar, section->open_hat, step, 0.26f);
     if (kick.gain > 0)
         play_kick(&studio->dry, voiced(kick, KICK_KEY, 0.1f, 0), studio->random);
     if (snare.gain > 0)
@@ -129,9 +129,9 @@ static void play_notes(struct studio *studio, const struct bar *bar, const struc
                        int step)
 {
     static const int arpeggio_order[] = {0, 2, 1, 3, 2, 0, 3, 1};
-    const struct note bass = note_at(bar, bar->section->bass, step, 0.62f);
-    const struct note arpeggio = note_at(bar, bar->section->arpeggio, step, 0.15f);
-    const struct note stab = note_at(bar, bar->section->stabs, step, 0.13f);
+    const struct note bass = note_at(bar, bar->section->bass, step, 0.55f);
+    const struct note arpeggio = note_at(bar, bar->section->arpeggio, step, 0.24f);
+    const struct note stab = note_at(bar, bar->section->stabs, step, 0.18f);
     if (bass.gain > 0)
         play_bass(&studio->dry,
                   voiced(bass, chord->root + 12 * (step % 2), steps_seconds(0.9f), 0));
@@ -147,7 +147,7 @@ static void play_bar(struct studio *studio, const struct bar *bar)
 {
     const struct section *section = bar->section;
     const struct chord *chord = &chords[bar->index % COUNT_OF(chords)];
-    const struct note pad = note_at(bar, "9", 0, 0.05f * section->pad);
+    const struct note pad = note_at(bar, "9", 0, 0.065f * section->pad);
     for (int i = 0; i <= CHORD_NOTES; i++) {
         const int key = i < CHORD_NOTES ? chord->keys[i] : chord->root + 12;
         play_pad(&studio->wet, voiced(pad, key, steps_seconds(STEPS - 1), 0), studio->random);
@@ -165,7 +165,7 @@ static void play_tune(struct studio *studio, const struct section *section, int 
         struct note note = {.frame = frame + tune[i].step * STEP_FRAMES,
                             .seconds = steps_seconds((float)tune[i].steps - 1),
                             .key = (float)tune[i].key,
-                            .gain = (section->kick ? 0.2f : 0.06f) * section->tune,
+                            .gain = (section->kick ? 0.3f : 0.08f) * section->tune,
                             .brightness = 0.5f};
         if (section->kick)
             play_echoing(studio, note);
@@ -186,7 +186,7 @@ static void play_section(struct studio *studio, const struct section *section, i
         play_tune(studio, section, frame);
     for (int side = -1; side <= 1; side += 2) {
         const int rise_frames = section->riser_bars * BAR_FRAMES;
-        const struct note crash = {frame, 0.6f, .gain = 0.1f * section->gain, .place = 0.7f * side};
+        const struct note crash = {frame, 0.6f, .gain = 0.14f * section->gain, .place = 0.7f * side};
         const struct note riser = {frame + section->bars * BAR_FRAMES - rise_frames,
                                    seconds_of(rise_frames), .gain = 0.25f, .place = 0.9f * side};
         if (section->crash)

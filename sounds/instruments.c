@@ -105,7 +105,7 @@ void play_pad(struct tape *tape, struct note note, struct random *random)
         const struct pan pan = pan_at(0.8f * (float)side, note.gain);
         const float flat_hz = hz_of(note.key - random_between(random, 0.03f, 0.1f));
         const float sharp_hz = hz_of(note.key + random_between(random, 0.03f, 0.1f));
-        struct filter tone = filter_of(LOW_PASS, 500 * exp2f(3 * note.brightness), 0.7f);
+        struct filter tone = filter_of(LOW_PASS, 650 * exp2f(3 * note.brightness), 0.7f);
         float flat_phase = random_unit(random), sharp_phase = random_unit(random);
         for (int i = 0; i < frames_of(note.seconds + release_seconds); i++) {
             const float saws = saw(&flat_phase, flat_hz) + saw(&sharp_phase, sharp_hz);
@@ -122,7 +122,7 @@ void play_keys(struct tape *tape, struct note note)
     const struct pan pan = pan_at(note.place, note.gain);
     const float hz = hz_of(note.key), release_seconds = 0.15f;
     const float decay = decay_over(0.1f + 0.8f * note.seconds), dulling = decay_over(0.18f);
-    float phase = 0, level = 1, bite = 0.4f * note.brightness;
+    float phase = 0, level = 1, bite = 0.55f * note.brightness;
     for (int i = 0; i < frames_of(note.seconds + release_seconds); i++) {
         phase_step(&phase, hz);
         level *= decay;

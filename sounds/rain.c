@@ -28,11 +28,11 @@ static void rain_shape(const void *context, float seconds, int side, struct band
     const struct shower *shower = context;
     const struct rain *rain = shower->rain;
     const float swell = 1 + 0.14f * random_drift(&shower->swell, 0.35f * seconds + 0.2f * side);
-    bands[0] = (struct band){rain->wash_hz, 0.45f, 0.6f * swell};
-    bands[1] = (struct band){420, 0.4f, rain->roar * swell};
+    bands[0] = (struct band){0.7f * rain->wash_hz, 0.45f, 0.9f * swell};
+    bands[1] = (struct band){420, 0.4f, 1.6f * rain->roar * swell};
     bands[2] = (struct band){rain->patter_hz, 0.9f, 0.7f * rain->patter, rain->patter_per_second};
     bands[3] =
-        (struct band){2.4f * rain->patter_hz, 0.7f, 0.5f * rain->patter, rain->patter_per_second};
+        (struct band){2.4f * rain->patter_hz, 0.7f, 0.35f * rain->patter, rain->patter_per_second};
 }
 
 /* Drops fall evenly over the ground, so most are far and faint. */

@@ -23,8 +23,8 @@ static float excite(const struct band_player *player, struct random *random)
         return white(random);
     if (random_unit(random) >= player->grain_chance)
         return 0;
-    const float size = white(random), cube = size * size * size;
-    return 2.5f * cube * cube * cube / sqrtf(player->grain_chance);
+    const float size = white(random);
+    return 1.5f * size * size * size / sqrtf(player->grain_chance);
 }
 
 static void add_side(struct tape *tape, struct random *random, band_shape *shape,

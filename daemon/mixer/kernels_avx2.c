@@ -92,7 +92,8 @@ INLINE_AVX2 void sinc_loop(const struct sinc *sinc, int taps, const float *in, s
         const __m256 c = sinc_products(rows, taps, in, stride.position + 2 * stride.step);
         const __m256 d = sinc_products(rows, taps, in, stride.position + 3 * stride.step);
         const __m256 halves = add_pairs(add_pairs(a, b), add_pairs(c, d));
-        _mm_storeu_ps(out + done, _mm256_castps256_ps128(halves) + _mm256_extractf128_ps(halves, 1));
+        _mm_storeu_ps(out + done,
+                      _mm256_castps256_ps128(halves) + _mm256_extractf128_ps(halves, 1));
     }
     if (done < count)
         portable_kernels.sinc(sinc, in, stride, out + done, count - done);
@@ -102,7 +103,9 @@ INLINE_AVX2 void sinc_loop(const struct sinc *sinc, int taps, const float *in, s
 TARGET_AVX2 static void avx2_sinc(const struct sinc *sinc, const float *in, struct stride stride,
                                   float *out, int count)
 {
-    if (sinc->taps == 2 * LANES)
+    if (sinc->taps == LANES)
+        sinc_loop(sinc, LANES, in, stride, out, count);
+    else if (sinc->taps == 2 * LANES)
         sinc_loop(sinc, 2 * LANES, in, stride, out, count);
     else if (sinc->taps == 3 * LANES)
         sinc_loop(sinc, 3 * LANES, in, stride, out, count);

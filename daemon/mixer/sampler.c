@@ -3,12 +3,13 @@
 #include "base/numbers.h"
 #include "model/clip.h"
 
-static const double cubic_speed_max = 1.26;
+static const double cubic_speed_min = 0.79, cubic_speed_max = 1.26;
 
+/* The first band's speed puts its corner at half the signal's rate. */
 static const struct band {
     double speed_max;
     int taps;
-} bands[SAMPLER_BANDS] = {{1.59, 16}, {2.0, 24}, {2.52, 32}, {3.18, 40}, {4.0, 48}};
+} bands[SAMPLER_BANDS] = {{0.94, 8}, {1.59, 16}, {2.0, 24}, {2.52, 32}, {3.18, 40}, {4.0, 48}};
 
 _Static_assert(48 / 2 < CLIP_GUARD_FRAMES, "the longest filter stays within a clip's guard");
 
@@ -58,7 +59,7 @@ const float *sampler_read(const struct sampler *sampler, const float *signal, st
     if (stride.step == STRIDE_ONE && stride.position % STRIDE_ONE == 0)
         return signal + stride.position / STRIDE_ONE;
     const double speed = (double)stride.step / STRIDE_ONE;
-    if (speed <= cubic_speed_max) {
+    if (speed >= cubic_speed_min && speed <= cubic_speed_max) {
         sampler->kernels->cubic(signal, stride, scratch, count);
         return scratch;
     }

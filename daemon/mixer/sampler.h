@@ -1,14 +1,15 @@
-/* Reads a signal at another speed. Up to a major third faster it interpolates with a cubic, since
- * what folds back then stays at the top of the band. Beyond that it filters first. */
+/* Reads a signal at another speed. Within a major third of its own it interpolates with a cubic.
+ * Beyond that a windowed sinc takes over: faster, treble would fold back into hearing, and slower,
+ * its images would sink there. */
 #pragma once
 
 #include "mixer/kernels.h"
 
-enum { SAMPLER_BANDS = 5, SAMPLER_TAPS_IN_ALL = 16 + 24 + 32 + 40 + 48 };
+enum { SAMPLER_BANDS = 6, SAMPLER_TAPS_IN_ALL = 8 + 16 + 24 + 32 + 40 + 48 };
 
 struct sampler {
     _Alignas(32) float rows[SAMPLER_TAPS_IN_ALL * SINC_PHASES];
-    struct sinc bands[SAMPLER_BANDS]; /* each for a third of an octave of speeds */
+    struct sinc bands[SAMPLER_BANDS]; /* one for slower, then one for each third of an octave */
     const struct kernels *kernels;
 };
 

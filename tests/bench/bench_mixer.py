@@ -5,7 +5,7 @@ import struct
 import numpy as np
 
 from rows import Figure, Ratio, cpu_seconds
-from support.osc import encode
+from support.osc import pack, pack_bundle
 from support.product import BUILD, RATE
 
 LOAD = BUILD / "tests/bench/mixer_load"
@@ -40,7 +40,7 @@ def synth_definition():
 def score(timed_messages):
     made = b""
     for seconds, message in timed_messages:
-        bundle = b"#bundle\0" + struct.pack(">IIi", seconds, 0, len(message)) + message
+        bundle = pack_bundle(message, tag=seconds << 32)
         made += struct.pack(">i", len(bundle)) + bundle
     return made
 
@@ -49,16 +49,16 @@ def scsynth_ns(product, semitones):
     """The same voices in scsynth. A run with none is taken off, so its start-up does not count."""
     random = np.random.default_rng(1)
     frames = CLIP_SECONDS * RATE
-    setup = [encode("/d_load", str(product.text_file(synth_definition(), ".scsyndef")))]
-    setup += [encode("/b_allocRead", index, str(product.sound_file(random.uniform(-0.5, 0.5, frames))))
+    setup = [pack("/d_load", str(product.text_file(synth_definition(), ".scsyndef")))]
+    setup += [pack("/b_allocRead", index, str(product.sound_file(random.uniform(-0.5, 0.5, frames))))
               for index in range(CLIPS)]
-    voices = [encode("/s_new", "voice", 1000 + index, 0, 0, "buffer", index % CLIPS, "rate", float(2 ** (pitch / 12)),
+    voices = [pack("/s_new", "voice", 1000 + index, 0, 0, "buffer", index % CLIPS, "rate", float(2 ** (pitch / 12)),
                      "start", int(random.integers(frames)), "pan", float(random.uniform(-1, 1)))
               for index, pitch in enumerate(np.linspace(-semitones, semitones, VOICES))]
     out = product.new_path(".raw")
 
     def cost(messages):
-        path = product.text_file(score([(0, message) for message in messages] + [(SECONDS, encode("/c_set", 0, 0))]))
+        path = product.text_file(score([(0, message) for message in messages] + [(SECONDS, pack("/c_set", 0, 0))]))
         return min(cpu_seconds(product, "scsynth", "-i", 0, "-o", 2, "-z", PERIOD, "-D", 0, "-N", path, "_", out, RATE,
                                "raw", "float") for _ in range(TURNS))
 

@@ -3,7 +3,8 @@
  *     mixer_load LAYOUT SEMITONES SECONDS still|moving
  *
  * Pitches are spread evenly over SEMITONES either way. It prints the CPU time of a voice-sample in
- * nanoseconds, then the median and the 99.9th percentile of a call as a percentage of the period. */
+ * nanoseconds, then the median and the 99.9th percentile of a call as a percentage of the period.
+ */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -85,7 +86,8 @@ static void cue_player(struct player *player, int64_t frame, bool move, struct r
         cue->frame = player->next_frame;
         cue->serial++;
         ring_push(cues, cue);
-        player->next_frame += (int64_t)ceil((CLIP_FRAMES - cue->clip.first_frame) / cue->clip.speed);
+        player->next_frame +=
+            (int64_t)ceil((CLIP_FRAMES - cue->clip.first_frame) / cue->clip.speed);
         cue->clip.first_frame = 0;
     }
     if (move) {
