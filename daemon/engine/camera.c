@@ -12,8 +12,6 @@ enum {
     CREST_HOPS = 4 * HOPS_PER_SECOND,
 };
 
-/* The longest side of a triangle, in spacings, that the flight allows for. */
-#define TRIANGLE_REACH 4.0f
 #define SETTLE_SECONDS 1.0f
 
 /* The height scale without its pulse: it rides on the highest recent value. */
@@ -109,7 +107,7 @@ static void refresh(void *self, struct moment *moment, struct outbox *outbox)
         rig->has_points = false;
     }
     if (is_flying(rig)) {
-        rig->y = ground_valley_ceiling(&land.ground, TRIANGLE_REACH * points_spacing(&land));
+        rig->y = ground_valley_ceiling(&land.ground, points_widest_hole(&land));
         follow_valley(rig);
     } else {
         const double x = (double)number(moment, PARAM_CAMERA_X) * land.ground.radius;

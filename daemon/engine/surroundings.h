@@ -12,7 +12,8 @@ struct tree {
 /* The y of the ground, or of the sea, at x and z. */
 float surroundings_ground_m(const struct moment *moment, float x_m, float z_m);
 
-/* The tree nearest to x and z, among those that chunks list; false if none is within reach. */
+/* The tree nearest to x and z, among those that chunks list; false if none is within reach,
+ * or within 16 plants' spacings. Its foot is on the height field, not on the triangles. */
 bool surroundings_tree(const struct moment *moment, float x_m, float z_m, float reach_m,
                        struct tree *tree);
 

@@ -123,12 +123,11 @@ static bool write_chunks(struct job *job, const struct format *format, struct pr
     const struct chunk_area area = job->area;
     fputs(format->heading, job->file);
     for (int i = 0; i < area.columns * area.rows && !ferror(job->file); i++) {
-        struct chunk *chunk = chunk_new(&job->land, area.column + i % area.columns,
-                                        area.row + i / area.columns, problem);
-        if (!chunk)
+        struct chunk chunk;
+        if (!chunk_build(&chunk, &job->land, area.column + i % area.columns,
+                         area.row + i / area.columns, problem))
             return false;
-        format->write_chunk(job, chunk);
-        free(chunk);
+        format->write_chunk(job, &chunk);
     }
     return true;
 }

@@ -47,7 +47,7 @@ static bool refuse_kind(const char *word, struct problem *problem)
 static const char *peek_word(const char *text, char word[WORD_SIZE])
 {
     const char *start;
-    size_t length = list_next(&text, " \t,:=", &start);
+    size_t length = list_next(&text, " \t,;:=", &start);
     if (length >= WORD_SIZE)
         length = WORD_SIZE - 1;
     memcpy(word, start, length);

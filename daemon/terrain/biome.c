@@ -85,19 +85,6 @@ void biomes_init(struct biomes *biomes, const struct settings *settings, float s
     biomes->sea_level = sea_level;
 }
 
-int weighted_choice(const float *weights, int count, float share)
-{
-    float total = 0, passed = 0;
-    for (int i = 0; i < count; i++)
-        total += weights[i];
-    int choice = 0;
-    for (int i = 0; i < count; i++) {
-        passed += weights[i];
-        choice += passed <= share * total && passed < total;
-    }
-    return total > 0 ? choice : -1;
-}
-
 /* For a height that no biome claims. One with no weight is the last resort. */
 static int nearest_in_height(const struct biomes *biomes, float height)
 {
@@ -114,17 +101,30 @@ static int nearest_in_height(const struct biomes *biomes, float height)
     return nearest;
 }
 
-static int choose(const struct biomes *biomes, float height, uint32_t patch)
+static inline float weight_at(const struct biome *biome, float height)
 {
-    float weights[BIOMES_MAX];
-    for (int i = 0; i < biomes->count; i++) {
-        const struct biome *biome = &biomes->list[i];
-        const bool fits = (height >= biome->heights.low) & (height <= biome->heights.high);
-        weights[i] = (float)fits * biome->weight;
+    const float weight = biome->weight;
+    return (height >= biome->heights.low) & (height <= biome->heights.high) ? weight : 0;
+}
+
+/* A weighted choice among the biomes that claim each height, made for all places side by side. */
+static void choose(const struct biomes *biomes, int count, const float *heights,
+                   const float *shares, uint8_t *found)
+{
+    float totals[PLACES_MAX] = {0}, passed[PLACES_MAX] = {0};
+    int choices[PLACES_MAX] = {0};
+    const struct biome *const end = biomes->list + biomes->count;
+    for (const struct biome *biome = biomes->list; biome < end; biome++)
+        for (int i = 0; i < count; i++)
+            totals[i] += weight_at(biome, heights[i]);
+    for (const struct biome *biome = biomes->list; biome < end; biome++) {
+        for (int i = 0; i < count; i++) {
+            passed[i] += weight_at(biome, heights[i]);
+            choices[i] += (passed[i] <= shares[i] * totals[i]) & (passed[i] < totals[i]);
+        }
     }
-    const int choice =
-        weighted_choice(weights, biomes->count, random_unit(&(struct random){patch}));
-    return choice >= 0 ? choice : nearest_in_height(biomes, height);
+    for (int i = 0; i < count; i++)
+        found[i] = totals[i] > 0 ? choices[i] : nearest_in_height(biomes, heights[i]);
 }
 
 void biomes_find(const struct biomes *biomes, const struct places *places, const float *heights,
@@ -141,10 +141,13 @@ void biomes_find(const struct biomes *biomes, const struct places *places, const
         frayed.z[i] = places->z[i] + fringe_z[i];
     }
     noise_cellular(&biomes->patches, &frayed, &patches);
+
+    float levels[PLACES_MAX], shares[PLACES_MAX];
     for (int i = 0; i < places->count; i++) {
-        const float height = MAX(heights[i] - biomes->sea_level, 0) / (1 - biomes->sea_level);
-        const float leeway = MAX(height - STEADY_HEIGHT, 0) * (1 - height);
-        const float wander = leeway * fringe_x[i] / biomes->fringes[0].weight;
-        found[i] = choose(biomes, height + wander, patches.site[i]);
+        const float level = MAX(heights[i] - biomes->sea_level, 0) / (1 - biomes->sea_level);
+        const float leeway = MAX(level - STEADY_HEIGHT, 0) * (1 - level);
+        levels[i] = level + leeway * fringe_x[i] / biomes->fringes[0].weight;
+        shares[i] = random_unit(&(struct random){patches.site[i]});
     }
+    choose(biomes, places->count, levels, shares, found);
 }

@@ -28,7 +28,3 @@ void biomes_init(struct biomes *biomes, const struct settings *settings, float s
 /* The index of the biome at each place, given the ground's height there. */
 void biomes_find(const struct biomes *biomes, const struct places *places, const float *heights,
                  uint8_t *found);
-
-/* The index on which `share`, in [0, 1), falls when the weights are laid end to end; -1 if all are
- * zero. */
-int weighted_choice(const float *weights, int count, float share);

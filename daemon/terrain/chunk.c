@@ -1,7 +1,5 @@
 #include "terrain/chunk.h"
 
-#include <stdlib.h>
-
 #include "base/numbers.h"
 #include "terrain/facet.h"
 
@@ -38,54 +36,60 @@ static void grow_plants(struct chunk *chunk, const struct land *land)
     }
 }
 
-struct plot_span {
-    int first, last;
-};
-
-static struct plot_span plots_under(const double corners[3], int side)
+/* The lines of plots that a triangle's corners span along one axis, as a bit for each. */
+static inline uint64_t plots_spanned(const float *along, const uint16_t corners[3], int side)
 {
-    const double low = MIN(MIN(corners[0], corners[1]), corners[2]);
-    const double high = MAX(MAX(corners[0], corners[1]), corners[2]);
-    return (struct plot_span){(int)(low * side), MIN((int)(high * side), side - 1)};
+    uint64_t bits = 0;
+    for (int corner = 0; corner < 3; corner++)
+        bits |= (uint64_t)1 << MIN((int)((double)along[corners[corner]] * side), side - 1);
+    return (UINT64_MAX >> __builtin_clzll(bits)) & (UINT64_MAX << __builtin_ctzll(bits));
 }
 
-/* A triangle cuts across the height field, so a plant left on the field would float or sink. */
-static void seat_plants(struct chunk *chunk, const uint16_t corners[3], int side)
+static bool seat_plant(struct plant *plant, const struct chunk *chunk, const uint16_t corners[3])
 {
     struct facet facet;
+    float y;
     for (int corner = 0; corner < 3; corner++) {
         facet.x[corner] = chunk->points.x[corners[corner]];
         facet.y[corner] = chunk->y[corners[corner]];
         facet.z[corner] = chunk->points.z[corners[corner]];
     }
-    const struct plot_span columns = plots_under(facet.x, side), rows = plots_under(facet.z, side);
-    for (int row = rows.first; row <= rows.last; row++) {
-        for (int column = columns.first; column <= columns.last; column++) {
-            struct plant *plant = &chunk->plants[row * side + column];
-            float y;
-            if (plant->present && facet_height(&facet, plant->x, plant->z, &y))
-                plant->y = y;
+    const bool over = facet_height(&facet, plant->x, plant->z, &y);
+    plant->y = over ? y : plant->y;
+    return over;
+}
+
+/* A triangle cuts across the height field, so a plant left on the field would float or sink. */
+static void seat_plants(struct chunk *chunk, int side)
+{
+    uint64_t waiting[PLOTS_MAX] = {0}; /* for each row of plots, a bit for each column */
+    for (int i = 0; i < chunk->plot_count; i++)
+        waiting[i / side] |= (uint64_t)chunk->plants[i].present << i % side;
+    for (int i = 0; side > 0 && i < chunk->triangles.count; i++) {
+        const uint16_t *corners = chunk->triangles.corners[i];
+        const uint64_t columns = plots_spanned(chunk->points.x, corners, side);
+        for (uint64_t rows = plots_spanned(chunk->points.z, corners, side); rows;
+             rows &= rows - 1) {
+            const int row = __builtin_ctzll(rows);
+            for (uint64_t left = waiting[row] & columns; left; left &= left - 1) {
+                const int column = __builtin_ctzll(left);
+                const bool seated = seat_plant(&chunk->plants[row * side + column], chunk, corners);
+                waiting[row] ^= (uint64_t)seated << column;
+            }
         }
     }
 }
 
-struct chunk *chunk_new(const struct land *land, int column, int row, struct problem *problem)
+bool chunk_build(struct chunk *chunk, const struct land *land, int column, int row,
+                 struct problem *problem)
 {
-    struct chunk *chunk = malloc(sizeof *chunk);
-    if (!chunk) {
-        problem_set(problem, "out of memory for a chunk");
-        return NULL;
-    }
     points_scatter(&chunk->points, land, column, row);
-    if (!delaunay_triangulate(&chunk->points, &chunk->triangles, problem)) {
-        free(chunk);
-        return NULL;
-    }
+    if (!delaunay_triangulate(&chunk->points, &chunk->triangles, problem))
+        return false;
     raise_vertices(chunk, land);
     grow_plants(chunk, land);
-    for (int i = 0; i < chunk->triangles.count; i++)
-        seat_plants(chunk, chunk->triangles.corners[i], land->plots);
-    return chunk;
+    seat_plants(chunk, land->plots);
+    return true;
 }
 
 void chunk_sample_line(const struct land *land, int column, double z, int per_chunk, int count,

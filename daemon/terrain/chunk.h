@@ -15,8 +15,9 @@ struct chunk {
     struct plant plants[PLOTS_MAX * PLOTS_MAX];
 };
 
-/* Release it with free(). Returns NULL if memory is short. */
-struct chunk *chunk_new(const struct land *land, int column, int row, struct problem *problem);
+/* Fails only if qhull does, as when memory is short. */
+bool chunk_build(struct chunk *chunk, const struct land *land, int column, int row,
+                 struct problem *problem);
 
 /* The height field at `count` even steps along x, `per_chunk` of them to a chunk, from the start of
  * a column. */

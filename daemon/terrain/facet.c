@@ -10,7 +10,7 @@ enum { PIVOTS_MAX = 100 };
 #define CIRCLE_SLACK 1e-13
 
 /* The weights that mix the corners into x and z. None is negative within the triangle. */
-static void weigh(const struct facet *facet, double x, double z, double weights[3])
+static inline void weigh(const struct facet *facet, double x, double z, double weights[3])
 {
     const double *xs = facet->x, *zs = facet->z;
     const double per_area =

@@ -93,7 +93,7 @@ static inline float sharpen(float value, float bend)
 /* Leaves low values alone, and bends high ones so that they never reach 1. */
 static inline float soften_peak(float value)
 {
-    const float knee = 0.8f, room = 1 - knee, over = MAX(value - knee, 0);
+    const float knee = 0.8f, room = 0.199f, over = MAX(value - knee, 0);
     return MIN(value, knee) + over * room / sqrtf(over * over + room * room);
 }
 
@@ -183,11 +183,13 @@ static inline float valley_wall(float distance)
     return smoothstep((distance - FLOOR_SHARE) * (1 / (1 - FLOOR_SHARE)));
 }
 
-float ground_valley_ceiling(const struct ground *ground, float reach)
+/* The wall lies under the parabola 2 d^2. A triangle mixes its corners' heights with weights under
+ * which their mean squared distance is at most that of its circumcircle. */
+float ground_valley_ceiling(const struct ground *ground, float circumradius)
 {
     const float steepest = 2 * BEND_SWING * ground->winding / (float)BEND_LENGTH;
-    const float along_x = reach * sqrtf(1 + steepest * steepest);
-    return lerp(FLOOR_HIGH, 1, valley_wall(along_x / ground->valley_half_width));
+    const float reach = circumradius / ground->valley_half_width;
+    return MIN(FLOOR_HIGH + 2 * reach * reach * (1 + steepest * steepest), 1);
 }
 
 static void cut_valley(const struct ground *ground, const struct places *places,

@@ -30,10 +30,10 @@ void ground_init(struct ground *ground, const struct settings *settings);
 void ground_heights(const struct ground *ground, const struct places *places, float *heights);
 float ground_height(const struct ground *ground, double x, double z);
 
-/* In flight: the x of the valley's middle, and a height that no ground exceeds within `reach` of
- * that line. */
+/* In flight: the x of the valley's middle, and a height that the mesh never exceeds along that line
+ * if no triangle's circumcircle is larger than given. */
 double ground_valley_x(const struct ground *ground, double z);
-float ground_valley_ceiling(const struct ground *ground, float reach);
+float ground_valley_ceiling(const struct ground *ground, float circumradius);
 
 /* On the island: above 0 on land and below it at sea, changing by about 1 over a radius. */
 void ground_inland(const struct ground *ground, const struct places *places, float *inland);

@@ -10,13 +10,25 @@ enum { SEARCH_RINGS_MAX = 16 };
 /* The most that a plant differs from its kind's height, as a share of that. */
 #define HEIGHT_SPREAD 0.5f
 
+/* The kind on which `share`, in [0, 1), falls when the weights lie end to end; -1 if all are 0. */
+static int choose_kind(const float weights[PLANT_KIND_COUNT], float share)
+{
+    float ends[PLANT_KIND_COUNT], total = 0;
+    for (int kind = 0; kind < PLANT_KIND_COUNT; kind++)
+        ends[kind] = total += weights[kind];
+    int choice = 0;
+    for (int kind = 0; kind < PLANT_KIND_COUNT; kind++)
+        choice += (ends[kind] <= share * total) & (ends[kind] < total);
+    return total > 0 ? choice : -1;
+}
+
 static void choose_plant(const struct land *land, struct random *random, struct plant *plant)
 {
     const struct biome *biome = &land->biomes.list[plant->biome];
     const float sea_level = land->ground.sea_level;
     if (random_unit(random) >= biome->density || plant->y < sea_level + SHORE_MARGIN)
         return;
-    const int kind = weighted_choice(biome->flora, PLANT_KIND_COUNT, random_unit(random));
+    const int kind = choose_kind(biome->flora, random_unit(random));
     if (kind < 0 ||
         (plant_rows[kind].is_tree && ground_is_clearing(&land->ground, plant->x, plant->z)))
         return;

@@ -1,27 +1,37 @@
 #include "terrain/points.h"
 
+#include <string.h>
+
 #include "base/numbers.h"
 
 /* In spacings. The margin keeps slivers off the borders. */
 static const struct {
-    float border_jitter, margin;
+    float border_jitter, margin, widest_hole;
 } manners[] = {
-    [SCATTER_RANDOM] = {0.35f, 0.25f},
-    [SCATTER_POISSON] = {0.15f, 0.45f},
+    [SCATTER_RANDOM] = {0.35f, 0.25f, 2.2f},
+    [SCATTER_POISSON] = {0.15f, 0.45f, 1.3f},
 };
-#define POISSON_GAP 0.68f
 
+/* Poisson points are darts that miss every earlier point's disc. The discs are stamped on a bitmap,
+ * so a dart costs one look. Their radius is GAP_PIXELS, which is two thirds of a spacing. */
 enum {
-    /* The grid's cells are so small that each holds one point at most, and a point that is too near
-     * is within this many of them. */
-    REACH_CELLS = 2,
-    /* About three darts are needed for each point. */
+    PIXELS_PER_SPACING = 9,
+    GAP_PIXELS = 6,
+    BITMAP_SIDE_MAX = 64 * PIXELS_PER_SPACING + 2 * GAP_PIXELS + 1,
+    WORD_BITS = 32,
+    /* About three are needed. */
     DARTS_PER_POINT_MAX = 30,
 };
+_Static_assert(POINTS_MAX <= 64 * 64, "the bitmap has room for 64 spacings");
 
 float points_spacing(const struct land *land)
 {
     return 1 / sqrtf((float)land->points);
+}
+
+float points_widest_hole(const struct land *land)
+{
+    return manners[land->scatter].widest_hole * points_spacing(land);
 }
 
 static void add(struct points *points, float x, float z)
@@ -48,7 +58,7 @@ struct dart {
     float x, z;
 };
 
-static struct dart throw_dart(struct random *random, float margin)
+static inline struct dart throw_dart(struct random *random, float margin)
 {
     const uint64_t bits = random_bits(random);
     const float span = (1 - 2 * margin) * 0x1p-24f;
@@ -56,55 +66,51 @@ static struct dart throw_dart(struct random *random, float margin)
                          margin + span * (float)(int32_t)(bits & 0xffffff)};
 }
 
-struct grid {
-    float *x, *z;
-    float cells_per_chunk;
-    int stride;
+struct bitmap {
+    float pixels_per_chunk;
+    uint32_t lines[BITMAP_SIDE_MAX][BITMAP_SIDE_MAX / WORD_BITS + 2];
 };
 
-static int grid_cell(const struct grid *grid, struct dart dart)
+static unsigned pixel_at(const struct bitmap *bitmap, float along)
 {
-    return ((int)(dart.z * grid->cells_per_chunk) + REACH_CELLS) * grid->stride +
-           (int)(dart.x * grid->cells_per_chunk) + REACH_CELLS;
+    return (int)(along * bitmap->pixels_per_chunk) + GAP_PIXELS;
 }
 
-static void grid_put(const struct grid *grid, struct dart dart)
+static void stamp_disc(struct bitmap *bitmap, struct dart dart)
 {
-    const int cell = grid_cell(grid, dart);
-    grid->x[cell] = dart.x;
-    grid->z[cell] = dart.z;
-}
-
-static bool grid_is_clear(const struct grid *grid, struct dart dart, float gap)
-{
-    const int centre = grid_cell(grid, dart);
-    int too_near = 0;
-    for (int line = -REACH_CELLS; line <= REACH_CELLS; line++) {
-        const int first = centre + line * grid->stride - REACH_CELLS;
-        for (int i = 0; i <= 2 * REACH_CELLS; i++) {
-            const float x = grid->x[first + i] - dart.x, z = grid->z[first + i] - dart.z;
-            too_near |= x * x + z * z < gap * gap;
-        }
+    static const uint16_t disc[2 * GAP_PIXELS + 1] = {0x0e0,  0x3f8,  0x7fc,  0xffe, 0xffe,
+                                                      0x1fff, 0x1fff, 0x1fff, 0xffe, 0xffe,
+                                                      0x7fc,  0x3f8,  0x0e0};
+    const unsigned left = pixel_at(bitmap, dart.x) - GAP_PIXELS;
+    const unsigned top = pixel_at(bitmap, dart.z) - GAP_PIXELS;
+    for (int line = 0; line < COUNT_OF(disc); line++) {
+        const uint64_t bits = (uint64_t)disc[line] << left % WORD_BITS;
+        uint32_t *words = &bitmap->lines[top + line][left / WORD_BITS];
+        words[0] |= (uint32_t)bits;
+        words[1] |= (uint32_t)(bits >> WORD_BITS);
     }
-    return !too_near;
+}
+
+static bool is_stamped(const struct bitmap *bitmap, struct dart dart)
+{
+    const unsigned x = pixel_at(bitmap, dart.x);
+    return bitmap->lines[pixel_at(bitmap, dart.z)][x / WORD_BITS] >> x % WORD_BITS & 1;
 }
 
 static void add_poisson(struct points *points, const struct land *land, struct random *random,
                         float margin)
 {
-    const float gap = POISSON_GAP * points_spacing(land), far_away = 9;
-    struct grid grid = {points->grid_x, points->grid_z, (float)M_SQRT2 / gap};
-    grid.stride = (int)grid.cells_per_chunk + 1 + 2 * REACH_CELLS;
-    for (int cell = 0; cell < grid.stride * grid.stride; cell++)
-        grid.x[cell] = grid.z[cell] = far_away;
+    struct bitmap bitmap;
+    bitmap.pixels_per_chunk = PIXELS_PER_SPACING / points_spacing(land);
+    memset(bitmap.lines, 0, (pixel_at(&bitmap, 1) + GAP_PIXELS + 1) * sizeof bitmap.lines[0]);
     for (int i = 0; i < points->count; i++)
-        grid_put(&grid, (struct dart){points->x[i], points->z[i]});
+        stamp_disc(&bitmap, (struct dart){points->x[i], points->z[i]});
 
     for (int darts = DARTS_PER_POINT_MAX * land->points; darts && points->count < land->points;
          darts--) {
         const struct dart dart = throw_dart(random, margin);
-        if (grid_is_clear(&grid, dart, gap)) {
-            grid_put(&grid, dart);
+        if (!is_stamped(&bitmap, dart)) {
+            stamp_disc(&bitmap, dart);
             add(points, dart.x, dart.z);
         }
     }

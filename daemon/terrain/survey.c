@@ -1,7 +1,5 @@
 #include "terrain/survey.h"
 
-#include <stdlib.h>
-
 #include "base/numbers.h"
 #include "model/sent.h"
 #include "terrain/chunk.h"
@@ -136,17 +134,16 @@ static void write_plants(struct writer *writer, const struct chunk *chunk, int k
 bool survey_chunk(const struct survey *survey, int column, int row, message_sink *sink,
                   void *context, struct problem *problem)
 {
-    struct chunk *chunk = chunk_new(&survey->land, column, row, problem);
-    if (!chunk)
+    struct chunk chunk;
+    if (!chunk_build(&chunk, &survey->land, column, row, problem))
         return false;
     struct writer writer = {survey, column, row, sink, context};
-    write_head(&writer, chunk);
-    write_list(&writer, chunk, SENT_MESH_VERTICES, add_vertex, 3, chunk->points.count);
-    write_list(&writer, chunk, SENT_MESH_TRIANGLES, add_triangle, 3, chunk->triangles.count);
-    write_list(&writer, chunk, SENT_MESH_COVER, add_cover, 1, chunk->points.count);
+    write_head(&writer, &chunk);
+    write_list(&writer, &chunk, SENT_MESH_VERTICES, add_vertex, 3, chunk.points.count);
+    write_list(&writer, &chunk, SENT_MESH_TRIANGLES, add_triangle, 3, chunk.triangles.count);
+    write_list(&writer, &chunk, SENT_MESH_COVER, add_cover, 1, chunk.points.count);
     for (int kind = 0, written = 0; kind < PLANT_KIND_COUNT; kind++)
-        write_plants(&writer, chunk, kind, &written);
-    free(chunk);
+        write_plants(&writer, &chunk, kind, &written);
     return true;
 }
 
@@ -172,47 +169,39 @@ struct probe {
 };
 
 /* The mesh at x and z within the writer's chunk. */
-static bool probe_mesh(const struct writer *writer, double x, double z, struct probe *probe,
-                       struct problem *problem)
+static struct probe probe_mesh(const struct writer *writer, double x, double z)
 {
     const struct land *land = &writer->survey->land;
-    struct points *points = malloc(sizeof *points);
-    if (!points)
-        return problem_set(problem, "out of memory for a chunk");
-    points_scatter(points, land, writer->column, writer->row);
-    const struct facet facet = facet_find(land, points, x, z);
-    free(points);
-    facet_height(&facet, x, z, &probe->y);
+    struct points points;
+    struct probe probe;
     uint8_t biome;
+    points_scatter(&points, land, writer->column, writer->row);
+    const struct facet facet = facet_find(land, &points, x, z);
+    facet_height(&facet, x, z, &probe.y);
     biomes_find(&land->biomes, &(struct places){1, {writer->column + x}, {writer->row + z}},
-                &probe->y, &biome);
-    probe->biome = land->biomes.list[biome].name;
-    return true;
+                &probe.y, &biome);
+    probe.biome = land->biomes.list[biome].name;
+    return probe;
 }
 
-static bool write_point(struct writer *writer, double x, double z, struct problem *problem)
+static void write_point(struct writer *writer, double x, double z)
 {
-    struct probe probe = {0};
-    if (!probe_mesh(writer, x, z, &probe, problem))
-        return false;
+    const struct probe probe = probe_mesh(writer, x, z);
     struct message *message = begin(writer, SENT_MESH_POINT);
     message_add_float(message, (float)x);
     message_add_float(message, probe.y);
     message_add_float(message, (float)z);
     message_add_text(message, probe.biome);
     finish(writer);
-    return true;
 }
 
-static bool write_ground(struct writer *writer, double x_m, double z_m, struct problem *problem)
+static void write_ground(struct writer *writer, double x_m, double z_m)
 {
     const struct survey *survey = writer->survey;
     const double x = survey->x + x_m / survey->size_m, z = survey->z + z_m / survey->size_m;
     writer->column = survey->column + (int)floor(x);
     writer->row = survey->row + (int)floor(z);
-    struct probe probe = {0};
-    if (!probe_mesh(writer, x - floor(x), z - floor(z), &probe, problem))
-        return false;
+    const struct probe probe = probe_mesh(writer, x - floor(x), z - floor(z));
     const float altitude_m = probe.y * survey->peak_m * survey->height;
     struct message *message = &writer->message;
     message_init(message, sent_rows[SENT_TERRAIN_GROUND].address);
@@ -222,7 +211,6 @@ static bool write_ground(struct writer *writer, double x_m, double z_m, struct p
     message_add_float(message, altitude_m);
     message_add_text(message, probe.biome);
     finish(writer);
-    return true;
 }
 
 bool survey_answer(const struct survey *survey, const struct command *command, message_sink *sink,
@@ -237,9 +225,11 @@ bool survey_answer(const struct survey *survey, const struct command *command, m
         write_grid(&writer, command->given > 2 ? (int)numbers[2] : GRID_SAMPLES_DEFAULT);
         return true;
     case COMMAND_MESH_GET_POINT:
-        return write_point(&writer, numbers[2], numbers[3], problem);
+        write_point(&writer, numbers[2], numbers[3]);
+        return true;
     case COMMAND_TERRAIN_GET_GROUND:
-        return write_ground(&writer, numbers[0], numbers[1], problem);
+        write_ground(&writer, numbers[0], numbers[1]);
+        return true;
     default:
         return problem_set(problem, "that is not a question about the land");
     }

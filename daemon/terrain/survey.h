@@ -1,4 +1,5 @@
-/* Describes the land in messages, each of which fits a datagram. Slow, and so for the worker. */
+/* Describes the land in messages, each of which fits a datagram. Slow, and so for the worker,
+ * which needs half a megabyte of stack for it. */
 #pragma once
 
 #include "model/command.h"
