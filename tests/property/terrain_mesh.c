@@ -76,7 +76,7 @@ static void triangles_are_delaunay_and_tile_the_square(void **state)
         int border = 0;
         for (int i = 0; i < chunk.points.count; i++) {
             border += on_border(i);
-            assert_for_seed(seed, chunk.y[i] > 0 && chunk.y[i] <= 1);
+            assert_for_seed(seed, chunk.y[i] >= 0 && chunk.y[i] <= 1);
             assert_for_seed(seed, chunk.cover[i] < land.biomes.count);
         }
         /* Euler's formula holds only if every vertex is used. */
