@@ -12,6 +12,8 @@ enum {
     RUN_FRAMES = 3,           /* this many in a row do not come about by chance */
     JUNK_BYTES_MAX = 1 << 16, /* the search for a run gives up after this */
     WINDOW_BYTES = 1 << 14,
+    XING_HAS_FRAMES = 1,
+    XING_HAS_BYTES = 2,
 };
 
 /* A part of the file, so that the walk from header to header takes few reads. */
@@ -36,6 +38,22 @@ int64_t mpeg_skip_tags(int descriptor)
     return offset;
 }
 
+static bool is_mpeg_1(const unsigned char *header)
+{
+    return (header[1] >> 3 & 3) == 3;
+}
+
+/* 1 to 3, or 4 for none. */
+static int layer_of(const unsigned char *header)
+{
+    return 4 - (header[1] >> 1 & 3);
+}
+
+static int frame_samples(const unsigned char *header)
+{
+    return layer_of(header) == 1 ? 384 : layer_of(header) == 3 && !is_mpeg_1(header) ? 576 : 1152;
+}
+
 /* The length of the frame with this header (ISO 11172-3 and 13818-3), or 0 if it is none. */
 static int frame_bytes(const unsigned char *header)
 {
@@ -48,17 +66,16 @@ static int frame_bytes(const unsigned char *header)
     };
     static const int rates_hz[4][4] = {
         {11025, 12000, 8000}, {0}, {22050, 24000, 16000}, {44100, 48000, 32000}};
-    const int version = header[1] >> 3 & 3, layer = 4 - (header[1] >> 1 & 3);
+    const int version = header[1] >> 3 & 3, layer = layer_of(header);
     const int rate_hz = rates_hz[version][header[2] >> 2 & 3], padding = header[2] >> 1 & 1;
     if (!mpeg_has_sync(header) || layer == 4 || rate_hz == 0)
         return 0;
-    const bool mpeg_1 = version == 3;
-    const int bits = 1000 * kilobits[mpeg_1 ? layer - 1 : layer == 1 ? 3 : 4][header[2] >> 4];
+    const int row = is_mpeg_1(header) ? layer - 1 : layer == 1 ? 3 : 4;
+    const int bits = 1000 * kilobits[row][header[2] >> 4];
     if (bits == 0)
         return 0;
-    if (layer == 1)
-        return (12 * bits / rate_hz + padding) * 4;
-    return (layer == 3 && !mpeg_1 ? 72 : 144) * bits / rate_hz + padding;
+    const int slot_bytes = layer == 1 ? 4 : 1;
+    return (frame_samples(header) / 8 / slot_bytes * bits / rate_hz + padding) * slot_bytes;
 }
 
 /* The length of the whole frame at an offset, or 0. */
@@ -81,13 +98,38 @@ static bool find_run(struct window *window, int64_t offset, struct mpeg_span *ru
         for (int bytes; (bytes = frame_at(window, end)) > 0; frames++)
             end += bytes;
         if (frames >= RUN_FRAMES || (frames > 1 && end == window->file_bytes)) {
-            *run = (struct mpeg_span){start, end};
+            *run = (struct mpeg_span){start, end, frames};
             return true;
         }
         if (start >= window->file_bytes)
             break;
     }
     return false;
+}
+
+static int64_t big_endian_32(const unsigned char *bytes)
+{
+    return (int64_t)bytes[0] << 24 | bytes[1] << 16 | bytes[2] << 8 | bytes[3];
+}
+
+/* A Xing header stands after the side information: a mark, flags, frames and bytes. */
+static void read_first_frame(int descriptor, struct mpeg_span *span)
+{
+    unsigned char frame[64] = {0};
+    if (pread(descriptor, frame, sizeof frame, span->start) < FRAME_HEADER_BYTES)
+        return;
+    span->samples = span->frames * frame_samples(frame);
+    const bool mono = frame[3] >> 6 == 3;
+    const int side_bytes = is_mpeg_1(frame) ? (mono ? 17 : 32) : (mono ? 9 : 17);
+    const unsigned char *xing = frame + FRAME_HEADER_BYTES + side_bytes;
+    if (memcmp(xing, "Xing", 4) != 0 && memcmp(xing, "Info", 4) != 0)
+        return;
+    const int64_t flags = big_endian_32(xing + 4);
+    if (!(flags & XING_HAS_FRAMES) || big_endian_32(xing + 8) < span->frames - 1)
+        span->start += frame_bytes(frame);
+    else
+        span->claimed_bytes =
+            flags & XING_HAS_BYTES ? big_endian_32(xing + 12) : span->end - span->start;
 }
 
 bool mpeg_find_frames(int descriptor, int64_t offset, struct mpeg_span *span)
@@ -98,7 +140,10 @@ bool mpeg_find_frames(int descriptor, int64_t offset, struct mpeg_span *span)
     struct window window = {descriptor, status.st_size};
     if (!find_run(&window, offset, span))
         return false;
-    for (struct mpeg_span run; find_run(&window, span->end, &run);)
+    for (struct mpeg_span run; find_run(&window, span->end, &run);) {
         span->end = run.end;
+        span->frames += run.frames;
+    }
+    read_first_frame(descriptor, span);
     return true;
 }

@@ -67,7 +67,10 @@ static bool load_file(const struct load *load, struct pool *pool, const char *fo
     switch (clip_store_borrow(load->store, path, load->rate_hz, load->limit_bytes, &recording,
                               &cause)) {
     case RECORDING_DONE:
-        return append_clip(load, pool, name, recording);
+        /* Shared clips need no room, but the limit may have been lowered. */
+        return append_clip(load, pool, name, recording) &&
+               (clip_store_bytes(load->store) <= load->limit_bytes ||
+                refuse_for_memory(load, name));
     case RECORDING_BAD:
         snprintf(warning, sizeof warning, "%s is skipped: %s", path, cause.text);
         clip_store_warn(load->store, warning);

@@ -34,7 +34,8 @@ static const struct {
 
 static sf_count_t shown_bytes(void *context)
 {
-    return ((struct sound_file *)context)->bytes;
+    const struct sound_file *file = context;
+    return file->feigned_bytes ? file->feigned_bytes : file->bytes;
 }
 
 static sf_count_t shown_tell(void *context)
@@ -46,7 +47,7 @@ static sf_count_t shown_seek(sf_count_t offset, int whence, void *context)
 {
     struct sound_file *file = context;
     const sf_count_t base = whence == SEEK_CUR   ? file->position
-                            : whence == SEEK_END ? file->bytes
+                            : whence == SEEK_END ? shown_bytes(file)
                                                  : 0;
     if (offset < -base || offset > SF_COUNT_MAX / 2 - base)
         return -1;
@@ -56,10 +57,16 @@ static sf_count_t shown_seek(sf_count_t offset, int whence, void *context)
 static sf_count_t shown_read(void *bytes, sf_count_t count, void *context)
 {
     struct sound_file *file = context;
-    count = CLAMP(file->bytes - file->position, 0, count);
-    const ssize_t got = pread(file->descriptor, bytes, count, file->start + file->position);
-    file->position += MAX(got, 0);
-    return MAX(got, 0);
+    const sf_count_t real = CLAMP(file->bytes - file->position, 0, count);
+    const ssize_t got = pread(file->descriptor, bytes, real, file->start + file->position);
+    sf_count_t given = MAX(got, 0);
+    const sf_count_t padding = MIN(file->feigned_bytes - file->position, count) - given;
+    if (padding > 0) {
+        memset((char *)bytes + given, 0, padding);
+        given += padding;
+    }
+    file->position += given;
+    return given;
 }
 
 static bool has_extension(const char *path, const char *extension)
@@ -83,6 +90,9 @@ static bool open_shown(struct sound_file *file)
     return file->handle != NULL;
 }
 
+/* With no Xing header, the library guesses the length from the size of the file and of its first
+ * frame, and stops there, which can lose most of a song. With one that does not fit the size, it
+ * prints a warning. So while it opens the file, it is told a size that avoids both. */
 static bool open_mpeg(struct sound_file *file)
 {
     struct mpeg_span span;
@@ -90,7 +100,12 @@ static bool open_mpeg(struct sound_file *file)
         return false;
     file->start = span.start;
     file->bytes = span.end - span.start;
-    return open_shown(file);
+    file->feigned_bytes =
+        span.claimed_bytes ? span.claimed_bytes : (span.frames + 1) * MPEG_FRAME_BYTES_MAX;
+    const bool opened = open_shown(file);
+    file->feigned_bytes = 0;
+    file->info.frames = MIN(file->info.frames, span.samples);
+    return opened;
 }
 
 static bool explain(const unsigned char *head, int library_error, struct problem *problem)

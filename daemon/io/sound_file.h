@@ -12,6 +12,7 @@ struct sound_file {
     SF_INFO info;
     int descriptor;
     sf_count_t start, bytes, position; /* the part of the file that the library is shown */
+    sf_count_t feigned_bytes;          /* if not 0, it is padded with zeros to seem this long */
 };
 
 /* The problem gives the cause and a remedy, but not the path. Close the file even after that. */

@@ -1,0 +1,354 @@
+/* The clips part alone, under what a render cannot bring about: a DAW's stops and locates, pools of
+ * another rate, and states that hold any numbers. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/numbers.h"
+#include "engine/part.h"
+#include "engine/voices.h"
+#include "support/unit.h"
+
+enum {
+    RATE = 48000,
+    HOP = RATE / HOPS_PER_SECOND,
+    LEAD = 10 * HOP,
+    CLIPS = 6,
+    LONGEST = RATE / 2,
+    EVENTS_MAX = 1 << 16,
+    RING_ITEMS = 4096,
+};
+enum { FREE, BEAT, BAR, ONSET, SPAWN, BED, MANUAL };
+
+struct said {
+    int64_t frame;
+    int id;
+    bool start, on_beat;
+    float seconds;
+    const char *file;
+};
+
+struct rig {
+    void *part;
+    struct settings settings;
+    struct moment moment;
+    struct tally tally;
+    struct outbox outbox;
+    struct clip clips[CLIPS];
+    const struct clip *list[CLIPS];
+    struct pools pools[2]; /* generations, used in turn */
+    int said_count, cancels;
+    struct said said[EVENTS_MAX];
+    struct cue last_clip_cue;
+};
+
+static void refresh(struct rig *rig)
+{
+    clips_part.refresh(rig->part, &rig->moment, &rig->outbox);
+}
+
+static void set(struct rig *rig, int slot, float number)
+{
+    rig->settings.numbers[slot] = number;
+    refresh(rig);
+}
+
+/* A new generation, in which pool 0 has the clips from `first` on, and pool 1 all or none. */
+static void reload(struct rig *rig, int first, bool with_second)
+{
+    struct pools *pools = &rig->pools[rig->moment.pools == rig->pools];
+    pools->members[0] = (struct pool){"a", CLIPS - first, rig->list + first};
+    pools->members[1] = (struct pool){"b", with_second ? CLIPS : 0, rig->list};
+    rig->moment.pools = pools;
+    refresh(rig);
+}
+
+static struct rig *rig_new(int seed, int trigger, const int frames[CLIPS], int clip_rate_hz)
+{
+    static const float samples[LONGEST + 2 * CLIP_GUARD_FRAMES];
+    static const char *const names[CLIPS] = {"0", "1", "2", "3", "4", "5"};
+    struct rig *rig = calloc(1, sizeof *rig);
+    rig->part = calloc(1, clips_part.bytes);
+    settings_init(&rig->settings);
+    rig->settings.numbers[PARAM_SEED_WORLD] = (float)seed;
+    rig->settings.numbers[PARAM_POOL_TRIGGER] = (float)trigger;
+    rig->settings.numbers[PARAM_POOL_GAP_MIN] = rig->settings.numbers[PARAM_POOL_GAP_MAX] = 0;
+    for (int i = 0; i < CLIPS; i++) {
+        rig->clips[i] = (struct clip){
+            names[i], {samples + CLIP_GUARD_FRAMES}, frames[i], clip_rate_hz, CLIP_SILENT_LUFS};
+        rig->list[i] = &rig->clips[i];
+    }
+    rig->moment =
+        (struct moment){RATE, HOP, .from = LEAD, .until = LEAD, .settings = &rig->settings};
+    rig->outbox = (struct outbox){ring_new(sizeof(struct event), RING_ITEMS),
+                                  ring_new(sizeof(struct cue), RING_ITEMS), voices_new(),
+                                  &rig->settings, &rig->tally};
+    reload(rig, 0, false);
+    return rig;
+}
+
+static void rig_free(struct rig *rig)
+{
+    assert_int_equal(ring_drops(rig->outbox.events) + ring_drops(rig->outbox.cues), 0);
+    ring_free(rig->outbox.events);
+    ring_free(rig->outbox.cues);
+    voices_free(rig->outbox.voices);
+    free(rig->part);
+    free(rig);
+}
+
+static void collect(struct rig *rig)
+{
+    for (struct event event; ring_pop(rig->outbox.events, &event);) {
+        if (event.kind != EVENT_MESSAGE)
+            continue;
+        const bool start = event.sent == SENT_CLIP_START;
+        assert_true(rig->said_count < EVENTS_MAX);
+        rig->said[rig->said_count++] = (struct said){event.frame,
+                                                     (int)event.numbers[start ? 4 : 0],
+                                                     start,
+                                                     event.timing == TIMING_ON_BEAT,
+                                                     event.numbers[0],
+                                                     event.texts[1]};
+    }
+    for (struct cue cue; ring_pop(rig->outbox.cues, &cue);) {
+        rig->cancels += cue.kind == CUE_CANCEL;
+        if (cue.kind == CUE_CLIP)
+            rig->last_clip_cue = cue;
+    }
+}
+
+static void run(struct rig *rig, int hops)
+{
+    struct moment *moment = &rig->moment;
+    for (int hop = 0; hop < hops; hop++) {
+        moment->now += HOP;
+        moment->until += HOP;
+        clips_part.step(rig->part, moment, &rig->outbox);
+        voices_step(&rig->outbox, moment);
+        collect(rig);
+        moment->from = moment->until;
+        moment->pulse = (struct pulse){0};
+    }
+}
+
+/* For the next hop. */
+static void beat_at(struct rig *rig, int64_t frame)
+{
+    rig->moment.pulse.count = 1;
+    rig->moment.pulse.beats[0] = (struct beat){frame, .place = 1, .meter = 4};
+}
+
+/* For the next hop; and drops the messages that a host would. */
+static void withdraw_from(struct rig *rig, int64_t frame)
+{
+    collect(rig);
+    rig->moment.pulse.withdrawn = true;
+    rig->moment.pulse.withdrawn_from = frame;
+    int kept = 0;
+    for (int i = 0; i < rig->said_count; i++)
+        if (!rig->said[i].on_beat || rig->said[i].frame < frame)
+            rig->said[kept++] = rig->said[i];
+    rig->said_count = kept;
+}
+
+static void play(struct rig *rig, int member, int times)
+{
+    const struct command command = {COMMAND_POOL_PLAY, member};
+    for (int i = 0; i < times; i++)
+        clips_part.obey(rig->part, &rig->moment, &command, &rig->outbox);
+}
+
+static const int alike[CLIPS] = {9600, 9600, 9600, 9600, 9600, 9600};
+static const int unlike[CLIPS] = {1, 5, 200, 1500, 9000, LONGEST};
+
+static void a_late_beat_joins_and_is_announced_at_once(void **state)
+{
+    (void)state;
+    struct rig *rig = rig_new(1, BEAT, alike, RATE);
+    run(rig, 20);
+    const int64_t now = rig->moment.now + HOP, beat = now - 2400;
+    beat_at(rig, beat);
+    run(rig, 60);
+    assert_int_equal(rig->last_clip_cue.frame, beat);
+    assert_int_equal(rig->said_count, 2);
+    assert_int_equal(rig->said[0].frame, now);
+    assert_float_equal(rig->said[0].seconds, 0.15, 1e-6);
+    assert_int_equal(rig->said[1].frame, beat + 9600);
+    rig_free(rig);
+}
+
+static void a_withdrawn_beat_gives_back_its_voice_and_its_clip(void **state)
+{
+    (void)state;
+    struct rig *rig = rig_new(1, BEAT, alike, RATE);
+    set(rig, PARAM_POOL_PICKER, 2);
+    set(rig, PARAM_POOL_GAP_MAX, 100);
+    const int64_t beat = rig->moment.from + 7;
+    beat_at(rig, beat);
+    run(rig, 2);
+    const char *file = rig->said[0].file;
+    withdraw_from(rig, beat);
+    beat_at(rig, rig->moment.from);
+    run(rig, 1);
+    assert_int_equal(rig->cancels, 1);
+    assert_true(rig->said[rig->said_count - 1].start);
+    assert_string_equal(rig->said[rig->said_count - 1].file, file);
+    rig_free(rig);
+}
+
+static void a_clip_of_another_rate_keeps_its_pitch_and_length(void **state)
+{
+    (void)state;
+    struct rig *rig = rig_new(1, MANUAL, alike, 2 * RATE);
+    play(rig, 0, 1);
+    run(rig, 40);
+    assert_float_equal(rig->last_clip_cue.clip.speed, 2, 0);
+    assert_float_equal(rig->said[0].seconds, 0.1, 1e-6);
+    assert_int_equal(rig->said[1].frame - rig->said[0].frame, 4800);
+    rig_free(rig);
+}
+
+static void set_at_random(struct rig *rig, struct random *random)
+{
+    const struct parameter *row;
+    do
+        row = &parameters[random_below(random, parameter_count)];
+    while (row->scope != SCOPE_POOL || row->when != WHEN_LIVE);
+    const float choices[] = {row->min, parameter_max(row), row->initial, row->initial,
+                             roundf(random_between(random, row->min, parameter_max(row)))};
+    const float number = choices[random_below(random, COUNT_OF(choices))];
+    /* The coast needs a land. */
+    if (row->slot != PARAM_POOL_ANCHOR)
+        set(rig, row->slot + random_below(random, 2), MAX(number, row->min));
+}
+
+static void disturb(struct rig *rig, struct random *random)
+{
+    const int kind = random_below(random, 100), amount = random_below(random, LEAD);
+    if (kind < 20)
+        beat_at(rig, rig->moment.from + amount % HOP);
+    else if (kind < 22)
+        beat_at(rig, rig->moment.now - amount);
+    else if (kind < 26)
+        withdraw_from(rig, rig->moment.now + HOP + amount);
+    else if (kind < 40)
+        play(rig, amount % 2, kind == 39 ? amount : 1);
+    else if (kind < 50)
+        set_at_random(rig, random);
+    else if (kind < 53)
+        set(rig, PARAM_POOL_TRIGGER + amount % 2, (float)(amount % (MANUAL + 1)));
+    else if (kind < 55)
+        reload(rig, amount % CLIPS, amount % 5 > 0);
+}
+
+/* An end with no start is that of a withdrawn clip. */
+static void check_pairs(const struct rig *rig, int seed)
+{
+    static const struct said *open[EVENTS_MAX];
+    static int changes[1 << 20];
+    static bool closed[EVENTS_MAX];
+    memset(open, 0, sizeof open);
+    memset(changes, 0, sizeof changes);
+    memset(closed, 0, sizeof closed);
+    int unended = 0, sounding = 0;
+    for (const struct said *said = rig->said; said < rig->said + rig->said_count; said++) {
+        if (said->start)
+            open[said->id] = said;
+        const struct said *start = open[said->id];
+        if (!start)
+            continue;
+        const int64_t frames = said->frame - start->frame;
+        if (closed[said->id] || frames < 0 || (double)frames > (double)start->seconds * RATE + 1)
+            fail_msg("seed %d: clip %d ends twice or at the wrong time", seed, said->id);
+        closed[said->id] = !said->start;
+        unended += said->start ? 1 : -1;
+        changes[said->frame] += said->start ? 1 : -1;
+    }
+    if (unended != 0 || rig->said_count < 20)
+        fail_msg("seed %d: %d clips of %d messages never end", seed, unended, rig->said_count);
+    /* A clip that joins late can take over only from the first undecided frame, a lead later. */
+    for (int frame = 0; frame < COUNT_OF(changes); frame++)
+        if ((sounding += changes[frame]) > VOICES_MAX + 2)
+            fail_msg("seed %d: %d clips at once", seed, sounding);
+}
+
+static void every_start_has_one_end_whatever_happens(void **state)
+{
+    (void)state;
+    for (int seed = 1; seed <= 40; seed++) {
+        struct rig *rig = rig_new(seed, seed % 2 ? BEAT : BED, unlike, RATE);
+        struct random random = random_stream(seed, "test");
+        set(rig, PARAM_POOL_VOICES, seed % 4 ? 3 : VOICES_MAX);
+        set(rig, PARAM_POOL_VOICES + 1, seed % 4 ? 1 : VOICES_MAX);
+        run(rig, 20);
+        for (int hop = 0; hop < 1500 && rig->said_count < EVENTS_MAX / 2; hop++) {
+            disturb(rig, &random);
+            run(rig, 1);
+        }
+        set(rig, PARAM_POOL_MUTE, 1);
+        set(rig, PARAM_POOL_MUTE + 1, 1);
+        run(rig, 2 * HOPS_PER_SECOND);
+        check_pairs(rig, seed);
+        rig_free(rig);
+    }
+}
+
+static struct archive *garble(const struct archive *saved, struct random *random)
+{
+    static const double numbers[] = {-1e300, -1e12, -1, 0, 0.5, 1, 255, 7e4, 1e12, 1e300};
+    struct archive *archive = archive_new();
+    for (struct record record = {saved}; record_next(&record, NULL);) {
+        if (random_below(random, 12) == 0)
+            continue;
+        archive_begin(archive, record.key);
+        while (record_has_more(&record)) {
+            const bool changed = random_below(random, 4) == 0;
+            const int pick = random_below(random, COUNT_OF(numbers));
+            if (record_at_text(&record)) {
+                const char *text = record_text(&record);
+                archive_put_text(archive, changed && *text != 'a' ? pick % 2 ? "3" : "gone" : text);
+            } else {
+                const double number = record_number(&record, -INFINITY, INFINITY, 0);
+                archive_put_number(archive, changed ? numbers[pick] : number);
+            }
+        }
+    }
+    return archive;
+}
+
+static void a_pool_plays_on_from_a_state_of_any_numbers(void **state)
+{
+    (void)state;
+    for (int seed = 1; seed <= 60; seed++) {
+        struct rig *rig = rig_new(seed, seed % 2 ? FREE : BED, alike, RATE);
+        struct random random = random_stream(seed, "test");
+        run(rig, 200 + seed);
+        struct archive *saved = archive_new();
+        archive_set_time(saved, rig->moment.now, RATE);
+        clips_part.save(rig->part, &rig->moment, saved);
+        struct archive *garbled = garble(saved, &random);
+        archive_set_time(garbled, rig->moment.now, RATE);
+        clips_part.load(rig->part, &rig->moment, garbled, &rig->outbox);
+        run(rig, HOPS_PER_SECOND);
+        const int before = rig->said_count;
+        run(rig, HOPS_PER_SECOND);
+        if (rig->said_count < before + 2)
+            fail_msg("seed %d: the pool has fallen silent", seed);
+        archive_free(saved);
+        archive_free(garbled);
+        rig_free(rig);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_late_beat_joins_and_is_announced_at_once),
+        cmocka_unit_test(a_withdrawn_beat_gives_back_its_voice_and_its_clip),
+        cmocka_unit_test(a_clip_of_another_rate_keeps_its_pitch_and_length),
+        cmocka_unit_test(every_start_has_one_end_whatever_happens),
+        cmocka_unit_test(a_pool_plays_on_from_a_state_of_any_numbers),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
