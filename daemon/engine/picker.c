@@ -10,6 +10,7 @@ enum {
     CHOICES = 3,
     /* A listener is not expected to know a run of three again after more draws than this. */
     TRIPLE_DRAWS_MAX = 2048,
+    SEARCH_BLOCK = 64,
     NO_PLACE = -1,
 };
 
@@ -66,14 +67,28 @@ void picker_renumber(struct picker *picker, const int16_t *new_indices, int coun
     picker->recent_count = remembered;
 }
 
+/* The age of the clip's latest draw from `age` back, or recent_count. Whole blocks are tested
+ * without a branch, which the compiler turns into vector code. */
+static int find_draw(const struct picker *picker, uint16_t clip, int age)
+{
+    for (; age + SEARCH_BLOCK <= picker->recent_count; age += SEARCH_BLOCK) {
+        uint16_t hits = 0;
+        for (int i = 0; i < SEARCH_BLOCK; i++)
+            hits += picker->recent[age + i] == clip;
+        if (hits)
+            break;
+    }
+    while (age < picker->recent_count && picker->recent[age] != clip)
+        age++;
+    return age;
+}
+
 static int guarded_rank(const struct picker *picker, int clip)
 {
     const uint16_t *recent = picker->recent;
     const int patience = picker->count + 2;
     bool overdue = picker->recent_count >= patience - 1, pair = false, triple = false;
-    for (int age = 0; age < picker->recent_count; age++) {
-        if (recent[age] != clip)
-            continue;
+    for (int age = 0; (age = find_draw(picker, clip, age)) < picker->recent_count; age++) {
         const int draws_ago = age + 1, older = picker->recent_count - draws_ago;
         const bool same_one_before = older >= 1 && recent[age + 1] == recent[0];
         const bool same_two_before = same_one_before && older >= 2 && recent[age + 2] == recent[1];

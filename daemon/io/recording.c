@@ -80,21 +80,30 @@ static enum recording_result read_all(struct decoding *decoding, struct sound_re
     return RECORDING_DONE;
 }
 
+/* Several maxima at once, so that each need not wait for the last. It reads into the guard. */
+static float find_peak(const float *samples, int64_t frames)
+{
+    float peaks[CLIP_GUARD_FRAMES] = {0}, peak = 0;
+    for (int64_t first = 0; first < frames; first += CLIP_GUARD_FRAMES)
+        for (int i = 0; i < CLIP_GUARD_FRAMES; i++)
+            peaks[i] = MAX(peaks[i], fabsf(samples[first + i]));
+    for (int i = 0; i < CLIP_GUARD_FRAMES; i++)
+        peak = MAX(peak, peaks[i]);
+    return peak;
+}
+
 static void seal(struct decoding *decoding)
 {
     struct recording *recording = decoding->recording;
     struct clip *clip = &recording->clip;
     resize(decoding, clip->frames); /* if it cannot shrink, it is still whole */
-    float peak = 0;
     for (int channel = 0; channel < decoding->channels; channel++) {
         float *first = recording->samples[channel] + CLIP_GUARD_FRAMES;
         memset(first - CLIP_GUARD_FRAMES, 0, CLIP_GUARD_FRAMES * sizeof(float));
         memset(first + clip->frames, 0, CLIP_GUARD_FRAMES * sizeof(float));
-        for (int64_t i = 0; i < clip->frames; i++)
-            peak = MAX(peak, fabsf(first[i]));
+        clip->peak = fmaxf(clip->peak, find_peak(first, clip->frames));
         clip->channels[channel] = first;
     }
-    clip->peak = peak;
     recording->bytes = decoding->channels * channel_bytes(clip->frames);
 }
 

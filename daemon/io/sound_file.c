@@ -12,6 +12,9 @@
 
 enum { FILE_RATE_MIN_HZ = 1000, FILE_RATE_MAX_HZ = 768000, HEAD_BYTES = 64 };
 
+/* A RIFF chunk begins with a mark and a size. */
+enum { MARK_BYTES = 4, SIZE_BYTES = 4, CHUNK_HEAD_BYTES = 8, FIRST_CHUNK_AT = 12, CHUNKS_MAX = 64 };
+
 #define CONVERT "convert it to WAV or FLAC, as with: ffmpeg -i FILE new.wav"
 
 /* What people take for sound files, and libsndfile does not. */
@@ -65,6 +68,11 @@ static sf_count_t shown_read(void *bytes, sf_count_t count, void *context)
         memset((char *)bytes + given, 0, padding);
         given += padding;
     }
+    for (int i = 0; file->unset_size_at && i < SIZE_BYTES; i++) {
+        const sf_count_t at = file->unset_size_at + i - file->position;
+        if (at >= 0 && at < given)
+            ((unsigned char *)bytes)[at] = 0xff;
+    }
     file->position += given;
     return given;
 }
@@ -88,6 +96,29 @@ static bool open_shown(struct sound_file *file)
     file->info = (SF_INFO){0};
     file->handle = sf_open_virtual(&io, SFM_READ, &file->info, file);
     return file->handle != NULL;
+}
+
+static sf_count_t chunk_bytes(const unsigned char *chunk)
+{
+    const unsigned char *size = chunk + MARK_BYTES;
+    return CHUNK_HEAD_BYTES + (size[0] | size[1] << 8 | size[2] << 16 | (sf_count_t)size[3] << 24);
+}
+
+/* A recorder that loses power leaves a WAV whose header says that it is empty. Returns where it
+ * says so, or 0. */
+static sf_count_t find_unset_size(const struct sound_file *file, const unsigned char *head)
+{
+    if (memcmp(head, "RIFF", MARK_BYTES) != 0 || chunk_bytes(head) >= file->bytes)
+        return 0;
+    unsigned char chunk[CHUNK_HEAD_BYTES];
+    sf_count_t at = FIRST_CHUNK_AT;
+    for (int i = 0; i < CHUNKS_MAX; i++, at += chunk_bytes(chunk) + chunk_bytes(chunk) % 2) {
+        if (pread(file->descriptor, chunk, sizeof chunk, file->start + at) != sizeof chunk)
+            break;
+        if (memcmp(chunk, "data", MARK_BYTES) == 0)
+            return chunk_bytes(chunk) == CHUNK_HEAD_BYTES ? at + MARK_BYTES : 0;
+    }
+    return 0;
 }
 
 /* With no Xing header, the library guesses the length from the size of the file and of its first
@@ -130,6 +161,7 @@ static bool open_decoder(struct sound_file *file, const char *path, struct probl
     file->bytes = MAX(file->bytes - file->start, 0);
     if (pread(file->descriptor, head, sizeof head, file->start) < 0)
         return problem_set(problem, "%s; check the disk", strerror(errno));
+    file->unset_size_at = find_unset_size(file, head);
 
     int library_error = SF_ERR_UNRECOGNISED_FORMAT;
     if (is_headerless(path))

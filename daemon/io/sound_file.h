@@ -13,6 +13,7 @@ struct sound_file {
     int descriptor;
     sf_count_t start, bytes, position; /* the part of the file that the library is shown */
     sf_count_t feigned_bytes;          /* if not 0, it is padded with zeros to seem this long */
+    sf_count_t unset_size_at;          /* if not 0, a 32-bit size there is shown as the largest */
 };
 
 /* The problem gives the cause and a remedy, but not the path. Close the file even after that. */

@@ -16,8 +16,7 @@ enum { BLOCK_SAMPLES = 16384, FILE_CHANNELS_MAX = 1024 };
 struct sound_reader {
     struct sound_file file;
     soxr_t resampler; /* NULL when the file has the rate asked for */
-    int sides;        /* 1 for a mono file, else 2 */
-    bool file_ended;
+    bool mono, file_ended;
     int64_t decoded_frames;
     int block_frames, used_frames;
     float block[2][BLOCK_SAMPLES];
@@ -31,7 +30,7 @@ static bool prepare(struct sound_reader *reader, int rate_hz, struct problem *pr
     if (info->channels < 1 || info->channels > FILE_CHANNELS_MAX)
         return problem_set(problem, "it has %d channels; export it with 1 to %d", info->channels,
                            FILE_CHANNELS_MAX);
-    reader->sides = MIN(info->channels, 2);
+    reader->mono = info->channels == 1;
     if (info->channels > 2)
         downmix_gains(&reader->file, reader->gains);
     if (info->samplerate == rate_hz)
@@ -39,7 +38,7 @@ static bool prepare(struct sound_reader *reader, int rate_hz, struct problem *pr
     const soxr_io_spec_t split = soxr_io_spec(SOXR_FLOAT32_S, SOXR_FLOAT32_S);
     soxr_error_t error = NULL;
     reader->resampler =
-        soxr_create(info->samplerate, rate_hz, reader->sides, &error, &split, NULL, NULL);
+        soxr_create(info->samplerate, rate_hz, reader->mono ? 1 : 2, &error, &split, NULL, NULL);
     return !error ||
            problem_set(problem, "it cannot be resampled (%s); export it at %d Hz", error, rate_hz);
 }
@@ -125,7 +124,7 @@ static int convert(struct sound_reader *reader, float *output[2], int room_frame
         soxr_process(reader->resampler, reader->file_ended ? NULL : (const void *)input, waiting,
                      &taken, (void *)output, room_frames, &given);
     else
-        for (int side = 0; side < reader->sides; side++)
+        for (int side = 0; side < (reader->mono ? 1 : 2); side++)
             memcpy(output[side], input[side], given * sizeof(float));
     reader->used_frames += (int)taken;
     return (int)given;
@@ -144,14 +143,14 @@ int sound_reader_read(struct sound_reader *reader, float *left, float *right, in
             break;
         done += given;
     }
-    if (reader->sides == 1)
+    if (reader->mono)
         memcpy(right, left, done * sizeof(float));
     return done;
 }
 
 bool sound_reader_is_mono(const struct sound_reader *reader)
 {
-    return reader->sides == 1;
+    return reader->mono;
 }
 
 double sound_reader_claimed_seconds(const struct sound_reader *reader)
