@@ -1,4 +1,77 @@
-int main(void)
+/* terrasongd: reads the options and the config, and picks what to run. */
+#include <errno.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/random.h>
+
+#include "host/live.h"
+#include "host/render.h"
+#include "host/show.h"
+#include "io/monotonic.h"
+#include "io/notice.h"
+
+static void draw_seed(struct config *config)
 {
-    return 2;
+    uint32_t bits;
+    if (config->lines[PARAM_SEED_WORLD])
+        return;
+    if (getrandom(&bits, sizeof bits, GRND_NONBLOCK) != sizeof bits)
+        bits = (uint32_t)monotonic_ns();
+    config->settings.numbers[PARAM_SEED_WORLD] = (float)(bits % COUNTER_WRAP);
+    notice(NOTICE_INFO, "seed %u; --seed %u brings this world back", bits % COUNTER_WRAP,
+           bits % COUNTER_WRAP);
+}
+
+/* Takes over the config. */
+static bool run(const struct options *options, struct config *config, struct problem *problem)
+{
+    if (options->mode != MODE_CHECK)
+        draw_seed(config);
+    if (options->mode == MODE_LIVE)
+        return live_run(options, config, problem);
+    if (options->mode == MODE_RENDER)
+        return render_run(options, config, problem);
+    const bool good =
+        options->mode == MODE_EXPORT
+            ? export_run(&config->settings, options->export_path, options->chunks, problem)
+            : show_check(options, config, problem);
+    if (good && options->mode == MODE_CHECK)
+        config_print(config, stdout);
+    config_free(config);
+    return good;
+}
+
+static enum exit_status start(const struct options *options, struct problem *problem)
+{
+    if (options->mode == MODE_HELP) {
+        options_print_help(stdout);
+    } else if (options->mode == MODE_VERSION) {
+        puts("terrasongd " PACKAGE_VERSION);
+    } else {
+        enum config_fault fault;
+        struct config *config = config_load(&options->config, NULL, &fault, problem);
+        if (!config)
+            return fault == CONFIG_FAULT_OPTION ? EXIT_BAD_USAGE : EXIT_FAILED;
+        if (!run(options, config, problem))
+            return EXIT_FAILED;
+    }
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return EXIT_DONE;
+    problem_set(problem, "cannot write to standard output: %s", strerror(errno));
+    return EXIT_FAILED;
+}
+
+int main(int count, char **words)
+{
+    struct options options;
+    struct problem problem;
+    /* A file that may grow no further is a failed write like any other. */
+    signal(SIGXFSZ, SIG_IGN);
+    const enum exit_status status = options_parse(&options, count, words, &problem)
+                                        ? start(&options, &problem)
+                                        : EXIT_BAD_USAGE;
+    if (status != EXIT_DONE)
+        notice(NOTICE_ERROR, "%s", problem.text);
+    options_clear(&options);
+    return status;
 }

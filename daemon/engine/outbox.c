@@ -11,7 +11,7 @@ void outbox_refuse(struct outbox *outbox, int64_t frame, const struct command *c
     struct event event = {.kind = EVENT_REFUSAL,
                           .frame = frame,
                           .peer = command->peer,
-                          .refused = command->id,
+                          .command = command->id,
                           .slot = command->member};
     va_list arguments;
     va_start(arguments, format);

@@ -1,3 +1,323 @@
-#include "engine/part.h"
+/* The part that moves parameters by itself: glides, scenes and their order, and fresh seeds. */
+#include <stdio.h>
+#include <string.h>
 
-const struct part scenes_part = {0};
+#include "base/numbers.h"
+#include "engine/glides.h"
+#include "model/address.h"
+#include "model/setup.h"
+#include "model/validator.h"
+
+enum { NO_SCENE = -1, NO_HOUR = -1 };
+
+enum advance { ADVANCE_MANUAL, ADVANCE_BEATS, ADVANCE_DROP, ADVANCE_HOUR };
+
+enum wait { WAIT_NONE, WAIT_FOR_BAR, WAIT_FOR_FRAME };
+
+struct scenes {
+    const struct scene *members;
+    uint32_t seed;
+    struct random order, renewals;
+
+    int current;
+    double shown_count;          /* scenes shown so far */
+    double shown_as[SCENES_MAX]; /* the count when each was last shown; 0 for never */
+    int whole_hour;              /* with `in_hours`, what the last look at the day clock found */
+    uint64_t in_hours;
+
+    struct {
+        enum wait wait;
+        int scene;
+        double seconds;
+        int64_t frame;
+    } coming;
+
+    struct glides glides;
+};
+
+static bool create(void *self, struct moment *moment)
+{
+    struct scenes *scenes = self;
+    (void)moment;
+    scenes->current = NO_SCENE;
+    scenes->whole_hour = NO_HOUR;
+    scenes->seed = UINT32_MAX;
+    return true;
+}
+
+static void refresh(void *self, struct moment *moment, struct outbox *outbox)
+{
+    struct scenes *scenes = self;
+    const uint32_t seed = settings_seed(moment->settings, PARAM_SEED_SCENES);
+    (void)outbox;
+    if (seed != scenes->seed) {
+        scenes->seed = seed;
+        scenes->order = random_stream(seed, "scenes");
+    }
+}
+
+static void show(struct scenes *scenes, const struct moment *moment, int member, double seconds,
+                 struct outbox *outbox)
+{
+    const struct scene *scene = &scenes->members[member];
+    struct event event = {.sent = SENT_SCENE_CHANGE,
+                          .frame = moment->now,
+                          .timing = TIMING_HEARD,
+                          .numbers = {seconds}};
+    memcpy(event.name, moment->settings->names[SCOPE_SCENE][member], NAME_SIZE);
+    outbox_emit(outbox, &event);
+    scenes->current = member;
+    scenes->shown_as[member] = ++scenes->shown_count;
+    scenes->coming.wait = WAIT_NONE;
+    for (int i = 0; i < scene->count; i++)
+        glides_start(&scenes->glides, moment, scene->values[i].slot, &scene->values[i].value,
+                     seconds, outbox);
+}
+
+static void request(struct scenes *scenes, const struct moment *moment, int member, double seconds,
+                    bool on_bar, struct outbox *outbox)
+{
+    if (on_bar && moment->pulse.running) {
+        scenes->coming.wait = WAIT_FOR_BAR;
+        scenes->coming.scene = member;
+        scenes->coming.seconds = seconds;
+    } else {
+        show(scenes, moment, member, seconds, outbox);
+    }
+}
+
+static bool takes_turn(const struct moment *moment, int member)
+{
+    const struct settings *settings = moment->settings;
+    return settings_has(settings, SCOPE_SCENE, member) &&
+           settings_integer(settings, PARAM_SCENE_FOLLOWS + member) &&
+           moment_within_hours(moment, settings_number(settings, PARAM_SCENE_HOUR_FROM + member),
+                               settings_number(settings, PARAM_SCENE_HOUR_TO + member));
+}
+
+/* Any scene whose turn it may be, but not one of the half of them that were shown last. */
+static int pick(struct scenes *scenes, const struct moment *moment)
+{
+    int all[MEMBERS_MAX], able[MEMBERS_MAX], rested[MEMBERS_MAX], able_count = 0, rested_count = 0;
+    const int count = settings_list(moment->settings, SCOPE_SCENE, all);
+    for (int i = 0; i < count; i++)
+        if (takes_turn(moment, all[i]))
+            able[able_count++] = all[i];
+    for (int i = 0; i < able_count; i++) {
+        int shown_since = 0;
+        for (int j = 0; j < able_count; j++)
+            shown_since += scenes->shown_as[able[j]] > scenes->shown_as[able[i]];
+        const bool fresh = scenes->shown_as[able[i]] == 0 ||
+                           shown_since >= MIN((able_count + 1) / 2, able_count - 1);
+        if (fresh && able[i] != scenes->current)
+            rested[rested_count++] = able[i];
+    }
+    return rested_count ? rested[random_below(&scenes->order, rested_count)] : NO_SCENE;
+}
+
+static bool advance(struct scenes *scenes, const struct moment *moment, bool on_bar,
+                    struct outbox *outbox)
+{
+    const int member = pick(scenes, moment);
+    if (member != NO_SCENE)
+        request(scenes, moment, member, settings_number(moment->settings, PARAM_SCENE_GLIDE),
+                on_bar, outbox);
+    return member != NO_SCENE;
+}
+
+static void load_scene(struct scenes *scenes, const struct moment *moment,
+                       const struct command *command, struct outbox *outbox)
+{
+    const struct settings *settings = moment->settings;
+    const int member = settings_find(settings, SCOPE_SCENE, command->value.text);
+    if (member < 0)
+        outbox_refuse(outbox, moment->now, command, "there is no scene \"%.32s\"; /list names them",
+                      command->value.text);
+    else
+        request(scenes, moment, member,
+                command->given > 1 ? command->numbers[1]
+                                   : settings_number(settings, PARAM_SCENE_GLIDE),
+                command->given > 2 ? command->numbers[2] != 0
+                                   : settings_integer(settings, PARAM_SCENE_ON_BAR) != 0,
+                outbox);
+}
+
+/* The new seed follows from the old one, so a script that renews seeds renders the same each time.
+ */
+static void renew_seed(struct scenes *scenes, const struct moment *moment,
+                       const struct command *command, struct outbox *outbox)
+{
+    char address[ADDRESS_SIZE];
+    snprintf(address, sizeof address, "/seed/%s", command->value.text);
+    const int slot = address_slot(moment->settings, address);
+    if (slot < 0) {
+        outbox_refuse(outbox, moment->now, command,
+                      "give world, terrain, biomes, palette, spawns, pools, birds or scenes");
+        return;
+    }
+    scenes->renewals.key = random_stream(settings_seed(moment->settings, slot), address).key;
+    outbox_set_number(outbox, moment->now, slot,
+                      (float)(1 + random_below(&scenes->renewals, COUNTER_WRAP - 1)));
+}
+
+static void adopt(struct scenes *scenes, const struct moment *moment, const struct setup *setup)
+{
+    scenes->members = setup->scenes;
+    for (int member = 0; member < SCENES_MAX; member++) {
+        if (settings_has(moment->settings, SCOPE_SCENE, member))
+            continue;
+        scenes->shown_as[member] = 0;
+        if (scenes->current == member)
+            scenes->current = NO_SCENE;
+        if (scenes->coming.scene == member)
+            scenes->coming.wait = WAIT_NONE;
+    }
+}
+
+static void start_glide(struct scenes *scenes, const struct moment *moment,
+                        const struct command *command, struct outbox *outbox)
+{
+    struct value value;
+    struct problem ignored; /* a finite number always suits a numeric parameter */
+    validate_value(parameter_of_slot(command->slot), &(struct argument){command->numbers[1]},
+                   &value, &ignored);
+    glides_start(&scenes->glides, moment, command->slot, &value, command->numbers[2], outbox);
+}
+
+static void obey(void *self, struct moment *moment, const struct command *command,
+                 struct outbox *outbox)
+{
+    struct scenes *scenes = self;
+    const struct settings *settings = moment->settings;
+    if (command->id == COMMAND_SET &&
+        command->value.number != settings_number(settings, command->slot))
+        glides_cancel(&scenes->glides, command->slot);
+    else if (command->id == COMMAND_ADOPT)
+        adopt(scenes, moment, command->parcel);
+    else if (command->id == COMMAND_GLIDE)
+        start_glide(scenes, moment, command, outbox);
+    else if (command->id == COMMAND_SCENE_LOAD)
+        load_scene(scenes, moment, command, outbox);
+    else if (command->id == COMMAND_SEED_RENEW)
+        renew_seed(scenes, moment, command, outbox);
+    else if (command->id == COMMAND_SCENE_NEXT &&
+             !advance(scenes, moment, settings_integer(settings, PARAM_SCENE_ON_BAR), outbox))
+        outbox_refuse(outbox, moment->now, command, "no other scene takes its turn at this hour");
+}
+
+/* A new scene is due on each full hour, and whenever a scene's hours begin or end. */
+static void follow_hours(struct scenes *scenes, const struct moment *moment, struct outbox *outbox)
+{
+    uint64_t in_hours = 0;
+    for (int member = 0; member < SCENES_MAX; member++)
+        in_hours |= (uint64_t)takes_turn(moment, member) << member;
+    if (in_hours == scenes->in_hours && (int)moment->hour == scenes->whole_hour)
+        return;
+    scenes->in_hours = in_hours;
+    scenes->whole_hour = (int)moment->hour;
+    advance(scenes, moment, settings_integer(moment->settings, PARAM_SCENE_ON_BAR), outbox);
+}
+
+static void follow_beat(struct scenes *scenes, const struct moment *moment, const struct beat *beat,
+                        struct outbox *outbox)
+{
+    const struct settings *settings = moment->settings;
+    bool due = beat->place == 1;
+    if (settings_integer(settings, PARAM_SCENE_ADVANCE) == ADVANCE_BEATS &&
+        scenes->coming.wait == WAIT_NONE &&
+        beat->number % settings_integer(settings, PARAM_SCENE_BEATS) == 0) {
+        advance(scenes, moment, true, outbox);
+        due |= !settings_integer(settings, PARAM_SCENE_ON_BAR);
+    }
+    if (due && scenes->coming.wait == WAIT_FOR_BAR) {
+        scenes->coming.wait = WAIT_FOR_FRAME;
+        scenes->coming.frame = beat->frame;
+    }
+}
+
+static void step(void *self, struct moment *moment, struct outbox *outbox)
+{
+    struct scenes *scenes = self;
+    const struct pulse *pulse = &moment->pulse;
+    const enum advance cause = settings_integer(moment->settings, PARAM_SCENE_ADVANCE);
+    if (pulse->withdrawn && scenes->coming.wait == WAIT_FOR_FRAME &&
+        scenes->coming.frame >= pulse->withdrawn_from)
+        scenes->coming.wait = WAIT_FOR_BAR;
+    if (cause == ADVANCE_DROP && moment->heard.hits[HIT_DROP] > 0)
+        advance(scenes, moment, false, outbox);
+    if (cause == ADVANCE_HOUR)
+        follow_hours(scenes, moment, outbox);
+    else
+        scenes->whole_hour = NO_HOUR;
+    for (int i = 0; i < pulse->count; i++)
+        follow_beat(scenes, moment, &pulse->beats[i], outbox);
+    if (scenes->coming.wait == WAIT_FOR_FRAME
+            ? moment->now >= scenes->coming.frame
+            : scenes->coming.wait == WAIT_FOR_BAR && !pulse->running)
+        show(scenes, moment, scenes->coming.scene, scenes->coming.seconds, outbox);
+    glides_step(&scenes->glides, moment, outbox);
+}
+
+static void save(const void *self, const struct moment *moment, struct archive *archive)
+{
+    const struct scenes *scenes = self;
+    const char(*names)[NAME_SIZE] = moment->settings->names[SCOPE_SCENE];
+    archive_begin(archive, "scenes");
+    archive_put_random(archive, &scenes->order);
+    archive_put_random(archive, &scenes->renewals);
+    archive_put_number(archive, scenes->shown_count);
+    archive_put_number(archive, scenes->whole_hour);
+    archive_put_text(archive, scenes->current == NO_SCENE ? "" : names[scenes->current]);
+    archive_put_text(archive, scenes->coming.wait == WAIT_NONE ? "" : names[scenes->coming.scene]);
+    archive_put_number(archive, scenes->coming.wait);
+    archive_put_number(archive, scenes->coming.seconds);
+    archive_put_frame(archive,
+                      scenes->coming.wait == WAIT_FOR_FRAME ? scenes->coming.frame : moment->now);
+    for (int member = 0; member < SCENES_MAX; member++) {
+        if (!*names[member])
+            continue;
+        archive_begin(archive, "scene");
+        archive_put_text(archive, names[member]);
+        archive_put_number(archive, scenes->shown_as[member]);
+        archive_put_number(archive, (double)(scenes->in_hours >> member & 1));
+    }
+    glides_save(&scenes->glides, moment, archive);
+}
+
+static void load(void *self, struct moment *moment, const struct archive *archive,
+                 struct outbox *outbox)
+{
+    struct scenes *scenes = self;
+    struct record record = {archive};
+    (void)outbox;
+    record_next(&record, "scenes");
+    record_random(&record, &scenes->order);
+    record_random(&record, &scenes->renewals);
+    scenes->shown_count = record_number(&record, 0, 0x1p52, 0);
+    scenes->whole_hour = (int)record_number(&record, NO_HOUR, 24, NO_HOUR);
+    scenes->current = settings_find(moment->settings, SCOPE_SCENE, record_text(&record));
+    scenes->coming.scene = settings_find(moment->settings, SCOPE_SCENE, record_text(&record));
+    scenes->coming.wait = (enum wait)record_number(
+        &record, WAIT_NONE, scenes->coming.scene < 0 ? WAIT_NONE : WAIT_FOR_FRAME, WAIT_NONE);
+    scenes->coming.seconds = record_number(&record, 0, 86400, 0);
+    scenes->coming.frame = record_frame(&record);
+
+    memset(scenes->shown_as, 0, sizeof scenes->shown_as);
+    scenes->in_hours = 0;
+    for (record = (struct record){archive}; record_next(&record, "scene");) {
+        const int member = settings_find(moment->settings, SCOPE_SCENE, record_text(&record));
+        if (member < 0)
+            continue;
+        scenes->shown_as[member] = record_number(&record, 0, scenes->shown_count, 0);
+        scenes->in_hours |= (uint64_t)record_number(&record, 0, 1, 0) << member;
+    }
+    glides_load(&scenes->glides, moment, archive);
+}
+
+const struct part scenes_part = {.bytes = sizeof(struct scenes),
+                                 .create = create,
+                                 .refresh = refresh,
+                                 .obey = obey,
+                                 .step = step,
+                                 .save = save,
+                                 .load = load};

@@ -63,11 +63,19 @@ struct command_row {
 
 extern const struct command_row command_rows[COMMAND_ROW_COUNT];
 
+/* The OSC type that the manual gives for an argument: i, f or s. */
+char command_argument_type(const struct command_argument *argument);
+
+/* Whether a command changes nothing in the world. Those are the ones that take a port to answer to.
+ */
+bool command_only_asks(enum command_id id);
+
 struct command {
     enum command_id id;
     int member; /* of the address's NAME */
     int slot;
-    int given; /* how many arguments came */
+    int64_t frame; /* of a script's command, live: the first hop boundary from here on */
+    int given;     /* how many arguments came */
     struct peer peer;
     struct value value;
     union {

@@ -9,10 +9,16 @@ enum { EVENT_NUMBERS_MAX = 32, EVENT_TEXTS_MAX = 2 };
 enum event_kind {
     EVENT_MESSAGE,  /* the row `sent`, with `numbers` and `texts` */
     EVENT_WITHDRAW, /* messages timed ON_BEAT, from `frame` on, are not to be sent after all */
-    EVENT_VALUE,    /* `slot` holds `value`: a change, or the answer to `peer` */
-    EVENT_REFUSAL,  /* the command `refused` of `peer` failed; value.text says why */
-    EVENT_PARCEL,   /* the engine is done with `parcel` once the mixer has passed `frame` */
+    EVENT_VALUE,   /* `slot` holds `value`: a change. With a `peer`, that one has asked for the slot
+                    */
+    EVENT_REFUSAL, /* `command`, for the member `slot`, failed; value.text says why */
+    EVENT_MEMBERS, /* a COMMAND_ADOPT has begun: slots from here on belong to its members */
+    EVENT_PARCEL,  /* `command` is done, and its `parcel` comes back; see below */
+    EVENT_RATE,    /* from here on, frames are counted at `slot` Hz */
 };
+
+/* After COMMAND_ADOPT the parcel is the setup that is now in force. The pools of the one before are
+ * needed until the mixer has passed `frame`. */
 
 enum event_timing {
     TIMING_DUE,     /* sent at its frame; a target's offset can move it as far as it is known */
@@ -34,7 +40,7 @@ struct event {
         struct {
             struct value value;
             int slot;
-            enum command_id refused;
+            enum command_id command;
             void *parcel;
         };
     };

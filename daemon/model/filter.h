@@ -20,4 +20,5 @@ bool filter_add(struct filter *filter, const char *list, struct problem *problem
 bool filter_passes(const struct filter *filter, const char *address);
 bool filter_same(const struct filter *a, const struct filter *b);
 
+/* Whether a prefix is the address, or whole words at its start. */
 bool address_is_under(const char *address, const char *prefix);

@@ -5,8 +5,9 @@
 #include <string.h>
 
 #include "base/numbers.h"
+#include "model/address.h"
 #include "model/filter.h"
-#include "model/parameter.h"
+#include "model/sent.h"
 #include "model/text_forms.h"
 
 enum { RULE_WORDS_MAX = 6 };
@@ -44,6 +45,17 @@ static bool parse_rule(struct mapping_rule *rule, const char *text)
             fabs(rule->out_high) < 1e30);
 }
 
+static bool is_sent(const char *from)
+{
+    struct address address = address_split(from);
+    if (sent_find(address.row) >= 0 || address_parameter(&address))
+        return true;
+    char parent[ADDRESS_SIZE];
+    snprintf(parent, sizeof parent, "%.*s", (int)(strrchr(from, '/') - from), from);
+    address = address_split(parent);
+    return sent_find(address.row) >= 0 || address_parameter(&address);
+}
+
 bool mapping_parse(struct mapping *mapping, const char *text, struct problem *problem)
 {
     const char *item;
@@ -62,6 +74,12 @@ bool mapping_parse(struct mapping *mapping, const char *text, struct problem *pr
                                "500 0 1",
                                rule + strspn(rule, " \t"));
     }
+    for (int i = 0; i < mapping->count; i++)
+        if (!is_sent(mapping->rules[i].from))
+            return problem_set(problem,
+                               "nothing is sent at %s; a rule starts with an address from the "
+                               "reference, or with one of its values, as in /palette/sky/r",
+                               mapping->rules[i].from);
     return true;
 }
 
@@ -71,16 +89,12 @@ void mapping_apply(const struct mapping_rule *rule, const struct message *messag
     message_init(mapped, rule->to);
     for (int i = 0; i < message->count; i++) {
         const struct argument *argument = &message->arguments[i];
-        if (argument->text) {
-            message_add_text(mapped, argument->text);
-        } else if (rule->scales) {
+        if (rule->scales && !argument->text) {
             double share = (argument->number - rule->in_low) / (rule->in_high - rule->in_low);
             share = CLAMP(share, 0, 1);
             message_add_float(mapped, rule->out_low + share * (rule->out_high - rule->out_low));
-        } else if (message->types[i] == 'i') {
-            message_add_integer(mapped, argument->number);
         } else {
-            message_add_float(mapped, argument->number);
+            message_add(mapped, message->types[i], *argument);
         }
     }
 }

@@ -12,7 +12,7 @@ void message_init(struct message *message, const char *address)
     message->types[0] = '\0';
 }
 
-static void add(struct message *message, char type, struct argument argument)
+void message_add(struct message *message, char type, struct argument argument)
 {
     assert(message->count < ARGUMENTS_MAX);
     message->arguments[message->count] = argument;
@@ -22,17 +22,17 @@ static void add(struct message *message, char type, struct argument argument)
 
 void message_add_integer(struct message *message, double number)
 {
-    add(message, 'i', (struct argument){.number = number});
+    message_add(message, 'i', (struct argument){.number = number});
 }
 
 void message_add_float(struct message *message, double number)
 {
-    add(message, 'f', (struct argument){.number = number});
+    message_add(message, 'f', (struct argument){.number = number});
 }
 
 void message_add_text(struct message *message, const char *text)
 {
-    add(message, 's', (struct argument){.text = text});
+    message_add(message, 's', (struct argument){.text = text});
 }
 
 static size_t padded_string_bytes(size_t length)

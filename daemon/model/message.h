@@ -22,6 +22,7 @@ struct message {
 typedef void message_sink(void *context, const struct message *message);
 
 void message_init(struct message *message, const char *address);
+void message_add(struct message *message, char type, struct argument argument);
 void message_add_integer(struct message *message, double number);
 void message_add_float(struct message *message, double number);
 void message_add_text(struct message *message, const char *text);

@@ -50,6 +50,21 @@ int settings_find(const struct settings *settings, enum scope scope, const char 
     return -1;
 }
 
+int settings_list(const struct settings *settings, enum scope scope, int members[MEMBERS_MAX])
+{
+    const char(*names)[NAME_SIZE] = settings->names[scope];
+    int count = 0;
+    for (int member = 0; member < scope_capacity(scope); member++) {
+        if (!*names[member])
+            continue;
+        int place = count++;
+        for (; place && strcmp(names[members[place - 1]], names[member]) > 0; place--)
+            members[place] = members[place - 1];
+        members[place] = member;
+    }
+    return count;
+}
+
 bool settings_has_slot(const struct settings *settings, int slot)
 {
     const struct parameter *parameter = parameter_of_slot(slot);
@@ -83,4 +98,20 @@ bool settings_store(struct settings *settings, int slot, const struct value *val
     settings->numbers[slot] = value->number;
     memcpy(settings->live_texts[slot], value->text, LIVE_TEXT_SIZE);
     return true;
+}
+
+bool settings_agree(const struct settings *a, const struct settings *b, int slot)
+{
+    if (parameter_is_text(parameter_of_slot(slot)))
+        return strcmp(settings_text(a, slot), settings_text(b, slot)) == 0;
+    return a->numbers[slot] == b->numbers[slot];
+}
+
+void settings_adopt(struct settings *settings, const struct settings *fresh)
+{
+    memcpy(settings->names, fresh->names, sizeof settings->names);
+    memcpy(settings->config_texts, fresh->config_texts, sizeof settings->config_texts);
+    for (int slot = 0; slot < SLOT_COUNT; slot++)
+        if (parameter_of_slot(slot)->when != WHEN_LIVE)
+            settings->numbers[slot] = fresh->numbers[slot];
 }

@@ -55,11 +55,20 @@ static inline bool settings_has(const struct settings *settings, enum scope scop
 /* The member of that name in any letter case, or -1. */
 int settings_find(const struct settings *settings, enum scope scope, const char *name);
 
+/* Lists a scope's members in the order of their names, and returns how many. */
+int settings_list(const struct settings *settings, enum scope scope, int members[MEMBERS_MAX]);
+
 /* Whether the slot's member exists. */
 bool settings_has_slot(const struct settings *settings, int slot);
 
 /* The slot's address, with its member's name in it. */
 void settings_address(const struct settings *settings, int slot, char address[ADDRESS_SIZE]);
+
+/* Whether a slot holds the same in both. */
+bool settings_agree(const struct settings *a, const struct settings *b, int slot);
+
+/* Takes the members, and every value that cannot change live, from a new config. */
+void settings_adopt(struct settings *settings, const struct settings *fresh);
 
 /* For slots that hold a number or live text. The value is valid; storing says if it differed. */
 struct value settings_value(const struct settings *settings, int slot);

@@ -70,10 +70,27 @@ size_t list_next(const char **list, const char *separators, const char **item)
 
 bool number_parse(const char *text, double *number)
 {
+    static const char minus_sign[] = "\u2212";
+    const bool negated = strncmp(text, minus_sign, strlen(minus_sign)) == 0;
     char *end;
+    text += negated ? strlen(minus_sign) : 0;
     /* strtod alone would also take hexadecimal, "inf" and "nan". */
     if (!*text || strspn(text, "0123456789+-.eE") != strlen(text))
         return false;
-    *number = strtod(text, &end);
+    *number = strtod(text, &end) * (negated ? -1 : 1);
     return !*end && isfinite(*number);
+}
+
+bool has_comma_in_number(const char *text)
+{
+    const char *comma = strchr(text, ',');
+    return comma && isdigit((unsigned char)comma[1]);
+}
+
+bool has_control_character(const char *text)
+{
+    for (; *text; text++)
+        if (iscntrl((unsigned char)*text) && *text != '\t')
+            return true;
+    return false;
 }

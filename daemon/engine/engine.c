@@ -1,0 +1,277 @@
+#include "engine/engine.h"
+
+#include <stdlib.h>
+
+#include "base/numbers.h"
+#include "engine/part.h"
+#include "engine/voices.h"
+#include "model/address.h"
+#include "model/saved_parameters.h"
+
+/* The order of one hop. */
+static const struct part *const parts[] = {
+    &hearing_part, &clock_part, &day_part,   &layers_part, &camera_part, &palette_part,
+    &spawns_part,  &clips_part, &birds_part, &looks_part,  &master_part, &scenes_part,
+};
+
+enum { PART_COUNT = COUNT_OF(parts), SCENES = PART_COUNT - 1 };
+
+#define INPUT_LIMIT 4.0f
+
+struct engine {
+    struct moment moment;
+    struct outbox outbox;
+    const struct scene *scenes;
+    void *states[PART_COUNT];
+    int lead_frames;
+    double next_stream_frame;
+    float input[2][HOP_FRAMES_MAX];
+    struct settings settings;
+};
+
+void engine_free(struct engine *engine)
+{
+    if (!engine)
+        return;
+    for (int i = 0; i < PART_COUNT; i++) {
+        if (engine->states[i] && parts[i]->destroy)
+            parts[i]->destroy(engine->states[i]);
+        free(engine->states[i]);
+    }
+    voices_free(engine->outbox.voices);
+    free(engine);
+}
+
+/* The scenes alone are told of what the engine does itself: sets, and a new setup. */
+static void tell_scenes(struct engine *engine, const struct command *command)
+{
+    scenes_part.obey(engine->states[SCENES], &engine->moment, command, &engine->outbox);
+}
+
+static struct engine *create(const struct setup *setup, int rate_hz, int64_t now,
+                             struct engine_outputs outputs)
+{
+    struct engine *engine = calloc(1, sizeof *engine);
+    if (!engine)
+        return NULL;
+    engine->scenes = setup->scenes;
+    engine->settings = *setup->settings;
+    engine->outbox = (struct outbox){outputs.events,    outputs.cues,  voices_new(),
+                                     &engine->settings, outputs.tally, .settings_changed = true};
+    struct moment *moment = &engine->moment;
+    *moment = (struct moment){.rate_hz = rate_hz,
+                              .hop_frames = rate_hz / HOPS_PER_SECOND,
+                              .now = now,
+                              .input = {engine->input[0], engine->input[1]},
+                              .settings = &engine->settings,
+                              .pools = setup->pools};
+    moment->from = moment->until = now + engine_cover_frames(engine, 0) + moment->hop_frames;
+    engine->next_stream_frame = (double)(now + moment->hop_frames);
+
+    bool made = engine->outbox.voices != NULL;
+    for (int i = 0; made && i < PART_COUNT; i++) {
+        engine->states[i] = calloc(1, MAX(parts[i]->bytes, 1));
+        made =
+            engine->states[i] && (!parts[i]->create || parts[i]->create(engine->states[i], moment));
+    }
+    if (!made) {
+        engine_free(engine);
+        return NULL;
+    }
+    tell_scenes(engine, &(struct command){.id = COMMAND_ADOPT, .parcel = (void *)setup});
+    return engine;
+}
+
+struct engine *engine_new(const struct setup *setup, int rate_hz, struct engine_outputs outputs)
+{
+    return create(setup, rate_hz, 0, outputs);
+}
+
+int engine_hop_frames(const struct engine *engine)
+{
+    return engine->moment.hop_frames;
+}
+
+int64_t engine_now(const struct engine *engine)
+{
+    return engine->moment.now;
+}
+
+const struct settings *engine_settings(const struct engine *engine)
+{
+    return &engine->settings;
+}
+
+int engine_cover_frames(struct engine *engine, int frames)
+{
+    const double least_seconds = settings_number(&engine->settings, PARAM_ENGINE_LEAD_MS) / 1000.0;
+    engine->lead_frames = MAX(frames, (int)moment_frames(&engine->moment, least_seconds));
+    return engine->lead_frames;
+}
+
+/* Waits until a part needs it, so that a flood of sets costs one refresh a hop. */
+static void refresh(struct engine *engine)
+{
+    if (!engine->outbox.settings_changed)
+        return;
+    engine->outbox.settings_changed = false;
+    for (int i = 0; i < PART_COUNT; i++)
+        if (parts[i]->refresh)
+            parts[i]->refresh(engine->states[i], &engine->moment, &engine->outbox);
+}
+
+static void capture(struct engine *engine, struct archive *archive)
+{
+    refresh(engine);
+    archive_set_time(archive, engine->moment.now, engine->moment.rate_hz);
+    saved_parameters_write(&engine->settings, archive);
+    for (int i = 0; i < PART_COUNT; i++)
+        if (parts[i]->save)
+            parts[i]->save(engine->states[i], &engine->moment, archive);
+}
+
+static void restore(struct engine *engine, struct archive *archive)
+{
+    archive_set_time(archive, engine->moment.now, engine->moment.rate_hz);
+    for (struct record record = {archive}; record_next(&record, SAVED_PARAMETER_KEY);) {
+        struct value value;
+        struct problem ignored; /* the file's reader has refused every faulty record */
+        const char *address;
+        const bool good = saved_parameter_read(&record, &address, &value, &ignored);
+        const int slot = good ? address_slot(&engine->settings, address) : -1;
+        if (slot >= 0)
+            outbox_set(&engine->outbox, engine->moment.now, slot, &value);
+    }
+    refresh(engine);
+    for (int i = 0; i < PART_COUNT; i++)
+        if (parts[i]->load)
+            parts[i]->load(engine->states[i], &engine->moment, archive, &engine->outbox);
+}
+
+struct engine *engine_at_rate(struct engine *engine, int rate_hz)
+{
+    struct archive *archive = archive_new();
+    if (!archive)
+        return NULL;
+    capture(engine, archive);
+    /* What the old engine has cued is counted in the old frames. */
+    while (ring_peek(engine->outbox.cues))
+        ring_skip(engine->outbox.cues);
+    const struct engine_outputs outputs = {engine->outbox.events, engine->outbox.cues,
+                                           engine->outbox.tally};
+    const int64_t now = llround((double)engine->moment.now * rate_hz / engine->moment.rate_hz);
+    const struct setup setup = {&engine->settings, engine->scenes, engine->moment.pools};
+    struct engine *successor = create(&setup, rate_hz, now, outputs);
+    if (successor) {
+        outbox_emit(&successor->outbox,
+                    &(struct event){.kind = EVENT_RATE, .frame = now, .slot = rate_hz});
+        restore(successor, archive);
+    }
+    archive_free(archive);
+    return successor;
+}
+
+static void hand_back(struct engine *engine, const struct command *command, int64_t frame)
+{
+    outbox_emit(&engine->outbox, &(struct event){.kind = EVENT_PARCEL,
+                                                 .frame = frame,
+                                                 .command = command->id,
+                                                 .parcel = command->parcel});
+}
+
+/* The host hears of the new members first, so that it can name their values. It gets the former
+ * setup back last, as the parts may look at it while they refresh. */
+static void adopt(struct engine *engine, const struct command *command)
+{
+    const struct setup *setup = command->parcel;
+    const int64_t now = engine->moment.now;
+    refresh(engine);
+    outbox_emit(&engine->outbox, &(struct event){.kind = EVENT_MEMBERS, .frame = now});
+    settings_adopt(&engine->settings, setup->settings);
+    for (int slot = 0; slot < SLOT_COUNT; slot++)
+        if (setup->changed[slot] && parameter_of_slot(slot)->when == WHEN_LIVE) {
+            const struct command set = {
+                .id = COMMAND_SET, .slot = slot, .value = settings_value(setup->settings, slot)};
+            tell_scenes(engine, &set);
+            outbox_set(&engine->outbox, now, slot, &set.value);
+        }
+    engine->scenes = setup->scenes;
+    engine->moment.pools = setup->pools;
+    engine->outbox.settings_changed = true;
+    tell_scenes(engine, command);
+    refresh(engine);
+    hand_back(engine, command, voices_last_frame(engine->outbox.voices));
+}
+
+void engine_obey(struct engine *engine, const struct command *command)
+{
+    const int64_t now = engine->moment.now;
+    switch (command->id) {
+    case COMMAND_SET:
+        tell_scenes(engine, command);
+        outbox_set(&engine->outbox, now, command->slot, &command->value);
+        break;
+    case COMMAND_GET: /* It comes this way to stay behind the sets that were sent before it. */
+        outbox_emit(&engine->outbox, &(struct event){.kind = EVENT_VALUE,
+                                                     .frame = now,
+                                                     .peer = command->peer,
+                                                     .slot = command->slot});
+        break;
+    case COMMAND_ADOPT:
+        adopt(engine, command);
+        break;
+    case COMMAND_CAPTURE:
+    case COMMAND_RESTORE:
+        (command->id == COMMAND_CAPTURE ? capture : restore)(engine, command->parcel);
+        hand_back(engine, command, now);
+        break;
+    default:
+        refresh(engine);
+        for (int i = 0; i < PART_COUNT; i++)
+            if (parts[i]->obey)
+                parts[i]->obey(engine->states[i], &engine->moment, command, &engine->outbox);
+    }
+}
+
+/* What is not finite, or wildly large, is a fault upstream and not sound: it becomes silence. */
+static void take_input(float *restrict clean, const float *restrict raw, int frames)
+{
+    for (int i = 0; i < frames; i++) {
+        const float limited = CLAMP(raw[i], -INPUT_LIMIT, INPUT_LIMIT);
+        clean[i] = fabsf(raw[i]) < 1e6f ? limited : 0;
+    }
+}
+
+static void send_streams(struct engine *engine)
+{
+    const struct moment *moment = &engine->moment;
+    const double interval =
+        moment->rate_hz / (double)settings_number(&engine->settings, PARAM_OSC_RATE);
+    engine->next_stream_frame = MIN(engine->next_stream_frame, (double)moment->now + interval);
+    for (int64_t frame;
+         (frame = (int64_t)engine->next_stream_frame) < moment->now + moment->hop_frames;) {
+        for (int i = 0; i < PART_COUNT; i++)
+            if (parts[i]->stream)
+                parts[i]->stream(engine->states[i], moment, frame, &engine->outbox);
+        engine->next_stream_frame += interval;
+    }
+}
+
+void engine_hop(struct engine *engine, const float *left, const float *right)
+{
+    struct moment *moment = &engine->moment;
+    refresh(engine);
+    take_input(engine->input[0], left, moment->hop_frames);
+    take_input(engine->input[1], right, moment->hop_frames);
+    moment->now += moment->hop_frames;
+    moment->until = MAX(moment->from, moment->now + engine->lead_frames + moment->hop_frames);
+    for (int i = 0; i < PART_COUNT; i++)
+        if (parts[i]->step)
+            parts[i]->step(engine->states[i], moment, &engine->outbox);
+    voices_step(&engine->outbox, moment);
+    atomic_store_explicit(&engine->outbox.tally->input_db, moment->heard.level_db,
+                          memory_order_relaxed);
+    moment->from = moment->until;
+    refresh(engine);
+    send_streams(engine);
+}

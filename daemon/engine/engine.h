@@ -1,0 +1,41 @@
+/* Turns input and commands into cues and events, a hop at a time. It reads no clock, file or
+ * socket, and allocates nothing after `engine_new`. One thread at a time. */
+#pragma once
+
+#include "base/ring.h"
+#include "model/command.h"
+#include "model/setup.h"
+#include "model/tally.h"
+
+/* Where the engine's results go. It is the rings' only writer. */
+struct engine_outputs {
+    struct ring *events; /* struct event, to the host */
+    struct ring *cues;   /* struct cue, to the mixer */
+    struct tally *tally;
+};
+
+/* One command or hop never sends more events than half of this, or more cues. */
+enum { EVENT_RING_ITEMS = 32768, CUE_RING_ITEMS = 16384 };
+
+struct engine;
+
+/* Returns NULL when memory is short. */
+struct engine *engine_new(const struct setup *setup, int rate_hz, struct engine_outputs outputs);
+void engine_free(struct engine *engine);
+
+/* An engine for another rate that goes on from this one's state, at the same time in seconds.
+ * Allocates; NULL when memory is short. */
+struct engine *engine_at_rate(struct engine *engine, int rate_hz);
+
+int engine_hop_frames(const struct engine *engine);
+int64_t engine_now(const struct engine *engine);
+const struct settings *engine_settings(const struct engine *engine);
+
+/* Raises the lead above /engine/lead_ms, or lets it fall back. Returns the lead in force. */
+int engine_cover_frames(struct engine *engine, int frames);
+
+/* Between hops. */
+void engine_obey(struct engine *engine, const struct command *command);
+
+/* Takes one hop of input, which may hold any bits. */
+void engine_hop(struct engine *engine, const float *left, const float *right);

@@ -1,0 +1,28 @@
+/* Figures of the live threads, for /status. Each has one writer; any thread reads. */
+#pragma once
+
+#include <stdatomic.h>
+#include <stdint.h>
+
+enum jack_state { JACK_OFFLINE, JACK_WAITING, JACK_RUNNING, JACK_FREEWHEELING, JACK_STALLED };
+
+/* The callback's time as a share of its period, in bins an eighth of an octave wide. */
+enum {
+    LOAD_BINS_PER_OCTAVE = 8,
+    LOAD_OCTAVES_BELOW_FULL = 18,
+    LOAD_BINS = 24 * LOAD_BINS_PER_OCTAVE
+};
+
+struct health {
+    _Atomic int state; /* an enum jack_state */
+    _Atomic int period_frames, priority, lead_frames;
+    _Atomic int input_connections, output_connections;
+    _Atomic uint32_t xruns, late_cues, input_drops;
+    _Atomic uint64_t load_counts[LOAD_BINS];
+};
+
+static inline const char *jack_state_name(enum jack_state state)
+{
+    static const char *const names[] = {"offline", "waiting", "running", "freewheeling", "stalled"};
+    return names[state];
+}

@@ -1,0 +1,14 @@
+/* The live parameters as records of a saved state: `set ADDRESS VALUE`. */
+#pragma once
+
+#include "model/archive.h"
+#include "model/settings.h"
+
+#define SAVED_PARAMETER_KEY "set"
+
+void saved_parameters_write(const struct settings *settings, struct archive *archive);
+
+/* Reads the fields of one such record. The address may name a pool, target, biome or scene that the
+ * config no longer has, which is no fault. */
+bool saved_parameter_read(struct record *record, const char **address, struct value *value,
+                          struct problem *problem);
