@@ -104,7 +104,8 @@ static int nearest_in_height(const struct biomes *biomes, float height)
 static inline float weight_at(const struct biome *biome, float height)
 {
     const float weight = biome->weight;
-    return (height >= biome->heights.low) & (height <= biome->heights.high) ? weight : 0;
+    const bool claimed = (height >= biome->heights.low) & (height <= biome->heights.high);
+    return claimed ? weight : 0;
 }
 
 /* A weighted choice among the biomes that claim each height, made for all places side by side. */

@@ -74,7 +74,8 @@ static void search_waiting(struct search *search, const struct land *land)
 {
     struct plant plants[PLACES_MAX];
     plants_grow(land, search->waiting, search->count, plants);
-    for (const struct plant *plant = plants; plant < plants + search->count; plant++) {
+    for (int i = 0; i < search->count; i++) {
+        const struct plant *plant = &plants[i];
         const double x = plant->x - search->x, z = plant->z - search->z, square = x * x + z * z;
         if (plant->present && plant_rows[plant->kind].is_tree && square <= search->square) {
             search->square = square;

@@ -224,7 +224,8 @@ static void every_island_is_high_land_in_open_water(void **state)
         land_init(&land, &settings);
         const double radius = land.ground.radius;
         assert_for_seed(seed, ground_height(&land.ground, 0, 0) > 0.5f);
-        assert_for_seed(seed, is_land(&land.ground, 0, radius * settings.numbers[PARAM_CAMERA_Z]));
+        assert_for_seed(seed, is_land(&land.ground, radius * settings.numbers[PARAM_CAMERA_X],
+                                      radius * settings.numbers[PARAM_CAMERA_Z]));
         for (int degrees = 0; degrees < 360; degrees += 5) {
             const double angle = degrees * M_PI / 180;
             assert_for_seed(
