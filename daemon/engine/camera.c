@@ -27,6 +27,7 @@ struct rig {
     float y;     /* the unscaled ground that the camera keeps above */
 
     double flown_z;
+    struct bend bend;
     double slope; /* of the valley, in x for each z */
 
     struct crest crest;
@@ -56,10 +57,10 @@ static void crest_follow(struct crest *crest, float height)
 
 static void follow_valley(struct rig *rig)
 {
-    const double step = 1.0 / 256;
+    const struct course course = ground_course(&rig->land.ground, &rig->bend, rig->flown_z);
+    rig->x = course.x;
     rig->z = rig->flown_z;
-    rig->x = ground_valley_x(&rig->land.ground, rig->z);
-    rig->slope = (ground_valley_x(&rig->land.ground, rig->z + step) - rig->x) / step;
+    rig->slope = course.slope;
 }
 
 /* At head height the mesh and the height field differ too much: stand on what clients draw. */
@@ -105,6 +106,7 @@ static void refresh(void *self, struct moment *moment, struct outbox *outbox)
     if (!land_same(&land, &rig->land)) {
         rig->land = land;
         rig->has_points = false;
+        rig->bend = (struct bend){0};
     }
     if (is_flying(rig)) {
         rig->y = ground_valley_ceiling(&land.ground, points_widest_hole(&land));

@@ -79,7 +79,7 @@ void ground_init(struct ground *ground, const struct settings *settings)
         init_island(ground, settings, seed);
         return;
     }
-    ground->course = random_stream(seed, "terrain valley");
+    ground->bends = random_stream(seed, "terrain valley");
     ground->valley_half_width = settings_number(settings, PARAM_VALLEY_WIDTH) / 2;
     ground->winding = settings_number(settings, PARAM_VALLEY_WINDING);
 }
@@ -145,36 +145,34 @@ static void raise_mountains(const struct ground *ground, const struct places *pl
     }
 }
 
-/* The control points of the valley's course, from one before a bend to two after it. */
-struct bend {
-    double index;
-    float swings[4];
-};
-
-static struct bend bend_at(const struct ground *ground, double index)
+static void load_bend(const struct ground *ground, struct bend *bend, double index)
 {
-    struct bend bend = {.index = index};
+    double swings[4];
     for (int i = 0; i < 4; i++) {
-        struct random knot = {ground->course.key, (uint64_t)((int64_t)index + i)};
-        bend.swings[i] = random_between(&knot, -BEND_SWING, BEND_SWING) * ground->winding;
+        struct random knot = {ground->bends.key, (uint64_t)((int64_t)index + i)};
+        swings[i] = random_between(&knot, -BEND_SWING, BEND_SWING) * ground->winding;
     }
-    return bend;
+    /* A cubic B-spline: even its curvature is continuous, so the camera never jerks. */
+    const double a = swings[0], b = swings[1], c = swings[2], d = swings[3];
+    *bend = (struct bend){
+        index,
+        index + 1,
+        {0.5 + (a + 4 * b + c) / 6, (c - a) / 2, (a + c) / 2 - b, (d - a) / 6 + (b - c) / 2}};
 }
 
-/* A cubic B-spline: even its curvature is continuous, so the camera never jerks. */
-static double bend_x(const struct bend *bend, double bends)
-{
-    const double t = bends - bend->index;
-    const double a = bend->swings[0], b = bend->swings[1], c = bend->swings[2], d = bend->swings[3];
-    const double cubic = d - a + 3 * (b - c), square = 3 * (a + c) - 6 * b, linear = 3 * (c - a);
-    return 0.5 + (((cubic * t + square) * t + linear) * t + a + 4 * b + c) * (1.0 / 6);
-}
-
-double ground_valley_x(const struct ground *ground, double z)
+static inline struct course course_at(const struct ground *ground, struct bend *bend, double z)
 {
     const double bends = z * (1 / BEND_LENGTH);
-    const struct bend bend = bend_at(ground, floor(bends));
-    return bend_x(&bend, bends);
+    if (bends < bend->from || bends >= bend->until)
+        load_bend(ground, bend, floor(bends));
+    const double t = bends - bend->from, *terms = bend->terms;
+    return (struct course){((terms[3] * t + terms[2]) * t + terms[1]) * t + terms[0],
+                           ((3 * terms[3] * t + 2 * terms[2]) * t + terms[1]) * (1 / BEND_LENGTH)};
+}
+
+struct course ground_course(const struct ground *ground, struct bend *bend, double z)
+{
+    return course_at(ground, bend, z);
 }
 
 /* How much of the mountains is left at a distance from the valley's middle, in half widths. */
@@ -197,13 +195,9 @@ static void cut_valley(const struct ground *ground, const struct places *places,
 {
     const int count = places->count;
     float offsets[PLACES_MAX];
-    struct bend bend = {.index = INFINITY};
-    for (int i = 0; i < count; i++) {
-        const double bends = places->z[i] * (1 / BEND_LENGTH);
-        if (bends < bend.index || bends >= bend.index + 1)
-            bend = bend_at(ground, floor(bends));
-        offsets[i] = (float)(places->x[i] - bend_x(&bend, bends));
-    }
+    struct bend bend = {0};
+    for (int i = 0; i < count; i++)
+        offsets[i] = (float)(places->x[i] - course_at(ground, &bend, places->z[i]).x);
     const float per_half_width = 1 / ground->valley_half_width;
     for (int i = 0; i < count; i++) {
         /* Side valleys widen the floor between the spurs; nothing narrows it. */
@@ -279,6 +273,6 @@ bool ground_is_clearing(const struct ground *ground, double x, double z)
 {
     const double path_half_width = 0.05;
     if (ground->shape == SHAPE_FLIGHT)
-        return fabs(x - ground_valley_x(ground, z)) < path_half_width;
+        return fabs(x - course_at(ground, &(struct bend){0}, z).x) < path_half_width;
     return within(&glade, (float)(x / ground->radius), (float)(z / ground->radius)) > 0;
 }

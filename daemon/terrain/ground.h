@@ -17,7 +17,7 @@ struct ground {
     int hill_octaves;
     float mix, sharpness;
 
-    struct random course;
+    struct random bends;
     float valley_half_width, winding;
 
     struct octave coast[COAST_OCTAVES];
@@ -30,9 +30,20 @@ void ground_init(struct ground *ground, const struct settings *settings);
 void ground_heights(const struct ground *ground, const struct places *places, float *heights);
 float ground_height(const struct ground *ground, double x, double z);
 
-/* In flight: the x of the valley's middle, and a height that the mesh never exceeds along that line
- * if no triangle's circumcircle is larger than given. */
-double ground_valley_x(const struct ground *ground, double z);
+/* The middle of the flight's valley at some z. */
+struct course {
+    double x, slope; /* in x for each z */
+};
+
+/* The stretch of the course that was last used, kept to save work. Zero it for a new ground. */
+struct bend {
+    double from, until, terms[4];
+};
+
+struct course ground_course(const struct ground *ground, struct bend *bend, double z);
+
+/* A height that the mesh never exceeds along the course, if no triangle's circumcircle is larger
+ * than given. */
 float ground_valley_ceiling(const struct ground *ground, float circumradius);
 
 /* On the island: above 0 on land and below it at sea, changing by about 1 over a radius. */
