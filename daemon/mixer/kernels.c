@@ -45,19 +45,19 @@ static void portable_fade(float *samples, struct slope share, int count)
 static void portable_dull(const struct lowpass *lowpass, float *state, const float *in,
                           struct slope share, float *out, int count)
 {
-    const float pole = lowpass->pole, pole_squared = lowpass->carry[1], gain = 1 - pole;
+    const float pole = lowpass->powers[0], pole_squared = lowpass->powers[1], gain = 1 - pole;
     float last = *state;
     for (int done = 0; done < count; done += KERNEL_BLOCK) {
         float low[KERNEL_BLOCK];
         /* Two samples a turn halve the chain of results that wait for each other. */
         for (int i = 0; i < KERNEL_BLOCK; i += 2) {
-            const float first = gain * in[done + i], second = gain * in[done + i + 1];
+            const float first = in[done + i], second = in[done + i + 1];
             low[i] = first + pole * last;
             low[i + 1] = last = (second + pole * first) + pole_squared * last;
         }
         for (int i = 0; i < KERNEL_BLOCK; i++)
             out[done + i] =
-                lerp(in[done + i], low[i], share.start + share.step * (float)(done + i));
+                lerp(in[done + i], gain * low[i], share.start + share.step * (float)(done + i));
     }
     *state = last;
 }
@@ -111,11 +111,6 @@ const struct kernels *kernels_best(void)
 void lowpass_init(struct lowpass *lowpass, float corner_hz, int rate_hz)
 {
     const float pole = expf(-2 * PI_F * corner_hz / (float)rate_hz);
-    *lowpass = (struct lowpass){.pole = pole};
-    float power = 1;
-    for (int lane = 0; lane < LANES; lane++) {
-        lowpass->impulse[LANES + lane] = (1 - pole) * power;
-        power *= pole;
-        lowpass->carry[lane] = power;
-    }
+    for (int lane = 0; lane < LANES; lane++)
+        lowpass->powers[lane] = lane ? pole * lowpass->powers[lane - 1] : pole;
 }

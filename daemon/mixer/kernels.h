@@ -9,6 +9,7 @@ enum {
     /* Where a count is called whole, it is a multiple of this. */
     KERNEL_BLOCK = 32,
     LANES = 8,
+    CUBIC_REACH = 4,
     SINC_PHASE_BITS = 8,
     SINC_PHASES = 1 << SINC_PHASE_BITS,
 };
@@ -31,15 +32,14 @@ struct sinc {
     const float *rows;
 };
 
-/* A one-pole low-pass, unrolled so that LANES outputs can be had at once. */
+/* A one-pole low-pass. Its state is its output divided by 1 - pole. */
 struct lowpass {
-    float pole;
-    float carry[LANES];       /* pole^1, pole^2...: what is left of the state */
-    float impulse[2 * LANES]; /* LANES zeros, then the impulse response */
+    float powers[LANES]; /* the pole, its square, and so on */
 };
 
 struct kernels {
-    /* Catmull-Rom interpolation, from the frame before a position to the second after it. */
+    /* Catmull-Rom interpolation, at speeds from 0.72 to 1.28. It reads up to CUBIC_REACH frames to
+     * either side of a position. */
     void (*cubic)(const float *in, struct stride stride, float *out, int count);
     void (*sinc)(const struct sinc *sinc, const float *in, struct stride stride, float *out,
                  int count);

@@ -19,44 +19,41 @@ INLINE_AVX2 __m256 slope_at(struct slope slope, int first)
     return _mm256_fmadd_ps(numbers, _mm256_set1_ps(slope.step), _mm256_set1_ps(slope.start));
 }
 
-/* The four frames around a position, beside those around the position four steps on. */
-INLINE_AVX2 __m256 load_points(const float *in, uint64_t position, uint64_t step)
+/* In each lane, the sample at `at`, or the one or two after it where a mask says so. */
+INLINE_AVX2 __m256 pick(const float *at, __m256 one_on, __m256 two_on)
 {
-    const __m128 low = _mm_loadu_ps(in + (position >> 32) - 1);
-    const __m128 high = _mm_loadu_ps(in + ((position + 4 * step) >> 32) - 1);
-    return _mm256_insertf128_ps(_mm256_castps128_ps256(low), high, 1);
+    const __m256 near = _mm256_blendv_ps(_mm256_loadu_ps(at), _mm256_loadu_ps(at + 1), one_on);
+    return _mm256_blendv_ps(near, _mm256_loadu_ps(at + 2), two_on);
 }
 
-/* Loads and a transposition are quicker than gathers, on Intel and AMD alike. */
+/* Near speed 1, the positions of LANES outputs drift less than two frames from a plain run of the
+ * input. So each point of the curves is a blend of three runs, and nothing has to be gathered. */
 TARGET_AVX2 static void avx2_cubic(const float *in, struct stride stride, float *out, int count)
 {
-    const uint64_t step = stride.step;
-    const __m256i advance = _mm256_set1_epi32((int32_t)(step * LANES));
-    __m256i fractions = _mm256_add_epi32(
-        _mm256_set1_epi32((int32_t)stride.position),
-        _mm256_mullo_epi32(_mm256_set1_epi32((int32_t)step), _mm256_cvtps_epi32(lane_numbers())));
+    enum { FRACTION_BITS = 28, ONE = 1 << FRACTION_BITS };
+    const int64_t drift = (int64_t)(stride.step - STRIDE_ONE);
+    const int behind = drift < 0 ? 2 : 0;
+    const __m256i drifts = _mm256_add_epi32(
+        _mm256_mullo_epi32(_mm256_set1_epi32((int32_t)(drift / (1 << (32 - FRACTION_BITS)))),
+                           _mm256_cvtps_epi32(lane_numbers())),
+        _mm256_set1_epi32(behind * ONE));
     int done = 0;
-    for (; done + LANES <= count; done += LANES, stride.position += LANES * step) {
-        const __m256 first = load_points(in, stride.position, step);
-        const __m256 second = load_points(in, stride.position + step, step);
-        const __m256 third = load_points(in, stride.position + 2 * step, step);
-        const __m256 fourth = load_points(in, stride.position + 3 * step, step);
-        const __m256 early_ab = _mm256_shuffle_ps(first, second, _MM_SHUFFLE(1, 0, 1, 0));
-        const __m256 early_cd = _mm256_shuffle_ps(first, second, _MM_SHUFFLE(3, 2, 3, 2));
-        const __m256 late_ab = _mm256_shuffle_ps(third, fourth, _MM_SHUFFLE(1, 0, 1, 0));
-        const __m256 late_cd = _mm256_shuffle_ps(third, fourth, _MM_SHUFFLE(3, 2, 3, 2));
-        const __m256 a = _mm256_shuffle_ps(early_ab, late_ab, _MM_SHUFFLE(2, 0, 2, 0));
-        const __m256 b = _mm256_shuffle_ps(early_ab, late_ab, _MM_SHUFFLE(3, 1, 3, 1));
-        const __m256 c = _mm256_shuffle_ps(early_cd, late_cd, _MM_SHUFFLE(2, 0, 2, 0));
-        const __m256 d = _mm256_shuffle_ps(early_cd, late_cd, _MM_SHUFFLE(3, 1, 3, 1));
+    for (; done + LANES <= count; done += LANES, stride.position += LANES * stride.step) {
+        const float *first = in + (stride.position >> 32) - behind - 1;
+        const int32_t fraction = (int32_t)((uint32_t)stride.position >> (32 - FRACTION_BITS));
+        const __m256i offsets = _mm256_add_epi32(drifts, _mm256_set1_epi32(fraction));
+        const __m256 one_on = (__m256)_mm256_slli_epi32(offsets, 31 - FRACTION_BITS);
+        const __m256 two_on = (__m256)_mm256_slli_epi32(offsets, 30 - FRACTION_BITS);
+        const __m256 a = pick(first, one_on, two_on), b = pick(first + 1, one_on, two_on);
+        const __m256 c = pick(first + 2, one_on, two_on), d = pick(first + 3, one_on, two_on);
 
-        const __m256 t = _mm256_cvtepi32_ps(_mm256_srli_epi32(fractions, 8)) * 0x1p-24f;
+        const __m256 t =
+            _mm256_cvtepi32_ps(_mm256_and_si256(offsets, _mm256_set1_epi32(ONE - 1))) * (1.0f / ONE);
         const __m256 fall = b - c;
         const __m256 cube = _mm256_fmadd_ps(fall, _mm256_set1_ps(3), d - a);
         const __m256 square = (a - b) - fall - cube;
         const __m256 rise = _mm256_fmadd_ps(_mm256_fmadd_ps(cube, t, square), t, c - a);
         _mm256_storeu_ps(out + done, _mm256_fmadd_ps(rise, t * 0.5f, b));
-        fractions = _mm256_add_epi32(fractions, advance);
     }
     if (done < count)
         portable_kernels.cubic(in, stride, out + done, count - done);
@@ -118,45 +115,57 @@ TARGET_AVX2 static void avx2_fade(float *samples, struct slope share, int count)
     fade_loop(samples, share, count);
 }
 
+/* Runs y = x + pole * y across the lanes, from rest, in three doublings. */
+INLINE_AVX2 __m256 recur_from_rest(__m256 x, __m256 pole, __m256 pole_squared, __m256 upper_carry)
+{
+    x = _mm256_fmadd_ps((__m256)_mm256_slli_si256((__m256i)x, sizeof(float)), pole, x);
+    x = _mm256_fmadd_ps((__m256)_mm256_slli_si256((__m256i)x, 2 * sizeof(float)), pole_squared, x);
+    return _mm256_fmadd_ps(_mm256_permutevar8x32_ps(x, _mm256_set1_epi32(3)), upper_carry, x);
+}
+
 /* Each block is filtered as if from rest, and the state's decay is added after. Only that last step
  * waits for the block before. */
 TARGET_AVX2 static void avx2_dull(const struct lowpass *lowpass, float *state, const float *in,
                                   struct slope share, float *out, int count)
 {
-    const __m256 carry = _mm256_loadu_ps(lowpass->carry);
-    const __m256 block_decay = _mm256_set1_ps(lowpass->carry[LANES - 1]);
-    __m256 columns[LANES], last = _mm256_set1_ps(*state);
-#pragma GCC unroll 8
-    for (int lane = 0; lane < LANES; lane++)
-        columns[lane] = _mm256_loadu_ps(lowpass->impulse + LANES - lane);
-    for (int done = 0; done < count; done += LANES) {
-        __m256 even = columns[0] * in[done], odd = columns[1] * in[done + 1];
-#pragma GCC unroll 8
-        for (int lane = 2; lane < LANES; lane += 2) {
-            even = _mm256_fmadd_ps(columns[lane], _mm256_set1_ps(in[done + lane]), even);
-            odd = _mm256_fmadd_ps(columns[lane + 1], _mm256_set1_ps(in[done + lane + 1]), odd);
-        }
-        const __m256 from_rest = even + odd, dry = _mm256_loadu_ps(in + done);
-        const __m256 low = _mm256_fmadd_ps(carry, last, from_rest);
+    const float *powers = lowpass->powers;
+    const __m256 pole = _mm256_set1_ps(powers[0]), pole_squared = _mm256_set1_ps(powers[1]);
+    const __m256 carry = _mm256_loadu_ps(powers), block_decay = _mm256_set1_ps(powers[LANES - 1]);
+    const __m256 upper_carry = _mm256_insertf128_ps(_mm256_setzero_ps(), _mm_loadu_ps(powers), 1);
+    const __m256 gain = 1 - pole, advance = _mm256_set1_ps(share.step * LANES);
+    __m256 last = _mm256_set1_ps(*state), shares = slope_at(share, 0);
+    for (int done = 0; done < count; done += LANES, shares += advance) {
+        const __m256 dry = _mm256_loadu_ps(in + done);
+        const __m256 from_rest = recur_from_rest(dry, pole, pole_squared, upper_carry);
+        const __m256 sum = _mm256_fmadd_ps(carry, last, from_rest);
         last = _mm256_fmadd_ps(block_decay, last,
                                _mm256_permutevar8x32_ps(from_rest, _mm256_set1_epi32(LANES - 1)));
-        _mm256_storeu_ps(out + done, _mm256_fmadd_ps(low - dry, slope_at(share, done), dry));
+        _mm256_storeu_ps(out + done, _mm256_fmadd_ps(_mm256_fmsub_ps(sum, gain, dry), shares, dry));
     }
     *state = _mm256_cvtss_f32(last);
 }
 
-TARGET_AVX2 static void avx2_add(const float *in, struct slope gain, float *out, int count)
+INLINE_AVX2 void add_loop(const float *in, struct slope gain, bool steady, float *out, int count)
 {
     const __m256 advance = _mm256_set1_ps(gain.step * LANES);
-    for (int done = 0; done < count; done += KERNEL_BLOCK) {
-        __m256 gains = slope_at(gain, done);
+    __m256 gains = slope_at(gain, 0);
+    for (const float *end = in + count; in < end; in += KERNEL_BLOCK, out += KERNEL_BLOCK) {
 #pragma GCC unroll 4
-        for (int i = 0; i < KERNEL_BLOCK; i += LANES, gains += advance) {
-            const __m256 sums = _mm256_loadu_ps(out + done + i);
-            _mm256_storeu_ps(out + done + i,
-                             _mm256_fmadd_ps(_mm256_loadu_ps(in + done + i), gains, sums));
+        for (int i = 0; i < KERNEL_BLOCK; i += LANES) {
+            const __m256 sums = _mm256_loadu_ps(out + i);
+            _mm256_storeu_ps(out + i, _mm256_fmadd_ps(_mm256_loadu_ps(in + i), gains, sums));
+            if (!steady)
+                gains += advance;
         }
     }
+}
+
+TARGET_AVX2 static void avx2_add(const float *in, struct slope gain, float *out, int count)
+{
+    if (gain.step == 0)
+        add_loop(in, gain, true, out, count);
+    else
+        add_loop(in, gain, false, out, count);
 }
 
 TARGET_AVX2 static void avx2_scale(float *samples, struct slope gain, int count)

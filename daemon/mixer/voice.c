@@ -134,6 +134,16 @@ void voice_stop(struct voice *voice, const struct stage *stage, int64_t frame, i
     voice->end_frame = MIN(voice->end_frame, stop->silent_frame);
 }
 
+/* A processor follows a few streams of memory by itself, but not one for each voice. It must be
+ * inlined, since GCC drops a call that does nothing but prefetch. */
+ALWAYS_INLINE void fetch_next_quantum(const float *signal, struct stride stride, int quantum)
+{
+    const uint64_t line_frames = 16, span = stride.step * (uint64_t)quantum;
+    const uint64_t first = (stride.position + span) / STRIDE_ONE + line_frames;
+    for (uint64_t frame = 0; frame <= span / STRIDE_ONE; frame += line_frames)
+        __builtin_prefetch(signal + first + frame);
+}
+
 static const float *read_clip(const struct voice *voice, const struct stage *stage, int side,
                               float *scratch)
 {
@@ -143,6 +153,8 @@ static const float *read_clip(const struct voice *voice, const struct stage *sta
     const float *signal = voice->clip.channels[side];
     struct stride stride = voice->clip.stride;
     stride.position += stride.step * (uint64_t)(stage->frame + from - voice->start_frame);
+    if (voice->end_frame - stage->frame > 3 * stage->quantum)
+        fetch_next_quantum(signal, stride, stage->quantum);
     if (count == stage->quantum)
         return sampler_read(&stage->sampler, signal, stride, scratch, count);
     memset(scratch, 0, stage->quantum * sizeof *scratch);
@@ -192,12 +204,12 @@ static void add_to_lines(const struct voice *voice, const struct stage *stage, i
 static void add_to_ears(struct voice *voice, const struct stage *stage, int side,
                         const float *samples, struct bus *bus)
 {
-    /* The frame after the quantum is read when the lag is least, though with no weight. */
-    float recent[EAR_HISTORY_FRAMES + QUANTUM_MAX + 1], scratch[QUANTUM_MAX];
+    /* Frames after the quantum are read when the lag is least, though with no weight. */
+    float recent[EAR_HISTORY_FRAMES + QUANTUM_MAX + CUBIC_REACH], scratch[QUANTUM_MAX];
     float *history = voice->ear_history[side];
     memcpy(recent, history, sizeof voice->ear_history[side]);
     memcpy(recent + EAR_HISTORY_FRAMES, samples, stage->quantum * sizeof *samples);
-    recent[EAR_HISTORY_FRAMES + stage->quantum] = 0;
+    memset(recent + EAR_HISTORY_FRAMES + stage->quantum, 0, CUBIC_REACH * sizeof *recent);
     memcpy(history, recent + stage->quantum, sizeof voice->ear_history[side]);
     for (int ear = 0; ear < 2; ear++) {
         const uint64_t lines = voice->aim.lines[side] & (line_bit(EAR_LINES) - 1)

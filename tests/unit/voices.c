@@ -1,0 +1,162 @@
+/* The engine's ledger of voices: slots, and places as the sources and the listener move. */
+#include <math.h>
+
+#include "engine/voices.h"
+#include "support/unit.h"
+
+enum { RATE_HZ = 48000, HOP = 240, LEAD = 2400, HOPS_IN_A_SECOND = 200 };
+
+struct ledger {
+    struct moment moment;
+    struct outbox outbox;
+    struct tally tally;
+    struct cue last; /* the newest cue */
+    int moves;
+};
+
+static int set_up(void **state)
+{
+    static struct ledger ledger;
+    ledger = (struct ledger){
+        .moment = {.rate_hz = RATE_HZ, .hop_frames = HOP, .from = LEAD, .until = LEAD},
+        .outbox = {.cues = ring_new(sizeof(struct cue), 2048),
+                   .voices = voices_new(),
+                   .tally = &ledger.tally}};
+    *state = &ledger;
+    return 0;
+}
+
+static int tear_down(void **state)
+{
+    struct ledger *ledger = *state;
+    ring_free(ledger->outbox.cues);
+    voices_free(ledger->outbox.voices);
+    return 0;
+}
+
+static int take_cues(struct ledger *ledger)
+{
+    int count = 0;
+    for (; ring_pop(ledger->outbox.cues, &ledger->last); count++)
+        ledger->moves += ledger->last.kind == CUE_MOVE;
+    return count;
+}
+
+/* The camera goes along z at that speed. */
+static void step(struct ledger *ledger, int hops, double metres_per_second)
+{
+    struct moment *moment = &ledger->moment;
+    for (int hop = 0; hop < hops; hop++) {
+        moment->now += HOP;
+        moment->until += HOP;
+        moment->camera.z_m += metres_per_second / HOPS_IN_A_SECOND;
+        voices_step(&ledger->outbox, moment);
+        moment->from = moment->until;
+        take_cues(ledger);
+    }
+}
+
+static bool start(struct ledger *ledger, struct source source, int frames, struct voice_id *id)
+{
+    const struct cue cue = {.frame = ledger->moment.from, .kind = CUE_SONG};
+    const bool started =
+        voices_start(&ledger->outbox, &ledger->moment, &cue, &source, cue.frame + frames, id);
+    take_cues(ledger);
+    return started;
+}
+
+static void assert_place(const struct ledger *ledger, float right, float up, float ahead)
+{
+    const float *place = ledger->last.place;
+    if (!(fabsf(place[0] - right) + fabsf(place[1] - up) + fabsf(place[2] - ahead) < 0.3f))
+        fail_msg("it is at %g %g %g", place[0], place[1], place[2]);
+}
+
+static void places_turn_with_the_heading(void **state)
+{
+    struct ledger *ledger = *state;
+    ledger->moment.camera.heading_degrees = 90;
+    start(ledger, (struct source){.place = {5, 1, 2}}, 9 * RATE_HZ, NULL);
+    assert_place(ledger, -2, 1, 5);
+    step(ledger, 100, 30);
+    assert_int_equal(ledger->moves, 0);
+    ledger->moment.camera.heading_degrees = 180;
+    step(ledger, 100, 30);
+    assert_int_equal(ledger->moves, 1);
+    assert_place(ledger, -5, 1, -2);
+}
+
+static void a_grounded_source_is_left_behind_but_not_by_a_jump(void **state)
+{
+    struct ledger *ledger = *state;
+    ledger->moment.camera.z_m = 4e9;
+    start(ledger, (struct source){.place = {3, 0, 4}, .grounded = true}, 9 * RATE_HZ, NULL);
+    step(ledger, HOPS_IN_A_SECOND, 10);
+    assert_place(ledger, 3, 0, -6);
+    assert_in_range(ledger->moves, 25, 51);
+    ledger->moment.camera.x_m = -1e12;
+    step(ledger, HOPS_IN_A_SECOND, 1);
+    assert_place(ledger, 3, 0, -7);
+}
+
+static void a_moving_source_is_followed_until_it_rests(void **state)
+{
+    struct ledger *ledger = *state;
+    const struct source source = {{0, 0, 2}, {4, -1, 0}, .rest_frame = LEAD + 2 * RATE_HZ};
+    start(ledger, source, 9 * RATE_HZ, NULL);
+    step(ledger, HOPS_IN_A_SECOND, 0);
+    assert_place(ledger, 4, -1, 2);
+    step(ledger, 3 * HOPS_IN_A_SECOND, 0);
+    assert_place(ledger, 8, -2, 2);
+}
+
+static void slots_run_out_and_come_back(void **state)
+{
+    struct ledger *ledger = *state;
+    const struct source source = {{1, 0, 0}};
+    struct voice_id first, later;
+    for (int i = 0; i < VOICE_SLOTS; i++)
+        assert_true(start(ledger, source, RATE_HZ, i ? NULL : &first));
+    assert_false(start(ledger, source, RATE_HZ, NULL));
+    assert_int_equal(ledger->tally.voices_dropped, 1);
+    step(ledger, 20, 0);
+    assert_int_equal(ledger->tally.voices_sounding, VOICE_SLOTS);
+
+    voices_stop(&ledger->outbox, first, ledger->moment.from, HOP);
+    step(ledger, 4, 0);
+    assert_true(start(ledger, source, HOP, &later));
+    assert_true(later.slot == first.slot && later.serial != first.serial);
+    voices_set_gain(&ledger->outbox, first, ledger->moment.from, 1);
+    voices_cancel(&ledger->outbox, &ledger->moment, first);
+    assert_int_equal(take_cues(ledger), 0);
+
+    step(ledger, HOPS_IN_A_SECOND, 0);
+    assert_int_equal(ledger->tally.voices_sounding, 0);
+    assert_in_range(voices_last_frame(ledger->outbox.voices), LEAD + RATE_HZ, 2 * LEAD + RATE_HZ);
+}
+
+static void a_stop_before_the_start_is_a_cancel(void **state)
+{
+    struct ledger *ledger = *state;
+    struct voice_id id;
+    start(ledger, (struct source){{1, 0, 0}}, RATE_HZ, &id);
+    voices_stop(&ledger->outbox, id, ledger->moment.from, RATE_HZ);
+    take_cues(ledger);
+    assert_int_equal(ledger->last.kind, CUE_CANCEL);
+    step(ledger, 20, 0);
+    assert_int_equal(ledger->tally.voices_sounding, 0);
+}
+
+#define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        TEST(places_turn_with_the_heading),
+        TEST(a_grounded_source_is_left_behind_but_not_by_a_jump),
+        TEST(a_moving_source_is_followed_until_it_rests),
+        TEST(slots_run_out_and_come_back),
+        TEST(a_stop_before_the_start_is_a_cancel),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
