@@ -108,7 +108,7 @@ bool head_file_load(const struct settings *settings, const struct layout *layout
     if (layout->kind != LAYOUT_BINAURAL)
         return true;
     const char *path = settings_text(settings, PARAM_MIX_SOFA_FILE);
-    if (!path || !*path)
+    if (!*path)
         path = DEFAULT_SOFA_FILE;
     struct head_filters *filters = calloc(1, sizeof *filters);
     if (!filters)

@@ -47,8 +47,8 @@ TARGET_AVX2 static void avx2_cubic(const float *in, struct stride stride, float 
         const __m256 a = pick(first, one_on, two_on), b = pick(first + 1, one_on, two_on);
         const __m256 c = pick(first + 2, one_on, two_on), d = pick(first + 3, one_on, two_on);
 
-        const __m256 t =
-            _mm256_cvtepi32_ps(_mm256_and_si256(offsets, _mm256_set1_epi32(ONE - 1))) * (1.0f / ONE);
+        const __m256 t = _mm256_cvtepi32_ps(_mm256_and_si256(offsets, _mm256_set1_epi32(ONE - 1))) *
+                         (1.0f / ONE);
         const __m256 fall = b - c;
         const __m256 cube = _mm256_fmadd_ps(fall, _mm256_set1_ps(3), d - a);
         const __m256 square = (a - b) - fall - cube;

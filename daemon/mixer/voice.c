@@ -165,15 +165,23 @@ static const float *read_clip(const struct voice *voice, const struct stage *sta
     return scratch;
 }
 
+static float *writable(const float *samples, float *scratch, const struct stage *stage)
+{
+    return samples == scratch ? scratch
+                              : memcpy(scratch, samples, stage->quantum * sizeof *scratch);
+}
+
 static const float *apply_fades(const struct voice *voice, const struct stage *stage,
                                 const float *samples, float *scratch)
 {
-    for (int i = 0; i < FADE_COUNT; i++) {
-        if (!fade_is_felt(&voice->fades[i], stage))
-            continue;
-        if (samples != scratch)
-            samples = memcpy(scratch, samples, stage->quantum * sizeof *scratch);
-        fade_apply(&voice->fades[i], stage, scratch, stage->quantum);
+    for (int i = 0; i < FADE_COUNT; i++)
+        if (fade_is_felt(&voice->fades[i], stage)) {
+            samples = writable(samples, scratch, stage);
+            fade_apply(&voice->fades[i], stage, scratch, stage->quantum);
+        }
+    if (voice->stopped_gain != 1) {
+        samples = writable(samples, scratch, stage);
+        stage->kernels->scale(scratch, (struct slope){voice->stopped_gain}, stage->quantum);
     }
     return samples;
 }
@@ -189,8 +197,8 @@ static void add_to_lines(const struct voice *voice, const struct stage *stage, i
                          uint64_t lines, const float *samples, struct bus *bus)
 {
     const struct glide *stem = &stage->stems[voice->stem];
-    const float from = voice->gain.from * stem->from * voice->stopped_gain;
-    const float to = voice->gain.to * stem->to * voice->stopped_gain;
+    const float from = voice->gain.from * stem->from;
+    const float to = voice->gain.to * stem->to;
     while (lines) {
         const int line = lines_take(&lines);
         const float now = voice->aim.gains[side][line];

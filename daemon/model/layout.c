@@ -122,6 +122,8 @@ bool layout_init(struct layout *layout, const struct settings *settings, int *sl
         return problem_set(problem, "this build has no binaural output; choose stereo, or install "
                                     "libmysofa-dev and build again");
 #endif
+    if (layout->kind == LAYOUT_BINAURAL && *settings_text(settings, PARAM_MIX_SOFA_FILE))
+        *slot = PARAM_MIX_SOFA_FILE;
     if (layout->kind != LAYOUT_CUSTOM) {
         const struct speaker *named = named_layouts[layout->kind];
         for (int i = 0; i < COUNT_OF(named_layouts[0]) && named[i].name[0]; i++)

@@ -38,7 +38,8 @@ struct layout {
     struct speaker speakers[CHANNELS_MAX]; /* those of AmbiX have names only */
 };
 
-/* Reads /mix/layout and what goes with it. On failure, `*slot` is the parameter to blame. */
+/* Reads /mix/layout and what goes with it. `*slot` is the parameter to blame if this fails, or if
+ * the head-related filters then do not load. */
 bool layout_init(struct layout *layout, const struct settings *settings, int *slot,
                  struct problem *problem);
 

@@ -10,7 +10,7 @@ from support.product import BUILD, RATE
 
 LOAD = BUILD / "tests/bench/mixer_load"
 VOICES, CLIPS, CLIP_SECONDS, PERIOD = 256, 16, 4, 128
-SECONDS, TURNS = 10, 3
+SECONDS, TURNS = 8, 5
 
 
 def synth_definition():
@@ -59,8 +59,8 @@ def scsynth_ns(product, semitones):
 
     def cost(messages):
         path = product.text_file(score([(0, message) for message in messages] + [(SECONDS, pack("/c_set", 0, 0))]))
-        return min(cpu_seconds(product, "scsynth", "-i", 0, "-o", 2, "-z", PERIOD, "-D", 0, "-N", path, "_", out, RATE,
-                               "raw", "float") for _ in range(TURNS))
+        return cpu_seconds(product, "scsynth", "-i", 0, "-o", 2, "-z", PERIOD, "-D", 0, "-N", path, "_", out, RATE,
+                           "raw", "float")
 
     idle, busy = cost(setup), cost(setup + voices)
     assert np.fromfile(out, np.uint32).any(), "scsynth played nothing"
@@ -74,9 +74,11 @@ def our_figures(product, layout, semitones, seconds, motion):
 
 
 def measure(product):
-    for semitones in (3, 12):
-        ours = min(our_figures(product, "stereo", semitones, SECONDS, "still")[0] for _ in range(TURNS))
-        theirs = scsynth_ns(product, semitones) if shutil.which("scsynth") else None
+    for semitones in (3, 12, 24):
+        # The two take turns, so that a busy machine slows both alike.
+        turns = [(our_figures(product, "stereo", semitones, SECONDS, "still")[0],
+                  scsynth_ns(product, semitones) if shutil.which("scsynth") else None) for _ in range(TURNS)]
+        ours, theirs = sorted(turns, key=lambda turn: turn[0] / (turn[1] or 1))[TURNS // 2]
         yield Ratio(f"Mixing {VOICES} voices pitched within {semitones} semitones", "scsynth", "ns a voice-sample",
                     ours, theirs, must=0.5, aim=0.25)
     for layout in ("7.1.4", "binaural"):

@@ -135,8 +135,7 @@ static void the_period_changes_no_sample(void **state)
     }
 }
 
-/* On time, under the limiter, and with every cue 20 ms late. A cut would be about 100 times as
- * rough as the bound. */
+/* On time, under the limiter, and with every cue 20 ms late. The bound is a hundredth of a cut. */
 static void nothing_clicks(void **state)
 {
     (void)state;

@@ -46,13 +46,15 @@ static inline void rig_head(struct head_filters *head, int rate_hz)
     assert_true(head_design(head, &measured, rate_hz));
 }
 
-static inline struct rig rig_new(enum layout_kind kind, int rate_hz, int64_t first_frame, int frames)
+static inline struct rig rig_new(enum layout_kind kind, int rate_hz, int64_t first_frame,
+                                 int frames)
 {
     static struct head_filters head;
     struct rig rig = {.cues = ring_new(sizeof(struct cue), 1 << 14)};
     struct problem problem;
     const bool binaural = kind == LAYOUT_BINAURAL;
-    assert_true(rig_layout(&rig.layout, binaural ? LAYOUT_STEREO : kind, "-40 lfe 50/20", &problem));
+    assert_true(
+        rig_layout(&rig.layout, binaural ? LAYOUT_STEREO : kind, "-40 lfe 50/20", &problem));
     rig.layout.kind = kind;
     if (binaural)
         rig_head(&head, rate_hz);

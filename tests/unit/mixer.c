@@ -14,9 +14,9 @@ struct bench {
 static int set_up(void **state)
 {
     static struct bench bench;
-    bench = (struct bench){rig_new(LAYOUT_STEREO, RATE_HZ, 0, FRAMES),
-                           tone_new(0, 0.5f, FRAMES, true),
-                           tone_new(200.0 / RATE_HZ, 0.5f, FRAMES, true)};
+    bench =
+        (struct bench){rig_new(LAYOUT_STEREO, RATE_HZ, 0, FRAMES), tone_new(0, 0.5f, FRAMES, true),
+                       tone_new(200.0 / RATE_HZ, 0.5f, FRAMES, true)};
     *state = &bench;
     return 0;
 }
@@ -50,8 +50,8 @@ static void a_clip_plays_from_its_own_frame_to_its_end(void **state)
     rig_play(&bench->rig, FRAMES);
     assert_true(rig_peak(&bench->rig, 0, 1001) == 0 && rig_peak(&bench->rig, 6001, FRAMES) == 0);
     for (int i = 0; i < 5000; i++)
-        assert_float_equal(bench->rig.out[1][1001 + i],
-                           bench->tone.channels[1][FRAMES - 5000 + i], 1e-6);
+        assert_float_equal(bench->rig.out[1][1001 + i], bench->tone.channels[1][FRAMES - 5000 + i],
+                           1e-6);
 }
 
 static void a_crossfade_keeps_its_power(void **state)
