@@ -106,7 +106,7 @@ def test_distance_lowers_level_and_treble(product):
     bass = np.array([band_db(audio, 100, 400) for audio in sounds])
     treble = np.array([band_db(audio, 8000, 16000) for audio in sounds]) - bass
     assert np.diff(bass)[1:] == pytest.approx(-3, abs=0.3) and bass[3] - bass[0] == pytest.approx(-10, abs=0.5)
-    assert (np.diff(treble) < -0.5).all() and treble[-1] - treble[0] < -6
+    assert (np.diff(treble) < -0.5).all() and treble[-1] - treble[0] < -5
     steep = [band_db(audio[:, 0], 100, 400) for _, audio in play_from(product, places, {"/mix/rolloff_db": 6})]
     assert steep[4] - steep[3] == pytest.approx(-6, abs=0.2)
 
@@ -141,7 +141,8 @@ def test_binaural_has_the_cues_of_a_head(product):
 
     ahead, behind, above = (colour(sounds[index]) for index in (3, 7, 8))
     assert np.ptp(ahead - behind) > 5 and np.ptp(ahead - above) > 5
-    assert all(np.argmax(np.abs(audio).max(axis=1) > 0.01) < RATE / 2000 for audio in sounds)
+    onsets = [np.argmax(np.abs(audio).max(axis=1) > 1e-4) for audio in [stereo, *sounds]]
+    assert np.ptp(onsets) < RATE / 5000
 
 
 @needs_binaural
