@@ -1,8 +1,6 @@
 /* Decides the beats. Each source offers a grid of even beats, which may move at any time. The
  * clock plays the first beat of it that is far enough from the last one played, so that no change
  * of source, tempo or phase can give a double beat. */
-#include <stdlib.h>
-
 #include "base/numbers.h"
 #include "engine/clock_fixed.h"
 #include "engine/clock_ledger.h"
@@ -53,37 +51,6 @@ static double fixed_period(const struct moment *moment)
     return 60.0 * moment->rate_hz / settings_number(moment->settings, PARAM_CLOCK_BPM);
 }
 
-/* From the grid's beat to the frame. */
-static double frames_into(const struct grid *grid, int64_t frame)
-{
-    return (double)(frame - grid->frame) - grid->offset_frames;
-}
-
-/* The same grid, seen from the beat that is so many later. */
-static struct grid grid_advanced(struct grid grid, int64_t beats)
-{
-    double offset = grid.offset_frames + (double)beats * grid.period_frames;
-    int64_t whole = llround(offset);
-    grid.frame += whole;
-    grid.offset_frames = offset - (double)whole;
-    grid.number += beats;
-    return grid;
-}
-
-static struct grid grid_doubled(struct grid grid, int octaves)
-{
-    int factor = 1 << abs(octaves);
-    if (octaves < 0) {
-        grid = grid_advanced(grid, -(grid.number % factor));
-        grid.number /= factor;
-        grid.period_frames *= factor;
-    } else {
-        grid.number *= factor;
-        grid.period_frames /= factor;
-    }
-    return grid;
-}
-
 /* The source's grid with the user's corrections. */
 static struct grid current_grid(const struct clock *clock, const struct moment *moment)
 {
@@ -104,14 +71,14 @@ static struct grid next_beat(const struct clock *clock, const struct moment *mom
                              const struct grid *grid)
 {
     double late = MAX(clock->owed_frames, LATE_S * moment->rate_hz);
-    double earliest = frames_into(grid, moment->from) - late;
+    double earliest = grid_frames_to(grid, moment->from) - late;
     const struct beat *last = ledger_last(&clock->ledger);
     if (last) {
         double rest = clock->new_source ? REST_AT_NEW_SOURCE * grid->period_frames
                                         : REST * MIN(grid->period_frames, last->period_frames);
         if (clock->jumped)
             rest = MIN(rest, REST_AT_JUMP_S * moment->rate_hz);
-        earliest = MAX(earliest, frames_into(grid, last->frame) + rest);
+        earliest = MAX(earliest, grid_frames_to(grid, last->frame) + rest);
     }
     return grid_advanced(*grid, (int64_t)ceil(earliest / grid->period_frames));
 }
@@ -196,7 +163,7 @@ static const struct beat *first_void_beat(const struct ledger *ledger, const str
         if (!grid->running)
             return beat;
         struct grid near =
-            grid_advanced(*grid, llround(frames_into(grid, beat->frame) / grid->period_frames));
+            grid_advanced(*grid, llround(grid_frames_to(grid, beat->frame) / grid->period_frames));
         struct beat due = {.meter = grid->meter};
         beat_renumber(&due, near.number);
         if (llabs(near.frame - beat->frame) > 1 || due.place != beat->place)
@@ -222,7 +189,7 @@ static void meet_upset(struct clock *clock, struct moment *moment, const struct 
     if (grid->running) {
         clock->owed_frames = (double)(moment->from - follower->owed_frame);
         clock->jumped |= follower->upset == UPSET_JUMP;
-        double beats = frames_into(grid, follower->upset_frame) / grid->period_frames;
+        double beats = grid_frames_to(grid, follower->upset_frame) / grid->period_frames;
         struct grid landing = grid_advanced(*grid, (int64_t)floor(beats));
         ledger->has_landing = true;
         ledger->landing = (struct beat){

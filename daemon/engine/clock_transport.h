@@ -1,7 +1,7 @@
 /* The transport clock: turns a DAW's reports, one for each JACK period, into a grid. */
 #pragma once
 
-#include "listen/heard.h"
+#include "listen/grid.h"
 #include "model/transport.h"
 
 /* What the reports did that could not be foreseen, from the least upsetting to the most. */

@@ -1,22 +1,11 @@
 /* What listening makes of the input, and what it is asked to do. */
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "listen/grid.h"
 
 enum { BAND_COUNT = 7 };
 
 enum hit { HIT_ONSET, HIT_KICK, HIT_SNARE, HIT_HAT, HIT_DROP, HIT_COUNT };
-
-/* Even beats, as they are now expected: one falls at `frame + offset_frames`, and the others whole
- * periods from it. Only differences of frames are ever rounded, so time costs no precision. */
-struct grid {
-    bool running;
-    int64_t frame;
-    double offset_frames, period_frames;
-    int64_t number; /* of that beat; a multiple of the meter is a downbeat */
-    int meter;
-};
 
 struct heard {
     bool active;

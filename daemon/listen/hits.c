@@ -1,0 +1,103 @@
+#include "listen/hits.h"
+
+/* A drum doubles the amplitude of its band at once. Drums are heard in the time domain, hop by
+ * hop, since a spectrum's window would make them late. */
+static const float JUMP = 1.8f;
+static const float PEAK_RISE_FALL = 0.9985f; /* a hop: half in 2.3 s */
+static const float PEAK_LEVEL_FALL = 0.995f;
+
+static const struct drum_kind {
+    int look_back_hops; /* longer than half a cycle of the band's lowest note */
+    int rest_hops;
+    float share_of_peak;  /* of the band's recent rises, which leaves out other drums' spill */
+    float share_of_level; /* of the whole signal's recent peak */
+} KINDS[DRUM_COUNT] = {
+    [DRUM_KICK] = {12, 18, 0.25f, 0.15f},
+    [DRUM_SNARE] = {8, 16, 0.35f, 0.05f},
+    [DRUM_HAT] = {6, 12, 0.2f, 0.01f},
+};
+
+/* A hat spills into the snare's band and a snare into the hat's, but by less than this. */
+static const float SNARE_OVER_HAT = 0.6f, HAT_OVER_SNARE = 0.15f;
+
+static const float ONSET_LEAST = 0.02f, ONSET_OVER_MEAN = 2.5f, ONSET_SHARE_OF_PEAK = 0.06f;
+enum { ONSET_REST_SLICES = 6 };
+
+/* A drop is a kick as strong as those before the breakdown, and far stronger than any within it. */
+static const float DROP_OVER_BREAKDOWN = 3, DROP_SHARE_OF_FULL = 0.4f;
+static const float FULL_RISE_FALL = 0.9985f; /* a block: half in two minutes */
+enum { DROP_BLOCK_HOPS = HOPS_PER_SECOND / 4 };
+
+/* Whether the amplitude has jumped. The newest hops are left out of the comparison, since an attack
+ * may take that long. */
+static bool riser_step(struct riser *riser, const struct drum_kind *kind, float amplitude)
+{
+    float before = 0;
+    for (int age = 2; age < kind->look_back_hops; age++)
+        before = MAX(before, riser->past[age]);
+    memmove(riser->past + 1, riser->past, (RISE_PAST - 1) * sizeof(float));
+    riser->past[0] = amplitude;
+    riser->rise = MAX(amplitude - before, 0);
+    riser->peak_rise = MAX(riser->peak_rise * PEAK_RISE_FALL, riser->rise);
+    riser->rest_hops -= riser->rest_hops > 0;
+    return riser->rest_hops == 0 && amplitude > JUMP * before &&
+           riser->rise > kind->share_of_peak * riser->peak_rise;
+}
+
+static float drop_step(struct hits *hits, bool beating)
+{
+    const struct riser *kick = &hits->drums[DRUM_KICK];
+    hits->block_rise = MAX(hits->block_rise, kick->rise);
+    if (++hits->block_hops == DROP_BLOCK_HOPS) {
+        memmove(hits->kick_rises + 1, hits->kick_rises, (DROP_BLOCKS - 1) * sizeof(float));
+        hits->kick_rises[0] = hits->block_rise;
+        hits->full_rise = MAX(hits->full_rise * FULL_RISE_FALL, beating ? hits->block_rise : 0);
+        hits->block_rise = 0;
+        hits->block_hops = 0;
+    }
+    bool kicking = kick->rest_hops > 0 && kick->rise > KINDS[DRUM_KICK].share_of_level * hits->peak_level;
+    if (!kicking || hits->full_rise == 0 || kick->rise < DROP_SHARE_OF_FULL * hits->full_rise)
+        return 0;
+    float breakdown = 0;
+    for (int block = 0; block < DROP_BLOCKS; block++)
+        breakdown = MAX(breakdown, hits->kick_rises[block]);
+    if (kick->rise < DROP_OVER_BREAKDOWN * breakdown)
+        return 0;
+    hits->kick_rises[0] = MAX(kick->rise, hits->full_rise);
+    return 1 - breakdown / kick->rise;
+}
+
+void hits_step(struct hits *hits, const struct split *split, float power, float least,
+               struct heard *heard)
+{
+    hits->peak_level = MAX(hits->peak_level * PEAK_LEVEL_FALL, sqrtf(power));
+    bool jumped[DRUM_COUNT];
+    for (int drum = 0; drum < DRUM_COUNT; drum++)
+        jumped[drum] = riser_step(&hits->drums[drum], &KINDS[drum], sqrtf(split->drum_powers[drum]));
+    float snare = hits->drums[DRUM_SNARE].rise, hat = hits->drums[DRUM_HAT].rise;
+    jumped[DRUM_SNARE] &= snare > SNARE_OVER_HAT * hat;
+    jumped[DRUM_HAT] &= hat > HAT_OVER_SNARE * snare;
+
+    for (int drum = 0; drum < DRUM_COUNT; drum++) {
+        struct riser *riser = &hits->drums[drum];
+        if (jumped[drum] && heard->active && riser->rise > least / 4 &&
+            riser->rise > KINDS[drum].share_of_level * hits->peak_level) {
+            riser->rest_hops = KINDS[drum].rest_hops;
+            heard->hits[HIT_KICK + drum] = sqrtf(riser->rise / riser->peak_rise);
+        }
+    }
+    heard->hits[HIT_DROP] = drop_step(hits, heard->grid.running);
+}
+
+float hits_onset(struct hits *hits, float rise)
+{
+    hits->onset_peak = MAX(hits->onset_peak * PEAK_RISE_FALL * PEAK_RISE_FALL, rise);
+    hits->onset_rest_slices -= hits->onset_rest_slices > 0;
+    float threshold = MAX(ONSET_LEAST + ONSET_OVER_MEAN * hits->onset_mean,
+                          ONSET_SHARE_OF_PEAK * hits->onset_peak);
+    hits->onset_mean = lerp(hits->onset_mean, MIN(rise, threshold), 0.05f);
+    if (rise <= threshold || hits->onset_rest_slices > 0)
+        return 0;
+    hits->onset_rest_slices = ONSET_REST_SLICES;
+    return sqrtf(rise / hits->onset_peak);
+}

@@ -1,0 +1,34 @@
+/* Hears onsets, drums and drops as they happen. */
+#pragma once
+
+#include "listen/front.h"
+
+enum { RISE_PAST = 16, DROP_BLOCKS = 16 };
+
+/* Watches one amplitude for sudden rises. */
+struct riser {
+    float past[RISE_PAST]; /* newest first */
+    float rise;            /* over the highest of a moment ago */
+    float peak_rise;       /* of the last seconds */
+    int rest_hops;         /* until it may fire again */
+};
+
+/* Zeroed, it is new. */
+struct hits {
+    struct riser drums[DRUM_COUNT];
+    float peak_level; /* of the last second or so */
+
+    float onset_mean, onset_peak;
+    int onset_rest_slices;
+
+    float kick_rises[DROP_BLOCKS]; /* the highest in each quarter second, newest first */
+    float block_rise, full_rise;   /* in this one; and while the beat was last going */
+    int block_hops;
+};
+
+/* Each hop: sets the strengths of the drums and the drop. `least` is the gate's amplitude. */
+void hits_step(struct hits *hits, const struct split *split, float power, float least,
+               struct heard *heard);
+
+/* Each slice: the strength of an onset, or 0, from the rise of the log spectrum. */
+float hits_onset(struct hits *hits, float rise);

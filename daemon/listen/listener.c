@@ -1,0 +1,134 @@
+#include "listen/listener.h"
+
+#include "listen/hits.h"
+#include "listen/levels.h"
+#include "listen/spectrum.h"
+#include "listen/tracker.h"
+
+enum { SLICES_PER_HARMONY = 4 };
+
+/* A short window for attacks, from 30 Hz to 10 kHz; a long one for notes, from G1 up. */
+static const struct spectrum_shape ATTACK_SHAPE = {1024 / 24000.0f, 30, 23.4375f, FLUX_BANDS};
+static const struct spectrum_shape HARMONY_SHAPE = {0.256f, 49, 0, HARMONY_BANDS};
+
+static const float BAND_EDGES_HZ[BAND_COUNT + 1] = {0, 60, 250, 500, 2000, 4000, 6000, 1e5f};
+
+struct listener {
+    int rate_hz;
+    struct front front;
+    struct gate gate;
+    struct levels levels;
+    struct spectrum *attacks, *harmony;
+    struct hits hits;
+    struct tracker tracker;
+    /* Asleep, only the gate listens. It wakes with the rest made new. */
+    bool awake;
+    int64_t hops;
+    float top_power; /* over this slice */
+};
+
+struct listener *listener_new(int rate_hz, int hop_frames)
+{
+    struct listener *listener = calloc(1, sizeof *listener);
+    if (!listener)
+        return NULL;
+    listener->rate_hz = rate_hz;
+    front_init(&listener->front, rate_hz, hop_frames);
+    levels_init(&listener->levels);
+    listener->attacks = spectrum_new(&ATTACK_SHAPE, listener->front.work_rate_hz);
+    listener->harmony = spectrum_new(&HARMONY_SHAPE, listener->front.low_rate_hz);
+    if (!listener->attacks || !listener->harmony) {
+        listener_free(listener);
+        return NULL;
+    }
+    return listener;
+}
+
+void listener_free(struct listener *listener)
+{
+    if (!listener)
+        return;
+    spectrum_free(listener->attacks);
+    spectrum_free(listener->harmony);
+    free(listener);
+}
+
+static void wake(struct listener *listener, int64_t first_frame)
+{
+    struct front *front = &listener->front;
+    front_restart(front);
+    spectrum_clear(listener->attacks);
+    spectrum_clear(listener->harmony);
+    listener->hits = (struct hits){0};
+    tracker_init(&listener->tracker,
+                 &(struct tracker_timing){.first_frame = first_frame, .rate_hz = listener->rate_hz,
+                                          .slice_frames = HOPS_PER_SLICE * front->hop_frames,
+                                          .frames_per_sample = 1 << front->halvings,
+                                          .delay_frames = front->delay_frames});
+    listener->awake = true;
+    listener->hops = 0;
+    listener->top_power = 0;
+}
+
+static struct loudness measure(const struct listener *listener)
+{
+    struct loudness loudness = {.centre_hz = spectrum_centre_hz(listener->attacks),
+                                .drive = listener->tracker.novelty.rise,
+                                .musical = listener->tracker.change.musical};
+    float total = 0;
+    for (int band = 0; band < BAND_COUNT; band++) {
+        float power = spectrum_power(listener->attacks, BAND_EDGES_HZ[band], BAND_EDGES_HZ[band + 1]);
+        power += band == BAND_COUNT - 1 ? listener->top_power : 0;
+        loudness.bands[band] = sqrtf(power);
+        total += power;
+    }
+    loudness.level = sqrtf(total);
+    return loudness;
+}
+
+static void hear_slice(struct listener *listener, const struct listen_options *options,
+                       struct heard *heard)
+{
+    float bands[FLUX_BANDS], harmony[HARMONY_BANDS];
+    bool has_harmony = listener->hops / HOPS_PER_SLICE % SLICES_PER_HARMONY == 0;
+    spectrum_take(listener->attacks, bands);
+    if (has_harmony)
+        spectrum_take(listener->harmony, harmony);
+    tracker_step(&listener->tracker, bands, has_harmony ? harmony : NULL, listener->gate.sounding,
+                 options);
+    heard->grid = listener->tracker.grid;
+    heard->confidence = listener->tracker.confidence;
+
+    float onset = hits_onset(&listener->hits, listener->tracker.novelty.rise);
+    heard->hits[HIT_ONSET] = listener->gate.sounding ? onset : 0;
+    struct loudness loudness = measure(listener);
+    levels_step(&listener->levels, &loudness, options, heard);
+    listener->top_power = 0;
+    listener->awake = heard->active || !tracker_is_idle(&listener->tracker);
+}
+
+void listener_step(struct listener *listener, const float *const input[2], int64_t now,
+                   const struct listen_options *options, struct heard *heard)
+{
+    memset(heard->hits, 0, sizeof heard->hits);
+    float power = front_mix(&listener->front, input, options->channel);
+    gate_step(&listener->gate, power, options, heard);
+    if (heard->active && !listener->awake)
+        wake(listener, now - listener->front.hop_frames);
+    bool slice_ends = ++listener->hops % HOPS_PER_SLICE == 0;
+    if (!listener->awake) {
+        if (slice_ends)
+            levels_step(&listener->levels, NULL, options, heard);
+        return;
+    }
+
+    struct split split;
+    front_split(&listener->front, &split);
+    hits_step(&listener->hits, &split, power, db_to_gain(options->gate_db), heard);
+    spectrum_feed(listener->attacks, split.samples, split.count);
+    spectrum_feed(listener->harmony, split.low, split.low_count);
+    fine_feed(&listener->tracker.fine, split.samples, split.count);
+    listener->top_power += split.top_power / HOPS_PER_SLICE;
+    if (slice_ends)
+        hear_slice(listener, options, heard);
+}

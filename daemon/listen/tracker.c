@@ -1,0 +1,193 @@
+#include "listen/tracker.h"
+
+/* In slices. */
+static const float EVIDENCE_DELAY = 2; /* from an attack to the peak of its flux */
+static const float COMMIT_AHEAD = 4;   /* nearer than this, the filter has begun to spend the beat */
+static const float PASSED_BY = 5.5f;
+static const float LOOK_EVERY = 6;
+static const float SNAP_SLICES = 3;
+
+static const float SNAP_SHARE = 0.03f;  /* of the period */
+static const float STEADY_SHARE = 0.06f;
+static const float REST = 0.5f; /* the least time between beats, in periods */
+static const float SURE = 0.8f;
+static const float CLEAR = 0.3f;
+
+/* Beats begin after this much music: the first if they are steady, else the second. */
+static const float FIRST_BEAT_S = 2;
+static const float FIRST_BEAT_ANYWAY_S = 3.8f;
+/* With the two seconds that it takes to notice, beats outlast the music by under ten. */
+static const float DULL_S = 6.5f;
+static const float IDLE_S = 3.5f;
+
+static const float CONFIDENCE_WEIGHTS[4] = {-3, 2, 4, 1};
+
+static float seconds_of(int64_t slices)
+{
+    return (float)slices / SLICES_PER_SECOND;
+}
+
+void tracker_init(struct tracker *tracker, const struct tracker_timing *timing)
+{
+    memset(tracker, 0, sizeof *tracker);
+    tracker->timing = *timing;
+    belief_init(&tracker->belief);
+    fine_init(&tracker->fine, (double)timing->slice_frames / timing->frames_per_sample,
+              (double)timing->delay_frames / timing->slice_frames);
+    tracker->guess.period = SLICES_PER_SECOND / 2.0f;
+    tracker->last = (struct line){-SLICES_PER_SECOND, tracker->guess.period};
+    tracker->next = tracker->last;
+}
+
+/* The line's beat nearest to a time. */
+static struct line nearest_on(struct line line, double time)
+{
+    line.time += round((time - line.time) / line.period) * line.period;
+    return line;
+}
+
+/* The filter's beat, or the fine stage's where the two agree. */
+static bool snap(const struct tracker *tracker, struct line *beat)
+{
+    if (!tracker->fine.fits)
+        return false;
+    struct line exact = nearest_on(tracker->fine.line, beat->time);
+    if (fabs(exact.time - beat->time) > SNAP_SLICES ||
+        fabs(exact.period - beat->period) > SNAP_SHARE * beat->period)
+        return false;
+    *beat = exact;
+    return true;
+}
+
+static bool is_a_new_beat(const struct tracker *tracker)
+{
+    return tracker->next.time - tracker->last.time >
+           REST * MIN(tracker->next.period, tracker->last.period);
+}
+
+static void look_ahead(struct tracker *tracker)
+{
+    double now = (double)tracker->now;
+    tracker->guess = belief_guess(&tracker->belief);
+    if (tracker->flywheel.holding) {
+        struct line line = tracker->flywheel.line;
+        tracker->next = nearest_on(line, MAX(tracker->last.time + line.period, now));
+    } else {
+        tracker->next = (struct line){now + tracker->guess.wait - EVIDENCE_DELAY, tracker->guess.period};
+        snap(tracker, &tracker->next);
+    }
+    double wait = tracker->next.time - now - COMMIT_AHEAD;
+    tracker->committed = wait < 0.5 && is_a_new_beat(tracker);
+    tracker->next_look = tracker->now + (int64_t)MIN(wait / 2, LOOK_EVERY);
+}
+
+/* A logistic curve, fitted to how often beats were right on labelled music. */
+static void update_confidence(struct tracker *tracker, float clarity)
+{
+    tracker->support = lerp(tracker->support, belief_recent_evidence(&tracker->belief, 8), 0.25f);
+    float signs[] = {1, tracker->guess.share, clarity, tracker->support};
+    tracker->confidence = 1 / (1 + expf(-dot_of(signs, CONFIDENCE_WEIGHTS, COUNT_OF(signs))));
+}
+
+static void pass_beat(struct tracker *tracker, int meter)
+{
+    struct line beat = tracker->next;
+    double interval = beat.time - tracker->last.time;
+    float stray = (float)fabs(interval / tracker->last.period - 1);
+    tracker->steady_beats = stray < STEADY_SHARE ? MIN(tracker->steady_beats + 1, 2) : 0;
+
+    fine_beat(&tracker->fine, beat.time);
+    bool exact = snap(tracker, &beat);
+    float clarity = tempo_clarity(&tracker->tempo, tracker->guess.period);
+    update_confidence(tracker, clarity);
+    double octaves = log2(tracker->guess.period / beat.period);
+    flywheel_beat(&tracker->flywheel,
+                  &(struct passing){
+                      .beat = beat,
+                      .exact = exact,
+                      .sure = tracker->confidence > SURE,
+                      .idle = tracker->dull_slices > 0 || (double)tracker->quiet_slices > 2 * beat.period,
+                      .clear_pulse = clarity > CLEAR,
+                      .other_pulse = clarity > CLEAR && fabs(octaves - round(octaves)) > SNAP_SHARE,
+                      .strength = tracker->strength});
+
+    int age = (int)((double)tracker->now - beat.time - 1);
+    if (tracker->flywheel.holding) {
+        struct line line = tracker->flywheel.line;
+        double wait = nearest_on(line, beat.time + line.period).time - (double)tracker->now;
+        belief_suggest(&tracker->belief, (float)wait + EVIDENCE_DELAY, (float)line.period);
+        bars_count_on(&tracker->bars, meter);
+    } else {
+        bars_beat(&tracker->bars, age, (int)MIN(interval, TRAIL_LENGTH), stray < 0.2f, meter);
+    }
+    tracker->last = beat;
+    tracker->strength = 0;
+    tracker->committed = false;
+}
+
+static void watch_input(struct tracker *tracker, bool sounding)
+{
+    change_step(&tracker->change, flux_logs(&tracker->flux));
+    tracker->quiet_slices = sounding ? 0 : tracker->quiet_slices + 1;
+    if (tracker->change.musical) {
+        tracker->dull_slices = 0;
+        tracker->music_slices++;
+    } else {
+        tracker->dull_slices += sounding;
+        tracker->music_slices = 0;
+    }
+}
+
+static bool has_beats(const struct tracker *tracker, float coast_s)
+{
+    /* Whatever the coast, the silence between dry drums is not the end of the music. */
+    float quiet_s = seconds_of(tracker->quiet_slices);
+    if (quiet_s > MAX(coast_s, tracker->last.period / SLICES_PER_SECOND))
+        return false;
+    if (tracker->grid.running)
+        return seconds_of(tracker->dull_slices) < DULL_S;
+    bool steady = tracker->steady_beats >= 2 && tracker->guess.tempo_share > 0.5f;
+    return tracker->quiet_slices == 0 && !tracker->flywheel.holding &&
+           seconds_of(tracker->music_slices) > (steady ? FIRST_BEAT_S : FIRST_BEAT_ANYWAY_S);
+}
+
+static void publish(struct tracker *tracker, bool running)
+{
+    const struct tracker_timing *timing = &tracker->timing;
+    struct grid grid = {
+        .running = running,
+        .frame = timing->first_frame + tracker->now * timing->slice_frames,
+        .offset_frames = (tracker->next.time - (double)tracker->now) * timing->slice_frames,
+        .period_frames = tracker->next.period * timing->slice_frames,
+        .number = tracker->bars.number + is_a_new_beat(tracker),
+        .meter = MAX(tracker->bars.meter, 1)};
+    tracker->grid = grid_doubled(grid, tempo_range_fold(&tracker->range, (float)tracker->next.period));
+}
+
+void tracker_step(struct tracker *tracker, const float bands[FLUX_BANDS], const float *harmony,
+                  bool sounding, const struct listen_options *options)
+{
+    float slices_per_minute = 60.0f * tracker->timing.rate_hz / tracker->timing.slice_frames;
+    tempo_range_set(&tracker->range, slices_per_minute / options->bpm_max,
+                    slices_per_minute / options->bpm_min);
+
+    struct novelty *novelty = &tracker->novelty;
+    flux_step(&tracker->flux, bands, novelty);
+    tempo_step(&tracker->tempo, novelty, tracker->guess.period, tracker->range.penalties);
+    belief_step(&tracker->belief, novelty, tracker->tempo.salience);
+    bars_step(&tracker->bars, &tracker->flux, novelty, harmony);
+    watch_input(tracker, sounding);
+    tracker->strength = MAX(tracker->strength, novelty->rise * tracker->flux.level);
+    tracker->now++;
+
+    if (tracker->committed && (double)tracker->now >= tracker->next.time + PASSED_BY)
+        pass_beat(tracker, options->meter);
+    if (!tracker->committed && tracker->now >= tracker->next_look)
+        look_ahead(tracker);
+    publish(tracker, has_beats(tracker, options->coast_s));
+}
+
+bool tracker_is_idle(const struct tracker *tracker)
+{
+    return !tracker->grid.running && seconds_of(tracker->quiet_slices) > IDLE_S;
+}
