@@ -12,7 +12,9 @@ enum { OCTAVES_MAX = 3, BEATS_TO_FORGET = 8 };
 
 static const double SLOWEST_BPM = 20, FASTEST_BPM = 400;
 /* The least time from one beat to the next, in periods. */
-static const double REST = 0.5, REST_AT_NEW_SOURCE = 0.6;
+static const double RESTS[] = {
+    [SOURCE_AUDIO] = 0.4, [SOURCE_TRANSPORT] = 0.5, [SOURCE_FIXED] = 0.5};
+static const double REST_AT_NEW_SOURCE = 0.6;
 static const double REST_AT_JUMP_S = 0.12; /* closer than this, a DAW's loop repeats one beat */
 static const double LATE_S = 0.03;         /* a beat that moved this far into the past is played */
 static const double SAME_TEMPO_OCTAVES = 0.06;
@@ -74,8 +76,9 @@ static struct grid next_beat(const struct clock *clock, const struct moment *mom
     double earliest = grid_frames_to(grid, moment->from) - late;
     const struct beat *last = ledger_last(&clock->ledger);
     if (last) {
-        double rest = clock->new_source ? REST_AT_NEW_SOURCE * grid->period_frames
-                                        : REST * MIN(grid->period_frames, last->period_frames);
+        double rest = clock->new_source
+                          ? REST_AT_NEW_SOURCE * grid->period_frames
+                          : RESTS[clock->source] * MIN(grid->period_frames, last->period_frames);
         if (clock->jumped)
             rest = MIN(rest, REST_AT_JUMP_S * moment->rate_hz);
         earliest = MAX(earliest, grid_frames_to(grid, last->frame) + rest);

@@ -67,7 +67,8 @@ static float find_timbre_cue(struct bars *bars)
     return unlikeness(bars->last_timbres[0], before, FLUX_BANDS);
 }
 
-/* The cues, in deviations, of the beat that lies `age` slices back and whose span has just ended. */
+/* The cues, in deviations, of the beat that lies `age` slices back and whose span has just ended.
+ */
 static void find_cues(struct bars *bars, int age, float cues[BAR_CUES])
 {
     float memory = 1.0f / MAX(bars->beats, 1);
@@ -107,11 +108,13 @@ static void advance(struct bars *bars, float downbeat, float backbeat, float sli
     float total = 0;
     for (int c = 0; c < COUNT_OF(bars->cycles); c++) {
         struct cycle *cycle = &bars->cycles[c], before = *cycle;
-        float own = sum_of(before.weights, before.meter), lost = slip * own + METER_CHANGE * (1 - own);
+        float own = sum_of(before.weights, before.meter),
+              lost = slip * own + METER_CHANGE * (1 - own);
         for (int place = 0; place < cycle->meter; place++) {
             float kept = before.weights[(place + cycle->meter - 1) % cycle->meter] * (1 - slip);
             float fit = place == 0 ? downbeat : place % 2 && cycle->meter == 4 ? backbeat : 0;
-            cycle->weights[place] = (kept + MAX(lost, 0) / cycle->meter) * expf(fit) * (c ? THREE_HANDICAP : 1);
+            cycle->weights[place] =
+                (kept + MAX(lost, 0) / cycle->meter) * expf(fit) * (c ? THREE_HANDICAP : 1);
             total += cycle->weights[place];
         }
     }
@@ -130,7 +133,8 @@ static void renumber(struct bars *bars)
         cycle++;
     int meter = cycle->meter, counted = (int)(bars->number % meter), best = counted;
     for (int place = 0; place < meter; place++)
-        if (cycle->weights[place] > MAX(cycle->weights[best], STUBBORNNESS * cycle->weights[counted]))
+        if (cycle->weights[place] >
+            MAX(cycle->weights[best], STUBBORNNESS * cycle->weights[counted]))
             best = place;
     int step = (best - counted + meter) % meter;
     bars->number += 1 + (2 * step > meter && bars->number > meter ? step - meter : step);
@@ -150,8 +154,8 @@ void bars_beat(struct bars *bars, int age, int interval, bool regular, int meter
     float cues[BAR_CUES];
     find_cues(bars, age + interval, cues);
     bars->beats = MIN(bars->beats + 1, MEMORY_BEATS);
-    advance(bars, dot_of(cues, DOWNBEAT_WEIGHTS, BAR_CUES), dot_of(cues, BACKBEAT_WEIGHTS, BAR_CUES),
-            regular ? SLIP : SLIP_IF_IRREGULAR);
+    advance(bars, dot_of(cues, DOWNBEAT_WEIGHTS, BAR_CUES),
+            dot_of(cues, BACKBEAT_WEIGHTS, BAR_CUES), regular ? SLIP : SLIP_IF_IRREGULAR);
     renumber(bars);
     start_span(bars);
 }

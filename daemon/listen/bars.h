@@ -5,7 +5,15 @@
 
 enum { HARMONY_BANDS = 60, METER_MAX = 12 };
 
-enum bar_cue { CUE_NEW_NOTES, CUE_HARMONY, CUE_TIMBRE, CUE_BASS, CUE_BASS_RISE, CUE_TREBLE, BAR_CUES };
+enum bar_cue {
+    CUE_NEW_NOTES,
+    CUE_HARMONY,
+    CUE_TIMBRE,
+    CUE_BASS,
+    CUE_BASS_RISE,
+    CUE_TREBLE,
+    BAR_CUES
+};
 
 /* The weight of each place in a bar of one length, for the last beat judged. */
 struct cycle {

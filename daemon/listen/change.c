@@ -5,8 +5,8 @@ enum { SLICES_PER_STEP = 4 };
 /* Two distances, so that no one tempo can hide by repeating exactly. */
 static const int FAR_STEPS[2] = {6, 9};
 static const float SMOOTH_SHARE = 0.2f;
-static const float MUSIC_RATIO = 0.74f;
-static const float LEAST_CHANGE = 0.01f;
+static const float MUSIC_RATIO = 0.63f; /* hiss gives 0.46, and nearly all music over 0.7 */
+static const float LEAST_CHANGE = 0.07f;
 
 static float distance(const float *a, const float *b)
 {
@@ -33,9 +33,8 @@ void change_step(struct change *restrict change, const float logs[restrict FLUX_
             far = fmaxf(far, sum_of(change->far[i], CHANGE_WINDOW));
         }
         change->near[step % CHANGE_WINDOW] = distance(logs, change->last_raw);
-        change->ratio = far / (sum_of(change->near, CHANGE_WINDOW) + 1e-9f); change->amount = far / CHANGE_WINDOW;
-        change->musical = far > MUSIC_RATIO * sum_of(change->near, CHANGE_WINDOW) &&
-                          far > LEAST_CHANGE * CHANGE_WINDOW;
+        change->changing = far > LEAST_CHANGE * CHANGE_WINDOW;
+        change->moving_on = far > MUSIC_RATIO * sum_of(change->near, CHANGE_WINDOW);
     }
     memcpy(change->past[step % CHANGE_PAST], change->smooth, sizeof change->smooth);
     memcpy(change->last_raw, logs, sizeof change->last_raw);

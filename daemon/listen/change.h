@@ -13,8 +13,9 @@ struct change {
     float past[CHANGE_PAST][FLUX_BANDS]; /* of `smooth`, a ring */
     float last_raw[FLUX_BANDS];
     float near[CHANGE_WINDOW], far[2][CHANGE_WINDOW]; /* rings of distances */
-    bool musical;                                     /* over the last two seconds */
-    float ratio, amount;
+    /* Over the last two seconds. */
+    bool changing;  /* at all */
+    bool moving_on; /* more than noise does */
 };
 
 /* Takes a slice of the compressed spectrum. */

@@ -115,10 +115,12 @@ void flux_step(struct flux *flux, const float bands[FLUX_BANDS], struct novelty 
         evidence += dot_of(zones[kind], EVIDENCE_WEIGHTS[kind], ZONE_COUNT);
     }
     const float *attacks = zones[KIND_ATTACK], *accents = zones[KIND_ACCENT];
-    flux->sustain = lerp(flux->sustain, dot_of(accents, SUSTAIN_WEIGHTS, ZONE_COUNT), SUSTAIN_SHARE);
+    flux->sustain =
+        lerp(flux->sustain, dot_of(accents, SUSTAIN_WEIGHTS, ZONE_COUNT), SUSTAIN_SHARE);
     novelty->sustain = flux->sustain;
     novelty->evidence = scaled(evidence, &flux->evidence_variance, flux->age);
-    novelty->onset = scaled(dot_of(attacks, ONSET_WEIGHTS, ZONE_COUNT), &flux->onset_variance, flux->age);
+    novelty->onset =
+        scaled(dot_of(attacks, ONSET_WEIGHTS, ZONE_COUNT), &flux->onset_variance, flux->age);
     novelty->contrast = lerp(dot_of(attacks, CONTRAST_WEIGHTS, ZONE_COUNT),
                              dot_of(accents, CONTRAST_WEIGHTS, ZONE_COUNT), CONTRAST_ACCENT_SHARE);
     novelty->rise = sum_of(rises[KIND_NOTE], FLUX_BANDS) / FLUX_BANDS;

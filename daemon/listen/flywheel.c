@@ -42,7 +42,8 @@ void flywheel_beat(struct flywheel *flywheel, const struct passing *passing)
         flywheel->holding = flywheel->sure = false;
         flywheel->usual_strength = passing->strength;
     } else if (flywheel->line.period > 0 &&
-               (passing->idle || (flywheel->sure && flywheel->faint_beats >= FAINT_BEATS_TO_HOLD))) {
+               (passing->idle ||
+                (flywheel->sure && flywheel->faint_beats >= FAINT_BEATS_TO_HOLD))) {
         flywheel->holding = true;
         flywheel->held_beats = flywheel->strong_beats = 0;
     } else if (!faint || !flywheel->sure) {

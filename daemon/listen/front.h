@@ -2,8 +2,8 @@
  * off what the later stages need. All that follows is the same whatever the engine's rate. */
 #pragma once
 
-#include "listen/heard.h"
 #include "listen/dsp.h"
+#include "listen/heard.h"
 
 enum { HALVINGS_MAX = 3, HALVER_REACH = 9, WORK_SAMPLES_MAX = 32000 / HOPS_PER_SECOND + 2 };
 

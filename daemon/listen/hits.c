@@ -55,7 +55,8 @@ static float drop_step(struct hits *hits, bool beating)
         hits->block_rise = 0;
         hits->block_hops = 0;
     }
-    bool kicking = kick->rest_hops > 0 && kick->rise > KINDS[DRUM_KICK].share_of_level * hits->peak_level;
+    bool kicking =
+        kick->rest_hops > 0 && kick->rise > KINDS[DRUM_KICK].share_of_level * hits->peak_level;
     if (!kicking || hits->full_rise == 0 || kick->rise < DROP_SHARE_OF_FULL * hits->full_rise)
         return 0;
     float breakdown = 0;
@@ -73,7 +74,8 @@ void hits_step(struct hits *hits, const struct split *split, float power, float 
     hits->peak_level = MAX(hits->peak_level * PEAK_LEVEL_FALL, sqrtf(power));
     bool jumped[DRUM_COUNT];
     for (int drum = 0; drum < DRUM_COUNT; drum++)
-        jumped[drum] = riser_step(&hits->drums[drum], &KINDS[drum], sqrtf(split->drum_powers[drum]));
+        jumped[drum] =
+            riser_step(&hits->drums[drum], &KINDS[drum], sqrtf(split->drum_powers[drum]));
     float snare = hits->drums[DRUM_SNARE].rise, hat = hits->drums[DRUM_HAT].rise;
     jumped[DRUM_SNARE] &= snare > SNARE_OVER_HAT * hat;
     jumped[DRUM_HAT] &= hat > HAT_OVER_SNARE * snare;

@@ -6,9 +6,9 @@ static const float GATE_SHARE = 0.2f; /* a hop: the gate hears about 25 ms */
 
 /* Ceilings, as amplitudes. */
 static const float FIRST_CEILING = 0.1f, FULL_SCALE = 0.707f;
-static const float CEILING_FALL = 0.975f;    /* a slice: 22 dB a second */
-static const float CEILING_OVER_GATE = 2;    /* so the gain never lifts what barely opens the gate */
-static const float BAND_UNDER_LEVEL = 0.03f; /* nor a band that holds only noise */
+static const float CEILING_FALL = 0.975f; /* a slice: 22 dB a second */
+static const float CEILING_OVER_GATE = 2; /* so the gain never lifts what barely opens the gate */
+static const float BAND_UNDER_LEVEL = 0.03f;     /* nor a band that holds only noise */
 static const float BAND_UNDER_NEIGHBOUR = 0.25f; /* or only what leaks from the next */
 
 static const float DULL_HZ = 100, BRIGHT_HZ = 8000;
@@ -16,7 +16,7 @@ static const float DULL_HZ = 100, BRIGHT_HZ = 8000;
 /* Energy is loudness, against a ceiling slow enough to remember the last chorus, times drive. */
 static const float ENERGY_CEILING_FALL = 0.998f; /* a slice: 1.7 dB a second */
 static const float ENERGY_RANGE = 0.35f;         /* quieter than this is a change of gain */
-static const float FULL_DRIVE = 0.03f, ENERGY_WITHOUT_DRIVE = 0.4f;
+static const float FULL_DRIVE = 0.06f, ENERGY_WITHOUT_DRIVE = 0.4f;
 
 void gate_step(struct gate *gate, float power, const struct listen_options *options,
                struct heard *heard)
@@ -75,10 +75,10 @@ static float intensity(struct levels *levels, const struct loudness *loudness, f
     levels->mean_drive = lerp(levels->mean_drive, loudness->musical ? loudness->drive : 0, share);
     float amplitude = sqrtf(levels->mean_power);
     if (loudness->musical)
-        levels->mean_ceiling *= amplitude < ENERGY_RANGE * levels->mean_ceiling &&
-                                        levels->mean_drive > FULL_DRIVE / 2
-                                    ? CEILING_FALL
-                                    : ENERGY_CEILING_FALL;
+        levels->mean_ceiling *=
+            amplitude < ENERGY_RANGE * levels->mean_ceiling && levels->mean_drive > FULL_DRIVE / 2
+                ? CEILING_FALL
+                : ENERGY_CEILING_FALL;
     levels->mean_ceiling = MAX(levels->mean_ceiling, MAX(amplitude, least));
     return amplitude / levels->mean_ceiling *
            lerp(ENERGY_WITHOUT_DRIVE, 1, MIN(levels->mean_drive / FULL_DRIVE, 1));
@@ -93,7 +93,8 @@ void levels_step(struct levels *levels, const struct loudness *loudness,
         float gate = db_to_gain(options->gate_db);
         ceiling_step(&levels->level, levels->age, loudness->level, loudness->musical);
         for (int band = 0; band < BAND_COUNT; band++)
-            ceiling_step(&levels->bands[band], levels->age, loudness->bands[band], loudness->musical);
+            ceiling_step(&levels->bands[band], levels->age, loudness->bands[band],
+                         loudness->musical);
         levels->age++;
         energy = intensity(levels, loudness, CEILING_OVER_GATE * gate);
         if (loudness->level > gate) {
@@ -102,7 +103,8 @@ void levels_step(struct levels *levels, const struct loudness *loudness,
             for (int band = 0; band < BAND_COUNT; band++)
                 bands[band] = loudness->bands[band] /
                               (options->auto_gain ? band_ceiling(levels, band, gate) : FULL_SCALE);
-            brightness = quick_log(MAX(loudness->centre_hz / DULL_HZ, 1)) / logf(BRIGHT_HZ / DULL_HZ);
+            brightness =
+                quick_log(MAX(loudness->centre_hz / DULL_HZ, 1)) / logf(BRIGHT_HZ / DULL_HZ);
         }
     } else {
         levels->mean_power = levels->mean_drive = 0;

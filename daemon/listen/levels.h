@@ -1,8 +1,8 @@
 /* The gate, and the slow features: level, bands, brightness and energy, with automatic gain. */
 #pragma once
 
-#include "listen/heard.h"
 #include "listen/dsp.h"
+#include "listen/heard.h"
 
 /* Zeroed, it has been closed for a moment. */
 struct gate {

@@ -61,7 +61,8 @@ static void wake(struct listener *listener, int64_t first_frame)
     spectrum_clear(listener->harmony);
     listener->hits = (struct hits){0};
     tracker_init(&listener->tracker,
-                 &(struct tracker_timing){.first_frame = first_frame, .rate_hz = listener->rate_hz,
+                 &(struct tracker_timing){.first_frame = first_frame,
+                                          .rate_hz = listener->rate_hz,
                                           .slice_frames = HOPS_PER_SLICE * front->hop_frames,
                                           .frames_per_sample = 1 << front->halvings,
                                           .delay_frames = front->delay_frames});
@@ -74,10 +75,11 @@ static struct loudness measure(const struct listener *listener)
 {
     struct loudness loudness = {.centre_hz = spectrum_centre_hz(listener->attacks),
                                 .drive = listener->tracker.novelty.rise,
-                                .musical = listener->tracker.change.musical};
+                                .musical = listener->tracker.musical};
     float total = 0;
     for (int band = 0; band < BAND_COUNT; band++) {
-        float power = spectrum_power(listener->attacks, BAND_EDGES_HZ[band], BAND_EDGES_HZ[band + 1]);
+        float power =
+            spectrum_power(listener->attacks, BAND_EDGES_HZ[band], BAND_EDGES_HZ[band + 1]);
         power += band == BAND_COUNT - 1 ? listener->top_power : 0;
         loudness.bands[band] = sqrtf(power);
         total += power;

@@ -13,7 +13,7 @@ static const float MULTIPLE_WEIGHTS[ECHO_COUNT][MULTIPLE_COUNT] = {
     {0.2f, -0.55f, -1.4f, 0.9f, -0.8f, 0.3f},
 };
 
-static const float USUAL_PERIOD = 54; /* 111 BPM */
+static const float USUAL_PERIOD = 54;  /* 111 BPM */
 static const float USUAL_PULL = 0.33f; /* for the squared distance from it in octaves */
 static const float SALIENCE_DEPTH = 3.3f;
 

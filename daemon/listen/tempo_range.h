@@ -9,7 +9,7 @@ struct tempo_range {
     float shortest, longest;           /* as asked */
     float wide_shortest, wide_longest; /* at least an octave, so that every tempo has a place */
     int octaves;                       /* the fold in force */
-    float folded_period; /* and the period that it was chosen for */
+    float folded_period;               /* and the period that it was chosen for */
     float penalties[PERIOD_COUNT];     /* to add to the salience */
 };
 

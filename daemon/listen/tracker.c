@@ -2,20 +2,20 @@
 
 /* In slices. */
 static const float EVIDENCE_DELAY = 2; /* from an attack to the peak of its flux */
-static const float COMMIT_AHEAD = 4;   /* nearer than this, the filter has begun to spend the beat */
+static const float COMMIT_AHEAD = 5; /* nearer than this, the filter has begun to spend the beat */
 static const float PASSED_BY = 5.5f;
 static const float LOOK_EVERY = 6;
 static const float SNAP_SLICES = 3;
 
-static const float SNAP_SHARE = 0.03f;  /* of the period */
+static const float SNAP_SHARE = 0.03f; /* of the period */
 static const float STEADY_SHARE = 0.06f;
-static const float REST = 0.5f; /* the least time between beats, in periods */
+static const float REST = 0.4f; /* the least time between beats, in periods */
 static const float SURE = 0.8f;
-static const float CLEAR = 0.3f;
+static const float CLEAR = 0.25f;
 
 /* Beats begin after this much music: the first if they are steady, else the second. */
-static const float FIRST_BEAT_S = 2;
-static const float FIRST_BEAT_ANYWAY_S = 3.8f;
+static const float FIRST_BEAT_S = 1.5f;
+static const float FIRST_BEAT_ANYWAY_S = 3.2f;
 /* With the two seconds that it takes to notice, beats outlast the music by under ten. */
 static const float DULL_S = 6.5f;
 static const float IDLE_S = 3.5f;
@@ -73,7 +73,8 @@ static void look_ahead(struct tracker *tracker)
         struct line line = tracker->flywheel.line;
         tracker->next = nearest_on(line, MAX(tracker->last.time + line.period, now));
     } else {
-        tracker->next = (struct line){now + tracker->guess.wait - EVIDENCE_DELAY, tracker->guess.period};
+        tracker->next =
+            (struct line){now + tracker->guess.wait - EVIDENCE_DELAY, tracker->guess.period};
         snap(tracker, &tracker->next);
     }
     double wait = tracker->next.time - now - COMMIT_AHEAD;
@@ -82,10 +83,10 @@ static void look_ahead(struct tracker *tracker)
 }
 
 /* A logistic curve, fitted to how often beats were right on labelled music. */
-static void update_confidence(struct tracker *tracker, float clarity)
+static void update_confidence(struct tracker *tracker)
 {
     tracker->support = lerp(tracker->support, belief_recent_evidence(&tracker->belief, 8), 0.25f);
-    float signs[] = {1, tracker->guess.share, clarity, tracker->support};
+    float signs[] = {1, tracker->guess.share, tracker->clarity, tracker->support};
     tracker->confidence = 1 / (1 + expf(-dot_of(signs, CONFIDENCE_WEIGHTS, COUNT_OF(signs))));
 }
 
@@ -98,18 +99,19 @@ static void pass_beat(struct tracker *tracker, int meter)
 
     fine_beat(&tracker->fine, beat.time);
     bool exact = snap(tracker, &beat);
-    float clarity = tempo_clarity(&tracker->tempo, tracker->guess.period);
-    update_confidence(tracker, clarity);
+    tracker->clarity = tempo_clarity(&tracker->tempo, tracker->guess.period);
+    update_confidence(tracker);
     double octaves = log2(tracker->guess.period / beat.period);
     flywheel_beat(&tracker->flywheel,
-                  &(struct passing){
-                      .beat = beat,
-                      .exact = exact,
-                      .sure = tracker->confidence > SURE,
-                      .idle = tracker->dull_slices > 0 || (double)tracker->quiet_slices > 2 * beat.period,
-                      .clear_pulse = clarity > CLEAR,
-                      .other_pulse = clarity > CLEAR && fabs(octaves - round(octaves)) > SNAP_SHARE,
-                      .strength = tracker->strength});
+                  &(struct passing){.beat = beat,
+                                    .exact = exact,
+                                    .sure = tracker->confidence > SURE,
+                                    .idle = tracker->dull_slices > 0 ||
+                                            (double)tracker->quiet_slices > 2 * beat.period,
+                                    .clear_pulse = tracker->clarity > CLEAR,
+                                    .other_pulse = tracker->clarity > CLEAR &&
+                                                   fabs(octaves - round(octaves)) > SNAP_SHARE,
+                                    .strength = tracker->strength});
 
     int age = (int)((double)tracker->now - beat.time - 1);
     if (tracker->flywheel.holding) {
@@ -129,7 +131,9 @@ static void watch_input(struct tracker *tracker, bool sounding)
 {
     change_step(&tracker->change, flux_logs(&tracker->flux));
     tracker->quiet_slices = sounding ? 0 : tracker->quiet_slices + 1;
-    if (tracker->change.musical) {
+    tracker->musical =
+        tracker->change.changing && (tracker->change.moving_on || tracker->clarity > CLEAR);
+    if (tracker->musical) {
         tracker->dull_slices = 0;
         tracker->music_slices++;
     } else {
@@ -146,7 +150,8 @@ static bool has_beats(const struct tracker *tracker, float coast_s)
         return false;
     if (tracker->grid.running)
         return seconds_of(tracker->dull_slices) < DULL_S;
-    bool steady = tracker->steady_beats >= 2 && tracker->guess.tempo_share > 0.5f;
+    bool steady =
+        tracker->steady_beats >= 2 && tracker->guess.tempo_share > 0.5f && tracker->clarity > CLEAR;
     return tracker->quiet_slices == 0 && !tracker->flywheel.holding &&
            seconds_of(tracker->music_slices) > (steady ? FIRST_BEAT_S : FIRST_BEAT_ANYWAY_S);
 }
@@ -154,14 +159,15 @@ static bool has_beats(const struct tracker *tracker, float coast_s)
 static void publish(struct tracker *tracker, bool running)
 {
     const struct tracker_timing *timing = &tracker->timing;
-    struct grid grid = {
-        .running = running,
-        .frame = timing->first_frame + tracker->now * timing->slice_frames,
-        .offset_frames = (tracker->next.time - (double)tracker->now) * timing->slice_frames,
-        .period_frames = tracker->next.period * timing->slice_frames,
-        .number = tracker->bars.number + is_a_new_beat(tracker),
-        .meter = MAX(tracker->bars.meter, 1)};
-    tracker->grid = grid_doubled(grid, tempo_range_fold(&tracker->range, (float)tracker->next.period));
+    struct grid grid = {.running = running,
+                        .frame = timing->first_frame + tracker->now * timing->slice_frames,
+                        .offset_frames =
+                            (tracker->next.time - (double)tracker->now) * timing->slice_frames,
+                        .period_frames = tracker->next.period * timing->slice_frames,
+                        .number = tracker->bars.number + is_a_new_beat(tracker),
+                        .meter = MAX(tracker->bars.meter, 1)};
+    tracker->grid =
+        grid_doubled(grid, tempo_range_fold(&tracker->range, (float)tracker->next.period));
 }
 
 void tracker_step(struct tracker *tracker, const float bands[FLUX_BANDS], const float *harmony,

@@ -40,12 +40,14 @@ struct tracker {
     struct line last, next; /* the beat that has passed, and the one expected */
     bool committed;         /* the next is too near to be changed */
     float strength;         /* of the strongest attack since the last */
+    float clarity;          /* of the pulse that the filter follows */
     float support;          /* the mean evidence on recent beats */
     int steady_beats;
     int64_t quiet_slices, dull_slices, music_slices;
 
     /* The results. */
     struct novelty novelty;
+    bool musical; /* the input is not just hiss, hum or a steady tone */
     struct grid grid;
     float confidence;
 };
