@@ -7,7 +7,7 @@
 #define BOUNDS_SLACK_M 0.01f
 
 /* In comparisons of two paths. */
-enum { EFFORT_OF_SEARCH = 16, EFFORT_OF_BLOCK = 2, EFFORT_OF_NOTING = 16 };
+enum { EFFORT_OF_SEARCH = 4, EFFORT_OF_BLOCK = 1, EFFORT_OF_NOTING = 12 };
 
 void crowd_init(struct crowd *crowd, int rate_hz)
 {

@@ -250,20 +250,41 @@ static void save(const void *self, const struct moment *moment, struct archive *
         save_climb(&layers->next, "nextlayer", archive);
     archive_begin(archive, "height");
     archive_put_number(archive, (double)layers->quiet_frames / moment->rate_hz);
-    archive_put_number(archive, layers->frozen ? layers->held_height : layers->free_height);
+    archive_put_number(archive, layers->held_height);
+    archive_put_number(archive, layers->frozen);
+    archive_put_number(archive, layers->faders.pulse);
+    archive_put_number(archive, layers->faders.hold);
+    archive_put_number(archive, layers->faders.override);
+    archive_put_number(archive, layers->faders.manual);
+    archive_put_number(archive, layers->faders.fade);
 }
 
-static bool load_climb(struct climb *climb, const char *key, const struct moment *moment,
-                       const struct archive *archive)
+static bool load_climb(struct climb *climb, const char *key, const struct archive *archive)
 {
     struct record record = {archive};
     const bool found = record_next(&record, key);
-    const int top = settings_integer(moment->settings, PARAM_LAYER_COUNT) - 1;
+    const float top = parameter_of_slot(PARAM_LAYER_COUNT)->max - 1;
     climb->layer = (int)record_number(&record, 0, top, 0);
     climb->from_rise = (float)record_number(&record, 0, 1, 0);
     climb->to_rise = (float)record_number(&record, 0, 1, 0);
     tween_load(&climb->tween, &record);
     return found;
+}
+
+static void load_height(struct layers *layers, const struct moment *moment,
+                        const struct archive *archive)
+{
+    const struct faders goal = fader_goals(moment->settings);
+    struct record record = {archive};
+    record_next(&record, "height");
+    layers->quiet_frames = moment_frames(moment, record_number(&record, 0, REST_SECONDS_MAX, 0));
+    layers->held_height = (float)record_number(&record, 0, 1, 0);
+    layers->frozen = record_number(&record, 0, 1, 0) > 0;
+    layers->faders.pulse = (float)record_number(&record, 0, 1, goal.pulse);
+    layers->faders.hold = (float)record_number(&record, 0, 1, 0);
+    layers->faders.override = (float)record_number(&record, 0, 1, goal.override);
+    layers->faders.manual = (float)record_number(&record, 0, 1, goal.manual);
+    layers->faders.fade = (float)record_number(&record, 0, 1, goal.fade);
 }
 
 static void load(void *self, struct moment *moment, const struct archive *archive,
@@ -274,8 +295,8 @@ static void load(void *self, struct moment *moment, const struct archive *archiv
     const int told = moment->relief.layer;
     const int64_t frame = layers->waiting ? layers->next.tween.start_frame : moment->now;
 
-    load_climb(&layers->climb, "layer", moment, archive);
-    layers->waiting = load_climb(&layers->next, "nextlayer", moment, archive);
+    load_climb(&layers->climb, "layer", archive);
+    layers->waiting = load_climb(&layers->next, "nextlayer", archive);
     if (layers->climb.layer != told)
         announce(outbox, layers->climb.layer, frame, TIMING_DUE);
     if (layers->waiting) {
@@ -284,13 +305,7 @@ static void load(void *self, struct moment *moment, const struct archive *archiv
         if (layers->next.layer != layers->climb.layer)
             announce(outbox, layers->next.layer, tween->start_frame, TIMING_ON_BEAT);
     }
-
-    struct record record = {archive};
-    record_next(&record, "height");
-    layers->quiet_frames = moment_frames(moment, record_number(&record, 0, REST_SECONDS_MAX, 0));
-    layers->held_height = (float)record_number(&record, 0, 1, 0);
-    layers->faders = fader_goals(moment->settings);
-    layers->frozen = layers->faders.hold > 0;
+    load_height(layers, moment, archive);
     publish(layers, moment);
 }
 

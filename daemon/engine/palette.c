@@ -317,6 +317,8 @@ static void save(const void *self, const struct moment *moment, struct archive *
     archive_put_number(archive, palette->renewals_asked);
     archive_put_number(archive, palette->bar_renewal);
     archive_put_frame(archive, palette->bar_renewal ? palette->bar_frame : moment->now);
+    for (int mood = 0; mood < MOOD_COUNT; mood++)
+        archive_put_number(archive, palette->moods.shares[mood]);
     if (blend_share(palette, moment->now) >= 1)
         return;
     archive_begin(archive, "blend");
@@ -337,6 +339,9 @@ static void load(void *self, struct moment *moment, const struct archive *archiv
     palette->bar_renewal = record_number(&record, 0, 1, 0) > 0;
     const int64_t bar_frame = record_frame(&record);
     palette->bar_frame = MIN(bar_frame, moment->from);
+    for (float *share = palette->moods.shares; share < palette->moods.shares + MOOD_COUNT; share++)
+        *share = (float)record_number(&record, 0, 1, *share);
+    palette->moods_moving = true;
 
     record = (struct record){archive};
     if (record_next(&record, "blend"))

@@ -16,8 +16,8 @@ enum {
     /* After so many spheres in a row find no room, the box is full and the rest are not tried. */
     FAILURES_MAX = 16,
     /* In the units of crowd.effort. A hop's worth is a few milliseconds. */
-    EFFORT_OF_DRAW = 16,
-    EFFORT_PER_HOP = 400000,
+    EFFORT_OF_DRAW = 5,
+    EFFORT_PER_HOP = 150000,
 };
 
 struct spawns {

@@ -5,7 +5,7 @@ enum {
     /* Ids are handed out in runs. There are more runs than seats, so one is always unused. */
     ID_RUN = COUNTER_WRAP / SPHERES_MAX / 2,
     /* How much of a loaded crowd is checked for touching: all, unless it is huge and tangled. */
-    LOAD_EFFORT_MAX = 400000,
+    LOAD_EFFORT_MAX = 150000,
 };
 
 static bool run_is_in_use(const struct crowd *crowd, int run)
@@ -84,6 +84,7 @@ int spheres_add(struct spheres *spheres, const struct sphere *sphere, struct out
 
 static void cut_short(struct spheres *spheres, struct sphere *sphere, int64_t frame)
 {
+    frame = MAX(frame, spheres->loaded_frame);
     sphere->end_frame = CLAMP(frame, sphere->birth_frame, sphere->end_frame);
     spheres->next_end = MIN(spheres->next_end, sphere->end_frame);
 }
@@ -249,9 +250,9 @@ static struct sphere read_sphere(struct record *record, const struct moment *mom
 
 /* Ends every sphere and empties the crowd. A birth that has been sent cannot be called back, so
  * this waits for the last of them; it returns the frame from which clients see none. */
-static int64_t vacate(struct crowd *crowd, int64_t now, struct outbox *outbox)
+static int64_t vacate(struct crowd *crowd, int64_t earliest, struct outbox *outbox)
 {
-    int64_t frame = now;
+    int64_t frame = earliest;
     for (int seat = -1; crowd_next(crowd, &seat);) {
         const struct sphere *sphere = &crowd->spheres[seat];
         frame = MAX(frame, sphere->end_sent ? sphere->end_frame : sphere->birth_frame);
@@ -259,7 +260,7 @@ static int64_t vacate(struct crowd *crowd, int64_t now, struct outbox *outbox)
     for (int seat = -1; crowd_next(crowd, &seat);) {
         const struct sphere *sphere = &crowd->spheres[seat];
         if (!sphere->end_sent)
-            announce_end(crowd, seat, CLAMP(sphere->end_frame, now, frame), outbox);
+            announce_end(crowd, seat, CLAMP(sphere->end_frame, earliest, frame), outbox);
         crowd_remove(crowd, seat);
     }
     return frame;
@@ -269,7 +270,7 @@ void spheres_load(struct spheres *spheres, const struct moment *moment,
                   const struct archive *archive, struct outbox *outbox)
 {
     struct crowd *crowd = &spheres->crowd;
-    const int64_t clear_frame = vacate(crowd, moment->now, outbox);
+    spheres->loaded_frame = vacate(crowd, MAX(moment->now, spheres->loaded_frame), outbox);
     struct record record = {archive};
     record_next(&record, "spheres");
     spheres->last_id = (int)record_number(&record, 0, COUNTER_WRAP - 1, 0);
@@ -279,7 +280,7 @@ void spheres_load(struct spheres *spheres, const struct moment *moment,
         const int id = (int)record_number(&record, 1, COUNTER_WRAP - 1, 1);
         const int seat = (int)record_number(&record, 0, SPHERES_MAX - 1, 0);
         struct sphere sphere = read_sphere(&record, moment);
-        const int64_t frame = MAX(sphere.birth_frame, clear_frame);
+        const int64_t frame = MAX(sphere.birth_frame, spheres->loaded_frame);
         sphere.on_beat &= frame == sphere.birth_frame;
         if (crowd->ids[seat] || sphere.end_frame <= frame ||
             (crowd->effort < LOAD_EFFORT_MAX && !crowd_has_room(crowd, &sphere, 0)))

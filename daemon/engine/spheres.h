@@ -8,8 +8,9 @@
 struct spheres {
     struct crowd crowd;
     int last_id;
-    int64_t next_end; /* no sphere ends earlier */
-    bool all_ending;  /* nothing has been added since spheres_end_all */
+    int64_t next_end;     /* no sphere ends earlier */
+    int64_t loaded_frame; /* at which the last load's spheres appear: none may end earlier */
+    bool all_ending;      /* nothing has been added since spheres_end_all */
 };
 
 /* Seats and announces a sphere that the crowd has room for, and returns its id. */
