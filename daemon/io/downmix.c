@@ -43,11 +43,13 @@ static char role_of_channel(const struct sound_file *file, int channel)
     const int count = file->info.channels;
     if (count > NAMED_CHANNELS_MAX)
         return channel % 2 ? 'R' : 'L';
+    /* For an AIFF or CAF file, libsndfile's map can be shorter than what it copies out of it. */
+    const int kind = file->info.format & SF_FORMAT_TYPEMASK;
     int positions[NAMED_CHANNELS_MAX];
-    if (sf_command(file->handle, SFC_GET_CHANNEL_MAP_INFO, positions, count * (int)sizeof(int)))
+    if ((kind == SF_FORMAT_WAVEX || kind == SF_FORMAT_RF64) &&
+        sf_command(file->handle, SFC_GET_CHANNEL_MAP_INFO, positions, count * (int)sizeof(int)))
         return role_of_position(positions[channel]);
-    const bool ogg = (file->info.format & SF_FORMAT_TYPEMASK) == SF_FORMAT_OGG;
-    return (ogg ? vorbis_orders : wave_orders)[count][channel];
+    return (kind == SF_FORMAT_OGG ? vorbis_orders : wave_orders)[count][channel];
 }
 
 static float gain_of_role(char role, int side)
