@@ -13,37 +13,58 @@ enum {
     SNARE_KEY = 55,
 };
 
+// clang-format off
 static const struct section {
-    int bars;
+    int bars, riser_bars;
     const char *kick, *snare, *hat, *open_hat, *bass, *arpeggio, *stabs;
     float gain;
     float brightness[2]; /* at its start and its end */
     float pad, tune;     /* gains */
     bool crash, roll;    /* it opens with a crash; it ends in a snare roll */
-    int riser_bars;
 } sections[] = {
     /* Intro. */
-    {8, .kick = "8...7...7...7...", .snare = "....3.......3...", .hat = "..5...5...5...5.",
-     .stabs = "6.....5.........", .gain = 0.55f, .brightness = {0.15f, 0.3f}, .pad = 1},
+    {8, .gain = 0.55f, .brightness = {0.15f, 0.3f}, .pad = 1,
+     .kick     = "8...7...7...7...",
+     .snare    = "....3.......3...",
+     .hat      = "..5...5...5...5.",
+     .stabs    = "6.....5........."},
     /* Build. */
-    {8, .kick = "9...8...8...8...", .snare = "....7.......7...", .hat = "2.7.2.7.2.7.2.73",
-     .bass = "..8...8...8...7.", .stabs = "7.....6...5.....", .gain = 0.7f,
-     .brightness = {0.3f, 0.45f}, .pad = 0.9f},
-    {8, .kick = "9...8...8...8...", .snare = "....8.......8...", .hat = "42.342.342.342.4",
-     .open_hat = "..6...6...6...6.", .bass = "..8...8...8..68.", .arpeggio = "7.46.47.46.47.54",
-     .stabs = "7.....6...5.....", .gain = 0.8f, .brightness = {0.4f, 0.75f}, .pad = 0.9f,
-     .crash = true, .roll = true, .riser_bars = 4},
+    {8, .gain = 0.7f, .brightness = {0.3f, 0.45f}, .pad = 0.9f,
+     .kick     = "9...8...8...8...",
+     .snare    = "....7.......7...",
+     .hat      = "2.7.2.7.2.7.2.73",
+     .bass     = "..8...8...8...7.",
+     .stabs    = "7.....6...5....."},
+    {8, .gain = 0.8f, .brightness = {0.4f, 0.75f}, .pad = 0.9f, .crash = true, .roll = true,
+     .riser_bars = 4,
+     .kick     = "9...8...8...8...",
+     .snare    = "....8.......8...",
+     .hat      = "42.342.342.342.4",
+     .open_hat = "..6...6...6...6.",
+     .bass     = "..8...8...8..68.",
+     .arpeggio = "7.46.47.46.47.54",
+     .stabs    = "7.....6...5....."},
     /* Breakdown. */
     {8, .gain = 0.62f, .brightness = {0.25f, 0.6f}, .pad = 1.3f, .tune = 0.75f, .riser_bars = 3},
     /* Drop. */
-    {8, .kick = "9...9...9...9...", .snare = "....9.......9...", .hat = "53.453.453.453.5",
-     .open_hat = "..8...8...8...8.", .bass = "..97..97..97.797", .arpeggio = "8457548457548465",
-     .stabs = "8..7..7...7.....", .gain = 1, .brightness = {0.85f, 0.85f}, .pad = 1, .crash = true},
-    {8, .kick = "9...9...9...9...", .snare = "....9.......9..3", .hat = "53.453.453.453.5",
-     .open_hat = "..8...8...8...8.", .bass = "..97..97..97.797", .arpeggio = "6.35.36.35.36.43",
-     .stabs = "8..7..7...7.....", .gain = 1, .brightness = {0.9f, 0.6f}, .pad = 1, .tune = 1,
-     .crash = true},
+    {8, .gain = 1, .brightness = {0.85f, 0.85f}, .pad = 1, .crash = true,
+     .kick     = "9...9...9...9...",
+     .snare    = "....9.......9...",
+     .hat      = "53.453.453.453.5",
+     .open_hat = "..8...8...8...8.",
+     .bass     = "..97..97..97.797",
+     .arpeggio = "8457548457548465",
+     .stabs    = "8..7..7...7....."},
+    {8, .gain = 1, .brightness = {0.9f, 0.6f}, .pad = 1, .tune = 1, .crash = true,
+     .kick     = "9...9...9...9...",
+     .snare    = "....9.......9..3",
+     .hat      = "53.453.453.453.5",
+     .open_hat = "..8...8...8...8.",
+     .bass     = "..97..97..97.797",
+     .arpeggio = "6.35.36.35.36.43",
+     .stabs    = "8..7..7...7....."},
 };
+// clang-format on
 
 /* One for each bar: Am9, Fmaj7, Cadd9, G6, Am7, Fmaj9, Dm9, Em7. */
 static const struct chord {
@@ -186,7 +207,8 @@ static void play_section(struct studio *studio, const struct section *section, i
         play_tune(studio, section, frame);
     for (int side = -1; side <= 1; side += 2) {
         const int rise_frames = section->riser_bars * BAR_FRAMES;
-        const struct note crash = {frame, 0.6f, .gain = 0.14f * section->gain, .place = 0.7f * side};
+        const struct note crash = {frame, 0.6f, .gain = 0.14f * section->gain,
+                                   .place = 0.7f * side};
         const struct note riser = {frame + section->bars * BAR_FRAMES - rise_frames,
                                    seconds_of(rise_frames), .gain = 0.25f, .place = 0.9f * side};
         if (section->crash)
