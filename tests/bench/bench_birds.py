@@ -1,4 +1,5 @@
 """What the birds cost: the voice alone, and their share of a render beside aubiotrack."""
+import resource
 import shutil
 
 import numpy as np
@@ -6,16 +7,20 @@ import numpy as np
 from rows import Figure, Ratio, cpu_seconds
 from support.product import BUILD, RATE
 
-SECONDS = 600
+SECONDS = 300
 PEER_SECONDS = 120
+RUNS = 8
 
 
 def render_ms(product, hour, activity):
-    """CPU for a second of audio: the least of three renders, since the birds are a small difference."""
+    """User time for a second of audio. The system's time to write the file would drown the birds' share."""
     settings = {"/day/source": "manual", "/day/hour": hour, "/bird/activity": activity}
     words = [*product.daemon_words(settings=settings), "--render", "--duration", SECONDS,
              "--out", product.folder / "birds.wav"]
-    return 1000 * min(cpu_seconds(product, *words) for _ in range(3)) / SECONDS
+    before = resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime
+    for _ in range(RUNS):
+        product.run(*words, check=True)
+    return 1000 * (resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime - before) / RUNS / SECONDS
 
 
 def peer_ms(product):

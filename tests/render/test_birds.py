@@ -94,11 +94,24 @@ def test_strangeness_fills_out_the_pure_tones_of_life(product):
     assert purity(0) > purity(0.5) > purity(1) and purity(0) > 0.9 and purity(1) < 0.85
 
 
-@pytest.mark.parametrize("source", ["oscillator", "grains"])
 @pytest.mark.parametrize("seed", [1, 2])
-def test_nothing_folds_over_to_below_a_high_song(product, source, seed):
+def test_the_oscillator_adds_nothing_at_a_low_rate_that_a_high_one_lacks(product, seed):
+    def picture(rate):
+        settings = {**SILENT, **NEAR, "/bird/strangeness": 0.7, "/bird/song_limit": 2, "/mix/air_distance": 10000}
+        made = product.render("--rate", rate, seconds=17, audio=True, only="/bird/song", settings=settings, seed=seed,
+                              script=[f"{i * 2.1:.1f} /bird/sing i {i}" for i in range(8)])
+        power = powers(made.audio, 256 * rate // 24000)[:, :129]
+        return power / power.sum()
+
+    low, high = picture(24000), picture(96000)
+    near = np.lib.stride_tricks.sliding_window_view(np.pad(high, 1), (3, 3)).max((2, 3))
+    assert np.maximum(low - 10 * near, 0).sum() < 1e-7
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_no_grain_folds_over_to_below_a_high_song(product, seed):
     config = pool_of(product, *((3000 * n, n ** -1.5) for n in range(1, 8)))
-    settings = {**NEAR, "/bird/source": source, "/bird/pitch": 12, "/bird/song_limit": 2, "/mix/air_distance": 10000}
+    settings = {**NEAR, "/bird/source": "grains", "/bird/pitch": 12, "/bird/song_limit": 2, "/mix/air_distance": 10000}
     for audio in solos(product, range(7), settings, every=2.1, config=config, seed=seed):
         power = powers(audio)
         lowest = loud_frames(power, 40).argmax(1).min()
