@@ -11,6 +11,8 @@ enum { CACHE_LINE_BYTES = 64 };
 struct ring {
     size_t item_bytes, capacity;
     unsigned char *items;
+    size_t origin; /* the position that lies in the first item; it moves only while the ring is
+                      empty */
     atomic_size_t written;
     _Atomic uint64_t drops;
     char apart[CACHE_LINE_BYTES]; /* keeps the reader's counter off the writer's cache line */
@@ -42,7 +44,7 @@ void ring_free(struct ring *ring)
 
 static unsigned char *item_at(const struct ring *ring, size_t position)
 {
-    return ring->items + (position & (ring->capacity - 1)) * ring->item_bytes;
+    return ring->items + ((position - ring->origin) & (ring->capacity - 1)) * ring->item_bytes;
 }
 
 size_t ring_room(const struct ring *ring)
@@ -53,11 +55,15 @@ size_t ring_room(const struct ring *ring)
 
 bool ring_push(struct ring *ring, const void *item)
 {
-    if (!ring_room(ring)) {
+    const size_t room = ring_room(ring);
+    if (!room) {
         atomic_fetch_add_explicit(&ring->drops, 1, memory_order_relaxed);
         return false;
     }
     const size_t written = atomic_load_explicit(&ring->written, memory_order_relaxed);
+    /* Starting again whenever it can keeps most of a large ring out of memory and cache. */
+    if (room == ring->capacity)
+        ring->origin = written;
     memcpy(item_at(ring, written), item, ring->item_bytes);
     atomic_store_explicit(&ring->written, written + 1, memory_order_release);
     return true;

@@ -18,9 +18,9 @@ static void read_allow_lists(struct hub *hub)
     allow_list_parse(&hub->may_view, settings_text(&hub->settings, PARAM_OSC_ALLOW_VIEW), &ignored);
 }
 
-static bool open_log(struct hub *hub, int wake, struct problem *problem)
+static bool open_log(struct hub *hub, struct problem *problem)
 {
-    hub->recorder = recorder_open(hub->options->log, wake, problem);
+    hub->recorder = recorder_open(hub->options->log, hub->wake, problem);
     if (!hub->recorder)
         return false;
     struct outlet *log = outlet_new(OUTLET_LOG, &hub->options->log_filter);
@@ -34,7 +34,7 @@ static bool open_log(struct hub *hub, int wake, struct problem *problem)
 static bool build(struct hub *hub, struct config *config, int rate_hz, int socket, int wake,
                   struct problem *problem)
 {
-    const struct options *options = hub->options;
+    hub->wake = wake;
     hub->settings = config->settings;
     read_allow_lists(hub);
     if (!reloads_init(&hub->reloads, hub, config, wake))
@@ -49,10 +49,16 @@ static bool build(struct hub *hub, struct config *config, int rate_hz, int socke
         !saves_init(&hub->saves, hub, wake) ||
         !post_init(&hub->post, &hub->settings, socket, rate_hz))
         return problem_set(problem, "out of memory");
+    return true;
+}
+
+bool hub_load(struct hub *hub, struct problem *problem)
+{
+    const struct options *options = hub->options;
     return (!options->script ||
             script_load(&hub->script, options->script, &hub->settings, problem)) &&
-           show_load(&hub->reloads.show, hub->reloads.store, rate_hz, problem) &&
-           (!options->log || open_log(hub, wake, problem));
+           show_load(&hub->reloads.show, hub->reloads.store, hub->post.rate_hz, problem) &&
+           (!options->log || open_log(hub, problem));
 }
 
 struct hub *hub_new(const struct options *options, struct config *config, int rate_hz, int socket,
@@ -65,7 +71,7 @@ struct hub *hub_new(const struct options *options, struct config *config, int ra
         return NULL;
     }
     hub->options = options;
-    hub->targets_stale = true;
+    hub->targets_stale = hub->config_is_new = true;
     if (build(hub, config, rate_hz, socket, wake, problem))
         return hub;
     struct problem ignored;
@@ -166,7 +172,7 @@ static void take_members(struct hub *hub)
     settings_adopt(&hub->settings, hub->reloads.next.setup.settings);
     read_allow_lists(hub);
     hub->chunks.land_stale = true;
-    hub->targets_stale = true;
+    hub->targets_stale = hub->config_is_new = true;
 }
 
 static void take_refusal(struct hub *hub, const struct event *event)

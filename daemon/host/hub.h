@@ -20,6 +20,7 @@ struct hub {
     struct settings settings; /* a mirror of the engine's */
     struct ring *commands;    /* struct command, to the engine */
     struct engine_outputs engine;
+    int wake;
     struct tally tally;
     struct health health;
     struct script script;
@@ -39,14 +40,17 @@ struct hub {
 
     double started_seconds;
     int heartbeats;
-    bool targets_stale; /* the targets' settings have changed since the live host last looked */
+    bool targets_stale, config_is_new; /* since the live host last looked */
     bool quit;
 };
 
-/* Takes over the config, and loads its pools. `socket` is the control socket and `wake` an eventfd
- * for the workers; in a render, -1 and WORKER_INLINE. NULL on failure. */
+/* Takes over the config, and starts the workers. `socket` is the control socket and `wake` an
+ * eventfd for the workers; in a render, -1 and WORKER_INLINE. NULL on failure. */
 struct hub *hub_new(const struct options *options, struct config *config, int rate_hz, int socket,
                     int wake, struct problem *problem);
+
+/* Reads the script and the pools, and opens the log. Slow. */
+bool hub_load(struct hub *hub, struct problem *problem);
 
 /* The engine has stopped. False if the log could not be written. */
 bool hub_free(struct hub *hub, struct problem *problem);

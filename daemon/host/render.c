@@ -116,8 +116,6 @@ static void settle(struct render *render)
         }
         hub_tend(hub);
     } while (hub_collect(hub) || ring_peek(hub->commands));
-    ring_rewind(hub->commands);
-    ring_rewind(hub->engine.events);
 }
 
 static void take_script_line(void *context, const struct message *message)
@@ -147,7 +145,6 @@ static bool mix_until(struct render *render, int64_t frame, struct problem *prob
         if (!sound_writer_write(render->writer, channels, frames, problem))
             return false;
     }
-    ring_rewind(cues);
     return true;
 }
 
@@ -208,7 +205,7 @@ static bool run(struct render *render, struct config *config, struct problem *pr
     }
     struct hub *hub = render->hub =
         hub_new(options, config, options->rate_hz, -1, WORKER_INLINE, problem);
-    if (!hub || !open_output(render, config, problem))
+    if (!hub || !hub_load(hub, problem) || !open_output(render, config, problem))
         return false;
     render->engine = engine_new(&hub->reloads.show.setup, options->rate_hz, hub->engine);
     if (!render->engine)

@@ -1,5 +1,6 @@
 #include "host/requests.h"
 
+#include "host/opening.h"
 #include "host/report.h"
 #include "host/subscriptions.h"
 #include "model/pattern.h"
@@ -74,7 +75,9 @@ static void subscribe(struct hub *hub, const struct command *command, const stru
     if (good && (subscriptions_renew(&hub->post, &command->peer, &filter) ||
                  !may_cost(hub, &command->peer, message->address)))
         return;
-    if (!good || !subscriptions_add(&hub->post, &command->peer, &filter, &problem))
+    if (good && subscriptions_add(&hub->post, &command->peer, &filter, &problem))
+        opening_send(&hub->post);
+    else
         hub_fail(hub, &command->peer, message->address, problem.text);
 }
 

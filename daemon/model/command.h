@@ -74,8 +74,8 @@ struct command {
     enum command_id id;
     int member; /* of the address's NAME */
     int slot;
-    int64_t frame; /* of a script's command, live: the first hop boundary from here on */
-    int given;     /* how many arguments came */
+    double seconds; /* live, a script's command waits for the first hop boundary from this time */
+    int given;      /* how many arguments came */
     struct peer peer;
     struct value value;
     union {

@@ -1,0 +1,9 @@
+/* What systemd is told: ready, a status line, reloading, stopping, and that we are alive. Without
+ * libsystemd, or outside a unit, none of it does anything. Main thread. */
+#pragma once
+
+/* The text is systemd's own, as "READY=1". */
+void service_notify(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* How often the watchdog is to be fed; 0 if there is none. */
+double service_watchdog_seconds(void);
