@@ -1,5 +1,15 @@
-/* The portable kernels: plain C, in shapes that a compiler can vectorise on any processor. */
+/* The portable kernels, in shapes that a compiler can vectorise on any processor. */
 #include "mixer/kernel_loops.h"
+
+/* Sums and recurrences may not be reordered by the compiler, so those name their lanes. */
+typedef float quad __attribute__((vector_size(4 * sizeof(float))));
+
+static quad quad_at(const float *samples)
+{
+    quad loaded;
+    memcpy(&loaded, samples, sizeof loaded);
+    return loaded;
+}
 
 static void portable_cubic(const float *in, struct stride stride, float *out, int count)
 {
@@ -29,10 +39,9 @@ static void portable_sinc(const struct sinc *sinc, const float *in, struct strid
         const float *near = in + (stride.position >> 32) + 1 - taps / 2;
         const float *row =
             sinc->rows + ((uint32_t)stride.position >> (32 - SINC_PHASE_BITS)) * taps;
-        float sums[4] = {0};
-        for (const float *end = row + taps; row < end; row += 4, near += 4)
-            for (int lane = 0; lane < 4; lane++)
-                sums[lane] += near[lane] * row[lane];
+        quad sums = {0};
+        for (const float *end = row + taps; row < end; row += LANES, near += LANES)
+            sums += quad_at(near) * quad_at(row) + quad_at(near + 4) * quad_at(row + 4);
         out[i] = (sums[0] + sums[2]) + (sums[1] + sums[3]);
     }
 }
@@ -45,19 +54,20 @@ static void portable_fade(float *samples, struct slope share, int count)
 static void portable_dull(const struct lowpass *lowpass, float *state, const float *in,
                           struct slope share, float *out, int count)
 {
-    const float pole = lowpass->powers[0], pole_squared = lowpass->powers[1], gain = 1 - pole;
+    const quad carry = quad_at(lowpass->powers);
+    const float pole = carry[0], squared = carry[1], gain = 1 - pole;
+    /* What each of four inputs gives to the four outputs. */
+    const quad first = {1, pole, squared, carry[2]}, second = {0, 1, pole, squared};
+    const quad third = {0, 0, 1, pole}, fourth = {0, 0, 0, 1};
+    quad numbers = {0, 1, 2, 3};
     float last = *state;
-    for (int done = 0; done < count; done += KERNEL_BLOCK) {
-        float low[KERNEL_BLOCK];
-        /* Two samples a turn halve the chain of results that wait for each other. */
-        for (int i = 0; i < KERNEL_BLOCK; i += 2) {
-            const float first = in[done + i], second = in[done + i + 1];
-            low[i] = first + pole * last;
-            low[i + 1] = last = (second + pole * first) + pole_squared * last;
-        }
-        for (int i = 0; i < KERNEL_BLOCK; i++)
-            out[done + i] =
-                lerp(in[done + i], gain * low[i], share.start + share.step * (float)(done + i));
+    for (int done = 0; done < count; done += 4, numbers += 4) {
+        const quad dry = quad_at(in + done);
+        const quad from_rest = (first * dry[0] + second * dry[1]) + (third * dry[2] + fourth * dry);
+        const quad low = (from_rest + carry * last) * gain;
+        const quad blend = dry + (low - dry) * (share.start + share.step * numbers);
+        last = from_rest[3] + carry[3] * last;
+        memcpy(out + done, &blend, sizeof blend);
     }
     *state = last;
 }
