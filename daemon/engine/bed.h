@@ -2,10 +2,10 @@
  * it fades out. */
 #pragma once
 
-#include "engine/player.h"
+#include "engine/performer.h"
 
 /* Starts the bed or carries it on. */
-void bed_step(struct player *player, const struct booth *booth);
+void bed_step(struct performer *performer, const struct booth *booth);
 
 /* Fades the bed out, if it is running. */
-void bed_stop(struct player *player, const struct booth *booth);
+void bed_stop(struct performer *performer, const struct booth *booth);

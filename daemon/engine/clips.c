@@ -1,25 +1,26 @@
-/* The part that plays the pools: a player for each, and one list of what they have playing. */
+/* The part that plays the pools: a performer for each, and one list of what they have playing. */
 #include <string.h>
 
 #include "engine/part.h"
-#include "engine/player_state.h"
+#include "engine/performer_state.h"
 
 struct clips {
     int count;
-    struct player *present[POOLS_MAX]; /* the players that have a pool, in the order of its name */
+    struct performer
+        *present[POOLS_MAX]; /* the performers that have a pool, in the order of its name */
     struct playing playing;
-    struct player players[POOLS_MAX]; /* by member index */
+    struct performer performers[POOLS_MAX]; /* by member index */
     int16_t scratch[POOL_CLIPS_MAX];
 };
 
 /* Ids, and who gets the last voice, must not depend on the order in which pools came to be. */
-static void list_player(struct clips *clips, struct player *player)
+static void list_performer(struct clips *clips, struct performer *performer)
 {
     int place = clips->count++;
-    for (; place > 0 && strcmp(clips->present[place - 1]->pool->name, player->pool->name) > 0;
+    for (; place > 0 && strcmp(clips->present[place - 1]->pool->name, performer->pool->name) > 0;
          place--)
         clips->present[place] = clips->present[place - 1];
-    clips->present[place] = player;
+    clips->present[place] = performer;
 }
 
 static void clips_refresh(void *self, struct moment *moment, struct outbox *outbox)
@@ -28,17 +29,17 @@ static void clips_refresh(void *self, struct moment *moment, struct outbox *outb
     const struct booth booth = {moment, outbox, &clips->playing};
     bool pools_changed = false;
     for (int member = 0; member < POOLS_MAX; member++) {
-        const struct pool *former = clips->players[member].pool;
-        player_refresh(&clips->players[member], member, &booth, clips->scratch);
-        pools_changed |= clips->players[member].pool != former;
+        const struct pool *former = clips->performers[member].pool;
+        performer_refresh(&clips->performers[member], member, &booth, clips->scratch);
+        pools_changed |= clips->performers[member].pool != former;
     }
     playing_regain(&booth);
     if (!pools_changed)
         return;
     clips->count = 0;
     for (int member = 0; member < POOLS_MAX; member++)
-        if (clips->players[member].pool)
-            list_player(clips, &clips->players[member]);
+        if (clips->performers[member].pool)
+            list_performer(clips, &clips->performers[member]);
 }
 
 static void clips_obey(void *self, struct moment *moment, const struct command *command,
@@ -46,13 +47,13 @@ static void clips_obey(void *self, struct moment *moment, const struct command *
 {
     if (command->id != COMMAND_POOL_PLAY)
         return;
-    struct player *player = &((struct clips *)self)->players[command->member];
-    if (!player->pool)
+    struct performer *performer = &((struct clips *)self)->performers[command->member];
+    if (!performer->pool)
         outbox_refuse(outbox, moment->now, command, "the pool is no longer loaded");
-    else if (player->muted)
+    else if (performer->muted)
         outbox_refuse(outbox, moment->now, command, "the pool is muted; set its mute to 0 first");
     else
-        player_ask(player);
+        performer_ask(performer);
 }
 
 /* Newest first, so that the clips go back in line in the order in which they left it. */
@@ -61,7 +62,7 @@ static void withdraw(struct clips *clips, const struct booth *booth)
     for (int i = clips->playing.count - 1; i >= 0; i--) {
         struct sound *sound = &clips->playing.sounds[i];
         if (playing_withdraw(booth, sound) && sound->member != NO_MEMBER)
-            player_undo(&clips->players[sound->member], sound, booth->moment);
+            performer_undo(&clips->performers[sound->member], sound, booth->moment);
     }
 }
 
@@ -75,11 +76,11 @@ static void clips_step(void *self, struct moment *moment, struct outbox *outbox)
         withdraw(clips, &booth);
     for (int i = 0; i < clips->count; i++)
         if (clips->present[i]->plays_asked > 0)
-            player_step_asked(clips->present[i], &booth);
+            performer_step_asked(clips->present[i], &booth);
     playing_send_ends(&booth);
     const int listed = clips->playing.count;
     for (int i = 0; i < clips->count; i++)
-        player_step_trigger(clips->present[i], &booth);
+        performer_step_trigger(clips->present[i], &booth);
     if (clips->playing.count != listed)
         playing_send_ends(&booth);
 }
@@ -90,7 +91,7 @@ static void clips_save(const void *self, const struct moment *moment, struct arc
     archive_begin(archive, "clips");
     archive_put_number(archive, clips->playing.next_id);
     for (int i = 0; i < clips->count; i++)
-        player_save(clips->present[i], &clips->playing, moment, archive);
+        performer_save(clips->present[i], &clips->playing, moment, archive);
 }
 
 /* Whatever sounds has ended before the ids go on from the saved run's. */
@@ -105,8 +106,8 @@ static void clips_load(void *self, struct moment *moment, const struct archive *
     if (record_next(&record, "clips"))
         clips->playing.next_id = (int)record_number(&record, 0, COUNTER_WRAP - 1, 0);
     for (int i = 0; i < clips->count; i++) {
-        player_let_go(clips->present[i], &booth, STATE_CROSSFADE_SECONDS);
-        player_load(clips->present[i], &booth, archive, clips->scratch);
+        performer_let_go(clips->present[i], &booth, STATE_CROSSFADE_SECONDS);
+        performer_load(clips->present[i], &booth, archive, clips->scratch);
     }
 }
 

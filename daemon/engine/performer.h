@@ -18,7 +18,7 @@ struct bed {
 };
 
 /* Zeroed, it has no pool. */
-struct player {
+struct performer {
     int member;
     const struct pool *pool;
     double mean_seconds, longest_seconds; /* of the clips */
@@ -34,17 +34,19 @@ struct player {
 
 /* Takes up a member's present pool, settings and seed. Whatever was known of a clip stays with its
  * name. `scratch` has room for POOL_CLIPS_MAX. */
-void player_refresh(struct player *player, int member, const struct booth *booth, int16_t *scratch);
+void performer_refresh(struct performer *performer, int member, const struct booth *booth,
+                       int16_t *scratch);
 
-/* The rest are for a player with a pool. */
-void player_ask(struct player *player);
+/* The rest are for a performer with a pool. */
+void performer_ask(struct performer *performer);
 
 /* A hop has two steps: what was asked for, which may take over voices, and then the trigger. */
-void player_step_asked(struct player *player, const struct booth *booth);
-void player_step_trigger(struct player *player, const struct booth *booth);
+void performer_step_asked(struct performer *performer, const struct booth *booth);
+void performer_step_trigger(struct performer *performer, const struct booth *booth);
 
-/* A sound of this player was withdrawn before it started. */
-void player_undo(struct player *player, const struct sound *sound, const struct moment *moment);
+/* A sound of this performer was withdrawn before it started. */
+void performer_undo(struct performer *performer, const struct sound *sound,
+                    const struct moment *moment);
 
 /* Fades out the pool's sounds and lets go of them, and frees every lane. */
-void player_let_go(struct player *player, const struct booth *booth, float fade_seconds);
+void performer_let_go(struct performer *performer, const struct booth *booth, float fade_seconds);
