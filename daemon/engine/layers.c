@@ -10,6 +10,9 @@ enum pulse_source { PULSE_OF_BEAT, PULSE_OF_LEVEL, PULSE_OF_FIRST_BAND };
 /* A shorter silence is a rest in the music, and leaves the land standing. */
 #define REST_SECONDS_MAX 2.0
 
+/* The energy is an average, and lags a drop. For this long after one, it is taken to be full. */
+#define DROP_SECONDS 8.0
+
 /* The way to one layer. */
 struct climb {
     int layer;
@@ -26,7 +29,7 @@ struct layers {
     struct climb climb;
     struct climb next; /* decided for a bar line that has yet to play, if `waiting` */
     bool waiting;
-    int64_t quiet_frames;
+    int64_t quiet_frames, drop_frames_left;
 
     struct faders faders;
     float held_height; /* what the freeze holds */
@@ -71,7 +74,7 @@ static int wanted_layer(const struct layers *layers, const struct moment *moment
         return MIN(settings_integer(settings, PARAM_LAYER_MANUAL), count - 1);
     if (layers->quiet_frames >= moment_frames(moment, REST_SECONDS_MAX))
         return 0;
-    const float energy = moment->heard.energy;
+    const float energy = layers->drop_frames_left > 0 ? 1 : moment->heard.energy;
     const float hysteresis = settings_number(settings, PARAM_LAYER_HYSTERESIS);
     const int least = layer_of_energy(settings, energy, count);
     const int most = layer_of_energy(settings, energy + hysteresis, count);
@@ -204,13 +207,20 @@ static bool create(void *self, struct moment *moment)
     return true;
 }
 
-static void step(void *self, struct moment *moment, struct outbox *outbox)
+static void time_rests_and_drops(struct layers *layers, const struct moment *moment)
 {
-    struct layers *layers = self;
     const int64_t quiet_frames =
         moment->heard.active ? 0 : layers->quiet_frames + moment->hop_frames;
     layers->quiet_frames = MIN(quiet_frames, moment_frames(moment, REST_SECONDS_MAX));
+    layers->drop_frames_left = moment->heard.hits[HIT_DROP] > 0
+                                   ? moment_frames(moment, DROP_SECONDS)
+                                   : MAX(layers->drop_frames_left - moment->hop_frames, 0);
+}
 
+static void step(void *self, struct moment *moment, struct outbox *outbox)
+{
+    struct layers *layers = self;
+    time_rests_and_drops(layers, moment);
     if (moment->pulse.withdrawn && layers->next.tween.start_frame >= moment->pulse.withdrawn_from)
         layers->waiting = false;
     if (!layers->waiting)
@@ -250,6 +260,7 @@ static void save(const void *self, const struct moment *moment, struct archive *
         save_climb(&layers->next, "nextlayer", archive);
     archive_begin(archive, "height");
     archive_put_number(archive, (double)layers->quiet_frames / moment->rate_hz);
+    archive_put_number(archive, (double)layers->drop_frames_left / moment->rate_hz);
     archive_put_number(archive, layers->held_height);
     archive_put_number(archive, layers->frozen);
     archive_put_number(archive, layers->faders.pulse);
@@ -278,6 +289,7 @@ static void load_height(struct layers *layers, const struct moment *moment,
     struct record record = {archive};
     record_next(&record, "height");
     layers->quiet_frames = moment_frames(moment, record_number(&record, 0, REST_SECONDS_MAX, 0));
+    layers->drop_frames_left = moment_frames(moment, record_number(&record, 0, DROP_SECONDS, 0));
     layers->held_height = (float)record_number(&record, 0, 1, 0);
     layers->frozen = record_number(&record, 0, 1, 0) > 0;
     layers->faders.pulse = (float)record_number(&record, 0, 1, goal.pulse);

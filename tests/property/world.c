@@ -72,6 +72,22 @@ static void a_change_waits_for_its_bar_line_and_can_be_withdrawn(void **state)
     rig_free(rig);
 }
 
+static void a_drop_brings_the_top_layer_for_a_while(void **state)
+{
+    (void)state;
+    struct rig *rig = rig_new(1, RATE_HZ, 0);
+    struct event change;
+    hear(rig, 0.3f);
+    rig->moment.heard.hits[HIT_DROP] = 1;
+    rig_hop(rig);
+    rig->moment.heard.hits[HIT_DROP] = 0;
+    run(rig, 7 * HOPS_PER_SECOND, &change);
+    assert_int_equal(rig->moment.relief.layer, 3);
+    run(rig, 2 * HOPS_PER_SECOND, &change);
+    assert_int_equal(rig->moment.relief.layer, 1);
+    rig_free(rig);
+}
+
 static void a_drop_renews_the_palette_if_asked(void **state)
 {
     (void)state;
@@ -253,6 +269,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(wavering_energy_does_not_flap_the_layer),
         cmocka_unit_test(a_change_waits_for_its_bar_line_and_can_be_withdrawn),
+        cmocka_unit_test(a_drop_brings_the_top_layer_for_a_while),
         cmocka_unit_test(a_drop_renews_the_palette_if_asked),
         cmocka_unit_test(the_wall_clock_goes_on_by_frames_and_past_midnight),
         cmocka_unit_test(streams_stay_in_range_and_colours_in_gamut),
