@@ -1,0 +1,94 @@
+#include "cli/catalogue.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "base/spelling.h"
+#include "model/address.h"
+#include "model/text_forms.h"
+
+#define NAMES_SECONDS 0.3
+
+static void visit_members(const struct settings *names, enum scope scope, const char *row,
+                          struct entry entry, entry_visitor *visit, void *context)
+{
+    int members[MEMBERS_MAX];
+    const int count = names && scope != SCOPE_WORLD ? settings_list(names, scope, members) : 0;
+    for (int i = 0; i < count || i == 0; i++) {
+        address_of_member(row, count ? names->names[scope][members[i]] : "NAME", entry.address);
+        visit(context, &entry);
+    }
+}
+
+void catalogue_walk(const struct settings *names, entry_visitor *visit, void *context)
+{
+    for (const struct parameter *row = parameters; row < parameters + parameter_count; row++)
+        visit_members(names, row->scope, row->address,
+                      (struct entry){.help = row->help, .parameter = row}, visit, context);
+    for (const struct command_row *row = command_rows; row < command_rows + COMMAND_ROW_COUNT;
+         row++)
+        visit_members(names, row->scope, row->address,
+                      (struct entry){.help = row->help, .command = row}, visit, context);
+    for (enum sent_kind kind = KIND_STREAM; kind <= KIND_REPLY; kind++)
+        for (const struct sent_row *row = sent_rows; row < sent_rows + SENT_COUNT; row++)
+            if (row->kind == kind)
+                visit_members(names, SCOPE_WORLD, row->address,
+                              (struct entry){.help = row->help, .sent = row}, visit, context);
+}
+
+static bool read_name(void *context, const struct message *message)
+{
+    struct settings *names = context;
+    struct problem problem;
+    for (int scope = SCOPE_WORLD + 1; scope < SCOPE_COUNT; scope++) {
+        char address[ADDRESS_SIZE], name[NAME_SIZE];
+        int members[MEMBERS_MAX];
+        const int count = settings_list(names, scope, members);
+        snprintf(address, sizeof address, "/list/%s", scope_word(scope));
+        if (strcmp(message->address, address) == 0 && count < scope_capacity(scope) &&
+            name_parse(text_at(message, 0), name, &problem))
+            memcpy(names->names[scope][count], name, NAME_SIZE);
+    }
+    return message_is_done(message, "/list");
+}
+
+bool catalogue_ask_names(struct link *link, struct settings *names)
+{
+    link_send_text(link, "/list", NULL);
+    return link_read(link, fmin(link->timeout_seconds, NAMES_SECONDS), read_name, names);
+}
+
+struct prefix_search {
+    const char *prefix;
+    char name[NAME_SIZE]; /* the prefix's second word, which may be any member's name */
+    bool found;
+    struct spelling spelling;
+};
+
+static void try_prefix(void *context, const struct entry *entry)
+{
+    struct prefix_search *search = context;
+    char address[ADDRESS_SIZE];
+    address_of_member(entry->address, search->name, address);
+    search->found |= address_is_under(address, search->prefix);
+    for (char *end = address + strlen(address); end > address; end = strrchr(address, '/')) {
+        *end = '\0';
+        spelling_offer(&search->spelling, address);
+    }
+}
+
+bool catalogue_check_prefix(const char *prefix, struct problem *problem)
+{
+    struct prefix_search search = {prefix, "NAME", .spelling = spelling_begin(prefix)};
+    const char *second = *prefix ? strchr(prefix + 1, '/') : NULL;
+    if (second)
+        snprintf(search.name, NAME_SIZE, "%.*s", (int)strcspn(second + 1, "/"), second + 1);
+    catalogue_walk(NULL, try_prefix, &search);
+    if (search.found || strlen(prefix) <= 1)
+        return true;
+    if (*search.spelling.nearest)
+        return problem_set(problem, "no address is at or under %s; did you mean %s?", prefix,
+                           search.spelling.nearest);
+    return problem_set(problem, "no address is at or under %s; `terrasong list` shows them all",
+                       prefix);
+}

@@ -1,0 +1,38 @@
+/* terrasong, the command-line client: reads its words and runs one verb. */
+#include <errno.h>
+#include <locale.h>
+#include <string.h>
+
+#include "cli/verbs.h"
+#include "io/notice.h"
+
+enum { EXIT_DONE, EXIT_FAILED, EXIT_BAD_USAGE };
+
+static verb_action *const actions[VERB_ROW_COUNT] = {
+    [VERB_STATUS] = verb_status,   [VERB_GET] = verb_get,       [VERB_SET] = verb_set,
+    [VERB_SEND] = verb_send,       [VERB_LIST] = verb_list,     [VERB_WATCH] = verb_watch,
+    [VERB_MONITOR] = verb_monitor, [VERB_REPLAY] = verb_replay, [VERB_COMPLETE] = verb_complete,
+};
+
+int main(int count, char **words)
+{
+    struct invocation invocation;
+    struct problem problem;
+    setlocale(LC_CTYPE, ""); /* for the widths of characters; numbers keep their point */
+    if (!usage_parse(&invocation, count - 1, words + 1, &problem)) {
+        notice(NOTICE_ERROR, "%s", problem.text);
+        return EXIT_BAD_USAGE;
+    }
+    bool done = true;
+    if (invocation.texts[OPTION_HELP])
+        usage_print_help(stdout);
+    else if (invocation.texts[OPTION_VERSION])
+        puts("terrasong " PACKAGE_VERSION);
+    else
+        done = actions[invocation.verb](&invocation, &problem);
+    if (fflush(stdout) != 0 && done && errno != EPIPE)
+        done = problem_set(&problem, "cannot write the output: %s", strerror(errno));
+    if (!done)
+        notice(NOTICE_ERROR, "%s", problem.text);
+    return done ? EXIT_DONE : EXIT_FAILED;
+}

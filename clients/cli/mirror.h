@@ -1,0 +1,41 @@
+/* What the monitor knows of the world, from the messages that it has been sent. */
+#pragma once
+
+#include "cli/link.h"
+#include "model/sent.h"
+
+enum { STREAM_VALUES_MAX = 32, SOUNDS_MAX = 64, LABEL_SIZE = 128, MIRROR_SPHERES_MAX = 256 };
+
+/* Times are on the steady clock. */
+struct sound {
+    int clip_id; /* -1 for a song */
+    int species, individual;
+    double start_seconds, end_seconds;
+    char label[LABEL_SIZE]; /* of a clip */
+};
+
+struct seen_sphere {
+    int id;
+    float place[3], velocity[3], radius, colour[3];
+    double start_seconds, end_seconds;
+};
+
+struct mirror {
+    float streams[SENT_COUNT][STREAM_VALUES_MAX];
+    double stream_seconds; /* of the last frame */
+    int beat_place;
+    double beat_seconds;
+    int spheres_alive, sound_count;
+    struct seen_sphere spheres[MIRROR_SPHERES_MAX]; /* by id, so the newest stay */
+    struct sound sounds[SOUNDS_MAX];                /* oldest first */
+    char species_names[SPECIES_MAX][LABEL_SIZE];
+    char scene[LABEL_SIZE], jack_state[LABEL_SIZE];
+};
+
+void mirror_take(struct mirror *mirror, const struct message *message, double seconds);
+
+/* Forgets the sounds that are over. */
+void mirror_age(struct mirror *mirror, double seconds);
+
+/* An argument as a count or an id: from 0 to COUNTER_WRAP. */
+int count_at(const struct message *message, int index);

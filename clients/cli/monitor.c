@@ -1,0 +1,164 @@
+/* terrasong monitor: the world live, as a picture in a terminal and as plain lines elsewhere. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/dashboard.h"
+#include "cli/printing.h"
+#include "cli/report.h"
+#include "cli/signals.h"
+#include "cli/verbs.h"
+#include "io/monotonic.h"
+#include "model/command.h"
+
+#define FRAME_SECONDS (1.0 / 25)
+/* Each question makes a /done that this host's other clients see too, so they are kept few. */
+#define STATUS_SECONDS 1.0
+#define STREAMS_LOST_SECONDS 1.5
+#define SPECIES_NAME_SECONDS 60.0
+
+struct monitor {
+    struct link link;
+    struct mirror mirror;
+    struct screen screen;
+    bool plain, away;
+    double status_seconds, name_seconds[SPECIES_MAX]; /* when each was last asked for */
+    struct problem refusal;                           /* "" unless the subscription failed */
+    char told[sizeof(struct problem)];                /* the alert last printed */
+};
+
+static void print_event(const struct mirror *mirror, int id, const struct message *message)
+{
+    if (id == SENT_BEAT_TICK)
+        print_line("beat %d (%d of the bar)  %.1f BPM  height %.2f  colour #%06x",
+                   count_at(message, 0), count_at(message, 1), number_at(message, 2),
+                   mirror->streams[SENT_TERRAIN_HEIGHT][0],
+                   ink_of_colour(mirror->streams[SENT_PALETTE_MAIN]));
+    else if (id == SENT_CLIP_START)
+        print_line("clip %s  %s  %.1f s", text_at(message, 0), text_at(message, 1),
+                   number_at(message, 2));
+    else if (id == SENT_BIRD_SONG)
+        print_line("song of species %d, bird %d  %.1f s", count_at(message, 0),
+                   count_at(message, 1), number_at(message, 2));
+    else if (id == SENT_SPAWN_NEW)
+        print_line("spawn %d at %.1f %.1f %.1f  radius %.2f", count_at(message, 0),
+                   number_at(message, 1), number_at(message, 2), number_at(message, 3),
+                   number_at(message, 4));
+    else if (id == SENT_LAYER_CHANGE)
+        print_line("layer %d", count_at(message, 0));
+    else if (id == SENT_SCENE_CHANGE)
+        print_line("scene %s", text_at(message, 0));
+}
+
+static void ask_species_name(struct monitor *monitor, int species, double now)
+{
+    struct message question;
+    if (now < monitor->name_seconds[species])
+        return;
+    monitor->name_seconds[species] = now + SPECIES_NAME_SECONDS;
+    message_init(&question, command_rows[COMMAND_BIRD_LOOK].address);
+    message_add_integer(&question, species);
+    link_send(&monitor->link, &question);
+}
+
+static bool take_message(void *context, const struct message *message)
+{
+    struct monitor *monitor = context;
+    const double now = monitor->link.heard_seconds;
+    const int id = sent_find(message->address);
+    mirror_take(&monitor->mirror, message, now);
+    message_is_fail(message, "/subscribe", &monitor->refusal);
+    if (message_is_done(message, "/subscribe")) { /* new, so the daemon may be new too */
+        *monitor->refusal.text = '\0';
+        monitor->status_seconds = 0;
+        memset(monitor->name_seconds, 0, sizeof monitor->name_seconds);
+    }
+    if (monitor->plain)
+        print_event(&monitor->mirror, id, message);
+    else if (id == SENT_BIRD_SONG)
+        ask_species_name(monitor, count_at(message, 0) % SPECIES_MAX, now);
+    /* A beat is drawn at once, not at the next frame. */
+    return id == SENT_BEAT_TICK;
+}
+
+/* Keeps up with the daemon's and JACK's comings and goings; NULL while both are there. */
+static const char *find_trouble(struct monitor *monitor, double now, struct problem *words)
+{
+    struct mirror *mirror = &monitor->mirror;
+    const bool was_away = monitor->away;
+    monitor->away = link_is_silent(&monitor->link);
+    if (monitor->away) {
+        if (!was_away)
+            memset(mirror, 0, sizeof *mirror);
+        problem_set(words, "The daemon at %s is away; waiting for it", monitor->link.name);
+        return words->text;
+    }
+    const char *trouble = report_explain_jack(mirror->jack_state);
+    const bool unsure = trouble || now - mirror->stream_seconds > STREAMS_LOST_SECONDS;
+    if (monitor->status_seconds == 0 || (unsure && now > monitor->status_seconds)) {
+        link_send_text(&monitor->link, "/status", NULL);
+        monitor->status_seconds = now + STATUS_SECONDS;
+    }
+    return *monitor->refusal.text ? monitor->refusal.text : trouble;
+}
+
+static void tell_trouble(struct monitor *monitor, const char *trouble)
+{
+    if (strcmp(monitor->told, trouble ? trouble : "") == 0)
+        return;
+    print_line("%s", trouble ? trouble : "The daemon is running");
+    snprintf(monitor->told, sizeof monitor->told, "%s", trouble ? trouble : "");
+}
+
+static void run(struct monitor *monitor, const char *note, double end_seconds)
+{
+    while (!signals_stop_came() && monotonic_seconds() < end_seconds) {
+        struct problem words;
+        link_read(&monitor->link, FRAME_SECONDS, take_message, monitor);
+        const double now = monotonic_seconds();
+        const char *trouble = find_trouble(monitor, now, &words);
+        if (monitor->plain) {
+            tell_trouble(monitor, trouble);
+            if (ferror(stdout))
+                return;
+            continue;
+        }
+        if (screen_wants_quit())
+            return;
+        mirror_age(&monitor->mirror, now);
+        screen_begin(&monitor->screen);
+        dashboard_draw(&(struct dashboard){&monitor->screen, &monitor->mirror, monitor->link.name,
+                                           note, trouble, now});
+        screen_show(&monitor->screen);
+    }
+}
+
+bool verb_monitor(const struct invocation *invocation, struct problem *problem)
+{
+    static const struct filter shown = {
+        14,
+        {"/audio", "/beat", "/bar", "/terrain/height", "/terrain/profile", "/palette", "/day/phase",
+         "/layer", "/scene/change", "/clip", "/bird/song", "/spawn/new", "/spawn/end", "/done"}};
+    const char *note = invocation->texts[OPTION_NOTE];
+    struct monitor *monitor = calloc(1, sizeof *monitor);
+    if (!monitor)
+        return problem_set(problem, "out of memory");
+    if (!link_connect(&monitor->link, invocation, problem)) {
+        free(monitor);
+        return false;
+    }
+    monitor->plain = invocation->texts[OPTION_PLAIN] || !screen_is_possible();
+    signals_catch_stop();
+    link_subscribe(&monitor->link, &shown);
+    if (monitor->plain)
+        setvbuf(stdout, NULL, _IOLBF, 0);
+    else
+        screen_open(&monitor->screen);
+    if (monitor->plain && note)
+        print_line("%s", note);
+    run(monitor, note, monotonic_seconds() + invocation->numbers[OPTION_SECONDS]);
+    if (!monitor->plain)
+        screen_close();
+    link_close(&monitor->link);
+    free(monitor);
+    return true;
+}

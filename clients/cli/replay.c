@@ -1,0 +1,185 @@
+/* terrasong replay: a log, sent in time to the daemon or to any other receiver. */
+#include <errno.h>
+#include <poll.h>
+#include <string.h>
+#include <sys/prctl.h>
+
+#include "cli/link.h"
+#include "cli/log_reader.h"
+#include "cli/verbs.h"
+#include "io/monotonic.h"
+#include "io/notice.h"
+#include "io/osc.h"
+#include "io/udp.h"
+#include "model/address.h"
+#include "model/sent.h"
+
+enum {
+    /* Past this it is taken to be no log at all. */
+    BAD_LINES_MAX = 20,
+    /* A receiver's buffer holds some 250 datagrams, so a longer run is given time to drain. */
+    BURST_MESSAGES = 100,
+    FULL_SOCKET_WAIT_MS = 1000,
+};
+#define BURST_PAUSE_SECONDS 0.004
+#define REFUSAL_WAIT_SECONDS 0.1
+/* The pause between the last message and the first of a loop: one frame of streams. */
+#define LOOP_PAUSE_SECONDS (1.0 / 60)
+
+struct replay {
+    const struct invocation *invocation;
+    struct log_reader reader;
+    struct link link; /* for another receiver, only its socket and its place */
+    bool to_daemon;
+    struct filter filter;
+    double origin_seconds; /* on the steady clock, of the log's time 0 */
+    double last_seconds;   /* in the log */
+    int burst;
+    long long sent, faults;
+};
+
+static void sleep_until(double seconds)
+{
+    const struct timespec due = timespec_of_seconds(seconds);
+    while (clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &due, NULL) == EINTR)
+        ;
+}
+
+/* A recording also holds what the daemon said, and settings that it takes from its config alone. */
+static bool daemon_would_take(const char *text)
+{
+    if (sent_find(text) >= 0)
+        return false;
+    const struct address address = address_split(text);
+    const struct parameter *parameter = address_parameter(&address);
+    return !parameter || parameter->when == WHEN_LIVE;
+}
+
+static bool tell_refusal(void *context, const struct message *message)
+{
+    struct replay *replay = context;
+    if (strcmp(message->address, "/fail") == 0 && replay->faults++ < BAD_LINES_MAX)
+        notice(NOTICE_ERROR, "the daemon refused %s: %s", text_at(message, 0), text_at(message, 1));
+    return false;
+}
+
+static void await_time(struct replay *replay, double seconds)
+{
+    const double speed = replay->invocation->numbers[OPTION_SPEED];
+    if (seconds < replay->last_seconds) {
+        notice(NOTICE_WARNING, "%s:%lld: the time goes back from %g to %g; going on from here",
+               replay->reader.path, replay->reader.line_number, replay->last_seconds, seconds);
+        replay->origin_seconds += (replay->last_seconds - seconds) / speed;
+    }
+    replay->last_seconds = seconds;
+    const double due = replay->origin_seconds + seconds / speed, now = monotonic_seconds();
+    if (due > now + BURST_PAUSE_SECONDS)
+        replay->burst = 0;
+    if (++replay->burst % BURST_MESSAGES == 0)
+        sleep_until(now + BURST_PAUSE_SECONDS);
+    if (due > now && replay->to_daemon)
+        link_read(&replay->link, due - now, tell_refusal, replay);
+    if (due > now)
+        sleep_until(due);
+}
+
+static bool send_packet(struct replay *replay, const struct packet *packet, struct problem *problem)
+{
+    const struct link *link = &replay->link;
+    while (!udp_send(link->socket, &link->daemon, packet->bytes, packet->size))
+        if (errno != EAGAIN ||
+            poll(&(struct pollfd){link->socket, POLLOUT}, 1, FULL_SOCKET_WAIT_MS) < 0)
+            return problem_set(problem, "cannot send to %s: %s", link->name, strerror(errno));
+    replay->sent++;
+    return true;
+}
+
+static bool is_wanted(const struct replay *replay, double seconds, const char *address)
+{
+    return (replay->sent || seconds >= replay->invocation->numbers[OPTION_FROM]) &&
+           (!replay->filter.count || filter_passes(&replay->filter, address)) &&
+           (!replay->to_daemon || daemon_would_take(address));
+}
+
+static bool play_once(struct replay *replay, struct problem *problem)
+{
+    const double *numbers = replay->invocation->numbers;
+    int bad_lines = 0;
+    replay->sent = 0;
+    replay->last_seconds = 0;
+    for (;;) {
+        struct message message;
+        struct packet packet;
+        double seconds;
+        const enum log_outcome outcome =
+            log_reader_next(&replay->reader, &seconds, &message, problem);
+        if (outcome == LOG_END || outcome == LOG_BAD_FILE)
+            return outcome == LOG_END;
+        if (outcome == LOG_MESSAGE && !is_wanted(replay, seconds, message.address))
+            continue;
+        if (outcome == LOG_MESSAGE && osc_encode(&message, &packet)) {
+            if (!replay->sent) /* however long it took to find the place */
+                replay->origin_seconds =
+                    monotonic_seconds() - numbers[OPTION_FROM] / numbers[OPTION_SPEED];
+            await_time(replay, seconds);
+            if (!send_packet(replay, &packet, problem))
+                return false;
+            continue;
+        }
+        if (outcome == LOG_MESSAGE)
+            problem_set(problem, "%s:%lld: the message is longer than %d bytes; split it",
+                        replay->reader.path, replay->reader.line_number, DATAGRAM_BYTES_MAX);
+        notice(NOTICE_ERROR, "%s", problem->text);
+        replay->faults++;
+        if (++bad_lines == BAD_LINES_MAX)
+            return problem_set(problem, "%s: stopped after %d bad lines; is it a log?",
+                               replay->reader.path, bad_lines);
+    }
+}
+
+static bool play(struct replay *replay, struct problem *problem)
+{
+    const bool loops = replay->invocation->texts[OPTION_LOOP];
+    prctl(PR_SET_TIMERSLACK, 1UL);
+    do {
+        if ((loops && !log_reader_rewind(&replay->reader, problem)) || !play_once(replay, problem))
+            return false;
+        if (loops)
+            sleep_until(monotonic_seconds() + LOOP_PAUSE_SECONDS);
+    } while (loops && replay->sent && !replay->faults);
+    if (replay->to_daemon)
+        link_read(&replay->link, REFUSAL_WAIT_SECONDS, tell_refusal, replay);
+    if (replay->faults)
+        return problem_set(problem, "%s: %lld of its lines had no effect", replay->reader.path,
+                           replay->faults);
+    return replay->sent ||
+           problem_set(problem, "%s: there was nothing to send%s", replay->reader.path,
+                       replay->to_daemon ? " to the daemon; for another receiver, add HOST:PORT"
+                                         : "");
+}
+
+static bool open_receiver(struct link *link, const char *name, struct problem *problem)
+{
+    snprintf(link->name, sizeof link->name, "%s", name);
+    if (!link_resolve(name, &link->daemon, problem))
+        return false;
+    link->socket = udp_open_to(&link->daemon, 1, "", problem);
+    return link->socket >= 0;
+}
+
+bool verb_replay(const struct invocation *invocation, struct problem *problem)
+{
+    struct replay replay = {invocation, .to_daemon = invocation->count == 1};
+    const char *prefixes = invocation->texts[OPTION_FILTER];
+    if ((prefixes && !filter_add(&replay.filter, prefixes, problem)) ||
+        !log_reader_open(&replay.reader, invocation->words[0], problem))
+        return false;
+    bool done = replay.to_daemon ? link_connect(&replay.link, invocation, problem)
+                                 : open_receiver(&replay.link, invocation->words[1], problem);
+    if (done) {
+        done = play(&replay, problem);
+        link_close(&replay.link);
+    }
+    log_reader_close(&replay.reader);
+    return done;
+}

@@ -1,0 +1,68 @@
+/* The tables of verbs and options. Parsing, --help, completion and the man page all read them. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdio.h>
+
+#include "base/problem.h"
+
+enum option_id {
+    OPTION_DAEMON,
+    OPTION_TIMEOUT,
+    OPTION_JSON,
+    OPTION_COUNT,
+    OPTION_SECONDS,
+    OPTION_NOTE,
+    OPTION_PLAIN,
+    OPTION_FILTER,
+    OPTION_FROM,
+    OPTION_SPEED,
+    OPTION_LOOP,
+    OPTION_HELP,
+    OPTION_VERSION,
+    OPTION_ROW_COUNT,
+};
+
+enum verb_id {
+    VERB_STATUS,
+    VERB_GET,
+    VERB_SET,
+    VERB_SEND,
+    VERB_LIST,
+    VERB_WATCH,
+    VERB_MONITOR,
+    VERB_REPLAY,
+    VERB_COMPLETE,
+    VERB_ROW_COUNT,
+};
+
+struct option_row {
+    const char *name, *argument, *help; /* `argument` is NULL for a flag */
+    unsigned verbs;                     /* a bit for each verb that takes it; 0 for all */
+    double min, max, initial;           /* max is 0 unless it takes a number */
+};
+
+struct verb_row {
+    const char *name, *words, *help;
+    int fewest, most; /* words */
+};
+
+extern const struct option_row option_rows[OPTION_ROW_COUNT];
+extern const struct verb_row verb_rows[VERB_ROW_COUNT];
+
+struct invocation {
+    int verb; /* -1 only with --help or --version */
+    int count;
+    char **words;                        /* those after the verb that are not options */
+    const char *texts[OPTION_ROW_COUNT]; /* NULL where not given; "" for a flag */
+    double numbers[OPTION_ROW_COUNT];    /* the default where not given */
+};
+
+/* Both give -1 for a word that is in no row. An option may have =VALUE after it. */
+int usage_find_verb(const char *word);
+int usage_find_option(const char *word);
+bool usage_verb_takes(int verb, enum option_id option);
+
+/* `words` are those after the program's name, and are reordered. */
+bool usage_parse(struct invocation *invocation, int count, char **words, struct problem *problem);
+void usage_print_help(FILE *out);

@@ -1,0 +1,9 @@
+/* What each verb of the command line does. One that fails leaves the reason in the problem. */
+#pragma once
+
+#include "cli/usage.h"
+
+typedef bool verb_action(const struct invocation *invocation, struct problem *problem);
+
+verb_action verb_status, verb_get, verb_set, verb_send, verb_list, verb_watch, verb_monitor,
+    verb_replay, verb_complete;

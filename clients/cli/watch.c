@@ -1,0 +1,82 @@
+/* terrasong watch: what the daemon sends, in the log format. */
+#include <errno.h>
+#include <math.h>
+#include <string.h>
+
+#include "cli/catalogue.h"
+#include "cli/signals.h"
+#include "cli/verbs.h"
+#include "io/log_line.h"
+#include "io/monotonic.h"
+#include "io/notice.h"
+
+/* How soon a stop or a silence is noticed. */
+#define LOOK_UP_SECONDS 0.25
+
+struct watch {
+    struct link link;
+    struct filter filter;
+    double start_seconds, lines_left;
+    int write_error;
+    bool refused;
+    struct problem *problem;
+};
+
+static bool print_message(void *context, const struct message *message)
+{
+    struct watch *watch = context;
+    char line[LOG_LINE_SIZE];
+    watch->refused = message_is_fail(message, "/subscribe", watch->problem);
+    if (watch->refused)
+        return true;
+    if (strcmp(message->address, "/pong") == 0 || message_is_done(message, "/subscribe"))
+        return false;
+    log_line_format(line, watch->link.heard_seconds - watch->start_seconds, message);
+    if (fputs(line, stdout) == EOF)
+        watch->write_error = errno;
+    return watch->write_error || --watch->lines_left < 1;
+}
+
+static bool read_prefixes(struct filter *filter, const struct invocation *invocation,
+                          struct problem *problem)
+{
+    size_t bytes = 0;
+    for (int i = 0; i < invocation->count; i++)
+        if (!filter_add(filter, invocation->words[i], problem))
+            return false;
+    for (int i = 0; i < filter->count; i++) {
+        if (!catalogue_check_prefix(filter->prefixes[i], problem))
+            return false;
+        bytes += strlen(filter->prefixes[i]) + sizeof "s\0\0\0"; /* its type, end and padding */
+    }
+    return bytes < DATAGRAM_BYTES_MAX - PREFIX_SIZE ||
+           problem_set(problem,
+                       "so many prefixes do not fit one message; give fewer, shorter ones");
+}
+
+bool verb_watch(const struct invocation *invocation, struct problem *problem)
+{
+    struct watch watch = {.lines_left = invocation->numbers[OPTION_COUNT], .problem = problem};
+    if (!read_prefixes(&watch.filter, invocation, problem) ||
+        !link_connect(&watch.link, invocation, problem))
+        return false;
+    signals_catch_stop();
+    setvbuf(stdout, NULL, _IOLBF, 0); /* a script downstream acts on each line as it comes */
+    link_subscribe(&watch.link, &watch.filter);
+    watch.start_seconds = monotonic_seconds();
+    const double end = watch.start_seconds + invocation->numbers[OPTION_SECONDS];
+    for (bool away = false; !signals_stop_came() && monotonic_seconds() < end;) {
+        if (link_read(&watch.link, fmin(end - monotonic_seconds(), LOOK_UP_SECONDS), print_message,
+                      &watch))
+            break;
+        if (away != link_is_silent(&watch.link)) {
+            away = !away;
+            notice(NOTICE_WARNING, "the daemon at %s is %s", watch.link.name,
+                   away ? "away; waiting for it" : "back");
+        }
+    }
+    link_close(&watch.link);
+    if (watch.write_error && watch.write_error != EPIPE && watch.write_error != EINTR)
+        return problem_set(problem, "cannot write the output: %s", strerror(watch.write_error));
+    return !watch.refused;
+}
