@@ -106,6 +106,9 @@ static const float appears_at[GRADIENT_STOPS] = {0, 0, 0, 0.1f, 0.2f, 0.3f, 0.4f
 /* Fog is the horizon's colour with this share of haze, so that far land melts into the sky. */
 #define HAZE_SHARE 0.45f
 
+/* How far round the hue circle a stop of the gradient may go to keep with its neighbour. */
+#define LONGEST_WAY_DEGREES 230
+
 /* The hue after leaning up to `most` degrees towards another: most of all from a right angle away,
  * and not at all from the opposite side, so that it never jumps. */
 static float lean(float hue_degrees, float towards_degrees, float most_degrees)
@@ -157,14 +160,31 @@ static void paint_gradient(struct oklab *stops, const struct scheme *scheme)
     const struct oklab main = scheme->colours[ROLE_MAIN];
     const struct oklab secondary = scheme->colours[ROLE_SECONDARY];
     const struct oklab accent = scheme->colours[ROLE_ACCENT];
-    stops[0] = shade(main, main.lightness * 0.74f, 0.8f);
-    stops[1] = shade(main, main.lightness * 0.92f, 0.95f);
-    stops[2] = shade(main, lerp(main.lightness, 1, 0.12f), 1);
-    stops[3] = mix_vividly(shade(main, lerp(main.lightness, 1, 0.3f), 1), secondary, 0.3f);
-    stops[4] = secondary;
-    stops[5] = mix_vividly(secondary, shade(accent, lerp(accent.lightness, 1, 0.4f), 0.6f), 0.35f);
-    stops[6] = shade(accent, lerp(accent.lightness, 1, 0.55f), 0.5f);
+    const struct oklab glow = shade(accent, lerp(accent.lightness, 1, 0.4f), 0.65f);
+    stops[0] = shade(main, main.lightness * 0.76f, 0.8f);
+    stops[1] = main;
+    stops[2] = mix_vividly(shade(main, lerp(main.lightness, 1, 0.2f), 1), secondary, 0.25f);
+    stops[3] = mix_vividly(main, secondary, 0.9f);
+    stops[4] = mix_vividly(secondary, glow, 0.3f);
+    stops[5] = glow;
+    stops[6] = shade(accent, lerp(accent.lightness, 1, 0.7f), 0.3f);
     stops[7] = shade(accent, 0.97f, 0.1f);
+}
+
+/* Turns the ground's hues towards the sky's. Like neighbours that lie opposite the sky turn the
+ * same way round, or a band of a foreign colour would cross the slopes. */
+static void cast_on_ground(const struct air *air, float sky_hue, const struct oklab *gradient,
+                           struct oklab *stops)
+{
+    float way_degrees = 0;
+    for (int stop = 0; stop < GRADIENT_STOPS; stop++) {
+        const float hue = oklab_hue_degrees(gradient[stop]);
+        const float as_below = way_degrees + remainderf(sky_hue - hue - way_degrees, 360);
+        way_degrees = fabsf(as_below) < LONGEST_WAY_DEGREES ? as_below : remainderf(as_below, 360);
+        stops[stop] = oklab_polar(gradient[stop].lightness * air->ground_lightness,
+                                  oklab_chroma(gradient[stop]) * (1 - air->ground_cast / 4),
+                                  hue + air->ground_cast * way_degrees);
+    }
 }
 
 static struct swatches paint(const struct air *air, const struct scheme *scheme,
@@ -179,14 +199,8 @@ static struct swatches paint(const struct air *air, const struct scheme *scheme,
     colours[SWATCH_FOG] =
         mix_vividly(colours[SWATCH_HORIZON], paint_wash(&air->haze, scheme), HAZE_SHARE);
     colours[SWATCH_LIGHT] = paint_wash(&air->light, scheme);
-    const float sky_hue = oklab_hue_degrees(colours[SWATCH_SKY]);
-    for (int stop = 0; stop < GRADIENT_STOPS; stop++) {
-        const struct oklab ground = gradient[stop];
-        colours[SWATCH_GRADIENT + stop] =
-            oklab_polar(ground.lightness * air->ground_lightness,
-                        oklab_chroma(ground) * (1 - air->ground_cast / 4),
-                        turn(oklab_hue_degrees(ground), sky_hue, air->ground_cast));
-    }
+    cast_on_ground(air, oklab_hue_degrees(colours[SWATCH_SKY]), gradient,
+                   &colours[SWATCH_GRADIENT]);
     return swatches;
 }
 
@@ -195,7 +209,7 @@ void scenery_paint(struct scenery *scenery, const struct scheme *scheme)
     struct oklab gradient[GRADIENT_STOPS], lowland[GRADIENT_STOPS];
     paint_gradient(gradient, scheme);
     for (int stop = 0; stop < GRADIENT_STOPS; stop++)
-        lowland[stop] = oklab_mix(gradient[0], gradient[2], (float)stop / (GRADIENT_STOPS - 1));
+        lowland[stop] = oklab_mix(gradient[0], gradient[1], (float)stop / (GRADIENT_STOPS - 1));
     for (int mood = 0; mood < MOOD_COUNT; mood++) {
         scenery->dark[mood] = paint(&dark_air[mood], scheme, lowland);
         scenery->bright[mood] = paint(&bright_air[mood], scheme, gradient);
