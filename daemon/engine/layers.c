@@ -29,6 +29,7 @@ struct layers {
     struct climb climb;
     struct climb next; /* decided for a bar line that has yet to play, if `waiting` */
     bool waiting;
+    bool untold; /* the world began above layer 0, and clients have yet to hear so */
     int64_t quiet_frames, drop_frames_left;
 
     struct faders faders;
@@ -202,9 +203,18 @@ static bool create(void *self, struct moment *moment)
     layers->quiet_frames = moment_frames(moment, REST_SECONDS_MAX);
     layers->climb.layer = wanted_layer(layers, moment, count);
     layers->climb.to_rise = layers->held_height = rise_of_layer(layers->climb.layer, count);
+    layers->untold = layers->climb.layer > 0;
     layers->faders = fader_goals(moment->settings);
     publish(layers, moment);
     return true;
+}
+
+static void refresh(void *self, struct moment *moment, struct outbox *outbox)
+{
+    struct layers *layers = self;
+    if (layers->untold)
+        announce(outbox, layers->climb.layer, moment->now, TIMING_DUE);
+    layers->untold = false;
 }
 
 static void time_rests_and_drops(struct layers *layers, const struct moment *moment)
@@ -323,6 +333,7 @@ static void load(void *self, struct moment *moment, const struct archive *archiv
 
 const struct part layers_part = {.bytes = sizeof(struct layers),
                                  .create = create,
+                                 .refresh = refresh,
                                  .step = step,
                                  .stream = stream,
                                  .save = save,

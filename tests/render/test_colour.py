@@ -74,6 +74,11 @@ def test_height_and_colours_tween_together(product, unit, seconds):
         assert [moves[0], moves[-1]] == pytest.approx([1.3, 1.3 + seconds], abs=0.1), address
 
 
+def test_a_world_that_starts_on_a_layer_says_so(product):
+    log = render(product, "/layer/change,/terrain/height", TOP, seconds=0.5)
+    assert log.at("/layer/change").args == [[3]] and set(log.at("/terrain/height").column()) == {1}
+
+
 def test_the_gradient_s_upper_colours_appear_with_the_layers(product):
     script = [f"{layer} /layer/manual i {layer}" for layer in range(4)]
     log = render(product, "/palette", {**NOON, "/layer/source": "manual", "/layer/tween": 0}, seconds=4, script=script)
