@@ -38,6 +38,7 @@ struct clock {
     struct corrections corrections;
     struct ledger ledger;
     double offset_frames;
+    struct range bpm_range;
     /* For the next beat only. */
     bool new_source, jumped;
     double owed_frames; /* how far before the span it may lie */
@@ -116,6 +117,10 @@ static void review_corrections(struct corrections *corrections, const struct gri
 {
     if (corrections->octaves == 0 && !corrections->marked)
         return;
+    if (!tracked->running) {
+        *corrections = (struct corrections){0};
+        return;
+    }
     double change = log2(tracked->period_frames / corrections->period);
     if (fabs(change - round(change)) < SAME_TEMPO_OCTAVES) {
         corrections->octaves += (int)lround(change);
@@ -209,7 +214,7 @@ static void clock_step(void *self, struct moment *moment, struct outbox *outbox)
     pulse->count = 0;
     pulse->withdrawn = false;
 
-    if (clock->source == SOURCE_AUDIO && moment->heard.grid.running)
+    if (clock->source == SOURCE_AUDIO)
         review_corrections(&clock->corrections, &moment->heard.grid);
     struct grid grid = current_grid(clock, moment);
     if (clock->follower.upset != UPSET_NONE)
@@ -258,6 +263,12 @@ static void clock_refresh(void *self, struct moment *moment, struct outbox *outb
     fixed_set_period(&clock->fixed, moment->until, fixed_period(moment));
     int meter = settings_integer(settings, PARAM_CLOCK_METER);
     clock->fixed.meter = meter ? meter : 4;
+
+    struct range range = settings_range(settings, PARAM_CLOCK_BPM_MIN, PARAM_CLOCK_BPM_MAX);
+    if (source == SOURCE_AUDIO &&
+        (range.low != clock->bpm_range.low || range.high != clock->bpm_range.high))
+        clock->corrections = (struct corrections){0};
+    clock->bpm_range = range;
 
     double offset = settings_number(settings, PARAM_CLOCK_OFFSET_MS) * 1e-3 * moment->rate_hz;
     if (source != SOURCE_FIXED)

@@ -1,39 +1,48 @@
 #include "listen/belief.h"
 
-/* The log-likelihood of a beat. It is judged by the evidence at it, by onsets on its halves and
- * quarters, by how long the sound of the beat before lasted, and by its period's salience. */
+/* The log-likelihood of a beat. It is judged by the evidence at it, by an onset halfway to it,
+ * by how long the sound of the beat before lasted, and by its period's salience. */
 static const float EVIDENCE_GAIN = 1.6f;
 static const float EVIDENCE_BIAS = 0.35f;
 static const float EVIDENCE_FLOOR = -0.45f; /* a silent beat is no worse than a weak one */
 static const float HALF_GAIN = 0.4f;
-static const float HALF_MAX = 1.3f;
-static const float QUARTER_GAIN = 0.08f;
 static const float SUSTAIN_SLICES = 10;  /* after the beat */
 static const float SALIENCE_GAIN = 2.5f; /* a second */
 
+/* A run of notes tends to end on the beat: one shortly before speaks for it, and one shortly after
+ * against. "Shortly" is from this many slices to twice as many. */
+enum { SHORTLY = 9 };
+static const float LEAD_IN_GAIN = 0.2f;
+static const float LEAD_OUT_GAIN = -0.2f;
+
 /* The period drifts by a ratio r with a chance in proportion to r to the minus this. */
 static const float STIFFNESS = 60;
-/* The chances, in each slice, that the beats start afresh at any period or at the same. */
-static const float NEW_SONG = 2.5e-6f;
-static const float NEW_PHASE = 1e-6f;
+/* The chance, in each slice, that the beats start afresh at any period. */
+static const float NEW_SONG = 3e-5f;
 
 /* Beats this near in slices, and periods this near as a share, count as the same. */
 enum { TIME_REACH = 5 };
 static const float PERIOD_REACH = 0.06f;
 
+static void spread_evenly(struct belief *belief, float weight)
+{
+    for (int i = 0; i < PERIOD_COUNT; i++) {
+        int period = PERIOD_MIN + i;
+        float each = weight / (PERIOD_COUNT * period);
+        for (int wait = 1; wait <= period; wait++) {
+            belief->weights[(belief->now + wait) % HORIZON][i] += each;
+            belief->by_wait[wait] += each;
+        }
+    }
+    belief->total += weight;
+}
+
 void belief_init(struct belief *belief)
 {
     memset(belief, 0, sizeof *belief);
-    for (int i = 0; i < PERIOD_COUNT; i++) {
-        int period = PERIOD_MIN + i;
-        belief->spread[i] = powf(period / (period + 1.0f), STIFFNESS);
-        for (int wait = 1; wait <= period; wait++) {
-            belief->weights[wait][i] = 1.0f / period;
-            belief->by_wait[wait] += 1.0f / period;
-        }
-        belief->by_period[i] = 1;
-    }
-    belief->total = PERIOD_COUNT;
+    spread_evenly(belief, 1);
+    for (int i = 0; i < PERIOD_COUNT; i++)
+        belief->spread[i] = powf((PERIOD_MIN + i) / (PERIOD_MIN + i + 1.0f), STIFFNESS);
     for (int i = 0; i < PERIOD_COUNT; i++) {
         float longer = 1, shorter = 1, total = 1;
         for (int j = i; j < PERIOD_COUNT - 1; j++)
@@ -44,16 +53,14 @@ void belief_init(struct belief *belief)
     }
 }
 
-/* Brings the total back to 1, and clears the rounding that the sums by period have gathered. */
+/* Brings the total back to 1. */
 static void rescale(struct belief *belief)
 {
     float scale = 1 / belief->total;
-    memset(belief->by_period, 0, sizeof belief->by_period);
     for (int slice = 0; slice < HORIZON; slice++) {
         belief->by_wait[slice] *= scale;
         for (int i = 0; i < PERIOD_COUNT; i++) {
             belief->weights[slice][i] *= scale;
-            belief->by_period[i] += belief->weights[slice][i];
         }
     }
     belief->total = 1;
@@ -64,16 +71,18 @@ static void judge(const struct belief *belief, const float *salience, float *res
 {
     const float *past = trail_past(&belief->evidence);
     const float *sustain = trail_past(&belief->sustain) + PERIOD_MIN - (int)SUSTAIN_SLICES;
-    float halves[PERIOD_COUNT], quarters[PERIOD_COUNT];
+    float halves[PERIOD_COUNT];
     for (unsigned i = 0, period = PERIOD_MIN; i < PERIOD_COUNT; i++, period++) {
         halves[i] = past[period / 2] + past[(period + 1) / 2];
-        quarters[i] = past[(period + 2) / 4] + past[(3 * period + 2) / 4];
     }
-    float here = EVIDENCE_GAIN * (MAX(past[0], EVIDENCE_FLOOR) - EVIDENCE_BIAS);
+    const float *lead_in = trail_past(&belief->lead_in);
+    const float *lead_out = lead_in + PERIOD_MIN - 3 * SHORTLY;
+    float here =
+        EVIDENCE_GAIN * (MAX(past[0], EVIDENCE_FLOOR) - EVIDENCE_BIAS) + LEAD_IN_GAIN * lead_in[0];
     for (int i = 0; i < PERIOD_COUNT; i++) {
         float seconds = (PERIOD_MIN + i) * (1.0f / SLICES_PER_SECOND);
-        float fit = here + HALF_GAIN * MIN(halves[i] / 2, HALF_MAX) + QUARTER_GAIN * quarters[i] +
-                    sustain[i] + SALIENCE_GAIN * seconds * salience[i];
+        float fit = here + HALF_GAIN * halves[i] / 2 +
+                    sustain[i] + LEAD_OUT_GAIN * lead_out[i] + SALIENCE_GAIN * seconds * salience[i];
         fits[i] = quick_exp(CLAMP(fit, -40.0f, 20.0f));
     }
 }
@@ -92,7 +101,6 @@ static void pass_on(struct belief *restrict belief, const float *restrict beats)
     for (int i = 0; i < PERIOD_COUNT; i++) {
         next[i] += from_longer[i];
         belief->by_wait[PERIOD_MIN + i] += next[i];
-        belief->by_period[i] += next[i];
     }
     for (unsigned i = 0; i < PERIOD_COUNT; i++)
         belief->weights[(belief->now + PERIOD_MIN + i) % HORIZON][i] = next[i];
@@ -104,15 +112,15 @@ void belief_step(struct belief *belief, const struct novelty *novelty,
     belief->now = (belief->now + 1) % HORIZON;
     memmove(belief->by_wait + 1, belief->by_wait + 2, (HORIZON - 2) * sizeof(float));
     trail_add(&belief->evidence, novelty->evidence);
+    float lead_in = highest_of(trail_past(&belief->evidence) + SHORTLY, SHORTLY);
+    trail_add(&belief->lead_in, MAX(lead_in, 0));
     trail_add(&belief->sustain, novelty->sustain);
 
     float beats[PERIOD_COUNT], *due = belief->weights[belief->now];
     judge(belief, salience, beats);
     float new_song = NEW_SONG * belief->total / PERIOD_COUNT;
     for (int i = 0; i < PERIOD_COUNT; i++) {
-        float fresh = new_song + NEW_PHASE * belief->by_period[i];
-        beats[i] *= (due[i] + fresh) * belief->spread_scale[i];
-        belief->by_period[i] = MAX(belief->by_period[i] - due[i], 0);
+        beats[i] *= (due[i] + new_song) * belief->spread_scale[i];
         due[i] = 0;
     }
     pass_on(belief, beats);
@@ -121,13 +129,17 @@ void belief_step(struct belief *belief, const struct novelty *novelty,
         rescale(belief);
 }
 
+void belief_doubt(struct belief *belief)
+{
+    spread_evenly(belief, belief->total);
+}
+
 void belief_suggest(struct belief *belief, float wait, float period)
 {
     int i = CLAMP((int)lroundf(period) - PERIOD_MIN, 0, PERIOD_COUNT - 1);
     int slices = CLAMP((int)lroundf(wait), 1, PERIOD_MIN + i);
     belief->weights[(belief->now + slices) % HORIZON][i] += belief->total;
     belief->by_wait[slices] += belief->total;
-    belief->by_period[i] += belief->total;
     belief->total *= 2;
 }
 
@@ -164,23 +176,13 @@ struct guess belief_guess(const struct belief *belief)
         if (by_period[i] * (PERIOD_MIN + i) > by_period[mode] * (PERIOD_MIN + mode))
             mode = i;
     int reach = (int)(PERIOD_REACH * (PERIOD_MIN + mode)) + 1;
-    float near = 0, periods = 0, at_any_time = 0;
+    float near = 0, periods = 0;
     for (int i = MAX(mode - reach, 0); i <= MIN(mode + reach, PERIOD_COUNT - 1); i++) {
         near += by_period[i];
         periods += by_period[i] * (PERIOD_MIN + i);
-        at_any_time += belief->by_period[i];
     }
     return (struct guess){.wait = waits / weight,
                           .period = periods / near,
                           .share = weight / belief->total,
-                          .tempo_share = at_any_time / belief->total};
-}
-
-float belief_recent_evidence(const struct belief *belief, int slices)
-{
-    const float *past = trail_past(&belief->evidence);
-    float most = past[0];
-    for (int age = 1; age < slices; age++)
-        most = MAX(most, past[age]);
-    return most;
+                          .tempo_share = near / belief->total};
 }

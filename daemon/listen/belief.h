@@ -11,29 +11,28 @@ struct belief {
     /* The weight of "the next beat is at this slice, that period after the last". */
     float weights[HORIZON][PERIOD_COUNT];
     float by_wait[HORIZON];        /* summed over periods, by slices from now */
-    float by_period[PERIOD_COUNT]; /* summed over times */
     float total;
 
     float spread[PERIOD_COUNT];       /* the share that drifts between a period and the next */
     float spread_scale[PERIOD_COUNT]; /* makes all that leaves a period add up to 1 */
-    struct trail evidence, sustain;
+    struct trail evidence, sustain, lead_in;
 };
 
 struct guess {
     float wait, period; /* in slices */
     float share;        /* of all the weight, that which agrees with the time */
-    float tempo_share;  /* and with the period */
+    float tempo_share;  /* and with the period too */
 };
 
 void belief_init(struct belief *belief);
 void belief_step(struct belief *belief, const struct novelty *novelty,
                  const float salience[PERIOD_COUNT]);
 
+/* Makes "any beat at any period" as likely as all that was believed. */
+void belief_doubt(struct belief *belief);
+
 /* Makes a beat after that wait, at that period, as likely as all the others together. */
 void belief_suggest(struct belief *belief, float wait, float period);
 
 /* The likeliest next beat. */
 struct guess belief_guess(const struct belief *belief);
-
-/* The most evidence in any of the last slices. */
-float belief_recent_evidence(const struct belief *belief, int slices);

@@ -51,6 +51,14 @@ ALWAYS_INLINE float dot_of(const float *a, const float *b, int count)
     return lanes_total(lanes) + rest;
 }
 
+ALWAYS_INLINE float highest_of(const float *values, int count)
+{
+    float highest = values[0];
+    for (int i = 1; i < count; i++)
+        highest = MAX(highest, values[i]);
+    return highest;
+}
+
 /* Unlike libm's, these two vectorise. The logarithm of a positive number, to within 1e-5. */
 ALWAYS_INLINE float quick_log(float x)
 {

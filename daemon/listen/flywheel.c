@@ -2,7 +2,7 @@
 
 enum { FAINT_BEATS_TO_HOLD = 2, STRONG_BEATS_TO_RELEASE = 3, HELD_BEATS_MAX = 128 };
 
-static const float FAINT_SHARE = 0.25f;
+static const float FAINT_SHARE = 0.2f;
 static const float STRENGTH_SHARE = 0.2f;
 static const float PERIOD_SHARE = 0.2f;
 static const float DOUBT_BEATS = 8; /* the onsets' echoes take this long to die away */

@@ -19,8 +19,15 @@ static const float SALIENCE_DEPTH = 3.3f;
 
 /* When the last moments echo less than the time before, the song may have changed. */
 static const float RECENT_S = 1;
-static const float FORGET_HZ = 2.8f; /* for each unit of that shortfall */
-static const float SHORTFALL_FREE = 0;
+static const float FORGET_HZ = 5; /* for each unit of that shortfall */
+
+/* When onsets were nearly all foreseen by earlier beats and now few are, it surely has. All but the
+ * last second is then forgotten at once. */
+static const float FORESEEN_S = 0.5f;
+static const float USUAL_FORESEEN_S = 3.3f;
+static const float FORESEEN_BEFORE_CUT = 0.8f;
+static const float FORESEEN_AFTER_CUT = 0.5f;
+static const float LEAST_ONSET_POWER = 0.5f;
 
 static void echo_add(struct echo *echo, float value, float keep)
 {
@@ -42,10 +49,8 @@ ALWAYS_INLINE float echo_at(const struct echo *echo, int period, int quarters)
     const float *sums = echo->sums + period * quarters / 4;
     if (quarters < 4)
         return lerp(sums[0], sums[1], period * quarters % 4 / 4.0f);
-    float best = sums[0];
-    for (int off = 1; off <= quarters / 8; off++)
-        best = MAX(best, MAX(sums[-off], sums[off]));
-    return best;
+    int reach = quarters / 8;
+    return highest_of(sums - reach, 2 * reach + 1);
 }
 
 static void update_salience(struct tempo *restrict tempo, const float *restrict penalties)
@@ -80,19 +85,54 @@ static float shortfall(struct tempo *tempo, float onset, int period)
     tempo->recent_match = lerp(tempo->recent_match, onset * period_ago, share);
     tempo->recent_power = lerp(tempo->recent_power, onset * onset, share);
     float recent = tempo->recent_match / (tempo->recent_power + 1e-6f);
-    return CLAMP(echo->sums[period] * echo_scale(echo) - recent - SHORTFALL_FREE, 0.0f, 1.0f);
+    return CLAMP(echo->sums[period] * echo_scale(echo) - recent, 0.0f, 1.0f);
 }
 
-void tempo_step(struct tempo *tempo, const struct novelty *novelty, float period,
+static bool is_cut(struct tempo *tempo, float period)
+{
+    /* The onset of a slice ago, against those 1, 2 and 4 periods earlier, give or take a slice. */
+    const float *past = trail_past(&tempo->echoes[ECHO_ONSET].trail) + 1;
+    float onset = MAX(past[0], 0), earlier = 0;
+    for (int beats = 1; beats <= 4; beats *= 2) {
+        const float *then = past + (int)(period * beats + 0.5f);
+        earlier = MAX(earlier, highest_of(then - 1, 3));
+    }
+    const float share = 1 / (FORESEEN_S * SLICES_PER_SECOND);
+    tempo->foreseen_power = lerp(tempo->foreseen_power, onset * MIN(earlier, onset), share);
+    tempo->onset_power = lerp(tempo->onset_power, onset * onset, share);
+    float foreseen = tempo->foreseen_power / (tempo->onset_power + 1e-6f);
+    tempo->usual_foreseen =
+        lerp(tempo->usual_foreseen, foreseen, 1 / (USUAL_FORESEEN_S * SLICES_PER_SECOND));
+    return tempo->usual_foreseen > FORESEEN_BEFORE_CUT && foreseen < FORESEEN_AFTER_CUT &&
+           tempo->onset_power > LEAST_ONSET_POWER;
+}
+
+static void keep_last_second(struct echo *echo)
+{
+    float kept[SLICES_PER_SECOND];
+    memcpy(kept, trail_past(&echo->trail), sizeof kept);
+    memset(echo, 0, sizeof *echo);
+    for (int age = SLICES_PER_SECOND - 1; age >= 0; age--)
+        echo_add(echo, kept[age], 1);
+}
+
+bool tempo_step(struct tempo *tempo, const struct novelty *novelty, float period,
                 const float penalties[PERIOD_COUNT])
 {
     float forget_hz = FORGET_HZ * shortfall(tempo, novelty->onset, (int)(period + 0.5f));
+    bool cut = is_cut(tempo, period);
+    if (cut) {
+        tempo->usual_foreseen = 0;
+        for (int e = 0; e < ECHO_COUNT; e++)
+            keep_last_second(&tempo->echoes[e]);
+    }
     float values[ECHO_COUNT] = {[ECHO_ONSET] = novelty->onset, [ECHO_CONTRAST] = novelty->contrast};
     for (int e = 0; e < ECHO_COUNT; e++)
         echo_add(&tempo->echoes[e], values[e],
                  1 - (1 / ECHO_MEMORY_S[e] + forget_hz) / SLICES_PER_SECOND);
-    if (tempo->age++ % SLICES_PER_UPDATE == 0)
+    if (tempo->age++ % SLICES_PER_UPDATE == 0 || cut)
         update_salience(tempo, penalties);
+    return cut;
 }
 
 float tempo_clarity(const struct tempo *tempo, float period)

@@ -24,11 +24,14 @@ struct tempo {
     int64_t age;
     struct echo echoes[ECHO_COUNT];
     float recent_match, recent_power; /* of the onsets at the present period */
+    float foreseen_power, onset_power; /* over the last half second */
+    float usual_foreseen;              /* the share, over the last few */
     float salience[PERIOD_COUNT];     /* a log-likelihood; the best is 0 */
 };
 
-/* `period` is the one now being followed. `penalties` are added to the salience. */
-void tempo_step(struct tempo *tempo, const struct novelty *novelty, float period,
+/* `period` is the one now being followed. `penalties` are added to the salience. Returns true
+ * at a cut: music that was repeating itself has just stopped doing so. */
+bool tempo_step(struct tempo *tempo, const struct novelty *novelty, float period,
                 const float penalties[PERIOD_COUNT]);
 
 /* How strongly the onsets repeat at that period and its double and quadruple: up to 1. */

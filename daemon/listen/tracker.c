@@ -1,6 +1,7 @@
 #include "listen/tracker.h"
 
 /* In slices. */
+enum { EVIDENCE_SPAN = 8 }; /* round a beat that has just passed */
 static const float EVIDENCE_DELAY = 2; /* from an attack to the peak of its flux */
 static const float COMMIT_AHEAD = 5; /* nearer than this, the filter has begun to spend the beat */
 static const float PASSED_BY = 5.5f;
@@ -20,7 +21,9 @@ static const float FIRST_BEAT_ANYWAY_S = 3.2f;
 static const float DULL_S = 6.5f;
 static const float IDLE_S = 3.5f;
 
-static const float CONFIDENCE_WEIGHTS[4] = {-3, 2, 4, 1};
+static const float SIGN_SHARE_PER_BEAT = 0.25f;
+static const float SIGN_WEIGHTS[SIGN_COUNT] = {1.5f, 1, 0.8f};
+static const float CONFIDENCE_BIAS = -2.3f;
 
 static float seconds_of(int64_t slices)
 {
@@ -83,11 +86,17 @@ static void look_ahead(struct tracker *tracker)
 }
 
 /* A logistic curve, fitted to how often beats were right on labelled music. */
-static void update_confidence(struct tracker *tracker)
+static void update_confidence(struct tracker *tracker, bool steady)
 {
-    tracker->support = lerp(tracker->support, belief_recent_evidence(&tracker->belief, 8), 0.25f);
-    float signs[] = {1, tracker->guess.share, tracker->clarity, tracker->support};
-    tracker->confidence = 1 / (1 + expf(-dot_of(signs, CONFIDENCE_WEIGHTS, COUNT_OF(signs))));
+    const float *past = trail_past(&tracker->belief.evidence);
+    float fresh[SIGN_COUNT] = {
+        [SIGN_SHARE] = tracker->guess.share,
+        [SIGN_STEADY] = steady,
+        [SIGN_ON_BEAT] = highest_of(past, EVIDENCE_SPAN)};
+    for (int sign = 0; sign < SIGN_COUNT; sign++)
+        tracker->signs[sign] = lerp(tracker->signs[sign], fresh[sign], SIGN_SHARE_PER_BEAT);
+    float odds = CONFIDENCE_BIAS + dot_of(tracker->signs, SIGN_WEIGHTS, SIGN_COUNT);
+    tracker->confidence = 1 / (1 + expf(-odds));
 }
 
 static void pass_beat(struct tracker *tracker, int meter)
@@ -100,7 +109,7 @@ static void pass_beat(struct tracker *tracker, int meter)
     fine_beat(&tracker->fine, beat.time);
     bool exact = snap(tracker, &beat);
     tracker->clarity = tempo_clarity(&tracker->tempo, tracker->guess.period);
-    update_confidence(tracker);
+    update_confidence(tracker, stray < STEADY_SHARE);
     double octaves = log2(tracker->guess.period / beat.period);
     flywheel_beat(&tracker->flywheel,
                   &(struct passing){.beat = beat,
@@ -179,7 +188,8 @@ void tracker_step(struct tracker *tracker, const float bands[FLUX_BANDS], const 
 
     struct novelty *novelty = &tracker->novelty;
     flux_step(&tracker->flux, bands, novelty);
-    tempo_step(&tracker->tempo, novelty, tracker->guess.period, tracker->range.penalties);
+    if (tempo_step(&tracker->tempo, novelty, tracker->guess.period, tracker->range.penalties))
+        belief_doubt(&tracker->belief);
     belief_step(&tracker->belief, novelty, tracker->tempo.salience);
     bars_step(&tracker->bars, &tracker->flux, novelty, harmony);
     watch_input(tracker, sounding);

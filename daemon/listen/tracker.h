@@ -24,6 +24,9 @@ struct tracker_timing {
     int frames_per_sample, delay_frames; /* of the samples that the fine stage is fed */
 };
 
+/* What the confidence goes by. */
+enum sign { SIGN_SHARE, SIGN_STEADY, SIGN_ON_BEAT, SIGN_COUNT };
+
 struct tracker {
     struct tracker_timing timing;
     struct flux flux;
@@ -41,7 +44,7 @@ struct tracker {
     bool committed;         /* the next is too near to be changed */
     float strength;         /* of the strongest attack since the last */
     float clarity;          /* of the pulse that the filter follows */
-    float support;          /* the mean evidence on recent beats */
+    float signs[SIGN_COUNT]; /* means over the last few beats */
     int steady_beats;
     int64_t quiet_slices, dull_slices, music_slices;
 
