@@ -22,6 +22,7 @@ static const double SAME_TEMPO_OCTAVES = 0.06;
 /* The user's corrections to a source. For `audio` they last until the song changes. */
 struct corrections {
     int octaves;       /* doubled so many times; halved below 0 */
+    bool doubled;      /* the fixed clock was, and its grid has counted since */
     bool marked;       /* a downbeat was marked, so the tracker's bars are overruled */
     bool mark_next;    /* and it is the next beat to be decided */
     int64_t bars;      /* added to a DAW's bar */
@@ -306,6 +307,7 @@ static void mark_downbeat(struct clock *clock, const struct moment *moment)
         clock->corrections.marked = true;
         clock->corrections.period = moment->heard.grid.period_frames;
     }
+    clock->corrections.doubled = false;
     clock->corrections.mark_next = nearest < 0;
     if (nearest < 0)
         return;
@@ -330,9 +332,11 @@ static void change_octave(struct clock *clock, struct moment *moment, const stru
         outbox_refuse(outbox, moment->now, command, "the tempo would leave %g to %g BPM",
                       SLOWEST_BPM, FASTEST_BPM);
     } else if (clock->source == SOURCE_FIXED) {
-        /* The new beats stay in step with the old; halving keeps the first of the bar. */
+        /* Halving keeps the beats that there were before a doubling, or else the bar's first. */
         const struct beat *last = ledger_last(&clock->ledger);
-        grid.number = last ? last->place : 0;
+        if (!corrections->doubled)
+            grid.number = last ? last->place : 0;
+        corrections->doubled |= step > 0;
         outbox_set_number(outbox, moment->now, PARAM_CLOCK_BPM, bpm);
         clock->fixed = grid_doubled(grid, step);
         clock->fixed.period_frames = fixed_period(moment);
@@ -405,6 +409,8 @@ static void clock_save(const void *self, const struct moment *moment, struct arc
     archive_put_frame(archive, clock->fixed.frame);
     archive_put_number(archive, clock->fixed.offset_frames);
     archive_put_number(archive, clock->corrections.mark_next);
+    archive_put_number(archive, clock->corrections.doubled);
+    archive_put_number(archive, (double)(clock->fixed.number % COUNTER_WRAP));
     ledger_save(&clock->ledger, archive);
 }
 
@@ -419,6 +425,8 @@ static void clock_load(void *self, struct moment *moment, const struct archive *
     clock->fixed.frame = record_frame(&record);
     clock->fixed.offset_frames = record_number(&record, -1e8, 1e8, 0) * record_rate_ratio(&record);
     clock->corrections.mark_next = record_number(&record, 0, 1, 0) > 0;
+    clock->corrections.doubled = record_number(&record, 0, 1, 0) > 0;
+    clock->fixed.number = (int64_t)record_number(&record, -COUNTER_WRAP, COUNTER_WRAP, 0);
     clock->new_source = false;
     clock->owed_frames = 0;
     clock->taps.count = 0;

@@ -81,8 +81,8 @@ static void judge(const struct belief *belief, const float *salience, float *res
         EVIDENCE_GAIN * (MAX(past[0], EVIDENCE_FLOOR) - EVIDENCE_BIAS) + LEAD_IN_GAIN * lead_in[0];
     for (int i = 0; i < PERIOD_COUNT; i++) {
         float seconds = (PERIOD_MIN + i) * (1.0f / SLICES_PER_SECOND);
-        float fit = here + HALF_GAIN * halves[i] / 2 +
-                    sustain[i] + LEAD_OUT_GAIN * lead_out[i] + SALIENCE_GAIN * seconds * salience[i];
+        float fit = here + HALF_GAIN * halves[i] / 2 + sustain[i] + LEAD_OUT_GAIN * lead_out[i] +
+                    SALIENCE_GAIN * seconds * salience[i];
         fits[i] = quick_exp(CLAMP(fit, -40.0f, 20.0f));
     }
 }

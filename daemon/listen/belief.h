@@ -10,7 +10,7 @@ struct belief {
     unsigned now; /* the ring's row for the present slice */
     /* The weight of "the next beat is at this slice, that period after the last". */
     float weights[HORIZON][PERIOD_COUNT];
-    float by_wait[HORIZON];        /* summed over periods, by slices from now */
+    float by_wait[HORIZON]; /* summed over periods, by slices from now */
     float total;
 
     float spread[PERIOD_COUNT];       /* the share that drifts between a period and the next */

@@ -3,6 +3,7 @@
 /* A drum doubles the amplitude of its band at once. Drums are heard in the time domain, hop by
  * hop, since a spectrum's window would make them late. */
 static const float JUMP = 1.8f;
+static const float WARINESS = 2; /* how much more it takes when it may be a flutter of noise */
 static const float PEAK_RISE_FALL = 0.9985f; /* a hop: half in 2.3 s */
 static const float PEAK_LEVEL_FALL = 0.995f;
 
@@ -30,7 +31,8 @@ enum { DROP_BLOCK_HOPS = HOPS_PER_SECOND / 4 };
 
 /* Whether the amplitude has jumped. The newest hops are left out of the comparison, since an attack
  * may take that long. */
-static bool riser_step(struct riser *riser, const struct drum_kind *kind, float amplitude)
+static bool riser_step(struct riser *riser, const struct drum_kind *kind, float amplitude,
+                       bool wary)
 {
     float before = 0;
     for (int age = 2; age < kind->look_back_hops; age++)
@@ -40,7 +42,7 @@ static bool riser_step(struct riser *riser, const struct drum_kind *kind, float 
     riser->rise = MAX(amplitude - before, 0);
     riser->peak_rise = MAX(riser->peak_rise * PEAK_RISE_FALL, riser->rise);
     riser->rest_hops -= riser->rest_hops > 0;
-    return riser->rest_hops == 0 && amplitude > JUMP * before &&
+    return riser->rest_hops == 0 && amplitude > (wary ? WARINESS * JUMP : JUMP) * before &&
            riser->rise > kind->share_of_peak * riser->peak_rise;
 }
 
@@ -74,8 +76,8 @@ void hits_step(struct hits *hits, const struct split *split, float power, float 
     hits->peak_level = MAX(hits->peak_level * PEAK_LEVEL_FALL, sqrtf(power));
     bool jumped[DRUM_COUNT];
     for (int drum = 0; drum < DRUM_COUNT; drum++)
-        jumped[drum] =
-            riser_step(&hits->drums[drum], &KINDS[drum], sqrtf(split->drum_powers[drum]));
+        jumped[drum] = riser_step(&hits->drums[drum], &KINDS[drum], sqrtf(split->drum_powers[drum]),
+                                  hits->wary);
     float snare = hits->drums[DRUM_SNARE].rise, hat = hits->drums[DRUM_HAT].rise;
     jumped[DRUM_SNARE] &= snare > SNARE_OVER_HAT * hat;
     jumped[DRUM_HAT] &= hat > HAT_OVER_SNARE * snare;
@@ -98,7 +100,7 @@ float hits_onset(struct hits *hits, float rise)
     float threshold = MAX(ONSET_LEAST + ONSET_OVER_MEAN * hits->onset_mean,
                           ONSET_SHARE_OF_PEAK * hits->onset_peak);
     hits->onset_mean = lerp(hits->onset_mean, MIN(rise, threshold), 0.05f);
-    if (rise <= threshold || hits->onset_rest_slices > 0)
+    if (rise <= (hits->wary ? WARINESS : 1) * threshold || hits->onset_rest_slices > 0)
         return 0;
     hits->onset_rest_slices = ONSET_REST_SLICES;
     return sqrtf(rise / hits->onset_peak);

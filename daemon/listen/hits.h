@@ -15,6 +15,7 @@ struct riser {
 
 /* Zeroed, it is new. */
 struct hits {
+    bool wary; /* set by the caller while the input may be only noise */
     struct riser drums[DRUM_COUNT];
     float peak_level; /* of the last second or so */
 

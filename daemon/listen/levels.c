@@ -97,15 +97,12 @@ void levels_step(struct levels *levels, const struct loudness *loudness,
                          loudness->musical);
         levels->age++;
         energy = intensity(levels, loudness, CEILING_OVER_GATE * gate);
-        if (loudness->level > gate) {
-            float ceiling = MAX(levels->level.value, CEILING_OVER_GATE * gate);
-            level = loudness->level / (options->auto_gain ? ceiling : FULL_SCALE);
-            for (int band = 0; band < BAND_COUNT; band++)
-                bands[band] = loudness->bands[band] /
-                              (options->auto_gain ? band_ceiling(levels, band, gate) : FULL_SCALE);
-            brightness =
-                quick_log(MAX(loudness->centre_hz / DULL_HZ, 1)) / logf(BRIGHT_HZ / DULL_HZ);
-        }
+        float ceiling = MAX(levels->level.value, CEILING_OVER_GATE * gate);
+        level = loudness->level / (options->auto_gain ? ceiling : FULL_SCALE);
+        for (int band = 0; band < BAND_COUNT; band++)
+            bands[band] = loudness->bands[band] /
+                          (options->auto_gain ? band_ceiling(levels, band, gate / 4) : FULL_SCALE);
+        brightness = quick_log(MAX(loudness->centre_hz / DULL_HZ, 1)) / logf(BRIGHT_HZ / DULL_HZ);
     } else {
         levels->mean_power = levels->mean_drive = 0;
     }

@@ -101,8 +101,9 @@ static void hear_slice(struct listener *listener, const struct listen_options *o
     heard->grid = listener->tracker.grid;
     heard->confidence = listener->tracker.confidence;
 
+    listener->hits.wary = !listener->tracker.musical;
     float onset = hits_onset(&listener->hits, listener->tracker.novelty.rise);
-    heard->hits[HIT_ONSET] = listener->gate.sounding ? onset : 0;
+    heard->hits[HIT_ONSET] = heard->active ? onset : 0;
     struct loudness loudness = measure(listener);
     levels_step(&listener->levels, &loudness, options, heard);
     listener->top_power = 0;

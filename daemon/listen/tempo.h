@@ -23,10 +23,10 @@ struct echo {
 struct tempo {
     int64_t age;
     struct echo echoes[ECHO_COUNT];
-    float recent_match, recent_power; /* of the onsets at the present period */
+    float recent_match, recent_power;  /* of the onsets at the present period */
     float foreseen_power, onset_power; /* over the last half second */
     float usual_foreseen;              /* the share, over the last few */
-    float salience[PERIOD_COUNT];     /* a log-likelihood; the best is 0 */
+    float salience[PERIOD_COUNT];      /* a log-likelihood; the best is 0 */
 };
 
 /* `period` is the one now being followed. `penalties` are added to the salience. Returns true

@@ -1,7 +1,7 @@
 #include "listen/tracker.h"
 
 /* In slices. */
-enum { EVIDENCE_SPAN = 8 }; /* round a beat that has just passed */
+enum { EVIDENCE_SPAN = 8 };            /* round a beat that has just passed */
 static const float EVIDENCE_DELAY = 2; /* from an attack to the peak of its flux */
 static const float COMMIT_AHEAD = 5; /* nearer than this, the filter has begun to spend the beat */
 static const float PASSED_BY = 5.5f;
@@ -89,10 +89,9 @@ static void look_ahead(struct tracker *tracker)
 static void update_confidence(struct tracker *tracker, bool steady)
 {
     const float *past = trail_past(&tracker->belief.evidence);
-    float fresh[SIGN_COUNT] = {
-        [SIGN_SHARE] = tracker->guess.share,
-        [SIGN_STEADY] = steady,
-        [SIGN_ON_BEAT] = highest_of(past, EVIDENCE_SPAN)};
+    float fresh[SIGN_COUNT] = {[SIGN_SHARE] = tracker->guess.share,
+                               [SIGN_STEADY] = steady,
+                               [SIGN_ON_BEAT] = highest_of(past, EVIDENCE_SPAN)};
     for (int sign = 0; sign < SIGN_COUNT; sign++)
         tracker->signs[sign] = lerp(tracker->signs[sign], fresh[sign], SIGN_SHARE_PER_BEAT);
     float odds = CONFIDENCE_BIAS + dot_of(tracker->signs, SIGN_WEIGHTS, SIGN_COUNT);

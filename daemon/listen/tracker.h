@@ -40,10 +40,10 @@ struct tracker {
 
     int64_t now, next_look;
     struct guess guess;
-    struct line last, next; /* the beat that has passed, and the one expected */
-    bool committed;         /* the next is too near to be changed */
-    float strength;         /* of the strongest attack since the last */
-    float clarity;          /* of the pulse that the filter follows */
+    struct line last, next;  /* the beat that has passed, and the one expected */
+    bool committed;          /* the next is too near to be changed */
+    float strength;          /* of the strongest attack since the last */
+    float clarity;           /* of the pulse that the filter follows */
     float signs[SIGN_COUNT]; /* means over the last few beats */
     int steady_beats;
     int64_t quiet_slices, dull_slices, music_slices;

@@ -1,0 +1,329 @@
+/* The transport clock, under a make-believe DAW that reports once a period as JACK would. */
+#include "base/numbers.h"
+#include "engine/part.h"
+#include "support/unit.h"
+
+enum { RATE_HZ = 48000, HOP = 240, LEAD = 2400, TICKS = 1920, BEATS_MAX = 512 };
+
+struct mark {
+    int64_t frame;
+    int place;
+};
+
+struct rig {
+    /* The DAW. It may be changed between calls of `run`, which end on a period. */
+    bool rolling, master;
+    int period, meter;
+    double bpm, beats, loop_end; /* `beats` counts from 0, at the start of bar `first_bar` */
+    int first_bar;
+    int64_t frame;
+    int true_count;
+    struct mark truth[BEATS_MAX];
+
+    void *clock;
+    struct settings settings;
+    struct moment moment;
+    struct outbox outbox;
+    int tick_count, withdrawals;
+    struct mark ticks[BEATS_MAX]; /* sent, and not taken back */
+    struct beat last_beat;
+};
+
+static int set_up(void **state)
+{
+    struct rig *rig = *state = calloc(1, sizeof *rig);
+    rig->master = true;
+    rig->period = 1024;
+    rig->meter = 4;
+    rig->bpm = 133.3;
+    rig->first_bar = 1;
+    rig->clock = calloc(1, clock_part.bytes);
+    settings_init(&rig->settings);
+    rig->settings.numbers[PARAM_CLOCK_SOURCE] = 1;
+    rig->moment = (struct moment){.rate_hz = RATE_HZ,
+                                  .hop_frames = HOP,
+                                  .from = LEAD + HOP,
+                                  .until = LEAD + HOP,
+                                  .settings = &rig->settings};
+    rig->outbox =
+        (struct outbox){.events = ring_new(sizeof(struct event), 64), .settings = &rig->settings};
+    clock_part.refresh(rig->clock, &rig->moment, &rig->outbox);
+    return 0;
+}
+
+static int tear_down(void **state)
+{
+    struct rig *rig = *state;
+    ring_free(rig->outbox.events);
+    free(rig->clock);
+    free(rig);
+    return 0;
+}
+
+static void step(struct rig *rig)
+{
+    struct moment *moment = &rig->moment;
+    moment->now += HOP;
+    moment->until += HOP;
+    clock_part.step(rig->clock, moment, &rig->outbox);
+    moment->from = moment->until;
+
+    int sent = 0;
+    for (struct event event; ring_pop(rig->outbox.events, &event);) {
+        if (event.kind == EVENT_WITHDRAW) {
+            assert_true(moment->pulse.withdrawn && moment->pulse.withdrawn_from == event.frame);
+            rig->withdrawals++;
+            while (rig->tick_count > 0 && rig->ticks[rig->tick_count - 1].frame >= event.frame)
+                rig->tick_count--;
+        } else if (event.kind == EVENT_MESSAGE) {
+            assert_int_equal(event.numbers[0], rig->tick_count);
+            rig->last_beat = moment->pulse.beats[sent++];
+            assert_int_equal(event.frame, rig->last_beat.frame);
+            rig->ticks[rig->tick_count++] = (struct mark){event.frame, (int)event.numbers[1]};
+        }
+    }
+    assert_int_equal(sent, moment->pulse.count);
+}
+
+static void play_period(struct rig *rig)
+{
+    double beat_frames = 60 * RATE_HZ / rig->bpm;
+    int whole = (int)floor(rig->beats);
+    struct command command = {.id = COMMAND_TRANSPORT,
+                              .transport = {.frame = rig->frame,
+                                            .position = llround(rig->beats * beat_frames),
+                                            .rolling = rig->rolling,
+                                            .has_tempo = rig->master,
+                                            .bar = rig->first_bar + whole / rig->meter,
+                                            .beat = whole % rig->meter + 1,
+                                            .tick = floor((rig->beats - whole) * TICKS),
+                                            .ticks_per_beat = TICKS,
+                                            .bpm = rig->master ? rig->bpm : 0,
+                                            .beats_per_bar = rig->meter}};
+    clock_part.obey(rig->clock, &rig->moment, &command, &rig->outbox);
+    if (rig->rolling) {
+        double next = ceil(rig->beats), end = rig->beats + rig->period / beat_frames;
+        if (next < end)
+            rig->truth[rig->true_count++] =
+                (struct mark){rig->frame + llround((next - rig->beats) * beat_frames),
+                              (int)next % rig->meter + 1};
+        rig->beats = rig->loop_end > 0 ? fmod(end, rig->loop_end) : end;
+    }
+    rig->frame += rig->period;
+    while (rig->moment.now + HOP <= rig->frame)
+        step(rig);
+}
+
+static void run(struct rig *rig, double seconds)
+{
+    for (int64_t end = rig->frame + (int64_t)(seconds * RATE_HZ); rig->frame < end;)
+        play_period(rig);
+}
+
+/* Runs until the DAW is that many frames or fewer before a beat. */
+static void run_up_to_beat(struct rig *rig, int frames)
+{
+    do
+        play_period(rig);
+    while ((ceil(rig->beats) - rig->beats) * 60 * RATE_HZ / rig->bpm > frames);
+}
+
+static void order(struct rig *rig, enum command_id id)
+{
+    clock_part.obey(rig->clock, &rig->moment, &(struct command){.id = id}, &rig->outbox);
+}
+
+/* Stops, and compares what was sent with what the DAW played. */
+static void assert_followed(struct rig *rig, int frames)
+{
+    rig->rolling = false;
+    run(rig, 1);
+    assert_false(rig->moment.pulse.running);
+    assert_true(rig->true_count > 3);
+    assert_int_equal(rig->tick_count, rig->true_count);
+    for (int i = 0; i < rig->true_count; i++) {
+        assert_in_range(llabs(rig->ticks[i].frame - rig->truth[i].frame), 0, frames);
+        assert_int_equal(rig->ticks[i].place, rig->truth[i].place);
+    }
+}
+
+static void play_gives_the_first_beat_and_each_to_the_sample(void **state)
+{
+    struct rig *rig = *state;
+    const int periods[] = {64, 300, 1024, 4096};
+    for (int i = 0; i < COUNT_OF(periods); i++) {
+        rig->period = periods[i];
+        run(rig, 0.5);
+        rig->beats = 0;
+        rig->rolling = true;
+        run(rig, 10);
+        assert_float_equal(rig->moment.pulse.bpm, 133.3, 1e-4);
+        assert_followed(rig, 1);
+    }
+}
+
+static void a_start_between_ticks_is_refined(void **state)
+{
+    struct rig *rig = *state;
+    rig->beats = 2 + 200.9 / TICKS; /* ten frames past a tick */
+    rig->rolling = true;
+    run(rig, 5);
+    assert_followed(rig, 1);
+}
+
+static void a_stop_or_locate_withdraws_the_beat_ahead(void **state)
+{
+    struct rig *rig = *state;
+    rig->rolling = true;
+    run_up_to_beat(rig, 1500);
+    run_up_to_beat(rig, 1500);
+    rig->rolling = false;
+    run(rig, 1);
+    assert_int_equal(rig->withdrawals, 1);
+    rig->beats = 16.5;
+    rig->rolling = true;
+    run_up_to_beat(rig, 1500);
+    rig->beats = 40;
+    run(rig, 0.1);
+    assert_int_equal(rig->last_beat.bar, 10);
+    run(rig, 1.2);
+    rig->beats = 3.4;
+    run(rig, 3);
+    assert_followed(rig, 1);
+}
+
+static void a_loop_neither_doubles_nor_loses_its_first_beat(void **state)
+{
+    struct rig *rig = *state;
+    rig->rolling = true;
+    rig->loop_end = 4;
+    run(rig, 30);
+    /* Just after the turn the phase is known only to a tick. */
+    assert_followed(rig, 12);
+}
+
+static void tempo_and_meter_changes_are_followed(void **state)
+{
+    struct rig *rig = *state;
+    rig->rolling = true;
+    run(rig, 2);
+    run_up_to_beat(rig, 2000);
+    rig->bpm = 81;
+    run(rig, 3);
+    while (fmod(rig->beats, 4) > 0.1)
+        play_period(rig);
+    rig->first_bar += (int)(rig->beats / 4);
+    rig->beats = fmod(rig->beats, 4);
+    rig->meter = 7;
+    run(rig, 8);
+    assert_int_equal(rig->last_beat.meter, 7);
+    assert_followed(rig, 1);
+}
+
+static void a_ramp_withdraws_nothing(void **state)
+{
+    struct rig *rig = *state;
+    rig->rolling = true;
+    for (int i = 0; i < 400; i++, rig->bpm += 0.1)
+        play_period(rig);
+    assert_int_equal(rig->withdrawals, 0);
+    assert_followed(rig, 5);
+}
+
+static void small_jumps_keep_one_tick_for_each_beat(void **state)
+{
+    struct rig *rig = *state;
+    const double jumps[] = {0.05, -0.05, 0.2, -0.2, 0.01, -0.4, 0.4};
+    rig->rolling = true;
+    for (int i = 0; i < 3 * COUNT_OF(jumps); i++) {
+        run(rig, 0.6);
+        run_up_to_beat(rig, 1100);
+        for (int late = 0; late < i % 3; late++)
+            play_period(rig);
+        rig->beats += jumps[i / 3];
+    }
+    run(rig, 1);
+    rig->rolling = false;
+    run(rig, 1);
+    assert_int_equal(rig->tick_count, (int)ceil(rig->beats));
+    for (int i = 0; i < rig->tick_count; i++)
+        assert_int_equal(rig->ticks[i].place, i % 4 + 1);
+}
+
+static void without_a_master_the_fixed_tempo_counts_from_frame_0(void **state)
+{
+    struct rig *rig = *state;
+    rig->master = false;
+    rig->bpm = 120;
+    rig->beats = 5.25;
+    rig->rolling = true;
+    run(rig, 5);
+    assert_followed(rig, 1);
+}
+
+static void downbeat_double_and_halve_apply_to_a_daw(void **state)
+{
+    struct rig *rig = *state;
+    rig->bpm = 120;
+    rig->rolling = true;
+    run(rig, 3.1);
+    order(rig, COMMAND_CLOCK_DOWNBEAT);
+    run(rig, 2);
+    assert_int_equal(rig->last_beat.number, 4);
+    order(rig, COMMAND_CLOCK_HALVE);
+    run(rig, 2);
+    assert_float_equal(rig->moment.pulse.bpm, 60, 1e-4);
+    assert_int_equal(rig->last_beat.frame, 7 * RATE_HZ);
+    order(rig, COMMAND_CLOCK_DOUBLE);
+    order(rig, COMMAND_CLOCK_DOUBLE);
+    run(rig, 1.2);
+    assert_float_equal(rig->moment.pulse.bpm, 240, 1e-4);
+    assert_int_equal(rig->last_beat.frame, RATE_HZ * 33 / 4);
+    order(rig, COMMAND_CLOCK_HALVE);
+    run(rig, 0.8);
+    assert_int_equal(rig->last_beat.number, 12);
+}
+
+static void a_master_s_nonsense_is_survived(void **state)
+{
+    struct rig *rig = *state;
+    const double numbers[] = {0, -1, 1e-300, 4, 120, 1e300, NAN, INFINITY};
+    const int count = COUNT_OF(numbers);
+    for (int i = 0; i < count * count * count * count; i++) {
+        struct command command = {
+            .id = COMMAND_TRANSPORT,
+            .transport = {.frame = rig->moment.now,
+                          .position = rig->moment.now,
+                          .rolling = true,
+                          .has_tempo = true,
+                          .bar = i % 2 ? INT32_MAX : INT32_MIN,
+                          .beat = i % 3 - 1,
+                          .tick = numbers[i % count],
+                          .ticks_per_beat = numbers[i / count % count],
+                          .bpm = numbers[i / count / count % count],
+                          .beats_per_bar = numbers[i / count / count / count]}};
+        clock_part.obey(rig->clock, &rig->moment, &command, &rig->outbox);
+        step(rig);
+    }
+    assert_true(rig->tick_count > 10);
+    for (int i = 1; i < rig->tick_count; i++)
+        assert_true(rig->ticks[i].frame > rig->ticks[i - 1].frame && rig->ticks[i].place >= 1);
+}
+
+int main(void)
+{
+#define RIGGED(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
+    const struct CMUnitTest tests[] = {
+        RIGGED(play_gives_the_first_beat_and_each_to_the_sample),
+        RIGGED(a_start_between_ticks_is_refined),
+        RIGGED(a_stop_or_locate_withdraws_the_beat_ahead),
+        RIGGED(a_loop_neither_doubles_nor_loses_its_first_beat),
+        RIGGED(tempo_and_meter_changes_are_followed),
+        RIGGED(a_ramp_withdraws_nothing),
+        RIGGED(small_jumps_keep_one_tick_for_each_beat),
+        RIGGED(without_a_master_the_fixed_tempo_counts_from_frame_0),
+        RIGGED(downbeat_double_and_halve_apply_to_a_daw),
+        RIGGED(a_master_s_nonsense_is_survived),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
