@@ -13,6 +13,7 @@ static const double LOOP_GRACE_S = 0.1;
 struct reading {
     int64_t number;
     double fraction, doubt, period_frames;
+    double first_guess; /* at the true fraction, from this report alone */
     int meter;
 };
 
@@ -27,11 +28,17 @@ static bool has_master(const struct transport *report)
 static struct reading read_master(const struct transport *report, int rate_hz, int meter)
 {
     int its_meter = (int)ceilf(report->beats_per_bar);
-    return (struct reading){.number = ((int64_t)report->bar - 1) * its_meter + report->beat - 1,
-                            .fraction = report->tick / report->ticks_per_beat,
-                            .doubt = 1 / report->ticks_per_beat,
-                            .period_frames = 60.0 * rate_hz / report->bpm,
-                            .meter = meter ? meter : its_meter};
+    struct reading reading = {.number = ((int64_t)report->bar - 1) * its_meter + report->beat - 1,
+                              .fraction = report->tick / report->ticks_per_beat,
+                              .doubt = 1 / report->ticks_per_beat,
+                              .period_frames = 60.0 * rate_hz / report->bpm,
+                              .meter = meter ? meter : its_meter};
+    /* If the DAW's frame agrees with its tick, the song has had one tempo, and the frame is exact.
+     */
+    double by_frame = fmod((double)report->position / reading.period_frames, 1);
+    bool agrees = by_frame >= reading.fraction && by_frame < reading.fraction + reading.doubt;
+    reading.first_guess = agrees ? by_frame : reading.fraction;
+    return reading;
 }
 
 static struct reading read_position(int64_t position, int rate_hz, double bpm, int meter)
@@ -39,6 +46,7 @@ static struct reading read_position(int64_t position, int rate_hz, double bpm, i
     double period_frames = 60.0 * rate_hz / bpm, beats = (double)position / period_frames;
     return (struct reading){.number = (int64_t)floor(beats),
                             .fraction = beats - floor(beats),
+                            .first_guess = beats - floor(beats),
                             .period_frames = period_frames,
                             .meter = meter ? meter : 4};
 }
@@ -72,13 +80,13 @@ static double compare(struct follower *follower, const struct reading *reading, 
     if (fabs(jump_frames) >= period / 2) {
         /* A loop may have turned inside the last period, and so already passed its first beat. */
         note_upset(follower, UPSET_JUMP, frame, CLAMP(elapsed, 0, LOOP_GRACE_S * rate_hz));
-        return reading->fraction;
+        return reading->first_guess;
     }
     bool slipped = fabs(jump_frames) > SLIP_S * rate_hz;
     if (slipped || reading->meter != grid->meter ||
         fabs(period / grid->period_frames - 1) > TEMPO_STEP)
         note_upset(follower, UPSET_SLIP, frame, MAX(jump_frames, 0) + 1);
-    return slipped ? reading->fraction : fraction;
+    return slipped ? reading->first_guess : fraction;
 }
 
 void follower_report(struct follower *follower, const struct transport *report, int rate_hz,
@@ -95,7 +103,7 @@ void follower_report(struct follower *follower, const struct transport *report, 
     struct reading reading = has_master(report)
                                  ? read_master(report, rate_hz, meter)
                                  : read_position(report->position, rate_hz, own_bpm, meter);
-    double fraction = reading.fraction;
+    double fraction = reading.first_guess;
     if (was_running)
         fraction = compare(follower, &reading, report->frame, rate_hz);
     else if (had_report || report->position == 0)

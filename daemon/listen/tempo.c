@@ -135,6 +135,12 @@ bool tempo_step(struct tempo *tempo, const struct novelty *novelty, float period
     return cut;
 }
 
+bool tempo_is_pulsing(const struct tempo *tempo)
+{
+    return tempo->onset_power > LEAST_ONSET_POWER / 2 &&
+           tempo->foreseen_power > FORESEEN_AFTER_CUT * tempo->onset_power;
+}
+
 float tempo_clarity(const struct tempo *tempo, float period)
 {
     const struct echo *echo = &tempo->echoes[ECHO_ONSET];

@@ -34,5 +34,8 @@ struct tempo {
 bool tempo_step(struct tempo *tempo, const struct novelty *novelty, float period,
                 const float penalties[PERIOD_COUNT]);
 
+/* Whether there have been onsets in the last moments, and earlier beats foresaw them. */
+bool tempo_is_pulsing(const struct tempo *tempo);
+
 /* How strongly the onsets repeat at that period and its double and quadruple: up to 1. */
 float tempo_clarity(const struct tempo *tempo, float period);

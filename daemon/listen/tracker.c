@@ -139,8 +139,9 @@ static void watch_input(struct tracker *tracker, bool sounding)
 {
     change_step(&tracker->change, flux_logs(&tracker->flux));
     tracker->quiet_slices = sounding ? 0 : tracker->quiet_slices + 1;
-    tracker->musical =
-        tracker->change.changing && (tracker->change.moving_on || tracker->clarity > CLEAR);
+    /* Dense music can be as restless as noise, but it has a pulse. */
+    bool pulsing = tracker->clarity > CLEAR && tempo_is_pulsing(&tracker->tempo);
+    tracker->musical = tracker->change.changing && (tracker->change.moving_on || pulsing);
     if (tracker->musical) {
         tracker->dull_slices = 0;
         tracker->music_slices++;

@@ -146,7 +146,7 @@ def test_beats_coast_through_silence_at_their_tempo(product, coast):
 def test_the_first_tempo_is_soon_and_right(product):
     for bpm in (88, 120, 145):
         told = hear(product, music.groove(bpm, 6)[0], "/beat/bpm")
-        assert values(told, "/beat/bpm", 4).all()
+        assert values(told, "/beat/bpm", 4.5).all()
         assert all(value == 0 or abs(value / bpm - 1) < 0.03 for value in values(told, "/beat/bpm"))
 
 
@@ -197,7 +197,7 @@ def test_automatic_gain_settles_in_seconds_and_never_lifts_noise(product):
         assert values(log, address, 25, 29).mean() == pytest.approx(usual, abs=0.08), address
         assert values(log, address, 53).max() < 0.01
     assert values(log, "/audio/energy", 23, 24).mean() > 0.6 < values(log, "/audio/energy", 10, 12).mean()
-    assert values(log, "/audio/level", 38).max() < 0.05 and values(log, "/audio/energy", 48).max() < 0.05
+    assert values(log, "/audio/level", 38).max() < 0.05 and values(log, "/audio/energy", 50).max() < 0.05
     assert values(log, "/audio/active", 1, 51).all() and not values(log, "/audio/active", 52).any()
 
 

@@ -14,8 +14,8 @@ struct rig {
     /* The DAW. It may be changed between calls of `run`, which end on a period. */
     bool rolling, master;
     int period, meter;
-    double bpm, beats, loop_end; /* `beats` counts from 0, at the start of bar `first_bar` */
-    int first_bar;
+    double bpm, beats, loop_end;    /* `beats` counts from 0, at the start of bar `first_bar` */
+    int first_bar, position_offset; /* the latter stands for earlier changes of tempo */
     int64_t frame;
     int true_count;
     struct mark truth[BEATS_MAX];
@@ -89,17 +89,18 @@ static void play_period(struct rig *rig)
 {
     double beat_frames = 60 * RATE_HZ / rig->bpm;
     int whole = (int)floor(rig->beats);
-    struct command command = {.id = COMMAND_TRANSPORT,
-                              .transport = {.frame = rig->frame,
-                                            .position = llround(rig->beats * beat_frames),
-                                            .rolling = rig->rolling,
-                                            .has_tempo = rig->master,
-                                            .bar = rig->first_bar + whole / rig->meter,
-                                            .beat = whole % rig->meter + 1,
-                                            .tick = floor((rig->beats - whole) * TICKS),
-                                            .ticks_per_beat = TICKS,
-                                            .bpm = rig->master ? rig->bpm : 0,
-                                            .beats_per_bar = rig->meter}};
+    struct command command = {
+        .id = COMMAND_TRANSPORT,
+        .transport = {.frame = rig->frame,
+                      .position = llround(rig->beats * beat_frames) + rig->position_offset,
+                      .rolling = rig->rolling,
+                      .has_tempo = rig->master,
+                      .bar = rig->first_bar + whole / rig->meter,
+                      .beat = whole % rig->meter + 1,
+                      .tick = floor((rig->beats - whole) * TICKS),
+                      .ticks_per_beat = TICKS,
+                      .bpm = rig->master ? rig->bpm : 0,
+                      .beats_per_bar = rig->meter}};
     clock_part.obey(rig->clock, &rig->moment, &command, &rig->outbox);
     if (rig->rolling) {
         double next = ceil(rig->beats), end = rig->beats + rig->period / beat_frames;
@@ -165,6 +166,8 @@ static void play_gives_the_first_beat_and_each_to_the_sample(void **state)
 static void a_start_between_ticks_is_refined(void **state)
 {
     struct rig *rig = *state;
+    rig->bpm = 127.13;
+    rig->position_offset = 5000;
     rig->beats = 2 + 200.9 / TICKS; /* ten frames past a tick */
     rig->rolling = true;
     run(rig, 5);
@@ -198,8 +201,7 @@ static void a_loop_neither_doubles_nor_loses_its_first_beat(void **state)
     rig->rolling = true;
     rig->loop_end = 4;
     run(rig, 30);
-    /* Just after the turn the phase is known only to a tick. */
-    assert_followed(rig, 12);
+    assert_followed(rig, 1);
 }
 
 static void tempo_and_meter_changes_are_followed(void **state)
