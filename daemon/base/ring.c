@@ -98,14 +98,6 @@ uint64_t ring_drops(const struct ring *ring)
     return atomic_load_explicit(&ring->drops, memory_order_relaxed);
 }
 
-void ring_rewind(struct ring *ring)
-{
-    if (ring_peek(ring))
-        return;
-    atomic_store_explicit(&ring->written, 0, memory_order_relaxed);
-    atomic_store_explicit(&ring->read, 0, memory_order_relaxed);
-}
-
 void ring_pin(struct ring *ring)
 {
     const size_t bytes = ring->capacity * ring->item_bytes;

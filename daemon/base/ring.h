@@ -25,9 +25,5 @@ bool ring_pop(struct ring *ring, void *item) REALTIME;
 /* Any thread. */
 uint64_t ring_drops(const struct ring *ring);
 
-/* Only while one thread is both writer and reader: an empty ring starts again at its first item,
- * which keeps the rest of it out of memory and cache. */
-void ring_rewind(struct ring *ring);
-
 /* Brings the ring's memory in and, where limits allow, keeps it there. Before it is used. */
 void ring_pin(struct ring *ring);

@@ -77,8 +77,10 @@ const struct survey *chunks_survey(struct chunks *chunks, const struct settings 
     struct land land;
     land_init(&land, settings);
     const bool new_epoch = !land_same(&land, &survey->land);
-    if (new_epoch)
+    if (new_epoch) {
         survey->epoch = survey->epoch % (COUNTER_WRAP - 1) + 1;
+        chunks->knows_camera = false; /* A new land has its valley, and so the camera, elsewhere. */
+    }
     chunks->revision += new_epoch || chunks->view != settings_integer(settings, PARAM_MESH_VIEW);
     chunks->view = settings_integer(settings, PARAM_MESH_VIEW);
     chunks->land_stale = false;
@@ -189,11 +191,13 @@ static bool send_to(struct chunks *chunks, struct post *post, struct outlet *out
 bool chunks_send(struct chunks *chunks, struct post *post)
 {
     bool more = false;
-    for (int i = 0; i < post->count && chunks->knows_camera; i++) {
+    for (int i = 0; i < post->count; i++) {
         struct outlet *outlet = post->outlets[i];
         if (!outlet->takes_mesh || outlet->opening.owed)
             continue;
         chunks_survey(chunks, post->settings);
+        if (!chunks->knows_camera)
+            break;
         if (chunks->tidy_revision != chunks->revision)
             forget_distant(chunks, post);
         chunks->tidy_revision = chunks->revision;

@@ -198,6 +198,8 @@ static void take_event(struct hub *hub, const struct event *event)
         chunks_note(&hub->chunks, event);
         if (event->peer.kind == PEER_NOBODY)
             post_schedule(&hub->post, event);
+        else if (event->sent == SENT_DONE)
+            post_verdict(&hub->post, &event->peer, event);
         else
             post_reply_event(&hub->post, &event->peer, event);
         break;

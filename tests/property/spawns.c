@@ -136,7 +136,6 @@ static void watch(struct oracle *oracle)
             if (oracle->living[i].on_beat && oracle->living[i].frame >= event.frame)
                 oracle->living[i] = oracle->living[--oracle->count];
     }
-    ring_rewind(oracle->rig->outbox.events);
 }
 
 static void hop(struct oracle *oracle)

@@ -146,7 +146,6 @@ static void require_streams_in_range(struct rig *rig, uint32_t seed)
                 fail_msg("seed %u: %s holds %g", seed, row->address, value);
         }
     }
-    ring_rewind(rig->outbox.events);
 }
 
 static void streams_stay_in_range_and_colours_in_gamut(void **state)

@@ -143,10 +143,10 @@ class Product:
         self.endpoints.append(Endpoint(daemon and (host, daemon.port), host))
         return self.endpoints[-1]
 
-    def daemon(self, *options, port=None, env=None, host="127.0.0.1", **setup):
+    def daemon(self, *options, port=None, env=None, host="127.0.0.1", launcher=(), **setup):
         """A live daemon that answers. It has a `port`, and an Endpoint as `client`."""
         port = port or unused_port()
-        daemon = self.start(*self.daemon_words(**setup), "--port", port, *options, env=env)
+        daemon = self.start(*launcher, *self.daemon_words(**setup), "--port", port, *options, env=env)
         daemon.port = port
         daemon.client = self.endpoint(daemon, host)
 

@@ -135,7 +135,6 @@ static inline void rig_drop_events(struct rig *rig)
 {
     while (ring_peek(rig->outbox.events))
         ring_skip(rig->outbox.events);
-    ring_rewind(rig->outbox.events);
 }
 
 /* The caller frees the archive. Parameters are not in it. */

@@ -1,0 +1,79 @@
+/* A running engine and mixer with one pool and one scene, for a fuzzer to feed what it has parsed.
+ */
+#pragma once
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "engine/engine.h"
+#include "host/show.h"
+#include "mixer/mixer.h"
+
+enum { RIG_RATE_HZ = 48000, RIG_HOP_FRAMES = RIG_RATE_HZ / HOPS_PER_SECOND };
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
+
+struct rig {
+    struct show show;
+    struct tally tally;
+    struct engine_outputs outputs;
+    struct engine *engine;
+    struct mixer *mixer;
+};
+
+/* The caller frees its bytes. */
+static inline struct text_file rig_file(const uint8_t *bytes, size_t size)
+{
+    struct text_file file = {calloc(size + 1, 1), size};
+    if (!file.bytes)
+        abort();
+    memcpy(file.bytes, bytes, size);
+    return file;
+}
+
+/* Made once. Its config is named by TERRASONG_FUZZ_CONFIG. */
+static inline struct rig *rig_get(void)
+{
+    static struct rig rig;
+    static struct clip_store *store;
+    if (rig.engine)
+        return &rig;
+    enum config_fault fault;
+    struct problem problem;
+    struct layout layout;
+    store = show_store_new();
+    rig.show.config = config_load(&(struct config_source){getenv("TERRASONG_FUZZ_CONFIG")}, NULL,
+                                  &fault, &problem);
+    if (!rig.show.config || !show_load(&rig.show, store, RIG_RATE_HZ, &problem) ||
+        !show_layout(rig.show.config, RIG_RATE_HZ, &layout, NULL, &problem)) {
+        fprintf(stderr, "%s\n", problem.text);
+        abort();
+    }
+    rig.outputs = (struct engine_outputs){ring_new(sizeof(struct event), EVENT_RING_ITEMS),
+                                          ring_new(sizeof(struct cue), CUE_RING_ITEMS), &rig.tally};
+    rig.engine = engine_new(&rig.show.setup, RIG_RATE_HZ, rig.outputs);
+    rig.mixer = mixer_new(&layout, NULL, RIG_RATE_HZ, 0);
+    return &rig;
+}
+
+/* Whatever it was told, the engine sends finite numbers and the mixer stays within full scale. */
+static inline void rig_run(struct rig *rig, int hops)
+{
+    static const float silence[RIG_HOP_FRAMES];
+    float left[RIG_HOP_FRAMES], right[RIG_HOP_FRAMES];
+    while (hops--) {
+        engine_hop(rig->engine, silence, silence);
+        mixer_run(rig->mixer, rig->outputs.cues, NULL, NULL, (float *[]){left, right},
+                  RIG_HOP_FRAMES);
+        for (int i = 0; i < RIG_HOP_FRAMES; i++)
+            if (!(fabsf(left[i]) <= 1 && fabsf(right[i]) <= 1))
+                abort();
+        for (struct event event; ring_pop(rig->outputs.events, &event);)
+            for (int i = 0; event.kind == EVENT_MESSAGE && i < EVENT_NUMBERS_MAX; i++)
+                if (!isfinite(event.numbers[i])) {
+                    fprintf(stderr, "%s is not finite\n", sent_rows[event.sent].address);
+                    abort();
+                }
+    }
+}

@@ -1,0 +1,28 @@
+/* Scripts, through the reader into the engine. */
+#include "fuzz/rig.h"
+
+#include "host/requests.h"
+
+static void obey(void *context, const struct command *command)
+{
+    engine_obey(context, command);
+}
+
+static void take(void *context, const struct message *message)
+{
+    struct rig *rig = context;
+    requests_for_engine(engine_settings(rig->engine), message, obey, rig->engine);
+    rig_run(rig, 1);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+{
+    struct text_file file = rig_file(bytes, size);
+    struct script script;
+    struct problem problem;
+    int next = 0;
+    if (script_parse(&script, &file, engine_settings(rig_get()->engine), &problem))
+        script_play(&script, &next, INFINITY, take, rig_get());
+    script_clear(&script);
+    return 0;
+}

@@ -1,0 +1,52 @@
+"""Writes the fuzzers' first inputs, and their rig's config, from what the daemon itself prints."""
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+
+from support import music  # noqa: E402
+from support.osc import pack, pack_bundle, read_log  # noqa: E402
+from support.product import SOURCE, Product  # noqa: E402
+
+COMMANDS = """0 /pool/p/play
+0 /bird/sing i 1
+0 /spawn/burst i 9
+0 /spawn/remove i 1
+0 /glide sff /terrain/speed 50 1
+0 /scene/load sfi s 1 1
+0 /seed/renew s "birds"
+0 /clock/tap
+0 /clock/downbeat
+0 /mix/test
+0 /bird/look i 2
+0 /subscribe is 9000 "/beat"
+0 /pool/*/{gain_db,v[a-z]ices} f 3
+"""
+
+
+def main(folder):
+    def write(target, contents):
+        (folder / target).mkdir(exist_ok=True)
+        for index, content in enumerate(contents):
+            (folder / target / f"seed{index}").write_bytes(content if isinstance(content, bytes) else content.encode())
+
+    (folder / "clips").mkdir(parents=True, exist_ok=True)
+    with Product(folder) as product:
+        for index in range(6):
+            product.sound_file(music.tone(300 + 90 * index, 0.05), path=folder / f"clips/{index}.wav")
+        config = folder / "rig.conf"
+        config.write_text("[pool p]\npath = clips\ntrigger = beat\n[scene s]\n/terrain/speed = 1\n[biome b]\n"
+                          "[target t]\nmap = /beat/bpm /a 0 1 2 3\n[clock]\nsource = fixed\n")
+        printed = product.run(*product.daemon_words(config), "--check").stdout
+        write("config", [config.read_text(), *printed.split("\n\n")])
+        opening = product.render(config=config, seconds=0.001).text
+        write("script", [COMMANDS, *opening.splitlines()])
+        packets = [pack(m.address, *m.args, types=m.types) for m in read_log(opening + COMMANDS)]
+        write("packet", [*packets, pack_bundle(packets[0], pack_bundle(*packets[-3:]))])
+        product.render(config=config, seconds=3, script=[*COMMANDS.splitlines(), "0.7 /state/save s a"])
+        states = [path.read_text().rsplit("\nend", 1)[0].splitlines() for path in (folder / "terrasong/a.state", SOURCE / "tests/data/format1.state")]
+        write("state", ["\n".join(line for line in lines if keeps_all or not line.startswith("set ")) for lines in states for keeps_all in (0, 1)])
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]).resolve())

@@ -1,0 +1,23 @@
+/* Saved states, through the reader into the engine. Each is given a last line that skips the
+ * checksum, or hardly any would get further than that. */
+#include "fuzz/rig.h"
+
+#include "io/state_file.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+{
+    struct text_file file = {0};
+    struct problem problem;
+    struct archive *archive = archive_new();
+    FILE *out = open_memstream(&file.bytes, &file.size);
+    fwrite(bytes, 1, size, out);
+    fputs("\nend edited\n", out);
+    fclose(out);
+    if (state_file_parse(&file, archive, &problem)) {
+        engine_obey(rig_get()->engine, &(struct command){.id = COMMAND_RESTORE, .parcel = archive});
+        rig_run(rig_get(), 4);
+    }
+    archive_free(archive);
+    free(file.bytes);
+    return 0;
+}

@@ -1,0 +1,96 @@
+"""Glides, scenes, the order in which they follow, and seeds."""
+import numpy as np
+import pytest
+
+from support import music
+
+SCENES = """[scene calm]
+/terrain/speed = 1
+/spawn/count = 0
+/day/source = manual
+/palette/colours = #204060
+[scene wild]
+/terrain/speed = 41
+/spawn/count = 8
+"""
+FIXED = {"/clock/source": "fixed", "/clock/bpm": 120}
+
+
+def numbered(count):
+    return "".join(f"[scene s{i}]\n/terrain/speed = {i}\n" for i in range(count))
+
+
+def test_a_glide_is_a_straight_line_that_ends_on_its_value(product):
+    steps = product.render(seconds=4, only="/terrain/speed", script=["1 /glide sff /terrain/speed 1000 2"],
+                           settings={"/terrain/speed": 20}).log.at("/terrain/speed", 1)
+    assert len(steps) > 100 and (steps.times[-1], steps.column()[-1]) == (3, 100)
+    assert np.allclose(steps.column(), 20 + 40 * (np.array(steps.times) - 1), atol=0.01)
+
+
+def test_a_set_or_another_glide_takes_over(product):
+    log = product.render(seconds=6, only="/terrain", script=[
+        "0 /glide sff /terrain/speed 100 5", "1 /terrain/speed f 3",
+        "0 /glide sff /terrain/peak 1000 5", "1 /glide sff /terrain/peak 0 1"]).log
+    assert log.at("/terrain/speed", 1.001).args == [] and log.at("/terrain/speed").column()[-1] == 3
+    peaks = log.at("/terrain/peak", 1)
+    assert peaks.column() == sorted(peaks.column(), reverse=True) and (peaks.times[-1], peaks.column()[-1]) == (2, 0)
+
+
+def test_a_scene_ends_exactly_on_its_values(product):
+    log = product.render(seconds=8, config=SCENES, script=["1 /scene/load sf wild 2", "4 /scene/load s CALM", "7 /scene/load s none"]).log
+    assert log.at("/scene/change").args == [["wild", 2], ["calm", 2]]
+    assert log.at("/terrain/speed", 0, 4).column()[-1] == 41 and log.at("/terrain/speed").column()[-1] == 1
+    assert log.at("/spawn/count", 1, 4).column() == list(range(2, 9)) and log.at("/spawn/count").column()[-1] == 0
+    assert (log.at("/day/source").times[-1], log.at("/palette/colours").args[-1]) == (4, ["#204060"])
+    assert "none" in log.at("/fail").args[0][1]
+
+
+def test_a_scene_waits_for_the_bar_only_while_there_are_beats(product):
+    script = ["2.3 /scene/load sfi wild 1 1"]
+    log = product.render(seconds=6, config=SCENES, script=script, settings=FIXED, only="/scene/change,/beat/tick").log
+    bar = next(tick.time for tick in log.at("/beat/tick", 2.4) if tick.args[1] == 1)
+    assert log.at("/scene/change").times == [pytest.approx(bar, abs=0.006)]
+    assert product.render(seconds=3, config=SCENES, script=script, only="/scene/change").log.times == [2.3]
+
+
+@pytest.mark.parametrize("count", [2, 3, 4, 7])
+def test_scenes_follow_every_n_beats_without_early_repeats(product, count):
+    changes = product.render(seconds=60, seed=count, config=numbered(count) + "[scene aside]\nfollows = off\n", only="/scene/change",
+                             settings={**FIXED, "/clock/bpm": 240, "/scene/advance": "beats", "/scene/beats": 2}).log
+    names, apart = changes.column(), min((count + 1) // 2, count - 1) + 1
+    assert len(names) == 120 and np.allclose(np.diff(changes.times), 0.5, atol=0.006)
+    assert set(names) == {f"s{i}" for i in range(count)}
+    assert all(len(set(names[i:i + apart])) == apart for i in range(len(names) - apart))
+    assert count < 4 or names[:60] != names[count:60 + count]
+
+
+def test_scenes_follow_the_hours(product):
+    config = "[scene day]\nhour_from = 6.5\nhour_to = 18\n[scene night]\nhour_from = 18\nhour_to = 6.5\n"
+    changes = product.render(seconds=30, config=config, only="/scene/change",
+                             settings={"/scene/advance": "hour", "/day/length": 24, "/day/hour": 8}).log
+    assert changes.column() == ["day", "night", "day"] and np.allclose(changes.times, [0, 10, 22.5], atol=0.1)
+
+
+def test_a_drop_brings_the_next_scene(product):
+    beat = music.groove(126, 24)[0]
+    song = np.concatenate([beat, music.pads(np.arange(0, 12, 1.9), 12), beat[:len(beat) // 4]])
+    log = product.render(music=song, config=SCENES, settings={"/scene/advance": "drop"}, only="/scene/change,/audio/drop").log
+    assert log.at("/scene/change").times == log.at("/audio/drop").times != []
+
+
+@pytest.mark.parametrize("part, address", [("terrain", "/terrain/profile"), ("palette", "/palette/main"), ("spawns", "/spawn/new"),
+                                           ("birds", "/bird/song"), ("pools", "/clip/start")])
+def test_a_part_is_reseeded_alone(product, part, address):
+    folder = product.clip_folder(music.tone(400, 0.01) for _ in range(9))
+    # Only what each part chooses by itself: places and colours depend on other parts too.
+    chosen = {"/terrain/profile": slice(None), "/palette/main": slice(None), "/spawn/new": slice(1, 8),
+              "/bird/song": slice(0, 3), "/clip/start": slice(0, 2)}
+    actions = [f"{at} {action}" for at in range(2, 8) for action in ("/spawn/burst i 1", f"/bird/sing i {at}", "/pool/p/play")]
+
+    def choices(script):
+        log = product.render(seconds=9, config=f"[pool p]\npath = {folder}\ntrigger = manual", script=script + actions,
+                             settings={"/bird/activity": 0, "/height/override": 1}, only=",".join(chosen)).log
+        return {name: [args[span] for args in log.at(name, 1.5).args] for name, span in chosen.items()}
+
+    before, after = choices([]), choices([f"1 /seed/renew s {part}"])
+    assert [name for name in chosen if before[name] != after[name]] == [address]
