@@ -31,29 +31,18 @@ void bars_step(struct bars *restrict bars, const struct flux *flux, const struct
     }
 }
 
-static float unlikeness(const float *a, const float *b, int count)
-{
-    float cosine = dot_of(a, b, count) / (sqrtf(dot_of(a, a, count) * dot_of(b, b, count)) + 1e-9f);
-    return sqrtf(MAX(1 - cosine, 0));
-}
-
-/* Notes show as peaks over the neighbouring semitones. */
 static void find_harmony_cues(struct bars *bars, float memory, float cues[BAR_CUES])
 {
-    float logs[HARMONY_BANDS], peaks[HARMONY_BANDS], fresh = 0;
+    float notes[HARMONY_BANDS], fresh = 0;
     int count = MAX(bars->harmonies, 1);
     float level = sum_of(bars->harmony, HARMONY_BANDS) / (HARMONY_BANDS * count);
     bars->harmony_level = lerp(bars->harmony_level, level, memory);
+    chords_find_notes(bars->harmony, bars->harmony_level * count, notes);
     for (int band = 0; band < HARMONY_BANDS; band++)
-        logs[band] = quick_log(1 + 3 * bars->harmony[band] / count / (bars->harmony_level + 1e-9f));
-    for (int band = 0; band < HARMONY_BANDS; band++) {
-        int first = CLAMP(band - 2, 0, HARMONY_BANDS - 5);
-        peaks[band] = MAX(logs[band] - sum_of(logs + first, 5) / 5, 0);
-        fresh += MAX(peaks[band] - bars->last_peaks[band], 0);
-    }
+        fresh += MAX(notes[band] - bars->last_notes[band], 0);
     cues[CUE_NEW_NOTES] = sqrtf(fresh / HARMONY_BANDS);
-    cues[CUE_HARMONY] = unlikeness(peaks, bars->last_peaks, HARMONY_BANDS);
-    memcpy(bars->last_peaks, peaks, sizeof peaks);
+    cues[CUE_HARMONY] = sqrtf(unlikeness(notes, bars->last_notes, HARMONY_BANDS));
+    memcpy(bars->last_notes, notes, sizeof notes);
 }
 
 static float find_timbre_cue(struct bars *bars)
@@ -64,7 +53,7 @@ static float find_timbre_cue(struct bars *bars)
         bars->last_timbres[1][band] = bars->last_timbres[0][band];
         bars->last_timbres[0][band] = bars->timbre[band] / MAX(bars->slices, 1);
     }
-    return unlikeness(bars->last_timbres[0], before, FLUX_BANDS);
+    return sqrtf(unlikeness(bars->last_timbres[0], before, FLUX_BANDS));
 }
 
 /* The cues, in deviations, of the beat that lies `age` slices back and whose span has just ended.

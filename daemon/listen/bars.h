@@ -1,9 +1,10 @@
 /* Stage 5 of the tracker: finds the downbeat and the meter from what happens on each beat. */
 #pragma once
 
+#include "listen/chords.h"
 #include "listen/flux.h"
 
-enum { HARMONY_BANDS = 60, METER_MAX = 12 };
+enum { METER_MAX = 12 };
 
 enum bar_cue {
     CUE_NEW_NOTES,
@@ -30,7 +31,7 @@ struct bars {
     struct trail bass, treble;
     /* Of the beats before. */
     int beats;
-    float last_peaks[HARMONY_BANDS], last_timbres[2][FLUX_BANDS];
+    float last_notes[HARMONY_BANDS], last_timbres[2][FLUX_BANDS];
     float means[BAR_CUES], variances[BAR_CUES];
 
     int asked_meter;

@@ -2,23 +2,24 @@
 
 /* The log-likelihood of a beat. It is judged by the evidence at it, by an onset halfway to it,
  * by how long the sound of the beat before lasted, and by its period's salience. */
-static const float EVIDENCE_GAIN = 1.6f;
-static const float EVIDENCE_BIAS = 0.35f;
-static const float EVIDENCE_FLOOR = -0.45f; /* a silent beat is no worse than a weak one */
-static const float HALF_GAIN = 0.4f;
-static const float SUSTAIN_SLICES = 10;  /* after the beat */
-static const float SALIENCE_GAIN = 2.5f; /* a second */
+static const float EVIDENCE_GAIN = 1.65f;
+static const float EVIDENCE_BIAS = 0.303f;
+static const float EVIDENCE_FLOOR = -0.647f; /* a silent beat is no worse than a weak one */
+static const float HALF_GAIN = 0.42f;
+static const float SUSTAIN_SLICES = 7.97f; /* after the beat */
+static const float CHORD_GAIN = 0.7f;
+static const float SALIENCE_GAIN = 2.34f; /* a second */
 
 /* A run of notes tends to end on the beat: one shortly before speaks for it, and one shortly after
  * against. "Shortly" is from this many slices to twice as many. */
 enum { SHORTLY = 9 };
-static const float LEAD_IN_GAIN = 0.2f;
-static const float LEAD_OUT_GAIN = -0.2f;
+static const float LEAD_IN_GAIN = 0.197f;
+static const float LEAD_OUT_GAIN = -0.3f;
 
 /* The period drifts by a ratio r with a chance in proportion to r to the minus this. */
-static const float STIFFNESS = 60;
+static const float STIFFNESS = 65.7f;
 /* The chance, in each slice, that the beats start afresh at any period. */
-static const float NEW_SONG = 3e-5f;
+static const float NEW_SONG = 1.41e-05f;
 
 /* Beats this near in slices, and periods this near as a share, count as the same. */
 enum { TIME_REACH = 5 };
@@ -71,6 +72,7 @@ static void judge(const struct belief *belief, const float *salience, float *res
 {
     const float *past = trail_past(&belief->evidence);
     const float *sustain = trail_past(&belief->sustain) + PERIOD_MIN - (int)SUSTAIN_SLICES;
+    const float *chord_change = trail_past(&belief->chord_change); /* it comes PERIOD_MIN late */
     float halves[PERIOD_COUNT];
     for (unsigned i = 0, period = PERIOD_MIN; i < PERIOD_COUNT; i++, period++) {
         halves[i] = past[period / 2] + past[(period + 1) / 2];
@@ -81,8 +83,8 @@ static void judge(const struct belief *belief, const float *salience, float *res
         EVIDENCE_GAIN * (MAX(past[0], EVIDENCE_FLOOR) - EVIDENCE_BIAS) + LEAD_IN_GAIN * lead_in[0];
     for (int i = 0; i < PERIOD_COUNT; i++) {
         float seconds = (PERIOD_MIN + i) * (1.0f / SLICES_PER_SECOND);
-        float fit = here + HALF_GAIN * halves[i] / 2 + sustain[i] + LEAD_OUT_GAIN * lead_out[i] +
-                    SALIENCE_GAIN * seconds * salience[i];
+        float fit = here + HALF_GAIN * halves[i] / 2 + sustain[i] + CHORD_GAIN * chord_change[i] +
+                    LEAD_OUT_GAIN * lead_out[i] + SALIENCE_GAIN * seconds * salience[i];
         fits[i] = quick_exp(CLAMP(fit, -40.0f, 20.0f));
     }
 }
@@ -106,7 +108,7 @@ static void pass_on(struct belief *restrict belief, const float *restrict beats)
         belief->weights[(belief->now + PERIOD_MIN + i) % HORIZON][i] = next[i];
 }
 
-void belief_step(struct belief *belief, const struct novelty *novelty,
+void belief_step(struct belief *belief, const struct novelty *novelty, float chord_change,
                  const float salience[PERIOD_COUNT])
 {
     belief->now = (belief->now + 1) % HORIZON;
@@ -114,6 +116,7 @@ void belief_step(struct belief *belief, const struct novelty *novelty,
     trail_add(&belief->evidence, novelty->evidence);
     float lead_in = highest_of(trail_past(&belief->evidence) + SHORTLY, SHORTLY);
     trail_add(&belief->lead_in, MAX(lead_in, 0));
+    trail_add(&belief->chord_change, chord_change);
     trail_add(&belief->sustain, novelty->sustain);
 
     float beats[PERIOD_COUNT], *due = belief->weights[belief->now];

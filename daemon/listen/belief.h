@@ -15,7 +15,7 @@ struct belief {
 
     float spread[PERIOD_COUNT];       /* the share that drifts between a period and the next */
     float spread_scale[PERIOD_COUNT]; /* makes all that leaves a period add up to 1 */
-    struct trail evidence, sustain, lead_in;
+    struct trail evidence, sustain, chord_change, lead_in;
 };
 
 struct guess {
@@ -25,7 +25,7 @@ struct guess {
 };
 
 void belief_init(struct belief *belief);
-void belief_step(struct belief *belief, const struct novelty *novelty,
+void belief_step(struct belief *belief, const struct novelty *novelty, float chord_change,
                  const float salience[PERIOD_COUNT]);
 
 /* Makes "any beat at any period" as likely as all that was believed. */

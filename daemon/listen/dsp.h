@@ -59,6 +59,13 @@ ALWAYS_INLINE float highest_of(const float *values, int count)
     return highest;
 }
 
+/* 1 less the cosine between two rows of numbers that are not negative. */
+static inline float unlikeness(const float *a, const float *b, int count)
+{
+    float lengths = sqrtf(dot_of(a, a, count) * dot_of(b, b, count));
+    return MAX(1 - dot_of(a, b, count) / (lengths + 1e-9f), 0);
+}
+
 /* Unlike libm's, these two vectorise. The logarithm of a positive number, to within 1e-5. */
 ALWAYS_INLINE float quick_log(float x)
 {

@@ -5,8 +5,6 @@
 #include "listen/spectrum.h"
 #include "listen/tracker.h"
 
-enum { SLICES_PER_HARMONY = 4 };
-
 /* A short window for attacks, from 30 Hz to 10 kHz; a long one for notes, from G1 up. */
 static const struct spectrum_shape ATTACK_SHAPE = {1024 / 24000.0f, 30, 23.4375f, FLUX_BANDS};
 static const struct spectrum_shape HARMONY_SHAPE = {0.256f, 49, 0, HARMONY_BANDS};

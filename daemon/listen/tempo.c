@@ -2,24 +2,24 @@
 
 enum { SLICES_PER_UPDATE = 8, MULTIPLE_COUNT = 6 };
 
-static const float ECHO_MEMORY_S[ECHO_COUNT] = {2.9f, 6.4f};
+static const float ECHO_MEMORY_S[ECHO_COUNT] = {2.86f, 6.44f};
 
 /* What an echo at so many quarters of a period says for that period. Onsets repeat at every
  * multiple. Kick and snare take turns, so their contrast is opposed after one period and alike
  * after two, and that is what tells a tempo from its double and its half. */
 static const int QUARTERS[MULTIPLE_COUNT] = {1, 2, 4, 8, 12, 16};
 static const float MULTIPLE_WEIGHTS[ECHO_COUNT][MULTIPLE_COUNT] = {
-    {0.45f, 1.05f, 2.3f, -1.05f, 0.9f, 2.1f},
-    {0.2f, -0.55f, -1.4f, 0.9f, -0.8f, 0.3f},
+    {0.607f, 0.754f, 2.22f, -0.744f, 0.524f, 1.91f},
+    {0.306f, -0.482f, -1.46f, 1.15f, -1.15f, 0.434f},
 };
 
-static const float USUAL_PERIOD = 54;  /* 111 BPM */
-static const float USUAL_PULL = 0.33f; /* for the squared distance from it in octaves */
-static const float SALIENCE_DEPTH = 3.3f;
+static const float USUAL_PERIOD = 54.1f; /* 111 BPM */
+static const float USUAL_PULL = 0.375f;  /* for the squared distance from it in octaves */
+static const float SALIENCE_DEPTH = 2.45f;
 
 /* When the last moments echo less than the time before, the song may have changed. */
 static const float RECENT_S = 1;
-static const float FORGET_HZ = 5; /* for each unit of that shortfall */
+static const float FORGET_HZ = 4.75f; /* for each unit of that shortfall */
 
 /* When onsets were nearly all foreseen by earlier beats and now few are, it surely has. All but the
  * last second is then forgotten at once. */

@@ -188,9 +188,11 @@ void tracker_step(struct tracker *tracker, const float bands[FLUX_BANDS], const 
 
     struct novelty *novelty = &tracker->novelty;
     flux_step(&tracker->flux, bands, novelty);
+    if (harmony)
+        chords_step(&tracker->chords, harmony);
     if (tempo_step(&tracker->tempo, novelty, tracker->guess.period, tracker->range.penalties))
         belief_doubt(&tracker->belief);
-    belief_step(&tracker->belief, novelty, tracker->tempo.salience);
+    belief_step(&tracker->belief, novelty, tracker->chords.change, tracker->tempo.salience);
     bars_step(&tracker->bars, &tracker->flux, novelty, harmony);
     watch_input(tracker, sounding);
     tracker->strength = MAX(tracker->strength, novelty->rise * tracker->flux.level);

@@ -1,6 +1,7 @@
 /* The beat tracker. Its stages, each in a file of its own:
  *
  *   flux      how much new sound each slice brings
+ *   chords    how much the harmony has changed
  *   tempo     how well each period fits the last few seconds
  *   belief    a forward filter over the next beat's time and the period
  *   fine      a line through the attacks, for music made by a machine
@@ -30,6 +31,7 @@ enum sign { SIGN_SHARE, SIGN_STEADY, SIGN_ON_BEAT, SIGN_COUNT };
 struct tracker {
     struct tracker_timing timing;
     struct flux flux;
+    struct chords chords;
     struct tempo tempo;
     struct belief belief;
     struct fine fine;
