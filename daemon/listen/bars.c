@@ -15,6 +15,7 @@ static const float SLIP = 0.002f;
 static const float SLIP_IF_IRREGULAR = 0.3f;
 static const float METER_CHANGE = 0.001f;
 static const float THREE_HANDICAP = 0.85f; /* on each beat: three to the bar is rare */
+static const float STUBBORNNESS = 1.2f;    /* how much likelier another place must be to be taken */
 
 void bars_step(struct bars *restrict bars, const struct flux *flux, const struct novelty *novelty,
                const float *harmony)
@@ -56,8 +57,7 @@ static float find_timbre_cue(struct bars *bars)
     return sqrtf(unlikeness(bars->last_timbres[0], before, FLUX_BANDS));
 }
 
-/* The cues, in deviations, of the beat that lies `age` slices back and whose span has just ended.
- */
+/* The cues, in deviations, of the beat that lies `age` slices back. */
 static void find_cues(struct bars *bars, int age, float cues[BAR_CUES])
 {
     float memory = 1.0f / MAX(bars->beats, 1);
@@ -97,8 +97,8 @@ static void advance(struct bars *bars, float downbeat, float backbeat, float sli
     float total = 0;
     for (int c = 0; c < COUNT_OF(bars->cycles); c++) {
         struct cycle *cycle = &bars->cycles[c], before = *cycle;
-        float own = sum_of(before.weights, before.meter),
-              lost = slip * own + METER_CHANGE * (1 - own);
+        float own = sum_of(before.weights, before.meter);
+        float lost = slip * own + METER_CHANGE * (1 - own);
         for (int place = 0; place < cycle->meter; place++) {
             float kept = before.weights[(place + cycle->meter - 1) % cycle->meter] * (1 - slip);
             float fit = place == 0 ? downbeat : place % 2 && cycle->meter == 4 ? backbeat : 0;
@@ -114,7 +114,6 @@ static void advance(struct bars *bars, float downbeat, float backbeat, float sli
 
 /* The filter is one beat behind. The count moves to its view by the shorter way, and stays as it
  * is unless another place is clearly likelier. */
-static const float STUBBORNNESS = 1.2f;
 static void renumber(struct bars *bars)
 {
     const struct cycle *cycle = bars->cycles;
@@ -137,11 +136,11 @@ static void start_span(struct bars *bars)
     memset(bars->harmony, 0, sizeof bars->harmony);
 }
 
-void bars_beat(struct bars *bars, int age, int interval, bool regular, int meter)
+void bars_beat(struct bars *bars, int age, bool regular, int meter)
 {
     set_meter(bars, meter);
     float cues[BAR_CUES];
-    find_cues(bars, age + interval, cues);
+    find_cues(bars, age, cues);
     bars->beats = MIN(bars->beats + 1, MEMORY_BEATS);
     advance(bars, dot_of(cues, DOWNBEAT_WEIGHTS, BAR_CUES),
             dot_of(cues, BACKBEAT_WEIGHTS, BAR_CUES), regular ? SLIP : SLIP_IF_IRREGULAR);

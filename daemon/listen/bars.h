@@ -44,9 +44,9 @@ struct bars {
 void bars_step(struct bars *bars, const struct flux *flux, const struct novelty *novelty,
                const float *harmony);
 
-/* Takes a beat that passed `age` slices ago, `interval` after the one before, and numbers it.
- * A `meter` of 0 chooses between 3 and 4. */
-void bars_beat(struct bars *bars, int age, int interval, bool regular, int meter);
+/* Takes a beat, and numbers it. The one before it lies `age` slices back. A `meter` of 0 chooses
+ * between 3 and 4. */
+void bars_beat(struct bars *bars, int age, bool regular, int meter);
 
 /* Takes a beat that tells nothing, and counts on. */
 void bars_count_on(struct bars *bars, int meter);

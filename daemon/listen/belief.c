@@ -1,7 +1,8 @@
 #include "listen/belief.h"
 
-/* The log-likelihood of a beat. It is judged by the evidence at it, by an onset halfway to it,
- * by how long the sound of the beat before lasted, and by its period's salience. */
+/* The log-likelihood of a beat. It is judged by the evidence at it, by an onset halfway to it, and
+ * by its period's salience. Each hypothesis also knows when its last beat was, so that beat is
+ * judged again in hindsight: whether its sound lasted, and whether the chord changed on it. */
 static const float EVIDENCE_GAIN = 1.65f;
 static const float EVIDENCE_BIAS = 0.303f;
 static const float EVIDENCE_FLOOR = -0.647f; /* a silent beat is no worse than a weak one */
@@ -60,9 +61,8 @@ static void rescale(struct belief *belief)
     float scale = 1 / belief->total;
     for (int slice = 0; slice < HORIZON; slice++) {
         belief->by_wait[slice] *= scale;
-        for (int i = 0; i < PERIOD_COUNT; i++) {
+        for (int i = 0; i < PERIOD_COUNT; i++)
             belief->weights[slice][i] *= scale;
-        }
     }
     belief->total = 1;
 }
@@ -74,9 +74,8 @@ static void judge(const struct belief *belief, const float *salience, float *res
     const float *sustain = trail_past(&belief->sustain) + PERIOD_MIN - (int)SUSTAIN_SLICES;
     const float *chord_change = trail_past(&belief->chord_change); /* it comes PERIOD_MIN late */
     float halves[PERIOD_COUNT];
-    for (unsigned i = 0, period = PERIOD_MIN; i < PERIOD_COUNT; i++, period++) {
+    for (unsigned i = 0, period = PERIOD_MIN; i < PERIOD_COUNT; i++, period++)
         halves[i] = past[period / 2] + past[(period + 1) / 2];
-    }
     const float *lead_in = trail_past(&belief->lead_in);
     const float *lead_out = lead_in + PERIOD_MIN - 3 * SHORTLY;
     float here =

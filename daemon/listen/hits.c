@@ -13,13 +13,16 @@ static const struct drum_kind {
     float share_of_peak;  /* of the band's recent rises, which leaves out other drums' spill */
     float share_of_level; /* of the whole signal's recent peak */
 } KINDS[DRUM_COUNT] = {
-    [DRUM_KICK] = {12, 18, 0.25f, 0.15f},
-    [DRUM_SNARE] = {8, 16, 0.35f, 0.05f},
+    [DRUM_KICK] = {12, 18, 0.3f, 0.22f},
+    [DRUM_SNARE] = {8, 16, 0.45f, 0.08f},
     [DRUM_HAT] = {6, 12, 0.2f, 0.01f},
 };
 
-/* A hat spills into the snare's band and a snare into the hat's, but by less than this. */
-static const float SNARE_OVER_HAT = 0.6f, HAT_OVER_SNARE = 0.15f;
+/* A hat spills into the snare's band and a snare into the hat's, but by less than this. A sound
+ * in the snare's band with no hiss above it is a note. */
+static const float SNARE_OVER_HAT = 0.6f;
+static const float HAT_OVER_SNARE = 0.15f;
+static const float SNARE_HISS = 0.02f;
 
 static const float ONSET_LEAST = 0.02f, ONSET_OVER_MEAN = 2.5f, ONSET_SHARE_OF_PEAK = 0.06f;
 enum { ONSET_REST_SLICES = 6 };
@@ -27,7 +30,7 @@ enum { ONSET_REST_SLICES = 6 };
 /* A drop is a kick as strong as those before the breakdown, and far stronger than any within it. */
 static const float DROP_OVER_BREAKDOWN = 3, DROP_SHARE_OF_FULL = 0.4f;
 static const float FULL_RISE_FALL = 0.9985f; /* a block: half in two minutes */
-enum { DROP_BLOCK_HOPS = HOPS_PER_SECOND / 4 };
+enum { DROP_BLOCK_HOPS = HOPS_PER_SECOND / 4, DROP_REST_HOPS = 8 * HOPS_PER_SECOND };
 
 /* Whether the amplitude has jumped. The newest hops are left out of the comparison, since an attack
  * may take that long. */
@@ -57,6 +60,9 @@ static float drop_step(struct hits *hits, bool beating)
         hits->block_rise = 0;
         hits->block_hops = 0;
     }
+    hits->hops_since_drop += hits->hops_since_drop < DROP_REST_HOPS;
+    if (hits->hops_since_drop < DROP_REST_HOPS)
+        return 0;
     bool kicking =
         kick->rest_hops > 0 && kick->rise > KINDS[DRUM_KICK].share_of_level * hits->peak_level;
     if (!kicking || hits->full_rise == 0 || kick->rise < DROP_SHARE_OF_FULL * hits->full_rise)
@@ -66,7 +72,7 @@ static float drop_step(struct hits *hits, bool beating)
         breakdown = MAX(breakdown, hits->kick_rises[block]);
     if (kick->rise < DROP_OVER_BREAKDOWN * breakdown)
         return 0;
-    hits->kick_rises[0] = MAX(kick->rise, hits->full_rise);
+    hits->hops_since_drop = 0;
     return 1 - breakdown / kick->rise;
 }
 
@@ -79,7 +85,7 @@ void hits_step(struct hits *hits, const struct split *split, float power, float 
         jumped[drum] = riser_step(&hits->drums[drum], &KINDS[drum], sqrtf(split->drum_powers[drum]),
                                   hits->wary);
     float snare = hits->drums[DRUM_SNARE].rise, hat = hits->drums[DRUM_HAT].rise;
-    jumped[DRUM_SNARE] &= snare > SNARE_OVER_HAT * hat;
+    jumped[DRUM_SNARE] &= snare > SNARE_OVER_HAT * hat && hat > SNARE_HISS * snare;
     jumped[DRUM_HAT] &= hat > HAT_OVER_SNARE * snare;
 
     for (int drum = 0; drum < DRUM_COUNT; drum++) {

@@ -24,7 +24,7 @@ struct hits {
 
     float kick_rises[DROP_BLOCKS]; /* the highest in each quarter second, newest first */
     float block_rise, full_rise;   /* in this one; and while the beat was last going */
-    int block_hops;
+    int block_hops, hops_since_drop;
 };
 
 /* Each hop: sets the strengths of the drums and the drop. `least` is the gate's amplitude. */

@@ -1,25 +1,29 @@
 #include "listen/tracker.h"
 
 /* In slices. */
-enum { EVIDENCE_SPAN = 8 };            /* round a beat that has just passed */
 static const float EVIDENCE_DELAY = 2; /* from an attack to the peak of its flux */
-static const float COMMIT_AHEAD = 5; /* nearer than this, the filter has begun to spend the beat */
-static const float PASSED_BY = 5.5f;
-static const float LOOK_EVERY = 6;
-static const float SNAP_SLICES = 3;
+static const float COMMIT_AHEAD = 5;   /* any nearer, and the filter begins to spend the beat */
+static const float PASSED_BY = 5.5f;   /* by then the beat's attack has been heard in full */
+static const float LOOK_EVERY = 6;     /* while the next beat is far off */
+static const float SNAP_SLICES = 3;    /* two stages this close agree */
+enum { EVIDENCE_SPAN = 8 };            /* round a beat that has just passed */
 
-static const float SNAP_SHARE = 0.03f; /* of the period */
-static const float STEADY_SHARE = 0.06f;
-static const float REST = 0.4f; /* the least time between beats, in periods */
-static const float SURE = 0.8f;
-static const float CLEAR = 0.25f;
+/* As shares of the period. */
+static const float SNAP_SHARE = 0.03f;
+static const float STEADY_SHARE = 0.06f; /* an interval this near to the period is steady */
+static const float REGULAR_SHARE = 0.2f; /* and one this near keeps the count of the bar */
+static const float REST = 0.4f;          /* the least time between beats */
+enum { STEADY_BEATS = 2 };
+
+static const float SURE = 0.8f;   /* a confidence worth holding on to through a breakdown */
+static const float CLEAR = 0.25f; /* a clarity that noise does not reach */
 
 /* Beats begin after this much music: the first if they are steady, else the second. */
 static const float FIRST_BEAT_S = 1.5f;
 static const float FIRST_BEAT_ANYWAY_S = 3.2f;
 /* With the two seconds that it takes to notice, beats outlast the music by under ten. */
 static const float DULL_S = 6.5f;
-static const float IDLE_S = 3.5f;
+static const float IDLE_S = 3.5f; /* of silence, before listening may sleep */
 
 static const float SIGN_SHARE_PER_BEAT = 0.25f;
 static const float SIGN_WEIGHTS[SIGN_COUNT] = {1.5f, 1, 0.8f};
@@ -72,12 +76,12 @@ static void look_ahead(struct tracker *tracker)
 {
     double now = (double)tracker->now;
     tracker->guess = belief_guess(&tracker->belief);
+    tracker->guessed_time = now + tracker->guess.wait - EVIDENCE_DELAY;
     if (tracker->flywheel.holding) {
         struct line line = tracker->flywheel.line;
         tracker->next = nearest_on(line, MAX(tracker->last.time + line.period, now));
     } else {
-        tracker->next =
-            (struct line){now + tracker->guess.wait - EVIDENCE_DELAY, tracker->guess.period};
+        tracker->next = (struct line){tracker->guessed_time, tracker->guess.period};
         snap(tracker, &tracker->next);
     }
     double wait = tracker->next.time - now - COMMIT_AHEAD;
@@ -98,38 +102,62 @@ static void update_confidence(struct tracker *tracker, bool steady)
     tracker->confidence = 1 / (1 + expf(-odds));
 }
 
+static bool near_whole(double value, double tolerance)
+{
+    return fabs(value - round(value)) < tolerance;
+}
+
+/* Whether the filter follows the beat's own pulse: at its tempo, doubled or halved, and on its
+ * beats or halfway between them. */
+static bool filter_agrees(const struct tracker *tracker, struct line beat)
+{
+    double half = beat.period / 2;
+    return near_whole(log2(tracker->guess.period / beat.period), SNAP_SHARE) &&
+           near_whole((tracker->guessed_time - beat.time) / half, SNAP_SLICES / half);
+}
+
+static void turn_flywheel(struct tracker *tracker, struct line beat, bool exact)
+{
+    if (!tracker->grid.running) {
+        tracker->flywheel = (struct flywheel){0};
+        return;
+    }
+    bool silent = (double)tracker->quiet_slices > 2 * beat.period, clear = tracker->clarity > CLEAR;
+    struct passing passing = {.beat = beat,
+                              .exact = exact,
+                              .sure = tracker->confidence > SURE,
+                              .idle = silent || tracker->dull_slices > 0,
+                              .clear_pulse = clear,
+                              .other_pulse = clear && !filter_agrees(tracker, beat),
+                              .strength = tracker->strength};
+    flywheel_beat(&tracker->flywheel, &passing);
+    if (tracker->flywheel.holding) {
+        /* So that the filter is still in step when the music comes back. */
+        struct line line = tracker->flywheel.line;
+        double wait = nearest_on(line, beat.time + line.period).time - (double)tracker->now;
+        belief_suggest(&tracker->belief, (float)wait + EVIDENCE_DELAY, (float)line.period);
+    }
+}
+
 static void pass_beat(struct tracker *tracker, int meter)
 {
     struct line beat = tracker->next;
     double interval = beat.time - tracker->last.time;
     float stray = (float)fabs(interval / tracker->last.period - 1);
-    tracker->steady_beats = stray < STEADY_SHARE ? MIN(tracker->steady_beats + 1, 2) : 0;
+    tracker->steady_beats = stray < STEADY_SHARE ? MIN(tracker->steady_beats + 1, STEADY_BEATS) : 0;
+    tracker->clarity = tempo_clarity(&tracker->tempo, tracker->guess.period);
+    update_confidence(tracker, stray < STEADY_SHARE);
 
     fine_beat(&tracker->fine, beat.time);
     bool exact = snap(tracker, &beat);
-    tracker->clarity = tempo_clarity(&tracker->tempo, tracker->guess.period);
-    update_confidence(tracker, stray < STEADY_SHARE);
-    double octaves = log2(tracker->guess.period / beat.period);
-    flywheel_beat(&tracker->flywheel,
-                  &(struct passing){.beat = beat,
-                                    .exact = exact,
-                                    .sure = tracker->confidence > SURE,
-                                    .idle = tracker->dull_slices > 0 ||
-                                            (double)tracker->quiet_slices > 2 * beat.period,
-                                    .clear_pulse = tracker->clarity > CLEAR,
-                                    .other_pulse = tracker->clarity > CLEAR &&
-                                                   fabs(octaves - round(octaves)) > SNAP_SHARE,
-                                    .strength = tracker->strength});
-
-    int age = (int)((double)tracker->now - beat.time - 1);
-    if (tracker->flywheel.holding) {
-        struct line line = tracker->flywheel.line;
-        double wait = nearest_on(line, beat.time + line.period).time - (double)tracker->now;
-        belief_suggest(&tracker->belief, (float)wait + EVIDENCE_DELAY, (float)line.period);
+    turn_flywheel(tracker, beat, exact);
+    /* The bars judge the beat before this one, whose whole span has now been heard. */
+    double age = (double)tracker->now - tracker->last.time - 1;
+    if (tracker->flywheel.holding)
         bars_count_on(&tracker->bars, meter);
-    } else {
-        bars_beat(&tracker->bars, age, (int)MIN(interval, TRAIL_LENGTH), stray < 0.2f, meter);
-    }
+    else
+        bars_beat(&tracker->bars, (int)MIN(age, TRAIL_LENGTH), stray < REGULAR_SHARE, meter);
+
     tracker->last = beat;
     tracker->strength = 0;
     tracker->committed = false;
@@ -159,9 +187,9 @@ static bool has_beats(const struct tracker *tracker, float coast_s)
         return false;
     if (tracker->grid.running)
         return seconds_of(tracker->dull_slices) < DULL_S;
-    bool steady =
-        tracker->steady_beats >= 2 && tracker->guess.tempo_share > 0.5f && tracker->clarity > CLEAR;
-    return tracker->quiet_slices == 0 && !tracker->flywheel.holding &&
+    bool steady = tracker->steady_beats >= STEADY_BEATS && tracker->guess.tempo_share > 0.5f &&
+                  tracker->clarity > CLEAR;
+    return tracker->quiet_slices == 0 &&
            seconds_of(tracker->music_slices) > (steady ? FIRST_BEAT_S : FIRST_BEAT_ANYWAY_S);
 }
 

@@ -42,6 +42,7 @@ struct tracker {
 
     int64_t now, next_look;
     struct guess guess;
+    double guessed_time;
     struct line last, next;  /* the beat that has passed, and the one expected */
     bool committed;          /* the next is too near to be changed */
     float strength;          /* of the strongest attack since the last */

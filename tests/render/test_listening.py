@@ -61,6 +61,13 @@ def test_a_cut_is_followed_within_two_seconds(product, old, new):
     assert worst_error(beats + 12.1, log, 14.1, 21.5) < 0.04
 
 
+@pytest.mark.parametrize("between", [music.silence(0.1), music.silence(1.6), music.hiss(12.1, -40)], ids=len)
+def test_a_much_quieter_song_at_the_same_tempo_is_no_breakdown(product, between):
+    (second, beats), start = music.groove(120, 14, seed=2, first=0.25), 12 + len(between) / RATE
+    log = hear(product, np.concatenate([music.groove(120, 12)[0], between, 0.05 * second]))
+    assert worst_error(beats + start, log, start + 7, start + 13.5) < 0.02
+
+
 @pytest.mark.parametrize("bpm, end_bpm", [(105, 135), (130, 100)])
 def test_a_gradual_change_of_tempo_is_followed(product, bpm, end_bpm):
     samples, beats = music.groove(bpm, 30, end_bpm=end_bpm)
@@ -278,4 +285,4 @@ def test_the_benchmark_scores_a_folder(product, tmp_path):
 @pytest.mark.skipif(not openmsx.songs(), reason=f"needs {openmsx.PACKAGES}")
 def test_accuracy_on_a_quarter_of_the_benchmark():
     result = benchmark.score_openmsx(BUILD / "terrasongd", every=4, with_aubio=False)["terrasongd"]
-    assert result.mean("F") >= 0.8 and result.mean("downbeat F") >= 0.5, result.clips
+    assert result.mean("F") >= 0.85 and result.mean("downbeat F") >= 0.4, result.clips

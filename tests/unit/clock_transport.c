@@ -286,6 +286,26 @@ static void downbeat_double_and_halve_apply_to_a_daw(void **state)
     assert_int_equal(rig->last_beat.number, 12);
 }
 
+static void an_offset_moves_every_beat_and_adds_none(void **state)
+{
+    struct rig *rig = *state;
+    const int offsets_ms[] = {-100, 480};
+    for (int i = 0; i < COUNT_OF(offsets_ms); i++) {
+        rig->settings.numbers[PARAM_CLOCK_OFFSET_MS] = offsets_ms[i];
+        clock_part.refresh(rig->clock, &rig->moment, &rig->outbox);
+        rig->rolling = false;
+        run(rig, 2);
+        int tick = rig->tick_count, beat = rig->true_count;
+        rig->beats = 0;
+        rig->rolling = true;
+        run(rig, 3);
+        for (int n = 0; n < 4; n++) {
+            int64_t due = rig->truth[beat + n].frame + offsets_ms[i] * RATE_HZ / 1000;
+            assert_in_range(llabs(rig->ticks[tick + n].frame - due), 0, 1);
+        }
+    }
+}
+
 static void a_master_s_nonsense_is_survived(void **state)
 {
     struct rig *rig = *state;
@@ -325,6 +345,7 @@ int main(void)
         RIGGED(small_jumps_keep_one_tick_for_each_beat),
         RIGGED(without_a_master_the_fixed_tempo_counts_from_frame_0),
         RIGGED(downbeat_double_and_halve_apply_to_a_daw),
+        RIGGED(an_offset_moves_every_beat_and_adds_none),
         RIGGED(a_master_s_nonsense_is_survived),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
