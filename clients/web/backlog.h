@@ -1,0 +1,25 @@
+/* The frames that a WebSocket has yet to take. */
+#pragma once
+
+#include <libwebsockets.h>
+#include <stdbool.h>
+
+enum frame_kind {
+    FRAME_TEXT,
+    FRAME_OSC,
+    FRAME_STREAM, /* OSC that the next frame of streams makes worthless */
+};
+
+struct backlog {
+    struct frame *first, *last;
+    size_t bytes, stream_bytes;
+};
+
+/* Streams are left out while a few frames of them wait. False if the backlog is full: its client
+ * would miss something that is not sent again. */
+bool backlog_add(struct backlog *backlog, enum frame_kind kind, const void *bytes, size_t size);
+
+/* Writes what the connection takes without waiting. False if it has failed. */
+bool backlog_write(struct backlog *backlog, struct lws *connection);
+
+void backlog_clear(struct backlog *backlog);

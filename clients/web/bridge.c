@@ -1,0 +1,236 @@
+/* Sets the bridge up, and hands what libwebsockets reports to HTTP and the sessions. */
+#include "web/bridge.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/epoll.h>
+#include <sys/signalfd.h>
+#include <sys/timerfd.h>
+#include <unistd.h>
+
+#include "base/utf8.h"
+#include "io/notice.h"
+#include "io/udp.h"
+#include "web/discovery.h"
+#include "web/http.h"
+#include "web/listener.h"
+#include "web/session.h"
+
+enum { THREE_BYTES_MAX = 16 << 20, REQUEST_HEAD_BYTES_MAX = 16384 };
+
+/* What libwebsockets keeps for each connection. */
+struct visitor {
+    struct response response;
+    struct session *session;
+};
+
+static bool open_session(struct lws *connection, struct visitor *visitor)
+{
+    struct bridge *bridge = bridge_of(connection);
+    const enum right right = http_right(connection);
+    if (bridge->session_count < SESSIONS_MAX && right != RIGHT_NONE)
+        visitor->session = session_new(connection, right);
+    if (visitor->session)
+        bridge->sessions[bridge->session_count++] = visitor->session;
+    return visitor->session;
+}
+
+static void part_with(struct bridge *bridge, struct visitor *visitor)
+{
+    http_clear(&visitor->response);
+    for (int i = 0; i < bridge->session_count; i++)
+        if (bridge->sessions[i] == visitor->session) {
+            session_free(visitor->session);
+            visitor->session = NULL;
+            bridge->sessions[i] = bridge->sessions[--bridge->session_count];
+        }
+}
+
+static int serve(struct lws *connection, enum lws_callback_reasons reason, void *user, void *bytes,
+                 size_t size)
+{
+    struct visitor *visitor = user;
+    switch (reason) {
+    case LWS_CALLBACK_RAW_RX_FILE:
+        watch_dispatch(bridge_of(connection)->watch_set);
+        return 0;
+    case LWS_CALLBACK_HTTP:
+        return http_answer(connection, &visitor->response, bytes);
+    case LWS_CALLBACK_HTTP_WRITEABLE:
+        return visitor ? http_write(connection, &visitor->response) : 0;
+    case LWS_CALLBACK_HTTP_CONFIRM_UPGRADE:
+        return http_confirm_upgrade(connection, bytes);
+    case LWS_CALLBACK_ESTABLISHED:
+        return open_session(connection, visitor) ? 0 : -1;
+    case LWS_CALLBACK_RECEIVE:
+        return visitor->session && session_receive(visitor->session, bytes, size) ? 0 : -1;
+    case LWS_CALLBACK_SERVER_WRITEABLE:
+        return visitor->session && session_write(visitor->session) ? 0 : -1;
+    case LWS_CALLBACK_CLOSED:
+    case LWS_CALLBACK_CLOSED_HTTP:
+    case LWS_CALLBACK_HTTP_DROP_PROTOCOL:
+    case LWS_CALLBACK_WS_SERVER_DROP_PROTOCOL:
+        if (visitor)
+            part_with(bridge_of(connection), visitor);
+        return 0;
+    default:
+        return 0;
+    }
+}
+
+static const struct lws_protocols protocols[] = {{"oscquery", serve, sizeof(struct visitor)}, {0}};
+
+static void accept_connections(void *context)
+{
+    struct bridge *bridge = context;
+    for (int connection; (connection = listener_accept(bridge->listener.descriptor)) >= 0;)
+        lws_adopt_socket_vhost(bridge->vhost, connection);
+}
+
+static void stop(void *context)
+{
+    ((struct bridge *)context)->stopping = true;
+}
+
+static void tend(void *context)
+{
+    struct bridge *bridge = context;
+    uint64_t seconds;
+    if (read(bridge->timer.descriptor, &seconds, sizeof seconds) != sizeof seconds)
+        return;
+    mirror_tend(&bridge->mirror);
+    for (int i = 0; i < bridge->session_count; i++)
+        session_tend(bridge->sessions[i]);
+}
+
+static void offer_to_all(void *context, const struct message *message)
+{
+    struct bridge *bridge = context;
+    for (int i = 0; i < bridge->session_count; i++)
+        session_offer(bridge->sessions[i], message);
+}
+
+static void tell_all_of_change(void *context)
+{
+    struct bridge *bridge = context;
+    for (int i = 0; i < bridge->session_count; i++)
+        session_tell_path_changed(bridge->sessions[i]);
+}
+
+static bool open_watches(struct bridge *bridge, struct problem *problem)
+{
+    const struct itimerspec each_second = {.it_interval.tv_sec = 1, .it_value.tv_sec = 1};
+    const int set = bridge->watch_set, flags = O_NONBLOCK | O_CLOEXEC;
+    sigset_t endings;
+    sigemptyset(&endings);
+    sigaddset(&endings, SIGTERM);
+    sigaddset(&endings, SIGINT);
+    pthread_sigmask(SIG_BLOCK, &endings, NULL);
+    signal(SIGPIPE, SIG_IGN);
+    const int listener = listener_open(&bridge->options->bound, problem);
+    if (listener < 0)
+        return false;
+    return (watch_open(&bridge->listener, set, listener, accept_connections, bridge) &&
+            watch_open(&bridge->signals, set, signalfd(-1, &endings, flags), stop, bridge) &&
+            watch_open(&bridge->timer, set, timerfd_create(CLOCK_MONOTONIC, flags), tend, bridge) &&
+            timerfd_settime(bridge->timer.descriptor, 0, &each_second, NULL) == 0) ||
+           problem_set(problem, "cannot set up the event loop: %s", strerror(errno));
+}
+
+static bool open_mirror(struct bridge *bridge, struct problem *problem)
+{
+    const struct web_options *options = bridge->options;
+    struct peer daemon;
+    bridge->mirror.heard = offer_to_all;
+    bridge->mirror.changed = tell_all_of_change;
+    bridge->mirror.context = bridge;
+    return udp_resolve(options->daemon_host, options->daemon_port, LOOKUP_NAMES, &daemon,
+                       problem) &&
+           mirror_open(&bridge->mirror, bridge->watch_set, &daemon, problem);
+}
+
+static bool open_server(struct bridge *bridge, struct problem *problem)
+{
+    const struct lws_context_creation_info info = {.port = CONTEXT_PORT_NO_LISTEN_SERVER,
+                                                   .protocols = protocols,
+                                                   .options = LWS_SERVER_OPTION_EXPLICIT_VHOSTS,
+                                                   .fd_limit_per_thread = CONNECTIONS_MAX,
+                                                   .max_http_header_data = REQUEST_HEAD_BYTES_MAX,
+                                                   .gid = -1,
+                                                   .uid = -1,
+                                                   .user = bridge};
+    lws_set_log_level(0, NULL);
+    bridge->context = lws_create_context(&info);
+    bridge->vhost = bridge->context ? lws_create_vhost(bridge->context, &info) : NULL;
+    /* libwebsockets closes what it adopts, so it gets a copy. */
+    return (bridge->vhost &&
+            lws_adopt_descriptor_vhost(
+                bridge->vhost, LWS_ADOPT_RAW_FILE_DESC,
+                (lws_sock_file_fd_type){.filefd = fcntl(bridge->watch_set, F_DUPFD_CLOEXEC, 0)},
+                protocols[0].name, NULL)) ||
+           problem_set(problem, "libwebsockets cannot start; is `ulimit -n` below %d?",
+                       CONNECTIONS_MAX);
+}
+
+static void choose_name(struct bridge *bridge)
+{
+    char host[HOST_SIZE] = "", name[2 * HOST_SIZE];
+    gethostname(host, sizeof host - 1);
+    snprintf(name, sizeof name, "terrasong on %.*s", (int)strcspn(host, "."), host);
+    utf8_copy(bridge->name, sizeof bridge->name, name);
+}
+
+static void greet(struct bridge *bridge)
+{
+    const struct web_options *options = bridge->options;
+    const bool on_all =
+        peer_same_host(&options->bound, &(struct peer){.kind = options->bound.kind});
+    struct peer shown = options->bound;
+    struct problem problem;
+    char where[PEER_TEXT_SIZE];
+    if (!text_file_read(&bridge->three, options->three_path, THREE_BYTES_MAX, &problem))
+        notice(NOTICE_WARNING,
+               "%s; the viewer draws no world until you install libjs-three or give --three",
+               problem.text);
+    if (!peer_is_loopback(&shown) && !options->gate.viewers.count &&
+        !options->gate.controllers.count)
+        notice(NOTICE_WARNING, "only loopback is let in; name other hosts with --allow-view or "
+                               "--allow-control");
+    if (on_all)
+        shown = (struct peer){.kind = PEER_IPV4, .host = {127, 0, 0, 1}, .port = shown.port};
+    peer_format(&shown, where);
+    notice(NOTICE_INFO, "the viewer is at http://%s/%s", where,
+           on_all ? ", and at every other address of this machine" : "");
+}
+
+static bool serve_until_stopped(struct bridge *bridge, struct problem *problem)
+{
+    const struct peer *bound = &bridge->options->bound;
+    choose_name(bridge);
+    greet(bridge);
+    struct discovery *discovery =
+        peer_is_loopback(bound) ? NULL : discovery_new(bridge->name, bound);
+    while (!bridge->stopping && lws_service(bridge->context, 0) >= 0)
+        continue;
+    discovery_free(discovery);
+    return bridge->stopping || problem_set(problem, "the event loop has failed");
+}
+
+bool bridge_run(const struct web_options *options, struct problem *problem)
+{
+    struct bridge bridge = {.options = options, .watch_set = epoll_create1(EPOLL_CLOEXEC)};
+    const bool good = open_watches(&bridge, problem) && open_mirror(&bridge, problem) &&
+                      open_server(&bridge, problem) && serve_until_stopped(&bridge, problem);
+    if (bridge.context)
+        lws_context_destroy(bridge.context);
+    mirror_close(&bridge.mirror);
+    watch_close(&bridge.listener);
+    watch_close(&bridge.signals);
+    watch_close(&bridge.timer);
+    close(bridge.watch_set);
+    free(bridge.three.bytes);
+    return good;
+}

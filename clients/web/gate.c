@@ -1,0 +1,101 @@
+#include "web/gate.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+#include "model/parameter.h"
+#include "model/text_forms.h"
+
+static void add_name(struct gate *gate, const char *name, size_t length, const char *domain)
+{
+    snprintf(gate->names[gate->name_count++], HOST_SIZE, "%.*s%s", (int)length, name, domain);
+}
+
+void gate_init(struct gate *gate)
+{
+    char own[HOST_SIZE / 2] = "";
+    *gate = (struct gate){0};
+    add_name(gate, "localhost", strlen("localhost"), "");
+    if (gethostname(own, sizeof own - 1) != 0 || !*own)
+        return;
+    add_name(gate, own, strlen(own), "");
+    add_name(gate, own, strcspn(own, "."), "");
+    add_name(gate, own, strcspn(own, "."), ".local");
+}
+
+bool gate_allow(struct gate *gate, enum right right, const char *list, struct problem *problem)
+{
+    struct allow_list *all = right == RIGHT_CONTROL ? &gate->controllers : &gate->viewers, more;
+    if (!allow_list_parse(&more, list, problem))
+        return false;
+    if (all->count + more.count > ALLOW_ENTRIES_MAX)
+        return problem_set(problem, "an allow list holds at most %d entries", ALLOW_ENTRIES_MAX);
+    for (int i = 0; i < more.count; i++)
+        all->entries[all->count++] = more.entries[i];
+    return true;
+}
+
+bool gate_add_names(struct gate *gate, const char *list, struct problem *problem)
+{
+    const char *item;
+    for (size_t length; (length = list_next(&list, ", \t", &item));) {
+        if (gate->name_count == GATE_NAMES_MAX)
+            return problem_set(problem,
+                               "there are too many names; %d fit, the machine's own among them",
+                               GATE_NAMES_MAX);
+        add_name(gate, item, length - (item[length - 1] == '.'), "");
+        if (!check_host(gate->names[gate->name_count - 1], problem))
+            return false;
+    }
+    return true;
+}
+
+enum right gate_right(const struct gate *gate, const struct peer *peer)
+{
+    if (peer_is_loopback(peer) || allow_list_has(&gate->controllers, peer))
+        return RIGHT_CONTROL;
+    return allow_list_has(&gate->viewers, peer) ? RIGHT_VIEW : RIGHT_NONE;
+}
+
+/* A Host header without its port, its brackets or a closing dot. */
+static void bare_host(const char *host, char bare[HOST_SIZE])
+{
+    const bool bracketed = *host == '[';
+    size_t length = strcspn(host + bracketed, bracketed ? "]" : ":");
+    length -= length && host[bracketed + length - 1] == '.';
+    snprintf(bare, HOST_SIZE, "%.*s", (int)length, host + bracketed);
+}
+
+/* Another site can point a name of its own at this machine, but cannot own a numeric address. */
+static bool is_own_host(const struct gate *gate, const char *bare)
+{
+    struct peer numeric;
+    for (int i = 0; i < gate->name_count; i++)
+        if (strcasecmp(bare, gate->names[i]) == 0)
+            return true;
+    return peer_parse(&numeric, bare);
+}
+
+static bool is_origin_of(const char *origin, const char *scheme, const char *host)
+{
+    return strncasecmp(origin, scheme, strlen(scheme)) == 0 &&
+           strcasecmp(origin + strlen(scheme), host) == 0;
+}
+
+bool gate_check_request(const struct gate *gate, const char *host, const char *origin,
+                        struct problem *problem)
+{
+    char bare[HOST_SIZE];
+    bare_host(host, bare);
+    if (!is_own_host(gate, bare))
+        return problem_set(problem,
+                           "\"%.80s\" is not known as a name of this machine; use its numeric "
+                           "address, or add the name to --host-names",
+                           bare);
+    return !origin || is_origin_of(origin, "http://", host) ||
+           is_origin_of(origin, "https://", host) ||
+           problem_set(problem, "a page of \"%.80s\" may not use the bridge; open http://%.80s/",
+                       origin, host);
+}

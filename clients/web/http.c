@@ -1,0 +1,223 @@
+#include "web/http.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "base/numbers.h"
+#include "io/monotonic.h"
+#include "io/notice.h"
+#include "web/assets.h"
+#include "web/listener.h"
+#include "web/tree.h"
+
+enum { HEADER_SIZE = 512, HEAD_BYTES = 2048, PIECE_BYTES = 16384, REFUSALS_TOLD_AT_ONCE = 10 };
+
+#define REFUSALS_TOLD_PER_SECOND 0.1
+#define PLAIN_TEXT "text/plain; charset=utf-8"
+
+struct answer {
+    int status;
+    const char *type, *bytes;
+    size_t size;
+    char *owned;
+};
+
+/* No other site may frame the viewer or read an answer, and the viewer loads nothing foreign. */
+static const char *const fixed_headers[][2] = {
+    {"cache-control:", "no-store"},
+    {"vary:", "Accept"},
+    {"x-content-type-options:", "nosniff"},
+    {"cross-origin-resource-policy:", "same-origin"},
+    {"content-security-policy:", "default-src 'self'; base-uri 'none'; frame-ancestors 'none'"},
+};
+
+/* NULL if there is no such header. One that is too long reads as empty. */
+static const char *header_of(struct lws *connection, enum lws_token_indexes token,
+                             char text[HEADER_SIZE])
+{
+    if (lws_hdr_copy(connection, text, HEADER_SIZE, token) <= 0)
+        *text = '\0';
+    return lws_hdr_total_length(connection, token) > 0 ? text : NULL;
+}
+
+enum right http_right(struct lws *connection)
+{
+    const struct peer peer = listener_peer(lws_get_socket_fd(connection));
+    return gate_right(&bridge_of(connection)->options->gate, &peer);
+}
+
+static bool admit(struct lws *connection, struct problem *problem)
+{
+    struct bridge *bridge = bridge_of(connection);
+    char host[HEADER_SIZE], origin[HEADER_SIZE], who[PEER_TEXT_SIZE];
+    header_of(connection, WSI_TOKEN_HOST, host);
+    if (http_right(connection) == RIGHT_NONE)
+        problem_set(problem, "this host is not allowed; add it to --allow-view or --allow-control");
+    else if (gate_check_request(&bridge->options->gate, host,
+                                header_of(connection, WSI_TOKEN_ORIGIN, origin), problem))
+        return true;
+    const struct peer peer = listener_peer(lws_get_socket_fd(connection));
+    peer_format(&peer, who);
+    if (allowance_take(&bridge->refusals_told, monotonic_seconds(), REFUSALS_TOLD_PER_SECOND,
+                       REFUSALS_TOLD_AT_ONCE))
+        notice(NOTICE_WARNING, "refused %s: %s", who, problem->text);
+    return false;
+}
+
+static struct answer answer_text(int status, const char *text)
+{
+    char *line;
+    const int size = asprintf(&line, "%s\n", text);
+    return size < 0 ? (struct answer){status, PLAIN_TEXT}
+                    : (struct answer){status, PLAIN_TEXT, line, (size_t)size, line};
+}
+
+/* Takes over the JSON. */
+static struct answer answer_json(json_t *json)
+{
+    char *text = json ? json_dumps(json, JSON_COMPACT | JSON_REAL_PRECISION(12)) : NULL;
+    json_decref(json);
+    return text ? (struct answer){HTTP_STATUS_OK, "application/json", text, strlen(text), text}
+                : answer_text(HTTP_STATUS_INTERNAL_SERVER_ERROR, "out of memory");
+}
+
+static const char *type_of(const char *path)
+{
+    static const char *const types[][2] = {{".html", "text/html; charset=utf-8"},
+                                           {".js", "text/javascript; charset=utf-8"},
+                                           {".css", "text/css; charset=utf-8"},
+                                           {".svg", "image/svg+xml"}};
+    for (int i = 0; i < COUNT_OF(types); i++)
+        if (strcmp(strrchr(path, '.'), types[i][0]) == 0)
+            return types[i][1];
+    return PLAIN_TEXT;
+}
+
+static struct answer answer_file(const struct bridge *bridge, const char *path)
+{
+    if (strcmp(path, "/three.js") == 0 && bridge->three.bytes)
+        return (struct answer){HTTP_STATUS_OK, type_of(path), bridge->three.bytes,
+                               bridge->three.size};
+    for (const struct asset *asset = assets; asset->path; asset++)
+        if (strcmp(asset->path, path) == 0)
+            return (struct answer){HTTP_STATUS_OK, type_of(path), (const char *)asset->bytes,
+                                   asset->size};
+    return answer_text(HTTP_STATUS_NOT_FOUND, "there is no such file; the viewer is at /?HTML");
+}
+
+static struct answer answer_node(struct lws *connection, const char *path, const char *attribute)
+{
+    json_t *node = tree_node(&bridge_of(connection)->mirror, http_right(connection), path);
+    if (!node)
+        return answer_text(HTTP_STATUS_NOT_FOUND, "there is no such address; / lists them all");
+    if (!*attribute)
+        return answer_json(node);
+    const bool readable = json_integer_value(json_object_get(node, "ACCESS")) & ACCESS_READ;
+    const struct answer answer =
+        !tree_has_attribute(attribute)
+            ? answer_text(HTTP_STATUS_BAD_REQUEST, "there is no such attribute; see /?HOST_INFO")
+        : strcmp(attribute, "VALUE") == 0 && !readable
+            ? (struct answer){HTTP_STATUS_NO_CONTENT, PLAIN_TEXT}
+            : answer_json(json_pack("{sO*}", attribute, json_object_get(node, attribute)));
+    json_decref(node);
+    return answer;
+}
+
+static struct answer route(struct lws *connection, const char *path)
+{
+    const struct bridge *bridge = bridge_of(connection);
+    char query[HEADER_SIZE], accept[HEADER_SIZE];
+    header_of(connection, WSI_TOKEN_HTTP_URI_ARGS, query);
+    header_of(connection, WSI_TOKEN_HTTP_ACCEPT, accept);
+    query[strcspn(query, "=&")] = '\0';
+    if (strcmp(query, "HOST_INFO") == 0)
+        return answer_json(tree_host_info(&bridge->mirror, bridge->name));
+    const bool wants_page = strcmp(query, "HTML") == 0;
+    /* Some clients name HTML among all else that they accept; a browser names it first. */
+    const bool is_browser = strncmp(accept, "text/html,application/xhtml", 27) == 0;
+    if (strcmp(path, "/") == 0 && (wants_page || (is_browser && !tree_has_attribute(query))))
+        return answer_file(bridge, "/index.html");
+    return wants_page || strchr(path, '.') ? answer_file(bridge, path)
+                                           : answer_node(connection, path, query);
+}
+
+static bool write_head(struct lws *connection, const struct answer *answer)
+{
+    uint8_t buffer[LWS_PRE + HEAD_BYTES], *start = buffer + LWS_PRE, *at = start;
+    uint8_t *end = buffer + sizeof buffer;
+    int failed = lws_add_http_common_headers(connection, (unsigned)answer->status, answer->type,
+                                             answer->size, &at, end);
+    for (int i = 0; i < COUNT_OF(fixed_headers); i++)
+        failed |= lws_add_http_header_by_name(connection, (const uint8_t *)fixed_headers[i][0],
+                                              (const uint8_t *)fixed_headers[i][1],
+                                              (int)strlen(fixed_headers[i][1]), &at, end);
+    return !failed && lws_finalize_write_http_header(connection, start, &at, end) == 0;
+}
+
+/* Answers at once and hangs up, where libwebsockets would not call back for a body. */
+static int turn_away(struct lws *connection, const char *status, const char *reason)
+{
+    char buffer[LWS_PRE + HEAD_BYTES];
+    const int size = snprintf(buffer + LWS_PRE, HEAD_BYTES,
+                              "HTTP/1.1 %s\r\nconnection: close\r\ncontent-type: " PLAIN_TEXT
+                              "\r\ncontent-length: %zu\r\n\r\n%s\n",
+                              status, strlen(reason) + 1, reason);
+    lws_write(connection, (uint8_t *)buffer + LWS_PRE, (size_t)size, LWS_WRITE_HTTP_HEADERS);
+    return -1;
+}
+
+int http_confirm_upgrade(struct lws *connection, const char *protocol)
+{
+    struct problem problem;
+    if (!admit(connection, &problem))
+        return turn_away(connection, "403 Forbidden", problem.text);
+    if (strcasecmp(protocol, "websocket") != 0)
+        return turn_away(connection, "400 Bad Request", "use HTTP/1.1 or WebSocket");
+    if (bridge_of(connection)->session_count == SESSIONS_MAX)
+        return turn_away(connection, "503 Service Unavailable",
+                         "too many WebSockets are open; close one");
+    return 0;
+}
+
+void http_clear(struct response *response)
+{
+    free(response->owned);
+    *response = (struct response){0};
+}
+
+int http_answer(struct lws *connection, struct response *response, const char *path)
+{
+    const bool is_get = lws_hdr_total_length(connection, WSI_TOKEN_GET_URI) > 0;
+    const bool is_head = lws_hdr_total_length(connection, WSI_TOKEN_HEAD_URI) > 0;
+    struct problem problem;
+    if (!is_get && !is_head)
+        return turn_away(connection, "405 Method Not Allowed",
+                         "use GET; values are set by OSC, over UDP or a WebSocket");
+    const struct answer answer = admit(connection, &problem)
+                                     ? route(connection, path)
+                                     : answer_text(HTTP_STATUS_FORBIDDEN, problem.text);
+    http_clear(response);
+    *response = (struct response){answer.bytes, is_get ? answer.size : 0, answer.owned, true};
+    lws_callback_on_writable(connection);
+    return write_head(connection, &answer) ? 0 : -1;
+}
+
+int http_write(struct lws *connection, struct response *response)
+{
+    uint8_t piece[LWS_PRE + PIECE_BYTES];
+    const size_t size = MIN(response->left, PIECE_BYTES);
+    if (!response->pending)
+        return 0;
+    if (size == 0) {
+        http_clear(response);
+        return lws_http_transaction_completed(connection) ? -1 : 0;
+    }
+    memcpy(piece + LWS_PRE, response->rest, size);
+    response->rest += size;
+    response->left -= size;
+    lws_set_timeout(connection, PENDING_TIMEOUT_HTTP_CONTENT, STALL_SECONDS_MAX);
+    lws_callback_on_writable(connection);
+    const enum lws_write_protocol part = response->left ? LWS_WRITE_HTTP : LWS_WRITE_HTTP_FINAL;
+    return lws_write(connection, piece + LWS_PRE, size, part) < 0 ? -1 : 0;
+}

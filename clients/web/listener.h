@@ -1,0 +1,12 @@
+/* The TCP socket. It is ours because libwebsockets, given one address, may listen on all. */
+#pragma once
+
+#include "base/problem.h"
+#include "model/peer.h"
+
+/* Both return a descriptor, or -1. Bound to ::, it takes IPv4 as well. */
+int listener_open(const struct peer *bound, struct problem *problem);
+int listener_accept(int listener);
+
+/* Who is at the other end of a connection; PEER_NOBODY if it has gone. */
+struct peer listener_peer(int connection);

@@ -1,0 +1,282 @@
+#include "web/session.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/utf8.h"
+#include "io/monotonic.h"
+#include "io/notice.h"
+#include "model/address.h"
+#include "model/sent.h"
+#include "web/backlog.h"
+#include "web/listener.h"
+
+enum {
+    INCOMING_BYTES_MAX = 65536,
+    LISTENS_MAX = 8192,
+    BUNDLE_FIRST_ADDRESS = 20, /* bytes into a bundle */
+    REASON_SIZE = 400,
+};
+
+/* How much a client may ask of the daemon. */
+static const struct {
+    double per_second, at_once;
+} paces[] = {[RIGHT_VIEW] = {50, 200}, [RIGHT_CONTROL] = {2000, 2000}};
+
+struct session {
+    struct lws *connection;
+    enum right right;
+    struct line line;
+    struct filter subscribed;
+    json_t *listens; /* a set of addresses */
+    struct allowance pace;
+    struct backlog backlog;
+    int stalled_seconds;
+    bool abandoned;
+    size_t incoming_size;
+    uint8_t incoming[INCOMING_BYTES_MAX];
+};
+
+/* The client may connect again, and is then sent the present state. */
+static void abandon(struct session *session)
+{
+    const struct peer peer = listener_peer(lws_get_socket_fd(session->connection));
+    char who[PEER_TEXT_SIZE];
+    peer_format(&peer, who);
+    notice(NOTICE_WARNING, "hanging up on %s, which does not take what it is sent", who);
+    session->abandoned = true;
+    backlog_clear(&session->backlog);
+    lws_set_timeout(session->connection, PENDING_TIMEOUT_CLOSE_SEND, LWS_TO_KILL_ASYNC);
+}
+
+static void queue(struct session *session, enum frame_kind kind, const void *bytes, size_t size)
+{
+    if (session->abandoned)
+        return;
+    if (!session->backlog.first)
+        lws_callback_on_writable(session->connection);
+    if (!backlog_add(&session->backlog, kind, bytes, size))
+        abandon(session);
+}
+
+/* A bundle holds streams alone, or none. */
+static bool holds_streams(const struct packet *packet)
+{
+    const size_t start = packet->bytes[0] == '#' ? BUNDLE_FIRST_ADDRESS : 0;
+    if (packet->size <= start || !memchr(packet->bytes + start, '\0', packet->size - start))
+        return false;
+    const int id = sent_find((const char *)packet->bytes + start);
+    return id >= 0 && sent_rows[id].kind == KIND_STREAM;
+}
+
+static void queue_packet(void *context, const struct packet *packet)
+{
+    if (packet->size)
+        queue(context, holds_streams(packet) ? FRAME_STREAM : FRAME_OSC, packet->bytes,
+              packet->size);
+}
+
+static void queue_message(struct session *session, const struct message *message)
+{
+    struct packet packet;
+    if (osc_encode(message, &packet))
+        queue_packet(session, &packet);
+}
+
+/* Answers as the daemon would. */
+static void refuse(void *context, const char *address, const struct problem *problem)
+{
+    char texts[2][REASON_SIZE];
+    struct message message;
+    utf8_copy(texts[0], REASON_SIZE, address);
+    utf8_copy(texts[1], REASON_SIZE, problem->text);
+    message_init(&message, sent_rows[SENT_FAIL].address);
+    message_add_text(&message, texts[0]);
+    message_add_text(&message, texts[1]);
+    queue_message(context, &message);
+}
+
+static bool keeps_pace(struct session *session, struct problem *problem)
+{
+    const double per_second = paces[session->right].per_second;
+    return allowance_take(&session->pace, monotonic_seconds(), per_second,
+                          paces[session->right].at_once) ||
+           problem_set(problem, "messages are limited to %g a second; send fewer", per_second);
+}
+
+/* A reply port is left out, so that the answer comes back along the line and goes nowhere else. */
+static void leave_out_port(struct message *message, enum command_id id)
+{
+    for (int i = 0; i < message->count && command_rows[id].arguments[i].kind; i++)
+        if (command_rows[id].arguments[i].kind == ARGUMENT_PORT) {
+            message->count = i;
+            message->types[i] = '\0';
+        }
+}
+
+static bool forward(struct session *session, struct message message, struct problem *problem)
+{
+    const struct address address = address_split(message.address);
+    const int id = address_command(&address);
+    if (id == COMMAND_SUBSCRIBE || id == COMMAND_UNSUBSCRIBE)
+        return problem_set(problem, "a WebSocket has no port; use LISTEN or SUBSCRIBE");
+    if (session->right != RIGHT_CONTROL && (id < 0 || !command_only_asks(id)))
+        return problem_set(problem, "this host may only view; add it to --allow-control");
+    if (id >= 0)
+        leave_out_port(&message, id);
+    return keeps_pace(session, problem) &&
+           (line_send(&session->line, &message) ||
+            problem_set(problem, "a message holds at most %d bytes", DATAGRAM_BYTES_MAX));
+}
+
+static void take_message(void *context, const struct message *message)
+{
+    struct problem problem;
+    if (!forward(context, *message, &problem))
+        refuse(context, message->address, &problem);
+}
+
+/* The mirror takes no chunks, so one who LISTENs to them gets them by its own subscription. */
+static bool is_of_chunk(int id)
+{
+    return id >= 0 && sent_rows[id].kind == KIND_EVENT &&
+           !filter_passes(&(struct filter){0}, sent_rows[id].address);
+}
+
+static bool resubscribe(struct session *session, const struct filter *subscribed,
+                        struct problem *problem)
+{
+    struct filter filter = *subscribed;
+    for (int id = 0; id < SENT_COUNT; id++)
+        if (json_object_get(session->listens, sent_rows[id].address) && is_of_chunk(id) &&
+            !filter_add(&filter, sent_rows[id].address, problem))
+            return false;
+    if (!keeps_pace(session, problem))
+        return false;
+    if (!line_subscribe(&session->line, &filter))
+        return problem_set(problem, "the prefixes do not fit a datagram; give fewer");
+    session->subscribed = *subscribed;
+    return true;
+}
+
+/* A pool's address is taken before the pool exists, and kept when it has gone. */
+static bool set_listening(struct session *session, const char *path, bool listening,
+                          struct problem *problem)
+{
+    const struct address address = address_split(path ? path : "");
+    const int sent = sent_find(address.row);
+    char folded[ADDRESS_SIZE];
+    address_of_member(address.row, address.name, folded);
+    if (sent < 0 && !address_parameter(&address) && address_command(&address) < 0)
+        return problem_set(problem, "DATA must be one whole address, as in \"/terrain/speed\"");
+    if (listening && json_object_size(session->listens) == LISTENS_MAX)
+        return problem_set(problem, "a client listens to at most %d addresses", LISTENS_MAX);
+    if (listening)
+        json_object_set_new(session->listens, folded, json_true());
+    else
+        json_object_del(session->listens, folded);
+    return !is_of_chunk(sent) || resubscribe(session, &session->subscribed, problem);
+}
+
+static bool subscribe(struct session *session, const char *prefixes, struct problem *problem)
+{
+    struct filter filter = {0};
+    if (!prefixes)
+        return problem_set(problem, "DATA must be prefixes with commas between, as in \"/,/mesh\"");
+    return filter_add(&filter, prefixes, problem) && resubscribe(session, &filter, problem);
+}
+
+static bool obey(struct session *session, const char *command, const char *data,
+                 struct problem *problem)
+{
+    const bool listening = strcmp(command, "LISTEN") == 0;
+    if (listening || strcmp(command, "IGNORE") == 0)
+        return set_listening(session, data, listening, problem);
+    if (strcmp(command, "SUBSCRIBE") == 0)
+        return subscribe(session, data, problem);
+    return problem_set(problem, "text must be a JSON object whose COMMAND is LISTEN, IGNORE or "
+                                "SUBSCRIBE; OSC goes in binary frames");
+}
+
+static void take_text(struct session *session)
+{
+    json_t *json = json_loadb((const char *)session->incoming, session->incoming_size, 0, NULL);
+    const char *command = json_string_value(json_object_get(json, "COMMAND"));
+    const char *data = json_string_value(json_object_get(json, "DATA"));
+    struct problem problem;
+    if (!obey(session, command ? command : "", data, &problem))
+        refuse(session, data ? data : "", &problem);
+    json_decref(json);
+}
+
+bool session_receive(struct session *session, const void *bytes, size_t size)
+{
+    if (size > sizeof session->incoming - session->incoming_size) {
+        lws_close_reason(session->connection, LWS_CLOSE_STATUS_MESSAGE_TOO_LARGE, NULL, 0);
+        return false;
+    }
+    if (size)
+        memcpy(session->incoming + session->incoming_size, bytes, size);
+    session->incoming_size += size;
+    if (!lws_is_final_fragment(session->connection))
+        return true;
+    if (lws_frame_is_binary(session->connection))
+        osc_decode(session->incoming, session->incoming_size, take_message, refuse, session);
+    else
+        take_text(session);
+    session->incoming_size = 0;
+    return true;
+}
+
+bool session_write(struct session *session)
+{
+    session->stalled_seconds = 0;
+    return !session->abandoned && backlog_write(&session->backlog, session->connection);
+}
+
+void session_offer(struct session *session, const struct message *message)
+{
+    const struct filter *own = &session->line.filter;
+    if (json_object_get(session->listens, message->address) &&
+        !(own->count && filter_passes(own, message->address)))
+        queue_message(session, message);
+}
+
+void session_tell_path_changed(struct session *session)
+{
+    static const char text[] = "{\"COMMAND\":\"PATH_CHANGED\",\"DATA\":\"/\"}";
+    queue(session, FRAME_TEXT, text, strlen(text));
+}
+
+void session_tend(struct session *session)
+{
+    line_renew(&session->line);
+    if (session->backlog.first && ++session->stalled_seconds > STALL_SECONDS_MAX)
+        abandon(session);
+}
+
+struct session *session_new(struct lws *connection, enum right right)
+{
+    const struct bridge *bridge = bridge_of(connection);
+    struct session *session = calloc(1, sizeof *session);
+    struct problem problem;
+    if (!session)
+        return NULL;
+    session->connection = connection;
+    session->right = right;
+    session->listens = json_object();
+    if (line_open(&session->line, bridge->watch_set, &bridge->mirror.subscription.daemon,
+                  queue_packet, session, &problem))
+        return session;
+    notice(NOTICE_WARNING, "%s", problem.text);
+    session_free(session);
+    return NULL;
+}
+
+void session_free(struct session *session)
+{
+    line_close(&session->line);
+    backlog_clear(&session->backlog);
+    json_decref(session->listens);
+    free(session);
+}

@@ -1,0 +1,21 @@
+/* One WebSocket. It has a line of its own to the daemon, so that answers find their asker, and a
+ * client that comes late is sent the present state. */
+#pragma once
+
+#include "web/bridge.h"
+
+/* NULL if there is no room. */
+struct session *session_new(struct lws *connection, enum right right);
+void session_free(struct session *session);
+
+/* Both return false if the connection is to be closed. */
+bool session_receive(struct session *session, const void *bytes, size_t size);
+bool session_write(struct session *session);
+
+/* Passes on a message that the mirror has heard, if the client LISTENs to it. */
+void session_offer(struct session *session, const struct message *message);
+
+void session_tell_path_changed(struct session *session);
+
+/* Once a second. */
+void session_tend(struct session *session);

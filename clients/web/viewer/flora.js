@@ -1,0 +1,134 @@
+// The plants: a model for each kind, one unit high, drawn many times over.
+import { LAYER, makeCaster, makeGeometry, makeMaterial, makeMesh } from "./shading.js";
+import { leaf, lump, tube } from "./solids.js";
+
+export const SMALL_SEEN_WITHIN_M = 170;
+const SMALL_KINDS = ["grass", "flower"];
+
+/** What a part is painted with: the plant's own colour, or one of these. */
+const [OWN, BARK, PALE_BARK, BLOOM] = [0, 1, 2, 3];
+
+/** @typedef {[number, import("./solids.js").Corners]} Part */
+
+/** @type {(count: number, make: (i: number) => Part) => Part[]} */
+const several = (count, make) => Array.from({ length: count }, (_, i) => make(i));
+
+/** @type {(top: number, radius: number) => import("./solids.js").Corners} */
+const trunk = (top, radius) => tube(4, [[0, -0.08, 0, radius * 1.3], [0.01, top, 0, radius * 0.7]]);
+
+/** @type {(height: number) => Part[]} */
+const tuft = height => several(6, i => [OWN, leaf([0, 0, 0], i * 0.382,
+    { out: 0.3 + 0.08 * i, up: height * 0.6, droop: -height * (0.4 - 0.06 * i), width: 0.06 })]);
+
+/** @returns {Record<string, Part[]>} */
+const makeModels = () => ({
+    conifer: [
+        [BARK, trunk(0.2, 0.024)],
+        ...several(4, i => [OWN, tube(6, [[0, 0.13 + 0.19 * i, 0, 0.205 - 0.04 * i],
+            [0, Math.min(0.52 + 0.17 * i, 1), 0, 0]], i / 12)]),
+    ],
+    broadleaf: [
+        [BARK, trunk(0.55, 0.034)],
+        [OWN, lump([0, 0.7, 0], [0.33, 0.3, 0.33], 1)],
+        [OWN, lump([0.22, 0.52, 0.07], [0.23, 0.19, 0.23], 2)],
+        [OWN, lump([-0.19, 0.5, -0.1], [0.22, 0.18, 0.22], 3)],
+    ],
+    birch: [
+        [PALE_BARK, trunk(0.6, 0.018)],
+        [OWN, lump([0, 0.7, 0], [0.18, 0.32, 0.18], 4)],
+        [OWN, lump([0.09, 0.5, 0.04], [0.14, 0.17, 0.14], 5)],
+    ],
+    palm: [
+        [BARK, tube(4, [[0, -0.05, 0, 0.035], [0.08, 0.45, 0, 0.024], [0.11, 0.88, 0, 0.018]])],
+        ...several(8, i => [OWN, leaf([0.11, 0.88, 0], i / 8,
+            { out: 0.46, up: 0.06 + 0.07 * (i % 2), droop: 0.2, width: 0.07 })]),
+    ],
+    snag: [
+        [BARK, tube(4, [[0, -0.05, 0, 0.05], [0.03, 0.5, 0, 0.03], [-0.02, 1, 0, 0]])],
+        [BARK, tube(3, [[0.02, 0.4, 0, 0.022], [0.2, 0.58, 0.04, 0.014], [0.24, 0.8, 0, 0]])],
+        [BARK, tube(3, [[0.02, 0.55, 0, 0.018], [-0.2, 0.78, -0.08, 0]])],
+    ],
+    cactus: [
+        [OWN, tube(6, [[0, -0.05, 0, 0.09], [0, 0.92, 0, 0.085], [0, 1, 0, 0]])],
+        ...several(2, i => [OWN, tube(5, [[0, 0.3, 0, 0.05], [0.22, 0.4, 0, 0.06], [0.23, 0.64, 0, 0.055],
+            [0.23, 0.7, 0, 0]].map(([x, y, z, radius]) => [i ? -x : x, y + 0.14 * i, z, radius]))]),
+    ],
+    bush: [
+        [OWN, lump([0, 0.4, 0], [0.66, 0.6, 0.66], 6)],
+        [OWN, lump([0.55, 0.22, 0.2], [0.45, 0.4, 0.45], 7)],
+    ],
+    grass: tuft(1),
+    flower: [
+        ...tuft(0.6),
+        [OWN, trunk(0.9, 0.02)],
+        ...several(5, i => [BLOOM, leaf([0, 0.88, 0], i / 5, { out: 0.3, up: 0.1, droop: -0.04, width: 0.11 })]),
+    ],
+    rock: [
+        [OWN, lump([0, 0.25, 0], [0.9, 0.72, 0.7], 8)],
+        [OWN, lump([0.85, 0.08, 0.35], [0.4, 0.32, 0.42], 9)],
+    ],
+});
+
+const PLANT = {
+    varyings: "varying vec3 place, colour;",
+    vertex: `
+        attribute float paint;
+        attribute vec4 foot, own; // with the height in metres, and how much it sways
+        void main() {
+            float chance = hash(foot.xz * 911.0), angle = 6.283 * hash(foot.zx * 577.0);
+            float stands = standing(foot.xyz), y = foot.y * stands;
+            vec3 part = position * vec3(0.88 + 0.3 * chance, 1.0, 0.88 + 0.3 * chance);
+            part.xz = mat2(cos(angle), sin(angle), -sin(angle), cos(angle)) * part.xz;
+            part.x += own.w * part.y * part.y * (0.008 + 0.014 * energy) * sin(1.3 * seconds + angle);
+            place = placeOf(foot.xyz, y) + part * foot.w * smoothstep(0.05, 0.6, stands) * step(seaLevel, y);
+
+            float high = (foot.y - seaLevel) / (1.0 - seaLevel);
+            vec3 varied = own.rgb * (0.9 + 0.3 * chance) + own.w * 0.07 * vec3(angle / 6.283, 0.3, 0.0);
+            colour = paint < 0.5 ? dye(varied, high + 0.2 * chance) * (0.86 + 0.3 * position.y)
+                   : paint < 1.5 ? dye(vec3(0.4, 0.28, 0.22), high)
+                   : paint < 2.5 ? vec3(0.88, 0.86, 0.8) : mix(accent, vec3(1.0), 0.6 * chance);
+            gl_Position = project(place);
+        }`,
+    fragment: `
+        void main() {
+            vec3 normal = facetNormal(place);
+            float sunlit = 0.15 + 0.85 * unshadowed(place, normal);
+            gl_FragColor = vec4(throughAir(illuminate(colour, normal, sunlit), place), 1.0);
+        }`,
+};
+
+export class Flora {
+    /** @param {THREE.Uniforms} uniforms */
+    constructor(uniforms) {
+        this.material = makeMaterial(uniforms, PLANT);
+        this.caster = makeCaster(uniforms, PLANT);
+        this.models = new Map(Object.entries(makeModels()).map(([kind, parts]) => [kind, {
+            position: parts.flatMap(([, corners]) => corners.flat()),
+            paint: parts.flatMap(([paint, corners]) => corners.map(() => paint)),
+        }]));
+    }
+
+    /**
+     * A chunk's plants, in two groups: the small ones are not worth drawing from afar.
+     * @param {import("./chunks.js").Chunk} chunk
+     */
+    build({ plants, biomes }) {
+        const large = new THREE.Group(), small = new THREE.Group();
+        for (const [kind, model] of this.models) {
+            const these = plants.filter(plant => kind === (this.models.has(plant.kind) ? plant.kind : "bush"));
+            if (these.length === 0)
+                continue;
+            const foot = these.flatMap(plant => [...plant.foot, plant.metres]);
+            const own = these.flatMap(({ biome }) =>
+                kind === "rock" ? [...biomes[biome].cliff, 0] : [...biomes[biome].foliage, 1]);
+            const geometry = makeGeometry({ position: [model.position, 3], paint: [model.paint, 1] },
+                { foot: [foot, 4], own: [own, 4] });
+            if (SMALL_KINDS.includes(kind))
+                small.add(makeMesh(geometry, this.material, LAYER.seen));
+            else
+                large.add(makeMesh(geometry, this.material, LAYER.seen, LAYER.mirrored),
+                    makeMesh(geometry, this.caster, LAYER.casting));
+        }
+        return { large, small };
+    }
+}

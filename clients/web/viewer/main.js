@@ -1,0 +1,172 @@
+// Starts the viewer, and runs its frames, its keys and what it has to say.
+import { Birds } from "./birds.js";
+import { Catalogue } from "./catalogue.js";
+import { byId, setText } from "./dom.js";
+import { Link } from "./link.js";
+import { Meters } from "./meters.js";
+import { Notebook } from "./notebook.js";
+import { blend, hexOf } from "./numbers.js";
+import { PlayPage } from "./play.js";
+import { readSettings, writeSetting } from "./settings.js";
+import { Stage } from "./stage.js";
+
+const TOAST_MS = 6000;
+const IDLE_MS = 2500;
+
+/** A frame that comes this much too early is still drawn. */
+const FRAME_SLACK_SECONDS = 0.004;
+
+/** @type {Record<import("./link.js").State, string>} */
+const STATE_TEXTS = {
+    connecting: "Connecting…",
+    live: "",
+    "no-bridge": "Disconnected from terrasong-web. Reconnecting…",
+    "no-daemon": "Disconnected: terrasongd does not answer. Waiting for it…",
+    "no-audio": "terrasongd is waiting for JACK.",
+};
+
+const settings = readSettings();
+const link = new Link(settings.quality === "off" ? "/,/mesh/view,/mesh/rate" : "/,/mesh");
+const birds = new Birds(link, byId("singers"));
+const glance = new Meters(link);
+
+/** @type {Record<string, {refresh: (seconds: number) => void}>} */
+const pages = {
+    play: new PlayPage(byId("play"), link, settings),
+    controls: new Catalogue(byId("controls"), link),
+    notebook: new Notebook(byId("notebook"), link, birds),
+};
+
+/**
+ * Gives an element a class for a while.
+ * @param {HTMLElement} node
+ * @param {string} name
+ * @param {number} ms
+ */
+function makeFlash(node, name, ms) {
+    let timer = 0;
+    return () => {
+        node.classList.add(name);
+        clearTimeout(timer);
+        timer = setTimeout(() => node.classList.remove(name), ms);
+    };
+}
+
+/** The panel works without a stage. */
+function makeStage() {
+    if (settings.quality === "off")
+        return undefined;
+    try {
+        return new Stage(/** @type {HTMLCanvasElement} */ (byId("world")), link, settings);
+    } catch (error) {
+        setText(byId("fault"), "THREE" in window
+            ? "This browser has no WebGL, so the world cannot be drawn. The controls still work."
+            : "three.js is missing, so the world cannot be drawn. Install libjs-three, and restart terrasong-web.");
+        return undefined;
+    }
+}
+
+function openTab() {
+    if (settings.clean)
+        return "";
+    return Object.keys(pages).find(name => name === settings.tab) || (settings.quality === "off" ? "play" : "");
+}
+
+function applySettings() {
+    const wasOff = settings.quality === "off";
+    Object.assign(settings, readSettings());
+    if (wasOff !== (settings.quality === "off"))
+        location.reload();
+    document.body.classList.toggle("clean", settings.clean);
+    document.body.classList.toggle("remote", wasOff);
+    document.body.dataset.tab = openTab();
+    for (const name of Object.keys(pages)) {
+        byId(name).hidden = name !== openTab();
+        byId(`show-${name}`).setAttribute("aria-pressed", String(name === openTab()));
+    }
+}
+
+/** @param {string} name */
+const toggleTab = name => writeSetting("tab", settings.tab === name ? null : name);
+
+/** @param {boolean} clean */
+function setClean(clean) {
+    writeSetting("clean", clean ? "" : null);
+    if (clean && document.fullscreenEnabled)
+        document.documentElement.requestFullscreen().catch(() => undefined);
+    else if (!clean && document.fullscreenElement)
+        document.exitFullscreen();
+}
+
+/** @type {Record<string, () => void>} */
+const KEYS = {
+    p: () => toggleTab("play"),
+    c: () => toggleTab("controls"),
+    n: () => toggleTab("notebook"),
+    f: () => setClean(!settings.clean),
+    t: () => link.send("/clock/tap"),
+    escape: () => settings.clean ? setClean(false) : writeSetting("tab", null),
+};
+
+function listen() {
+    const showToast = makeFlash(byId("toast"), "shown", TOAST_MS);
+    const showState = () => {
+        document.body.dataset.state = link.state;
+        setText(byId("status"), STATE_TEXTS[link.state]);
+    };
+    showState();
+    link.on("state", showState);
+    link.on("refused", ([address, reason]) => {
+        setText(byId("toast"), `${address}: ${reason}`);
+        showToast();
+    });
+    for (const name of Object.keys(pages))
+        byId(`show-${name}`).addEventListener("click", () => toggleTab(name));
+    byId("show-clean").addEventListener("click", () => setClean(true));
+    byId("leave-clean").addEventListener("click", () => setClean(false));
+    document.addEventListener("fullscreenchange", () => document.fullscreenElement || writeSetting("clean", null));
+    for (const type of ["pointermove", "pointerdown"])
+        addEventListener(type, makeFlash(document.body, "stirred", IDLE_MS));
+    addEventListener("hashchange", applySettings);
+    addEventListener("keydown", event => {
+        const typing = event.target instanceof Element && event.target.matches("select, [type=text], [type=number], [type=search]");
+        const action = KEYS[String(event.key).toLowerCase()];
+        if (action && !typing && !event.ctrlKey && !event.metaKey && !event.altKey && !event.repeat)
+            action();
+    });
+}
+
+/** The panel wears the palette's accent, made pale enough to read on it. */
+function tintPanel() {
+    const accent = link.values.get("/palette/accent") || [0, 0, 0], most = Math.max(...accent);
+    if (most > 0.1)
+        document.body.style.setProperty("--accent", hexOf(blend(accent.map(value => value / most), [1, 1, 1], 0.35)));
+}
+
+/** @param {Stage} [stage] */
+function run(stage) {
+    let lastSeconds = 0;
+    const frame = () => {
+        const seconds = performance.now() / 1000, tab = openTab();
+        requestAnimationFrame(frame);
+        if (seconds - lastSeconds < 1 / settings.fps - FRAME_SLACK_SECONDS)
+            return;
+        if (stage) {
+            stage.draw(seconds, seconds - lastSeconds);
+            birds.show(stage, seconds);
+        }
+        if (!settings.clean) {
+            tintPanel();
+            glance.refresh();
+        }
+        if (tab)
+            pages[tab].refresh(seconds);
+        lastSeconds = seconds;
+    };
+    frame();
+}
+
+byId("glance").append(glance.node);
+applySettings();
+listen();
+run(makeStage());

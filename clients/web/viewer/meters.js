@@ -1,0 +1,46 @@
+// What the daemon hears and shows, at a glance: tempo, bar, bands, palette and hour.
+import { html, setText } from "./dom.js";
+import { hexOf } from "./numbers.js";
+
+const BEATS_SHOWN_MAX = 12;
+const SWATCHES = ["main", "secondary", "accent"];
+
+export class Meters {
+    /** @param {import("./link.js").Link} link */
+    constructor(link) {
+        this.link = link;
+        this.tempo = html("b");
+        this.beats = html("span", { class: "beats" });
+        this.bands = html("span", { class: "bands" });
+        this.hour = html("time");
+        this.swatches = SWATCHES.map(() => html("i"));
+        /** @type {Map<string, HTMLElement>} */
+        this.bars = new Map();
+        this.node = html("div", { class: "meters" },
+            html("span", { class: "tempo" }, html("span", {}, this.tempo, html("small", {}, "BPM")), this.beats),
+            this.bands,
+            html("span", { class: "day" }, this.hour, html("span", { class: "swatches" }, ...this.swatches)));
+        link.on("tree", () => {
+            const bands = [...link.methods.keys()].filter(address => address.startsWith("/audio/band/"));
+            this.bars = new Map(bands.map(address => [address, html("i", { title: address })]));
+            this.bands.replaceChildren(...this.bars.values());
+        });
+    }
+
+    refresh() {
+        const { link } = this, bpm = link.number("/beat/bpm");
+        const meter = Math.min(link.number("/bar/meter"), BEATS_SHOWN_MAX);
+        const beating = link.number("/beat/confidence") > 0;
+        setText(this.tempo, bpm ? bpm.toFixed(1) : "–");
+        if (this.beats.childElementCount !== meter)
+            this.beats.replaceChildren(...Array.from({ length: meter }, () => html("i")));
+        [...this.beats.children].forEach(
+            (dot, i) => dot.classList.toggle("now", beating && i + 1 === link.number("/bar/place")));
+        for (const [address, bar] of this.bars)
+            bar.style.transform = `scaleY(${0.06 + 0.94 * link.number(address)})`;
+        SWATCHES.forEach(
+            (word, i) => this.swatches[i].style.background = hexOf(link.values.get(`/palette/${word}`) || [0, 0, 0]));
+        const minutes = Math.round(link.number("/day/phase") * 24 * 60);
+        setText(this.hour, [Math.floor(minutes / 60) % 24, minutes % 60].map(part => String(part).padStart(2, "0")).join(":"));
+    }
+}

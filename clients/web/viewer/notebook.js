@@ -1,0 +1,69 @@
+// The field notebook: a card for each species, drawn once it has been heard.
+import { hasLook } from "./birds.js";
+import { button, html, setText } from "./dom.js";
+import { hexOf } from "./numbers.js";
+import { drawPortrait } from "./portrait.js";
+
+/** @typedef {import("./birds.js").Species} Species */
+
+export class Notebook {
+    /**
+     * @param {HTMLElement} page
+     * @param {import("./link.js").Link} link
+     * @param {import("./birds.js").Birds} birds
+     */
+    constructor(page, link, birds) {
+        this.link = link;
+        this.birds = birds;
+        this.tally = html("p");
+        this.grid = html("div", { class: "cards" });
+        /** @type {{species?: Species, node: HTMLButtonElement, songs: HTMLElement}[]} */
+        this.cards = [];
+        page.append(html("header", {}, html("h2", {}, "Field notebook"), this.tally), this.grid);
+    }
+
+    /**
+     * @param {number} number
+     * @param {Species} [species]
+     */
+    makeCard(number, species) {
+        const node = button("", () => this.link.send("/bird/sing", number),
+            { class: species ? "card" : "card unheard", "data-species": number });
+        const songs = html("small");
+        node.append(html("span", { class: "number" }, `No. ${number}`));
+        if (!species) {
+            node.append(html("span", { class: "blank" }, "?"), html("strong", {}, "Not yet heard"), songs);
+            return { node, songs };
+        }
+        const swatches = species.colours.map(colour => {
+            const swatch = html("i");
+            swatch.style.background = hexOf(colour);
+            return swatch;
+        });
+        node.append(html("span", { class: "swatches" }, ...swatches), drawPortrait(species.parts, true),
+            html("strong", {}, species.name), songs);
+        return { species, node, songs };
+    }
+
+    /** @param {number} seconds by the page's clock */
+    refresh(seconds) {
+        const count = this.link.number("/bird/species"), mayCall = this.link.mayWrite("/bird/sing");
+        for (const { node } of this.cards.splice(count))
+            node.remove();
+        for (let number = 0; number < count; number++) {
+            const heard = this.birds.heard.get(number), species = heard && hasLook(heard) ? heard : undefined;
+            const old = this.cards[number];
+            const card = old && old.species === species ? old : this.makeCard(number, species);
+            if (!old)
+                this.grid.append(card.node);
+            else if (card !== old)
+                old.node.replaceWith(card.node);
+            this.cards[number] = card;
+            card.node.disabled = !mayCall;
+            card.node.classList.toggle("singing", Boolean(species && seconds < species.singsUntil));
+            setText(card.songs, species ? `${species.songs} song${species.songs === 1 ? "" : "s"}` : "");
+        }
+        const heard = this.cards.filter(card => card.species).length;
+        setText(this.tally, `${heard} of ${count} species heard.${mayCall ? " Choose one to play its call." : ""}`);
+    }
+}

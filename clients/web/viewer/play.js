@@ -1,0 +1,120 @@
+// The panel's first page: meters, tap tempo, scenes, and the controls that a show needs most.
+// It names addresses only; what they take comes from the tree.
+import { makeControl, menuOf } from "./controls.js";
+import { button, html } from "./dom.js";
+import { Meters } from "./meters.js";
+import { QUALITY_NAMES, writeSetting } from "./settings.js";
+
+/** @typedef {[string, string, ...(string | number)[]]} Action a label, an address and its arguments */
+
+/** @type {{title: string, actions: Action[], controls: Record<string, string>}[]} */
+const GROUPS = [
+    {
+        title: "World",
+        actions: [["New land", "/seed/renew", "terrain"], ["New colours", "/palette/renew"], ["Spheres", "/spawn/burst", 12]],
+        controls: {
+            "/terrain/shape": "Shape", "/terrain/speed": "Speed", "/height/pulse": "Pulse the land",
+            "/height/override": "Hold the land up", "/spawn/count": "Spheres a beat", "/day/source": "Day", "/day/hour": "Hour",
+        },
+    },
+    {
+        title: "Sound",
+        actions: [],
+        controls: {
+            "/clock/source": "Clock", "/mix/gain_db": "Level", "/bird/activity": "Birdsong", "/mix/mute": "Mute",
+        },
+    },
+];
+
+/** @type {Action[]} */
+const CLOCK_ACTIONS = [["÷ 2", "/clock/halve"], ["× 2", "/clock/double"], ["Beat one", "/clock/downbeat"]];
+
+const CLIPS_SHOWN = 4;
+
+export class PlayPage {
+    /**
+     * @param {HTMLElement} page
+     * @param {import("./link.js").Link} link
+     * @param {import("./settings.js").Settings} settings
+     */
+    constructor(page, link, settings) {
+        this.page = page;
+        this.link = link;
+        this.settings = settings;
+        this.meters = new Meters(link);
+        this.clips = html("ul", { class: "clips" });
+        /** @type {import("./controls.js").Control[]} */
+        this.controls = [];
+        /** @type {HTMLElement[]} */
+        this.scenes = [];
+        link.on("tree", () => this.build());
+        link.on("/clip/start", ([pool, file]) => {
+            this.clips.prepend(html("li", {}, html("b", {}, pool), file));
+            [...this.clips.children].slice(CLIPS_SHOWN).forEach(item => item.remove());
+        });
+    }
+
+    /** @param {Action} action */
+    makeButton([label, address, ...args]) {
+        const method = this.link.methods.get(address);
+        return button(label, () => this.link.send(address, ...args),
+            { disabled: !this.link.mayWrite(address), title: method && method.DESCRIPTION || "" });
+    }
+
+    /** A tap counts when the finger lands, not when it lifts. */
+    makeTap() {
+        const tap = html("button", { type: "button", class: "tap", disabled: !this.link.mayWrite("/clock/tap") }, "Tap");
+        tap.addEventListener("pointerdown", () => tap.disabled || this.link.send("/clock/tap"));
+        tap.addEventListener("click", event => event.detail === 0 && this.link.send("/clock/tap"));
+        return tap;
+    }
+
+    makeScenes() {
+        const method = this.link.methods.get("/scene/load");
+        const names = method && method.RANGE && method.RANGE[0].VALS || [];
+        this.scenes = names.map(name => this.makeButton([name, "/scene/load", name]));
+        return names.length ? [html("h3", {}, "Scenes"), html("div", { class: "buttons scenes" }, ...this.scenes)] : [];
+    }
+
+    makeViewSettings() {
+        const quality = menuOf(QUALITY_NAMES);
+        const palette = html("input", { type: "range", max: 1, step: 0.05, value: this.settings.palette });
+        const paint = () => palette.style.setProperty("--share", `${100 * palette.valueAsNumber}%`);
+        paint();
+        quality.value = this.settings.quality;
+        quality.addEventListener("change", () => writeSetting("quality", quality.value));
+        palette.addEventListener("input", () => {
+            paint();
+            writeSetting("palette", palette.value);
+        });
+        return [html("h3", {}, "This screen"),
+            html("label", { class: "control" }, html("span", { class: "label" }, "Picture"), quality),
+            html("label", { class: "control" }, html("span", { class: "label" }, "Natural or palette colours"), palette)];
+    }
+
+    build() {
+        const { link } = this;
+        this.controls = [];
+        const groups = GROUPS.flatMap(({ title, actions, controls }) => {
+            const made = Object.entries(controls).flatMap(([address, label]) => {
+                const method = link.methods.get(address);
+                return method ? [makeControl(link, method, label)] : [];
+            });
+            this.controls.push(...made);
+            return [html("h3", {}, title), html("div", { class: "buttons" }, ...actions.map(action => this.makeButton(action))),
+                ...made.map(control => control.node)];
+        });
+        const note = html("p", { class: "note", hidden: link.mayWrite("/clock/tap") },
+            "This device may watch, but not steer. See --allow-control in the manual.");
+        this.page.replaceChildren(note, this.meters.node,
+            html("div", { class: "buttons" }, this.makeTap(), ...CLOCK_ACTIONS.map(action => this.makeButton(action))),
+            ...this.makeScenes(), ...groups, this.clips, ...this.makeViewSettings());
+    }
+
+    refresh() {
+        const [current] = this.link.values.get("/scene/change") || [];
+        this.meters.refresh();
+        this.controls.forEach(control => control.refresh());
+        this.scenes.forEach(scene => scene.setAttribute("aria-pressed", String(scene.textContent === current)));
+    }
+}

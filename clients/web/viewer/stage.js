@@ -1,0 +1,214 @@
+// Draws the world: turns the daemon's values into uniforms, and runs the passes for shadows, the
+// sea's mirror and the picture.
+import { Chunks } from "./chunks.js";
+import { Land } from "./land.js";
+import { DEGREE, TURN, blend, clamp, wrap } from "./numbers.js";
+import { Pose } from "./pose.js";
+import { LAYER, SHADOW_MAP_SIDE, makeUniforms } from "./shading.js";
+import { FARTHEST_REACHES, Sky, daylightAt } from "./sky.js";
+import { Spheres } from "./spheres.js";
+
+/** From best to cheapest. `pixels` is the most that are drawn. */
+const QUALITIES = [
+    { name: "high", pixels: 3840 * 2160, shadows: true, mirrors: true },
+    { name: "medium", pixels: 1600 * 900, shadows: true, mirrors: false },
+    { name: "low", pixels: 960 * 540, shadows: false, mirrors: false },
+];
+
+/** Automatic quality steps down when frames have been slower than this for so long. */
+const SLOW_FRAME_SECONDS = 1 / 24;
+const SLOW_FOR_SECONDS = 4;
+
+/** The angle that the screen's diagonal spans, so that a tall screen sees as much as a wide one. */
+const DIAGONAL_DEGREES = 92;
+
+/** Every wave in the shaders repeats within these, so the uniforms never grow imprecise. */
+const REPEAT_SECONDS = 100 * TURN;
+const REPEAT_M = 8400;
+
+const PALETTE_UNIFORMS = {
+    sky: "sky", horizon: "horizon", fog: "fog", light: "light", gradient: "gradient",
+    mainColour: "main", accent: "accent",
+};
+
+export class Stage {
+    /**
+     * Throws if the browser has no WebGL.
+     * @param {HTMLCanvasElement} canvas
+     * @param {import("./link.js").Link} link
+     * @param {import("./settings.js").Settings} settings
+     */
+    constructor(canvas, link, settings) {
+        this.canvas = canvas;
+        this.link = link;
+        this.settings = settings;
+        this.renderer = new THREE.WebGLRenderer({ canvas, antialias: settings.quality !== "low" });
+        this.uniforms = makeUniforms();
+        this.pose = new Pose(canvas);
+        this.chunks = new Chunks(link);
+        this.land = new Land(this.uniforms, this.chunks);
+        this.sky = new Sky(this.uniforms);
+        this.spheres = new Spheres(this.uniforms, link);
+        this.scene = new THREE.Scene().add(this.land.group, this.sky.group, this.spheres.group);
+        this.camera = new THREE.PerspectiveCamera();
+        this.sunCamera = new THREE.OrthographicCamera();
+        this.sunCamera.layers.set(LAYER.casting);
+        this.shadowTarget = new THREE.WebGLRenderTarget(SHADOW_MAP_SIDE, SHADOW_MAP_SIDE, { stencilBuffer: false });
+        this.shadowTarget.depthTexture = new THREE.DepthTexture(SHADOW_MAP_SIDE, SHADOW_MAP_SIDE, THREE.UnsignedIntType);
+        this.mirrorTarget = new THREE.WebGLRenderTarget(1, 1);
+        this.hasDepthTextures = Boolean(this.renderer.extensions.get("WEBGL_depth_texture"));
+        this.automaticStep = 0;
+        this.slowSeconds = 0;
+        /** Where the sun's camera looks, in metres from the world's origin. */
+        this.shadowAnchor = new THREE.Vector3();
+    }
+
+    /** @param {Record<string, unknown>} values */
+    set(values) {
+        for (const [name, value] of Object.entries(values))
+            this.uniforms[name].value = value;
+    }
+
+    /** @param {number} elapsedSeconds */
+    chooseQuality(elapsedSeconds) {
+        const slow = elapsedSeconds > Math.max(SLOW_FRAME_SECONDS, 1.5 / this.settings.fps);
+        this.slowSeconds = Math.max(this.slowSeconds + Math.min(elapsedSeconds, 0.5) * (slow ? 1 : -1), 0);
+        if (this.slowSeconds > SLOW_FOR_SECONDS) {
+            this.automaticStep = Math.min(this.automaticStep + 1, QUALITIES.length - 1);
+            this.slowSeconds = 0;
+        }
+        return QUALITIES.find(({ name }) => name === this.settings.quality) || QUALITIES[this.automaticStep];
+    }
+
+    /** @param {number} pixelsMax */
+    fit(pixelsMax) {
+        const { clientWidth, clientHeight } = this.canvas;
+        const ratio = Math.min(devicePixelRatio, 2, Math.sqrt(pixelsMax / (clientWidth * clientHeight)));
+        const [width, height] = [clientWidth, clientHeight].map(side => Math.max(Math.round(side * ratio), 2));
+        if (width !== this.canvas.width || height !== this.canvas.height)
+            this.renderer.setSize(width, height, false);
+        this.mirrorTarget.setSize(Math.ceil(width * 0.75), Math.ceil(height * 0.75));
+        this.set({ screen: [width, height] });
+
+        const { camera, pose } = this, size = this.uniforms.chunkSize.value;
+        const halfHeight = Math.tan(DIAGONAL_DEGREES / 2 * DEGREE) * height / Math.hypot(width, height);
+        camera.fov = 2 * Math.atan(halfHeight) / DEGREE;
+        camera.aspect = width / height;
+        camera.near = clamp(size / 500, 0.05, 1);
+        camera.far = FARTHEST_REACHES * this.uniforms.reach.value * size + 2 * pose.altitude;
+        camera.rotation.set(pose.pitch, -pose.heading - pose.yaw, 0, "YXZ");
+        camera.updateProjectionMatrix();
+        camera.updateMatrixWorld();
+    }
+
+    /**
+     * @param {number} seconds
+     * @param {number} elapsedSeconds
+     */
+    readWorld(seconds, elapsedSeconds) {
+        const { link, pose } = this, { seaLevel } = this.chunks;
+        const size = link.number("/terrain/size"), rise = link.number("/terrain/height");
+        const withinChunk = [wrap(pose.x, 1), wrap(pose.z, 1)];
+        // One who stands on an island can be shown the chunks to their very edge.
+        const centre = seaLevel > 0 ? withinChunk.map(share => 0.5 - share) : [0, 0];
+        this.set({
+            withinChunk, seaLevel, rise, chunkSize: size, altitude: pose.altitude,
+            lift: link.number("/terrain/peak") * rise,
+            reach: link.number("/mesh/view") + (seaLevel > 0 ? 0.5 : 0),
+            reachCentre: blend(this.uniforms.reachCentre.value, centre, Math.min(2 * elapsedSeconds, 1)),
+            travel: [wrap(pose.x * size, REPEAT_M), wrap(-pose.z * size, REPEAT_M)],
+            seconds: wrap(seconds, REPEAT_SECONDS),
+            pulse: link.number("/beat/pulse"),
+            energy: link.number("/audio/energy"),
+            paletteShare: this.settings.palette,
+            ...daylightAt(link.number("/day/phase")),
+        });
+        for (const [uniform, word] of Object.entries(PALETTE_UNIFORMS))
+            this.uniforms[uniform].value = link.values.get(`/palette/${word}`) || this.uniforms[uniform].value;
+    }
+
+    /** The map moves by whole texels, so that shadows hold still as the camera flies. */
+    aimSunCamera() {
+        const { sunCamera, pose, uniforms, shadowAnchor } = this, size = uniforms.chunkSize.value;
+        const half = 0.72 * uniforms.reach.value * size, texel = 2 * half / SHADOW_MAP_SIDE;
+        const depth = 2 * half + uniforms.lift.value, bearing = pose.heading + pose.yaw;
+        const eye = new THREE.Vector3(pose.x * size, pose.altitude, -pose.z * size);
+        sunCamera.position.fromArray(uniforms.toLight.value);
+        sunCamera.lookAt(0, 0, 0);
+        const step = new THREE.Vector3(Math.sin(bearing), 0, -Math.cos(bearing)).multiplyScalar(0.6 * half)
+            .add(eye).setY(0).sub(shadowAnchor).applyQuaternion(sunCamera.quaternion.clone().conjugate());
+        shadowAnchor.add(step.divideScalar(texel).round().multiplyScalar(texel).applyQuaternion(sunCamera.quaternion));
+        sunCamera.position.copy(shadowAnchor).sub(eye);
+        Object.assign(sunCamera, { left: -half, right: half, bottom: -half, top: half, near: -depth, far: depth });
+        sunCamera.updateProjectionMatrix();
+        sunCamera.updateMatrixWorld();
+        this.set({
+            shadowTexel: texel,
+            shadowMatrix: new THREE.Matrix4().multiplyMatrices(sunCamera.projectionMatrix, sunCamera.matrixWorldInverse),
+        });
+    }
+
+    /**
+     * @param {THREE.Camera} camera
+     * @param {THREE.WebGLRenderTarget | null} target
+     */
+    pass(camera, target) {
+        this.land.cullFor(camera);
+        this.renderer.setRenderTarget(target);
+        this.renderer.setClearColor(0, target ? 0 : 1);
+        this.renderer.render(this.scene, camera);
+    }
+
+    /** @param {{shadows: boolean, mirrors: boolean}} quality */
+    runPasses(quality) {
+        const shadows = quality.shadows && this.hasDepthTextures;
+        const mirrors = quality.mirrors && this.chunks.seaLevel > 0;
+        this.set({ shadows: 0, mirrors: 0, shadowMap: null, mirrorMap: null });
+        if (shadows) {
+            this.aimSunCamera();
+            this.pass(this.sunCamera, this.shadowTarget);
+            this.set({ shadows: 1, shadowMap: this.shadowTarget.depthTexture });
+        }
+        if (mirrors) {
+            this.camera.layers.set(LAYER.mirrored);
+            this.set({ flip: 1 });
+            this.pass(this.camera, this.mirrorTarget);
+            this.set({ flip: 0, mirrors: 1, mirrorMap: this.mirrorTarget.texture });
+        }
+        this.camera.layers.set(LAYER.seen);
+        this.pass(this.camera, null);
+    }
+
+    /**
+     * @param {number} seconds by the page's clock
+     * @param {number} elapsedSeconds since the last frame
+     */
+    draw(seconds, elapsedSeconds) {
+        const { link } = this, position = link.values.get("/terrain/position");
+        if (!position || !link.number("/terrain/size") || !link.number("/mesh/view"))
+            return;
+        const quality = this.chooseQuality(elapsedSeconds);
+        this.pose.follow(position, elapsedSeconds);
+        this.readWorld(seconds, elapsedSeconds);
+        this.fit(quality.pixels);
+        const built = this.land.follow(elapsedSeconds);
+        this.land.place(this.pose);
+        this.sky.follow(link.number("/seed/terrain") || link.number("/seed/world"), seconds);
+        this.spheres.follow(seconds);
+        this.runPasses(quality);
+        this.canvas.setAttribute("aria-busy", String(!built || this.chunks.holes().length > 0));
+    }
+
+    /**
+     * Where a place in metres from the world's origin is seen: right and up from -1 to 1 across the
+     * screen, and its distance. What lies behind is far off the screen, on its own side.
+     * @param {number[]} place x right, y up, z ahead
+     */
+    sight([x, y, z]) {
+        const { camera, pose } = this, size = this.uniforms.chunkSize.value;
+        const seen = new THREE.Vector3(x - pose.x * size, y - pose.altitude, pose.z * size - z)
+            .applyMatrix4(camera.matrixWorldInverse);
+        const scale = Math.max(-seen.z, 0.001) * Math.tan(camera.fov / 2 * DEGREE);
+        return { right: seen.x / scale / camera.aspect, up: seen.y / scale, metres: seen.length() };
+    }
+}
