@@ -3,7 +3,8 @@
 #pragma once
 
 #include "base/ring.h"
-#include "model/command.h"
+#include "model/cue.h"
+#include "model/event.h"
 #include "model/setup.h"
 #include "model/tally.h"
 

@@ -6,7 +6,6 @@
 #include "host/opening.h"
 #include "io/notice.h"
 #include "model/address.h"
-#include "model/cue.h"
 
 enum { NOTICES_PER_SECOND = 2, NOTICES_AT_ONCE = 20, FAILS_PER_SECOND = 200, FAILS_AT_ONCE = 100 };
 

@@ -40,6 +40,13 @@ void archive_free(struct archive *archive)
     free(archive);
 }
 
+void archive_empty(struct archive *archive)
+{
+    archive->count = 0;
+    archive->text_bytes = 0;
+    archive->overflowed = false;
+}
+
 void archive_set_time(struct archive *archive, int64_t now, int rate_hz)
 {
     if (archive->count == 0) {

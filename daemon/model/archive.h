@@ -15,6 +15,7 @@ struct archive;
 /* Returns NULL when memory is short. */
 struct archive *archive_new(void);
 void archive_free(struct archive *archive);
+void archive_empty(struct archive *archive);
 
 /* Frames are kept as distances from `now`, and are rescaled when read at another rate. The engine
  * calls this before it writes or reads. */

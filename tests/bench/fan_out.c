@@ -9,7 +9,6 @@
 #include "host/subscriptions.h"
 #include "io/config.h"
 #include "io/udp.h"
-#include "model/cue.h"
 #include "model/network.h"
 
 enum { CLIENTS = 64, FRAMES = 150, RATE_HZ = 48000 };

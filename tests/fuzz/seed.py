@@ -12,15 +12,15 @@ COMMANDS = """0 /pool/p/play
 0 /bird/sing i 1
 0 /spawn/burst i 9
 0 /spawn/remove i 1
-0 /glide sff /terrain/speed 50 1
-0 /scene/load sfi s 1 1
+0 /glide sff "/terrain/speed" 50 1
+0 /scene/load sfi "s" 1 1
 0 /seed/renew s "birds"
 0 /clock/tap
 0 /clock/downbeat
 0 /mix/test
 0 /bird/look i 2
 0 /subscribe is 9000 "/beat"
-0 /pool/*/{gain_db,v[a-z]ices} f 3
+0 /pool/*/{gain_db,voices} f 3
 """
 
 

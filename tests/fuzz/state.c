@@ -8,7 +8,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
     struct text_file file = {0};
     struct problem problem;
-    struct archive *archive = archive_new();
+    static struct archive *archive;
+    archive = archive ? archive : archive_new();
     FILE *out = open_memstream(&file.bytes, &file.size);
     fwrite(bytes, 1, size, out);
     fputs("\nend edited\n", out);
@@ -17,7 +18,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
         engine_obey(rig_get()->engine, &(struct command){.id = COMMAND_RESTORE, .parcel = archive});
         rig_run(rig_get(), 4);
     }
-    archive_free(archive);
+    archive_empty(archive);
     free(file.bytes);
     return 0;
 }

@@ -216,3 +216,12 @@ def test_a_flood_costs_no_beat_no_memory_and_few_log_lines(product, jack):
     assert np.median(np.abs(np.diff([tick.time for tick in ticks]) - 0.25)) < np.median(calm) + 0.25 / 10
     wait_for(lambda: daemon.client.send("/terrain/speed", 77.0) or [77] in listener.collect(0.2).at("/terrain/speed").args, "the last echo")
     assert resident_megabytes(daemon) < before + 25 and daemon.output.count("\n") < 100
+
+
+def test_each_limit_refuses_what_is_past_it_and_the_daemon_goes_on(product):
+    daemon = product.daemon(settings={"/terrain/points": 4096})
+    for messages, hint in (([pack("/terrain/sp*", 1)] * 1000, "300 a second"), ([pack("/mesh/get", 0, 0)] * 120, "too many questions"),
+                           ([pack("/state/load", "none")] * 1000, "too many saves")):
+        client = product.endpoint(daemon)
+        wait_for(lambda: client.send_packet(pack_bundle(*messages)) or any(hint in reason for reason in client.collect(0.5).at("/fail").column(1)), hint)
+    assert daemon.client.get("/terrain/speed") == 1
