@@ -200,13 +200,20 @@ static void draw_sounds(const struct dashboard *dashboard, int column, int top, 
     int songs = 0;
     for (int i = 0; i < mirror->sound_count; i++)
         songs += mirror->sounds[i].clip_id < 0;
+    const int clips = mirror->sound_count - songs;
     if (rows > 0)
         screen_print(dashboard->screen, column, top, dashboard->screen->columns, INK_BOLD,
-                     "spheres %d  clips %d  birds %d", mirror->spheres_alive,
-                     mirror->sound_count - songs, songs);
-    const int first = MAX(mirror->sound_count - (rows - 1), 0);
-    for (int i = first; i < mirror->sound_count; i++)
-        draw_sound(dashboard, &mirror->sounds[i], column, top + 1 + i - first);
+                     "spheres %d  clips %d  birds %d", mirror->spheres_alive, clips, songs);
+    /* Clips come first. With too many sounds, each kind has half the rows for its newest. */
+    const int room = MAX(rows - 1, 0), clip_rows = MIN(clips, MAX(room - songs, room / 2));
+    int clip_row = clip_rows, song_row = MIN(clip_rows + songs, room);
+    for (int i = mirror->sound_count - 1; i >= 0; i--) {
+        const struct sound *sound = &mirror->sounds[i];
+        if (sound->clip_id >= 0 && clip_row > 0)
+            draw_sound(dashboard, sound, column, top + clip_row--);
+        else if (sound->clip_id < 0 && song_row > clip_rows)
+            draw_sound(dashboard, sound, column, top + song_row--);
+    }
 }
 
 /* A line too long for the screen goes on in the next row. Returns the row after it. */
