@@ -96,7 +96,7 @@ static void draw_beat(const struct dashboard *dashboard, int row)
     if (beating)
         column = screen_print(screen, column, row, end, INK_PLAIN, "bar %.0f.%d",
                               stream(dashboard, SENT_BAR_COUNT) + 1, dashboard->mirror->beat_place);
-    else
+    else if (!dashboard->alert)
         column = screen_print(screen, column, row, end, INK_FAINT,
                               stream(dashboard, SENT_AUDIO_ACTIVE) > 0 ? "listening for a beat"
                                                                        : "the input is silent");

@@ -12,6 +12,8 @@ enum { PROFILE_POINTS = 32, GRADIENT_COLOURS = 8, EIGHTHS = 8 };
 #define NEAR_SPHERE_SIZE 0.025f
 /* The ground is drawn taller than life, since the profile seldom comes near 1. */
 #define RELIEF 1.25f
+/* A little darker than life, it stands out against a sky of the same hue. */
+#define GROUND_SHADE 0.8f
 
 /* Reads between the items of a list, each `stride` numbers long, from 0 to 1. */
 static float sample(const float *list, int items, int stride, float share)
@@ -36,7 +38,7 @@ static ink ground_ink(const struct mirror *mirror, float height)
     float rgb[3];
     for (int i = 0; i < 3; i++)
         rgb[i] = sample(mirror->streams[SENT_PALETTE_GRADIENT] + i, GRADIENT_COLOURS, 3, height) *
-                 lerp(mirror->streams[SENT_PALETTE_LIGHT][i], 1, 0.5f);
+                 lerp(mirror->streams[SENT_PALETTE_LIGHT][i], 1, 0.5f) * GROUND_SHADE;
     return ink_of_colour(rgb);
 }
 

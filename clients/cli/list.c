@@ -1,4 +1,5 @@
 /* terrasong list: addresses, with their values, ranges and help. */
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -103,7 +104,8 @@ static bool list(struct listing *listing, const struct invocation *invocation,
     const bool answered = ask_daemon(listing, &link);
     link_close(&link);
     catalogue_walk(&listing->names, print_entry, listing);
-    fflush(stdout);
+    if (!output_was_written(fflush(stdout) != 0 || ferror(stdout) ? errno : 0, problem))
+        return false;
     if (!answered)
         notice(NOTICE_WARNING, "no daemon answers at %s, so the values are the defaults",
                link.name);

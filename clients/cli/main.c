@@ -1,8 +1,8 @@
 /* terrasong, the command-line client: reads its words and runs one verb. */
 #include <errno.h>
 #include <locale.h>
-#include <string.h>
 
+#include "cli/printing.h"
 #include "cli/verbs.h"
 #include "io/notice.h"
 
@@ -30,8 +30,8 @@ int main(int count, char **words)
         puts("terrasong " PACKAGE_VERSION);
     else
         done = actions[invocation.verb](&invocation, &problem);
-    if (fflush(stdout) != 0 && done && errno != EPIPE)
-        done = problem_set(&problem, "cannot write the output: %s", strerror(errno));
+    if ((fflush(stdout) != 0 || ferror(stdout)) && done)
+        done = output_was_written(errno, &problem);
     if (!done)
         notice(NOTICE_ERROR, "%s", problem.text);
     return done ? EXIT_DONE : EXIT_FAILED;

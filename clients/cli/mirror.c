@@ -101,6 +101,10 @@ void mirror_take(struct mirror *mirror, const struct message *message, double se
 
 void mirror_age(struct mirror *mirror, double seconds)
 {
+    for (int id = 0; id < SENT_COUNT && seconds - mirror->stream_seconds > STREAMS_LOST_SECONDS;
+         id++)
+        if (address_is_under(sent_rows[id].address, "/audio"))
+            mirror->streams[id][0] = 0;
     for (int i = mirror->sound_count - 1; i >= 0; i--)
         if (mirror->sounds[i].end_seconds <= seconds)
             remove_sound(mirror, i);

@@ -6,6 +6,9 @@
 
 enum { STREAM_VALUES_MAX = 32, SOUNDS_MAX = 64, LABEL_SIZE = 128, MIRROR_SPHERES_MAX = 256 };
 
+/* Without a frame for so long, the streams have stopped. */
+#define STREAMS_LOST_SECONDS 1.5
+
 /* Times are on the steady clock. */
 struct sound {
     int clip_id; /* -1 for a song */
@@ -34,7 +37,7 @@ struct mirror {
 
 void mirror_take(struct mirror *mirror, const struct message *message, double seconds);
 
-/* Forgets the sounds that are over. */
+/* Forgets the sounds that are over, and lets the meters fall once the streams have stopped. */
 void mirror_age(struct mirror *mirror, double seconds);
 
 /* An argument as a count or an id: from 0 to COUNTER_WRAP. */

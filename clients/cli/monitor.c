@@ -1,4 +1,5 @@
 /* terrasong monitor: the world live, as a picture in a terminal and as plain lines elsewhere. */
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,7 +14,6 @@
 #define FRAME_SECONDS (1.0 / 25)
 /* Each question makes a /done that this host's other clients see too, so they are kept few. */
 #define STATUS_SECONDS 1.0
-#define STREAMS_LOST_SECONDS 1.5
 #define SPECIES_NAME_SECONDS 60.0
 
 struct monitor {
@@ -21,6 +21,7 @@ struct monitor {
     struct mirror mirror;
     struct screen screen;
     bool plain, away;
+    int write_error;
     double status_seconds, name_seconds[SPECIES_MAX]; /* when each was last asked for */
     struct problem refusal;                           /* "" unless the subscription failed */
     char told[sizeof(struct problem)];                /* the alert last printed */
@@ -60,6 +61,12 @@ static void ask_species_name(struct monitor *monitor, int species, double now)
     link_send(&monitor->link, &question);
 }
 
+static void note_write_error(struct monitor *monitor)
+{
+    if (ferror(stdout) && !monitor->write_error)
+        monitor->write_error = errno;
+}
+
 static bool take_message(void *context, const struct message *message)
 {
     struct monitor *monitor = context;
@@ -76,6 +83,7 @@ static bool take_message(void *context, const struct message *message)
         print_event(&monitor->mirror, id, message);
     else if (id == SENT_BIRD_SONG)
         ask_species_name(monitor, count_at(message, 0) % SPECIES_MAX, now);
+    note_write_error(monitor);
     /* A beat is drawn at once, not at the next frame. */
     return id == SENT_BEAT_TICK;
 }
@@ -111,15 +119,14 @@ static void tell_trouble(struct monitor *monitor, const char *trouble)
 
 static void run(struct monitor *monitor, const char *note, double end_seconds)
 {
-    while (!signals_stop_came() && monotonic_seconds() < end_seconds) {
+    while (!signals_stop_came() && !monitor->write_error && monotonic_seconds() < end_seconds) {
         struct problem words;
         link_read(&monitor->link, FRAME_SECONDS, take_message, monitor);
         const double now = monotonic_seconds();
         const char *trouble = find_trouble(monitor, now, &words);
         if (monitor->plain) {
             tell_trouble(monitor, trouble);
-            if (ferror(stdout))
-                return;
+            note_write_error(monitor);
             continue;
         }
         if (screen_wants_quit())
@@ -129,6 +136,7 @@ static void run(struct monitor *monitor, const char *note, double end_seconds)
         dashboard_draw(&(struct dashboard){&monitor->screen, &monitor->mirror, monitor->link.name,
                                            note, trouble, now});
         screen_show(&monitor->screen);
+        note_write_error(monitor);
     }
 }
 
@@ -155,10 +163,12 @@ bool verb_monitor(const struct invocation *invocation, struct problem *problem)
         screen_open(&monitor->screen);
     if (monitor->plain && note)
         print_line("%s", note);
+    note_write_error(monitor);
     run(monitor, note, monotonic_seconds() + invocation->numbers[OPTION_SECONDS]);
     if (!monitor->plain)
         screen_close();
     link_close(&monitor->link);
+    const bool done = output_was_written(monitor->write_error, problem);
     free(monitor);
-    return true;
+    return done;
 }

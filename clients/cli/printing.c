@@ -1,5 +1,6 @@
 #include "cli/printing.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -50,4 +51,11 @@ void format_values(const struct message *message, char *text, size_t size)
         used += (size_t)snprintf(text + used, size - used, "%s%s", i ? " " : "",
                                  argument->text ? argument->text : number);
     }
+}
+
+bool output_was_written(int error, struct problem *problem)
+{
+    clearerr(stdout);
+    return !error || error == EPIPE || error == EINTR ||
+           problem_set(problem, "cannot write the output: %s", strerror(error));
 }

@@ -4,6 +4,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "base/problem.h"
 #include "model/message.h"
 
 /* Steps past the next character and returns it; '?' stands for a control or a stray byte. */
@@ -14,3 +15,7 @@ void print_line(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* A message's values with spaces between, and for a choice its name alone. */
 void format_values(const struct message *message, char *text, size_t size);
+
+/* Judges the errno of a write to standard output, 0 for none. A reader that has left, or a signal
+ * to stop, is no failure. */
+bool output_was_written(int error, struct problem *problem);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "cli/catalogue.h"
+#include "cli/printing.h"
 #include "cli/signals.h"
 #include "cli/verbs.h"
 #include "io/log_line.h"
@@ -76,7 +77,5 @@ bool verb_watch(const struct invocation *invocation, struct problem *problem)
         }
     }
     link_close(&watch.link);
-    if (watch.write_error && watch.write_error != EPIPE && watch.write_error != EINTR)
-        return problem_set(problem, "cannot write the output: %s", strerror(watch.write_error));
-    return !watch.refused;
+    return !watch.refused && output_was_written(watch.write_error, problem);
 }

@@ -92,6 +92,18 @@ def test_a_recording_replays_the_moves(product, jack):
     assert read_log(product.run(*words(daemon, "watch", "--count", 2, "/beat/tick")).stdout).column(2) == [300, 300]
 
 
+@pytest.mark.parametrize("verb", ["list", "status", "watch", "monitor"])
+def test_a_full_disk_is_a_failure_and_a_closed_pipe_is_not(product, verb):
+    daemon = product.daemon()
+    full = product.run("sh", "-c", '"$@" >/dev/full', "sh", *words(daemon, verb), timeout=60)
+    assert full.returncode == 1 and "No space left" in full.stderr
+    reader, writer = os.pipe()
+    os.close(reader)
+    closed = subprocess.run(words(daemon, verb), stdout=writer, stderr=subprocess.PIPE, text=True, timeout=60)
+    os.close(writer)
+    assert closed.stderr == "" and not subscriptions(daemon)
+
+
 @pytest.mark.slow
 def test_plain_monitor_tells_of_the_world_and_of_a_restart(product, jack):
     daemon = product.daemon()
