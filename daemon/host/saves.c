@@ -29,8 +29,7 @@ static void end(struct saves *saves, bool succeeded)
     else
         hub_fail(saves->hub, &request->peer, command_rows[request->id].address,
                  saves->problem.text);
-    archive_free(saves->archive);
-    saves->archive = NULL;
+    archive_empty(saves->archive);
     memmove(saves->requests, saves->requests + 1, --saves->count * sizeof *saves->requests);
     if (saves->count)
         begin(saves);
@@ -44,10 +43,7 @@ static void ask_engine(struct saves *saves, enum command_id id)
 
 static void begin(struct saves *saves)
 {
-    saves->archive = archive_new();
-    if (!saves->archive)
-        end(saves, problem_set(&saves->problem, "out of memory"));
-    else if (is_saving(saves))
+    if (is_saving(saves))
         ask_engine(saves, COMMAND_CAPTURE);
     else
         worker_submit(saves->worker, &saves->job);
@@ -87,7 +83,8 @@ bool saves_init(struct saves *saves, struct hub *hub, int wake)
     saves->job = (struct job){use_disk, leave_disk};
     saves->hub = hub;
     saves->worker = worker_new("state", wake);
-    return saves->worker != NULL;
+    saves->archive = archive_new();
+    return saves->worker && saves->archive;
 }
 
 void saves_clear(struct saves *saves)

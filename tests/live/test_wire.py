@@ -221,7 +221,7 @@ def test_a_flood_costs_no_beat_no_memory_and_few_log_lines(product, jack):
 def test_each_limit_refuses_what_is_past_it_and_the_daemon_goes_on(product):
     daemon = product.daemon(settings={"/terrain/points": 4096})
     for messages, hint in (([pack("/terrain/sp*", 1)] * 1000, "300 a second"), ([pack("/mesh/get", 0, 0)] * 120, "too many questions"),
-                           ([pack("/state/load", "none")] * 1000, "too many saves")):
+                           ([pack("/state/save", "a")] * 100, "too many saves")):
         client = product.endpoint(daemon)
         wait_for(lambda: client.send_packet(pack_bundle(*messages)) or any(hint in reason for reason in client.collect(0.5).at("/fail").column(1)), hint)
     assert daemon.client.get("/terrain/speed") == 1
