@@ -7,15 +7,14 @@ enum {
 };
 
 /* How each cue, in deviations, speaks for the first beat of a bar, and for a backbeat. */
-static const float DOWNBEAT_WEIGHTS[BAR_CUES] = {0.6f, 0, 0.33f, 0.6f, 0.35f, 0};
-static const float BACKBEAT_WEIGHTS[BAR_CUES] = {0, -0.3f, 0, 0, 0, 0.57f};
+static const float DOWNBEAT_WEIGHTS[BAR_CUES] = {0.8f, -0.15f, 0.45f, 0.6f, 0.3f, 0};
+static const float BACKBEAT_WEIGHTS[BAR_CUES] = {0, -0.45f, -0.4f, -0.1f, 0, 0.65f};
 static const float CUE_MAX = 3;
 /* The chances, on each beat, of losing count and of a change of meter. */
-static const float SLIP = 0.002f;
-static const float SLIP_IF_IRREGULAR = 0.3f;
+static const float SLIP = 0.0005f;
+static const float SLIP_IF_IRREGULAR = 0.9f;
 static const float METER_CHANGE = 0.001f;
 static const float THREE_HANDICAP = 0.85f; /* on each beat: three to the bar is rare */
-static const float STUBBORNNESS = 1.2f;    /* how much likelier another place must be to be taken */
 
 void bars_step(struct bars *restrict bars, const struct flux *flux, const struct novelty *novelty,
                const float *harmony)
@@ -112,8 +111,7 @@ static void advance(struct bars *bars, float downbeat, float backbeat, float sli
             bars->cycles[c].weights[place] /= total;
 }
 
-/* The filter is one beat behind. The count moves to its view by the shorter way, and stays as it
- * is unless another place is clearly likelier. */
+/* The filter is one beat behind. The count moves to its view by the shorter way. */
 static void renumber(struct bars *bars)
 {
     const struct cycle *cycle = bars->cycles;
@@ -121,8 +119,7 @@ static void renumber(struct bars *bars)
         cycle++;
     int meter = cycle->meter, counted = (int)(bars->number % meter), best = counted;
     for (int place = 0; place < meter; place++)
-        if (cycle->weights[place] >
-            MAX(cycle->weights[best], STUBBORNNESS * cycle->weights[counted]))
+        if (cycle->weights[place] > cycle->weights[best])
             best = place;
     int step = (best - counted + meter) % meter;
     bars->number += 1 + (2 * step > meter && bars->number > meter ? step - meter : step);

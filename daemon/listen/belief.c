@@ -3,24 +3,23 @@
 /* The log-likelihood of a beat. It is judged by the evidence at it, by an onset halfway to it, and
  * by its period's salience. Each hypothesis also knows when its last beat was, so that beat is
  * judged again in hindsight: whether its sound lasted, and whether the chord changed on it. */
-static const float EVIDENCE_GAIN = 1.65f;
-static const float EVIDENCE_BIAS = 0.303f;
-static const float EVIDENCE_FLOOR = -0.647f; /* a silent beat is no worse than a weak one */
-static const float HALF_GAIN = 0.42f;
-static const float SUSTAIN_SLICES = 7.97f; /* after the beat */
+static const float EVIDENCE_GAIN = 1.4f;
+static const float EVIDENCE_BIAS = 0.3f;
+static const float HALF_GAIN = 0.35f;
 static const float CHORD_GAIN = 0.7f;
-static const float SALIENCE_GAIN = 2.34f; /* a second */
+static const float SALIENCE_GAIN = 2.2f; /* a second */
+enum { SUSTAIN_SLICES = 8 };             /* after a beat, where its sustain is read */
 
 /* A run of notes tends to end on the beat: one shortly before speaks for it, and one shortly after
  * against. "Shortly" is from this many slices to twice as many. */
 enum { SHORTLY = 9 };
-static const float LEAD_IN_GAIN = 0.197f;
-static const float LEAD_OUT_GAIN = -0.3f;
+static const float LEAD_IN_GAIN = 0.3f;
+static const float LEAD_OUT_GAIN = -0.35f;
 
 /* The period drifts by a ratio r with a chance in proportion to r to the minus this. */
-static const float STIFFNESS = 65.7f;
+static const float STIFFNESS = 65;
 /* The chance, in each slice, that the beats start afresh at any period. */
-static const float NEW_SONG = 1.41e-05f;
+static const float NEW_SONG = 3e-5f;
 
 /* Beats this near in slices, and periods this near as a share, count as the same. */
 enum { TIME_REACH = 5 };
@@ -71,15 +70,14 @@ static void rescale(struct belief *belief)
 static void judge(const struct belief *belief, const float *salience, float *restrict fits)
 {
     const float *past = trail_past(&belief->evidence);
-    const float *sustain = trail_past(&belief->sustain) + PERIOD_MIN - (int)SUSTAIN_SLICES;
+    const float *sustain = trail_past(&belief->sustain) + PERIOD_MIN - SUSTAIN_SLICES;
     const float *chord_change = trail_past(&belief->chord_change); /* it comes PERIOD_MIN late */
     float halves[PERIOD_COUNT];
     for (unsigned i = 0, period = PERIOD_MIN; i < PERIOD_COUNT; i++, period++)
         halves[i] = past[period / 2] + past[(period + 1) / 2];
     const float *lead_in = trail_past(&belief->lead_in);
     const float *lead_out = lead_in + PERIOD_MIN - 3 * SHORTLY;
-    float here =
-        EVIDENCE_GAIN * (MAX(past[0], EVIDENCE_FLOOR) - EVIDENCE_BIAS) + LEAD_IN_GAIN * lead_in[0];
+    float here = EVIDENCE_GAIN * (past[0] - EVIDENCE_BIAS) + LEAD_IN_GAIN * lead_in[0];
     for (int i = 0; i < PERIOD_COUNT; i++) {
         float seconds = (PERIOD_MIN + i) * (1.0f / SLICES_PER_SECOND);
         float fit = here + HALF_GAIN * halves[i] / 2 + sustain[i] + CHORD_GAIN * chord_change[i] +
@@ -185,6 +183,6 @@ struct guess belief_guess(const struct belief *belief)
     }
     return (struct guess){.wait = waits / weight,
                           .period = periods / near,
-                          .share = weight / belief->total,
-                          .tempo_share = near / belief->total};
+
+                          .share = near / belief->total};
 }

@@ -20,8 +20,7 @@ struct belief {
 
 struct guess {
     float wait, period; /* in slices */
-    float share;        /* of all the weight, that which agrees with the time */
-    float tempo_share;  /* and with the period too */
+    float share;        /* of all the weight, that which agrees with both */
 };
 
 void belief_init(struct belief *belief);

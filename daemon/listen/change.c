@@ -5,7 +5,7 @@ enum { SLICES_PER_STEP = 4 };
 /* Two distances, so that no one tempo can hide by repeating exactly. */
 static const int FAR_STEPS[2] = {6, 9};
 static const float SMOOTH_SHARE = 0.2f;
-static const float MUSIC_RATIO = 0.63f; /* hiss gives 0.46, and nearly all music over 0.7 */
+static const float MUSIC_RATIO = 0.6f; /* hiss gives 0.46, and nearly all music over 0.7 */
 static const float LEAST_CHANGE = 0.07f;
 
 static float distance(const float *a, const float *b)

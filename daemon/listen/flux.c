@@ -13,26 +13,25 @@ static const enum zone GROUP_ZONES[FLUX_GROUPS] = {
     ZONE_BASS, ZONE_BASS, ZONE_LOW,  ZONE_LOW,    ZONE_LOW,    ZONE_HIGH,
     ZONE_HIGH, ZONE_HIGH, ZONE_HIGH, ZONE_TREBLE, ZONE_TREBLE, ZONE_TREBLE};
 
-static const float LEVEL_MEMORY_S = 2.8f;
-static const float COMPRESSION = 6.32f;
-static const float FOLLOWER_UP_S = 0.0678f;
-static const float FOLLOWER_DOWN_S = 0.709f;
-static const float MEAN_MEMORY_S = 0.882f;
-static const float DEVIATION_MEMORY_S = 2.92f;
-static const float OWN_DEVIATION_SHARE = 0.696f; /* the rest is that of all groups */
-static const float SUSTAIN_SHARE = 0.178f;       /* a slice */
-static const float SCORE_MAX = 3.73f;
+static const float LEVEL_MEMORY_S = 3;
+static const float COMPRESSION = 7;
+static const float FOLLOWER_UP_S = 0.06f;
+static const float FOLLOWER_DOWN_S = 0.75f;
+static const float MEAN_MEMORY_S = 1;
+static const float DEVIATION_MEMORY_S = 3;
+static const float OWN_DEVIATION_SHARE = 0.7f; /* the rest is that of all groups */
+static const float SUSTAIN_SHARE = 0.15f;      /* a slice */
+static const float SCORE_MAX = 4;
 
 /* What each zone's rises add to the novelty. */
 static const float EVIDENCE_WEIGHTS[FLUX_KINDS][ZONE_COUNT] = {
-    {1.18f, 1.51f, 1.42f, 0.717f},
-    {-0.263f, 0.448f, -1.62f, -0.0704f},
-    {1.01f, 0.554f, 1.17f, 0.902f},
+    {1.3f, 1.2f, 1.6f, 1},
+    {0, 0.7f, -1.7f, 0.2f},
+    {1.2f, 0.7f, 1.5f, 1.1f},
 };
-static const float SUSTAIN_WEIGHTS[ZONE_COUNT] = {-0.0395f, 0.0732f, 0.0839f, 0.304f};
-static const float ONSET_WEIGHTS[ZONE_COUNT] = {0.869f, 0.988f, 0.379f, 1.07f};
-static const float CONTRAST_WEIGHTS[ZONE_COUNT] = {0.407f, -0.0403f, -0.132f, -0.266f};
-static const float CONTRAST_ACCENT_SHARE = 0.75f;
+static const float SUSTAIN_WEIGHTS[ZONE_COUNT] = {0, 0, 0.1f, 0.25f};
+static const float ONSET_WEIGHTS[ZONE_COUNT] = {0.9f, 0.7f, 0.7f, 1.1f};
+static const float CONTRAST_WEIGHTS[ZONE_COUNT] = {0.4f, -0.05f, -0.2f, -0.25f};
 
 static const float *logs_at(const struct flux *flux, int slices_ago)
 {
@@ -121,8 +120,7 @@ void flux_step(struct flux *flux, const float bands[FLUX_BANDS], struct novelty 
     novelty->evidence = scaled(evidence, &flux->evidence_variance, flux->age);
     novelty->onset =
         scaled(dot_of(attacks, ONSET_WEIGHTS, ZONE_COUNT), &flux->onset_variance, flux->age);
-    novelty->contrast = lerp(dot_of(attacks, CONTRAST_WEIGHTS, ZONE_COUNT),
-                             dot_of(accents, CONTRAST_WEIGHTS, ZONE_COUNT), CONTRAST_ACCENT_SHARE);
+    novelty->contrast = dot_of(accents, CONTRAST_WEIGHTS, ZONE_COUNT);
     novelty->rise = sum_of(rises[KIND_NOTE], FLUX_BANDS) / FLUX_BANDS;
 
     const float *logs = logs_at(flux, 0);

@@ -10,7 +10,7 @@ struct novelty {
     float evidence; /* for a beat here */
     float sustain;  /* high for a while after a sound that lasts, as those on the beat tend to */
     float onset;    /* of any kind */
-    float contrast; /* bass onsets against treble ones: kick against snare */
+    float contrast; /* bass accents against treble ones: kick against snare */
 
     float rise;         /* of the log spectrum over its recent highs */
     float bass, treble; /* log levels */

@@ -2,24 +2,24 @@
 
 enum { SLICES_PER_UPDATE = 8, MULTIPLE_COUNT = 6 };
 
-static const float ECHO_MEMORY_S[ECHO_COUNT] = {2.86f, 6.44f};
+static const float ECHO_MEMORY_S[ECHO_COUNT] = {3, 8};
 
 /* What an echo at so many quarters of a period says for that period. Onsets repeat at every
  * multiple. Kick and snare take turns, so their contrast is opposed after one period and alike
  * after two, and that is what tells a tempo from its double and its half. */
 static const int QUARTERS[MULTIPLE_COUNT] = {1, 2, 4, 8, 12, 16};
 static const float MULTIPLE_WEIGHTS[ECHO_COUNT][MULTIPLE_COUNT] = {
-    {0.607f, 0.754f, 2.22f, -0.744f, 0.524f, 1.91f},
-    {0.306f, -0.482f, -1.46f, 1.15f, -1.15f, 0.434f},
+    {0.5f, 0.8f, 2.4f, -1, 0.9f, 1.9f},
+    {0.3f, -0.3f, -1, 1.2f, -1.4f, 0.2f},
 };
 
-static const float USUAL_PERIOD = 54.1f; /* 111 BPM */
-static const float USUAL_PULL = 0.375f;  /* for the squared distance from it in octaves */
-static const float SALIENCE_DEPTH = 2.45f;
+static const float USUAL_PERIOD = 54; /* 111 BPM */
+static const float USUAL_PULL = 0.5f; /* for the squared distance from it in octaves */
+static const float SALIENCE_DEPTH = 3;
 
 /* When the last moments echo less than the time before, the song may have changed. */
 static const float RECENT_S = 1;
-static const float FORGET_HZ = 4.75f; /* for each unit of that shortfall */
+static const float FORGET_HZ = 5; /* for each unit of that shortfall */
 
 /* When onsets were nearly all foreseen by earlier beats and now few are, it surely has. All but the
  * last second is then forgotten at once. */
@@ -27,7 +27,7 @@ static const float FORESEEN_S = 0.5f;
 static const float USUAL_FORESEEN_S = 3.3f;
 static const float FORESEEN_BEFORE_CUT = 0.8f;
 static const float FORESEEN_AFTER_CUT = 0.5f;
-static const float LEAST_ONSET_POWER = 0.5f;
+static const float LEAST_ONSET_POWER = 0.3f;
 
 static void echo_add(struct echo *echo, float value, float keep)
 {
@@ -137,7 +137,7 @@ bool tempo_step(struct tempo *tempo, const struct novelty *novelty, float period
 
 bool tempo_is_pulsing(const struct tempo *tempo)
 {
-    return tempo->onset_power > LEAST_ONSET_POWER / 2 &&
+    return tempo->onset_power > LEAST_ONSET_POWER &&
            tempo->foreseen_power > FORESEEN_AFTER_CUT * tempo->onset_power;
 }
 

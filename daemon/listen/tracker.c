@@ -23,11 +23,12 @@ static const float FIRST_BEAT_S = 1.5f;
 static const float FIRST_BEAT_ANYWAY_S = 3.2f;
 /* With the two seconds that it takes to notice, beats outlast the music by under ten. */
 static const float DULL_S = 6.5f;
+enum { DULL_COST = 4 };           /* slices of music that one dull slice cancels */
 static const float IDLE_S = 3.5f; /* of silence, before listening may sleep */
 
-static const float SIGN_SHARE_PER_BEAT = 0.25f;
-static const float SIGN_WEIGHTS[SIGN_COUNT] = {1.5f, 1, 0.8f};
-static const float CONFIDENCE_BIAS = -2.3f;
+/* The confidence is a logistic curve, fitted to how often beats were right on recorded music. */
+static const float CONFIDENCE_SHARE = 0.25f; /* a beat */
+static const float CONFIDENCE_BIAS = -1.15f, STEADY_ODDS = 0.65f, EVIDENCE_ODDS = 1.35f;
 
 static float seconds_of(int64_t slices)
 {
@@ -89,17 +90,12 @@ static void look_ahead(struct tracker *tracker)
     tracker->next_look = tracker->now + (int64_t)MIN(wait / 2, LOOK_EVERY);
 }
 
-/* A logistic curve, fitted to how often beats were right on labelled music. */
 static void update_confidence(struct tracker *tracker, bool steady)
 {
-    const float *past = trail_past(&tracker->belief.evidence);
-    float fresh[SIGN_COUNT] = {[SIGN_SHARE] = tracker->guess.share,
-                               [SIGN_STEADY] = steady,
-                               [SIGN_ON_BEAT] = highest_of(past, EVIDENCE_SPAN)};
-    for (int sign = 0; sign < SIGN_COUNT; sign++)
-        tracker->signs[sign] = lerp(tracker->signs[sign], fresh[sign], SIGN_SHARE_PER_BEAT);
-    float odds = CONFIDENCE_BIAS + dot_of(tracker->signs, SIGN_WEIGHTS, SIGN_COUNT);
-    tracker->confidence = 1 / (1 + expf(-odds));
+    float evidence = highest_of(trail_past(&tracker->belief.evidence), EVIDENCE_SPAN);
+    tracker->support =
+        lerp(tracker->support, STEADY_ODDS * steady + EVIDENCE_ODDS * evidence, CONFIDENCE_SHARE);
+    tracker->confidence = 1 / (1 + expf(-CONFIDENCE_BIAS - tracker->support));
 }
 
 static bool near_whole(double value, double tolerance)
@@ -172,10 +168,10 @@ static void watch_input(struct tracker *tracker, bool sounding)
     tracker->musical = tracker->change.changing && (tracker->change.moving_on || pulsing);
     if (tracker->musical) {
         tracker->dull_slices = 0;
-        tracker->music_slices++;
+        tracker->music_slices += seconds_of(tracker->music_slices) <= FIRST_BEAT_ANYWAY_S;
     } else {
         tracker->dull_slices += sounding;
-        tracker->music_slices = 0;
+        tracker->music_slices = MAX(tracker->music_slices - DULL_COST, 0);
     }
 }
 
@@ -187,9 +183,9 @@ static bool has_beats(const struct tracker *tracker, float coast_s)
         return false;
     if (tracker->grid.running)
         return seconds_of(tracker->dull_slices) < DULL_S;
-    bool steady = tracker->steady_beats >= STEADY_BEATS && tracker->guess.tempo_share > 0.5f &&
+    bool steady = tracker->steady_beats >= STEADY_BEATS && tracker->guess.share > 0.5f &&
                   tracker->clarity > CLEAR;
-    return tracker->quiet_slices == 0 &&
+    return tracker->quiet_slices == 0 && tracker->musical &&
            seconds_of(tracker->music_slices) > (steady ? FIRST_BEAT_S : FIRST_BEAT_ANYWAY_S);
 }
 

@@ -25,9 +25,6 @@ struct tracker_timing {
     int frames_per_sample, delay_frames; /* of the samples that the fine stage is fed */
 };
 
-/* What the confidence goes by. */
-enum sign { SIGN_SHARE, SIGN_STEADY, SIGN_ON_BEAT, SIGN_COUNT };
-
 struct tracker {
     struct tracker_timing timing;
     struct flux flux;
@@ -43,11 +40,11 @@ struct tracker {
     int64_t now, next_look;
     struct guess guess;
     double guessed_time;
-    struct line last, next;  /* the beat that has passed, and the one expected */
-    bool committed;          /* the next is too near to be changed */
-    float strength;          /* of the strongest attack since the last */
-    float clarity;           /* of the pulse that the filter follows */
-    float signs[SIGN_COUNT]; /* means over the last few beats */
+    struct line last, next; /* the beat that has passed, and the one expected */
+    bool committed;         /* the next is too near to be changed */
+    float strength;         /* of the strongest attack since the last */
+    float clarity;          /* of the pulse that the filter follows */
+    float support;          /* for the last few beats, as log odds */
     int steady_beats;
     int64_t quiet_slices, dull_slices, music_slices;
 
