@@ -1,9 +1,12 @@
 #include "listen/fine.h"
 
-/* In blocks of a millisecond: how far from the beat an attack is sought, and the spans compared. */
-enum { BLOCKS_PER_SLICE = 10, SEARCH = 35, AFTER = 4, BEFORE = 12 };
+/* In blocks of half a millisecond: how far from the beat an attack is sought, and the spans that
+ * are compared. */
+enum { BLOCKS_PER_SLICE = 20, SEARCH = 70, AFTER = 8, BEFORE = 24 };
 
 static const float ATTACK_RATIO = 2;
+/* An attack further than the first from the line is left out; the second bounds the RMS of the
+ * rest. */
 static const double STRAY_SLICES = 0.3, SCATTER_SLICES = 0.15;
 static const int FIT_LENGTHS[] = {FINE_BEATS, 24, 16, 12, 8, 6};
 
