@@ -2,6 +2,9 @@
 
 #include "base/numbers.h"
 
+/* Finding the coast costs too much for every hop. */
+enum { FOLLOW_HOPS = HOPS_PER_SECOND / 10 };
+
 /* No clip is passed over for sounding: the only one that will still sound is the one drawn last,
  * and no picker takes that again while there is another. */
 static struct take draw_take(struct performer *performer, const struct moment *moment)
@@ -37,10 +40,26 @@ static void prepare_next(struct performer *performer, const struct moment *momen
         MIN(planned_seconds, longest_fade_seconds(performer, moment, &bed->next));
 }
 
+/* A bed's clips can last for minutes, in which the listener may walk far along the coast. */
+static void follow_place(const struct performer *performer, const struct booth *booth)
+{
+    const struct moment *moment = booth->moment;
+    struct source source;
+    if (moment->now / moment->hop_frames % FOLLOW_HOPS != 0 ||
+        !take_follow_bed(moment, performer->member, &source))
+        return;
+    for (int i = 0; i < booth->playing->count; i++) {
+        const struct sound *sound = &booth->playing->sounds[i];
+        if (sound->member == performer->member && sound->lane == BED_LANE && sound->audible)
+            voices_set_source(booth->outbox, moment, sound->voice, &source);
+    }
+}
+
 void bed_step(struct performer *performer, const struct booth *booth)
 {
     const struct moment *moment = booth->moment;
     struct bed *bed = &performer->bed;
+    follow_place(performer, booth);
     const int64_t frame = bed->running ? MAX(bed->next_frame, moment->from) : moment->from;
     if (frame >= moment->until)
         return;

@@ -92,10 +92,23 @@ struct take take_draw_bed(const struct moment *moment, int member, int clip, str
     return take_begin(moment, member, clip, random);
 }
 
+static struct source place_of_bed(const struct moment *moment, int member)
+{
+    return place_in_region(moment, member, 0.5f, 0, 0.5f);
+}
+
 void take_place_bed(struct take *take, const struct moment *moment, int member)
 {
     take->width = settings_number(moment->settings, PARAM_POOL_BED_WIDTH + member);
-    take->source = place_in_region(moment, member, 0.5f, 0, 0.5f);
+    take->source = place_of_bed(moment, member);
+}
+
+bool take_follow_bed(const struct moment *moment, int member, struct source *source)
+{
+    if (settings_integer(moment->settings, PARAM_POOL_ANCHOR + member) == ANCHOR_WORLD)
+        return false;
+    *source = place_of_bed(moment, member);
+    return true;
 }
 
 static double take_speed(const struct take *take, const struct moment *moment, int member)

@@ -24,6 +24,9 @@ struct take take_draw_bed(const struct moment *moment, int member, int clip, str
 /* Puts a bed's take where the settings and the coast now have it. */
 void take_place_bed(struct take *take, const struct moment *moment, int member);
 
+/* Where the settings and the coast now have a bed; false if it is to stay where it began. */
+bool take_follow_bed(const struct moment *moment, int member, struct source *source);
+
 /* How long it lasts at the engine's rate; at least 1. */
 int64_t take_frames(const struct take *take, const struct moment *moment, int member);
 

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/numbers.h"
+#include "terrain/land.h"
 
 enum {
     /* A moving voice is cued a little more often than a glide lasts, so that it never rests. */
@@ -13,7 +14,8 @@ enum {
     TAIL_MS = 10,
     /* The soonest after `now` at which a render's mixer is sure to get a cue in time. */
     CANCEL_DELAY_MS = 14,
-    /* A camera that goes further in one hop has jumped, and takes its sounds along. */
+    /* A camera that goes further in one hop has jumped, and takes its sounds along, unless it has
+     * only gone from one place on the island to another. */
     JUMP_M = 20,
     /* Places are clamped here, far beyond hearing. */
     DISTANCE_MAX_M = 1000000,
@@ -35,7 +37,8 @@ struct voices {
     struct entry entries[VOICE_SLOTS];
     int slots_used; /* no slot from here on is taken */
     int64_t last_frame;
-    double camera_m[3];
+    double camera_m[3], chunk_m;
+    bool on_island;
     double travel_m[3]; /* all the camera's movement but its jumps */
     float heading_degrees, heading_sine, heading_cosine;
 };
@@ -58,8 +61,20 @@ static int64_t frames_of_ms(const struct moment *moment, int ms)
     return (int64_t)moment->rate_hz * ms / 1000;
 }
 
-static void follow_camera(struct voices *voices, const struct camera *camera)
+/* A new /terrain/size scales the camera's place with the land, which is no movement over it. */
+static void follow_size(struct voices *voices, double chunk_m)
 {
+    if (voices->chunk_m > 0 && chunk_m != voices->chunk_m) {
+        voices->camera_m[0] *= chunk_m / voices->chunk_m;
+        voices->camera_m[2] *= chunk_m / voices->chunk_m;
+    }
+    voices->chunk_m = chunk_m;
+}
+
+static void follow_camera(struct voices *voices, const struct moment *moment)
+{
+    const struct camera *camera = &moment->camera;
+    follow_size(voices, settings_number(moment->settings, PARAM_TERRAIN_SIZE));
     const double position[3] = {camera->x_m, camera->y_m, camera->z_m};
     double step[3], squared = 0;
     for (int axis = 0; axis < 3; axis++) {
@@ -67,7 +82,10 @@ static void follow_camera(struct voices *voices, const struct camera *camera)
         squared += step[axis] * step[axis];
         voices->camera_m[axis] = position[axis];
     }
-    for (int axis = 0; axis < 3 && squared < JUMP_M * JUMP_M; axis++)
+    const bool on_island = camera->land && camera->land->ground.shape == SHAPE_ISLAND;
+    const bool travelled = squared < JUMP_M * JUMP_M || (on_island && voices->on_island);
+    voices->on_island = on_island;
+    for (int axis = 0; axis < 3 && travelled; axis++)
         voices->travel_m[axis] += step[axis];
 
     if (camera->heading_degrees != voices->heading_degrees && isfinite(camera->heading_degrees)) {
@@ -119,7 +137,7 @@ bool voices_start(struct outbox *outbox, const struct moment *moment, const stru
         atomic_fetch_add_explicit(&outbox->tally->voices_dropped, 1, memory_order_relaxed);
         return false;
     }
-    follow_camera(voices, &moment->camera);
+    follow_camera(voices, moment);
     struct entry *entry = &voices->entries[slot];
     *entry = (struct entry){.serial = entry->serial % UINT32_MAX + 1,
                             .taken = true,
@@ -178,6 +196,17 @@ void voices_set_gain(struct outbox *outbox, struct voice_id id, int64_t frame, f
     outbox_cue(outbox, &cue);
 }
 
+void voices_set_source(struct outbox *outbox, const struct moment *moment, struct voice_id id,
+                       const struct source *source)
+{
+    struct entry *entry = entry_of(outbox->voices, id, moment->from);
+    if (!entry)
+        return;
+    follow_camera(outbox->voices, moment);
+    entry->source = *source;
+    memcpy(entry->travel_m, outbox->voices->travel_m, sizeof entry->travel_m);
+}
+
 void voices_stop(struct outbox *outbox, struct voice_id id, int64_t frame, int32_t fade_frames)
 {
     struct entry *entry = entry_of(outbox->voices, id, frame);
@@ -228,7 +257,7 @@ void voices_step(struct outbox *outbox, const struct moment *moment)
     struct voices *voices = outbox->voices;
     const int64_t over_by = moment->now - frames_of_ms(moment, TAIL_MS);
     uint32_t sounding = 0;
-    follow_camera(voices, &moment->camera);
+    follow_camera(voices, moment);
     for (int slot = 0; slot < voices->slots_used; slot++) {
         struct entry *entry = &voices->entries[slot];
         entry->taken = entry->taken && entry->end_frame > over_by;

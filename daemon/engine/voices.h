@@ -30,6 +30,9 @@ bool voices_start(struct outbox *outbox, const struct moment *moment, const stru
 void voices_sing(struct outbox *outbox, struct voice_id id, int64_t frame,
                  const struct syllable *syllable);
 void voices_set_gain(struct outbox *outbox, struct voice_id id, int64_t frame, float gain);
+/* Moves a voice to a source that stands still, at its place from where the camera is now. */
+void voices_set_source(struct outbox *outbox, const struct moment *moment, struct voice_id id,
+                       const struct source *source);
 void voices_stop(struct outbox *outbox, struct voice_id id, int64_t frame, int32_t fade_frames);
 void voices_cancel(struct outbox *outbox, const struct moment *moment, struct voice_id id);
 

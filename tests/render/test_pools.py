@@ -244,6 +244,42 @@ def test_a_pool_sounds_from_the_coast_where_there_is_one(product):
     assert np.hypot(island[0], island[2]) > 10 and island[1] < 0 and flight == [0, 0, 2]
 
 
+def direction(audio, start, end):
+    """Right, up and ahead, from a stretch of AmbiX."""
+    w, y, z, x = cut(audio, start, end).astype(float).T
+    towards = np.array([-w @ y, w @ z, w @ x])
+    return towards / np.linalg.norm(towards)
+
+
+def test_a_sound_stays_in_the_world_when_the_listener_leaps_across_the_island(product):
+    config = pool(product.clip_folder([hiss(3, 1)]), trigger="manual", anchor="world", distance_min=50, distance_max=50)
+    audio = render(product, config, 2, audio=True, script=["0 /pool/p/play", "1 /camera/walk ff 50 50"],
+                   settings={"/terrain/shape": "island", "/mix/layout": "ambix"}).audio
+    assert direction(audio, 0.5, 1) == pytest.approx([0, 0, 1], abs=0.05)
+    assert direction(audio, 1.5, 2) == pytest.approx([-1, 0, 0], abs=0.05)
+
+
+def test_gliding_the_size_of_the_land_sweeps_no_sound_away(product):
+    config = pool(product.clip_folder([hiss(3, 1)]), trigger="manual", anchor="world")
+    audio = render(product, config, 2, audio=True, script=["0 /pool/p/play", "0.5 /glide sff /terrain/size 100 1"],
+                   settings={"/terrain/shape": "island", "/mix/layout": "ambix"}).audio
+    assert direction(audio, 1.6, 2) == pytest.approx([0, 0, 1], abs=0.05)
+
+
+def test_a_long_bed_follows_the_coast_and_its_own_bearing(product):
+    folder = product.clip_folder([hiss(10, 1)])
+    island = {"/terrain/shape": "island", "/island/raggedness": 0, "/mix/layout": "ambix", "/camera/x": 0, "/camera/z": 1.6}
+    audio = render(product, pool(folder, trigger="bed", anchor="coast", bed_width=0, crossfade=0.1), 3, audio=True,
+                   script=["1 /glide sff /camera/x 1.6 1", "1 /glide sff /camera/z 0 1"], settings=island).audio
+    place = render(product, pool(folder, anchor="coast"), 0.2, settings={**island, "/camera/x": 1.6, "/camera/z": 0}
+                   ).log.at("/clip/start")[0].args[3:6]
+    assert direction(audio, 0.5, 1)[2] < -0.8 and place[0] < 0
+    assert direction(audio, 2.5, 3) == pytest.approx(place / np.linalg.norm(place), abs=0.05)
+    audio = render(product, pool(folder, trigger="bed", bed_width=0, crossfade=0.1), 2, audio=True,
+                   script=["1 /pool/p/bearing f 90"], settings={"/mix/layout": "ambix"}).audio
+    assert direction(audio, 1.3, 2) == pytest.approx([1, 0, 0], abs=0.05)
+
+
 @pytest.mark.parametrize("keys, address, inside, outside", [
     ({"hour_from": 22, "hour_to": 4}, "/day/hour", 1, 12), ({"layer_min": 1, "layer_max": 1}, "/layer/manual", 1, 2)])
 def test_a_pool_keeps_to_its_hours_and_layers(product, keys, address, inside, outside):

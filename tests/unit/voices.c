@@ -7,6 +7,7 @@
 enum { RATE_HZ = 48000, HOP = 240, LEAD = 2400, HOPS_IN_A_SECOND = 200 };
 
 struct ledger {
+    struct settings settings;
     struct moment moment;
     struct outbox outbox;
     struct tally tally;
@@ -22,6 +23,8 @@ static int set_up(void **state)
         .outbox = {.cues = ring_new(sizeof(struct cue), 2048),
                    .voices = voices_new(),
                    .tally = &ledger.tally}};
+    settings_init(&ledger.settings);
+    ledger.moment.settings = &ledger.settings;
     *state = &ledger;
     return 0;
 }
