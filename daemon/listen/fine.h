@@ -1,4 +1,4 @@
-/* Stage 4 of the tracker: times each beat's attack to the millisecond. If the attacks lie on a
+/* Stage 4 of the tracker: times each beat's attack to half a millisecond. If the attacks lie on a
  * straight line, the music comes from a machine, and the line is far more exact than the filter. */
 #pragma once
 

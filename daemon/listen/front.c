@@ -76,7 +76,7 @@ static int halve(struct halver *halver, float *restrict samples, int count, floa
     count = (halver->length - 2 * HALVER_REACH + 1) / 2;
 
     /* All taps but the centre's fall on even samples; gathering those lets the loop vectorise. */
-    float even[HOP_FRAMES_MAX / 2 + HALVER_REACH + 1], top[HOP_FRAMES_MAX / 2 + 1];
+    float even[HOP_FRAMES_MAX / 2 + HALVER_REACH + 1] = {0}, top[HOP_FRAMES_MAX / 2 + 1];
     for (int i = 0; i < count + HALVER_REACH; i++)
         even[i] = halver->samples[2 * i];
     for (int i = 0; i < count; i++) {

@@ -12,7 +12,6 @@ static const struct spectrum_shape HARMONY_SHAPE = {0.256f, 49, 0, HARMONY_BANDS
 static const float BAND_EDGES_HZ[BAND_COUNT + 1] = {0, 60, 250, 500, 2000, 4000, 6000, 1e5f};
 
 struct listener {
-    int rate_hz;
     struct front front;
     struct gate gate;
     struct levels levels;
@@ -21,6 +20,7 @@ struct listener {
     struct tracker tracker;
     /* Asleep, only the gate listens. It wakes with the rest made new. */
     bool awake;
+    int rate_hz;
     int64_t hops;
     float top_power; /* over this slice */
 };

@@ -54,7 +54,8 @@ class Result:
 
     def add(self, name: str, true: Beats, found: Beats) -> None:
         true, found = true.after(SETTLE_S), found.after(SETTLE_S)
-        scores = dict(zip(MEASURES, (measure(true.times, found.times) for measure in (f_measure, cmlt, amlt))))
+        scores = {"F": f_measure(true.times, found.times), "CMLt": cmlt(true.times, found.times),
+                  "AMLt": amlt(true.times, found.times)}
         if true.places.any() and (found.places.any() or not len(found.times)):
             scores["downbeat F"] = f_measure(true.times[true.places == 1], found.times[found.places == 1])
         self.clips[name] = scores

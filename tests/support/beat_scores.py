@@ -7,7 +7,7 @@ Times = NDArray[np.float64]
 
 def distances(times: Times, others: Times) -> Times:
     """From each time to the nearest of the others."""
-    return np.abs(np.subtract.outer(times, others)).min(axis=1, initial=np.inf)
+    return np.asarray(np.abs(np.subtract.outer(times, others)).min(axis=1, initial=np.inf))
 
 
 def f_measure(true: Times, found: Times, window: float = 0.07) -> float:
