@@ -159,6 +159,7 @@ static int64_t load_sounds(struct performer *performer, const struct booth *boot
         read_times(performer, moment, &record, &sound.start_frame, &sound.end_frame);
         sound.stopped = record_number(&record, 0, 1, 0) > 0;
         sound.take = read_take(performer, &record);
+        sound.take.trimmed = sound.lane == BED_LANE;
         const bool heard = sound.lane == BED_LANE && !sound.stopped && !performer->muted &&
                            sound.take.clip != NO_CLIP && bed_room-- > 0;
         if (heard) {
@@ -186,6 +187,7 @@ static void load_bed(struct performer *performer, const struct moment *moment,
     bed->running = record_number(&record, 0, 1, 0) > 0 && heard_until > moment->from;
     const int64_t next_frame = record_frame(&record);
     bed->next = read_take(performer, &record);
+    bed->next.trimmed = true;
     bed->next_frame =
         MIN(next_frame, heard_until - moment_frames(moment, bed->next.fade_in_seconds));
 }

@@ -131,7 +131,7 @@ static void join_late(const struct booth *booth, struct sound *sound, float fade
     const struct moment *moment = booth->moment;
     const int64_t missed_frames = moment->from - sound->start_frame;
     struct cue cue = take_cue(&sound->take, moment, sound->member, moment->from);
-    cue.clip.first_frame = (int64_t)((double)missed_frames * cue.clip.speed);
+    cue.clip.first_frame += (int64_t)((double)missed_frames * cue.clip.speed);
     cue.clip.fade_in_frames =
         (int32_t)MAX(cue.clip.fade_in_frames - missed_frames, moment_frames(moment, fade_seconds));
     if (cue.clip.first_frame < cue.clip.clip->frames)

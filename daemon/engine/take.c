@@ -89,7 +89,9 @@ struct take take_draw(const struct moment *moment, int member, int clip, struct 
 
 struct take take_draw_bed(const struct moment *moment, int member, int clip, struct random *random)
 {
-    return take_begin(moment, member, clip, random);
+    struct take take = take_begin(moment, member, clip, random);
+    take.trimmed = true;
+    return take;
 }
 
 static struct source place_of_bed(const struct moment *moment, int member)
@@ -118,8 +120,10 @@ static double take_speed(const struct take *take, const struct moment *moment, i
 
 int64_t take_frames(const struct take *take, const struct moment *moment, int member)
 {
-    const double frames = (double)clip_of(take, moment, member)->frames;
-    return (int64_t)ceil(frames / take_speed(take, moment, member));
+    const struct clip *clip = clip_of(take, moment, member);
+    const int64_t left_out =
+        take->trimmed ? clip->silent_head_frames + clip->silent_tail_frames : 0;
+    return (int64_t)ceil((double)(clip->frames - left_out) / take_speed(take, moment, member));
 }
 
 float take_gain(const struct take *take, const struct settings *settings, int member,
@@ -143,6 +147,7 @@ struct cue take_cue(const struct take *take, const struct moment *moment, int me
         .kind = CUE_CLIP,
         .gain = take_gain(take, moment->settings, member, clip->loudness_lufs, clip->peak),
         .clip = {.clip = clip,
+                 .first_frame = take->trimmed ? clip->silent_head_frames : 0,
                  .speed = take_speed(take, moment, member),
                  .fade_in_frames = (int32_t)moment_frames(moment, take->fade_in_seconds),
                  .fade_out_frames = (int32_t)moment_frames(moment, take->fade_out_seconds),

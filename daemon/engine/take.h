@@ -13,6 +13,7 @@ struct take {
     float varied_db; /* its own share of gain_spread_db */
     float fade_in_seconds, fade_out_seconds;
     float width;
+    bool trimmed; /* of the clip's silent ends, which would be holes in a bed */
     struct source source;
 };
 

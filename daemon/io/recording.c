@@ -15,6 +15,10 @@ enum { PIECE_FRAMES = 4096, GUARDS_FRAMES = 2 * CLIP_GUARD_FRAMES };
 #define MEASURED_PEAK 0.5f
 /* Below this a clip holds nothing but dither. */
 #define AUDIBLE_PEAK_MIN 1e-4f
+/* An end of a clip is silent if it stays 60 dB under the peak for so long. A clip that would be
+ * left with less sound than that has no silent ends. */
+#define SILENT_SHARE 1e-3f
+#define SILENT_SECONDS_MIN 0.02
 
 struct decoding {
     struct recording *recording;
@@ -92,6 +96,28 @@ static float find_peak(const float *samples, int64_t frames)
     return peak;
 }
 
+static bool is_silent(const struct clip *clip, int64_t frame)
+{
+    const float silence = SILENT_SHARE * clip->peak;
+    return fabsf(clip->channels[0][frame]) < silence &&
+           (!clip->channels[1] || fabsf(clip->channels[1][frame]) < silence);
+}
+
+/* Each search stops at the peak, if not before. */
+static void find_silent_ends(struct clip *clip)
+{
+    const int64_t least = (int64_t)(SILENT_SECONDS_MIN * clip->rate_hz);
+    int64_t head = 0, tail = 0;
+    while (is_silent(clip, head))
+        head++;
+    while (is_silent(clip, clip->frames - 1 - tail))
+        tail++;
+    if (clip->frames - head - tail < least)
+        return;
+    clip->silent_head_frames = head < least ? 0 : head;
+    clip->silent_tail_frames = tail < least ? 0 : tail;
+}
+
 static void seal(struct decoding *decoding)
 {
     struct recording *recording = decoding->recording;
@@ -157,6 +183,7 @@ enum recording_result recording_decode(struct recording *recording, const char *
     if (result != RECORDING_DONE)
         return result;
     seal(&decoding);
+    find_silent_ends(&recording->clip);
     return measure(&decoding);
 }
 

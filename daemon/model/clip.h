@@ -15,4 +15,5 @@ struct clip {
     int rate_hz;              /* the engine's, except for a while after JACK changes its rate */
     float loudness_lufs; /* integrated, after EBU R 128; CLIP_SILENT_LUFS if too quiet to tell */
     float peak;          /* the largest sample's size */
+    int64_t silent_head_frames, silent_tail_frames; /* together, fewer than `frames` */
 };

@@ -244,6 +244,18 @@ def test_a_pool_sounds_from_the_coast_where_there_is_one(product):
     assert np.hypot(island[0], island[2]) > 10 and island[1] < 0 and flight == [0, 0, 2]
 
 
+def test_a_bed_leaves_out_the_silence_at_its_clips_ends(product):
+    folder = product.clip_folder(np.pad(hiss(1.5, i), (RATE // 2 * i, RATE)) for i in range(3))
+    setup = dict(config=pool(folder, trigger="bed", crossfade=0.2), seconds=8, audio=True)
+    whole = render(product, script=["3.3 /state/save s bed"], **setup)
+    resumed = render(product, script=["3.3 /state/load s bed"], seed=2, **setup)
+    for made in whole, resumed:
+        assert np.ptp([level_db(cut(made.audio, start, start + 0.1)) for start in np.arange(0.4, 7.9, 0.1)]) < 1.5
+    assert np.abs(cut(whole.audio - resumed.audio, 4, 8)).max() < 1e-5
+    lengths = render(product, pool(folder, voices=3), 0.2).log.at("/clip/start").column(2)
+    assert sorted(lengths) == [2.5, 3, 3.5]
+
+
 def direction(audio, start, end):
     """Right, up and ahead, from a stretch of AmbiX."""
     w, y, z, x = cut(audio, start, end).astype(float).T
