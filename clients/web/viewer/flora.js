@@ -1,8 +1,10 @@
 // The plants: a model for each kind, one unit high, drawn many times over.
 import { LAYER, makeCaster, makeGeometry, makeMaterial, makeMesh } from "./shading.js";
+import { lerp, randomStream } from "./numbers.js";
 import { leaf, lump, tube } from "./solids.js";
 
-export const SMALL_SEEN_WITHIN_M = 170;
+export const SMALL_SEEN_WITHIN_M = 60;
+const TUFTS_PER_CHUNK = 7000;
 const SMALL_KINDS = ["grass", "flower"];
 
 /** What a part is painted with: the plant's own colour, or one of these. */
@@ -58,6 +60,8 @@ const makeModels = () => ({
         [OWN, lump([0.55, 0.22, 0.2], [0.45, 0.4, 0.45], 7)],
     ],
     grass: tuft(1),
+    tuft: several(4, i => [OWN, [[0.3 * i - 0.6, -0.1, 0.1 * i], [0.3 * i - 0.36, -0.1, 0.3 - 0.2 * i],
+        [0.55 * i - 0.8, 1 - 0.2 * Math.abs(i - 1.3), 0.3 * (i % 2)]]]),
     flower: [
         ...tuft(0.6),
         [OWN, trunk(0.9, 0.02)],
@@ -80,11 +84,22 @@ const PLANT = {
             vec3 part = position * vec3(0.88 + 0.3 * chance, 1.0, 0.88 + 0.3 * chance);
             part.xz = mat2(cos(angle), sin(angle), -sin(angle), cos(angle)) * part.xz;
             part.x += own.w * part.y * part.y * (0.008 + 0.014 * energy) * sin(1.3 * seconds + angle);
-            place = placeOf(foot.xyz, y) + part * foot.w * smoothstep(0.05, 0.6, stands) * step(seaLevel, y);
+            place = placeOf(foot.xyz, y);
+            float grown = smoothstep(0.05, 0.6, stands) * step(seaLevel, y);
+            #ifdef SMALL
+                grown *= smoothstep(${SMALL_SEEN_WITHIN_M}.0, 20.0, length(place));
+            #endif
+            place += part * foot.w * grown;
 
             float high = (foot.y - seaLevel) / (1.0 - seaLevel);
-            vec3 varied = own.rgb * (0.9 + 0.3 * chance) + own.w * 0.07 * vec3(angle / 6.283, 0.3, 0.0);
-            colour = paint < 0.5 ? dye(varied, high + 0.2 * chance) * (0.86 + 0.3 * position.y)
+            vec3 dyed = dye(own.rgb * (0.9 + 0.3 * chance), high + 0.1 * chance);
+            #ifndef SMALL
+                // Dark leaves take on the sky's colour, and one pale plant in four is in blossom.
+                float pale = smoothstep(0.4, 0.55, own.g), leaves = own.w * paletteShare;
+                dyed = mix(dyed, sky * 0.42, 0.4 * leaves * (1.0 - pale));
+                dyed = mix(dyed, mix(secondary, accent, step(0.7, chance)), 0.8 * leaves * pale * step(4.7, angle));
+            #endif
+            colour = paint < 0.5 ? dyed * (0.86 + 0.3 * position.y)
                    : paint < 1.5 ? dye(vec3(0.4, 0.28, 0.22), high)
                    : paint < 2.5 ? vec3(0.88, 0.86, 0.8) : mix(accent, vec3(1.0), 0.6 * chance);
             gl_Position = project(place);
@@ -92,6 +107,9 @@ const PLANT = {
     fragment: `
         void main() {
             vec3 normal = facetNormal(place);
+            #ifdef SMALL
+                normal = normalize(normal + vec3(0.0, 4.0, 0.0));
+            #endif
             float sunlit = 0.15 + 0.85 * unshadowed(place, normal);
             gl_FragColor = vec4(throughAir(illuminate(colour, normal, sunlit), place), 1.0);
         }`,
@@ -101,8 +119,9 @@ export class Flora {
     /** @param {THREE.Uniforms} uniforms */
     constructor(uniforms) {
         this.material = makeMaterial(uniforms, PLANT);
+        this.smallMaterial = makeMaterial(uniforms, PLANT, { defines: { SMALL: 1 } });
         this.caster = makeCaster(uniforms, PLANT);
-        this.models = new Map(Object.entries(makeModels()).map(([kind, parts]) => [kind, {
+        this.models = Object.fromEntries(Object.entries(makeModels()).map(([kind, parts]) => [kind, {
             position: parts.flatMap(([, corners]) => corners.flat()),
             paint: parts.flatMap(([paint, corners]) => corners.map(() => paint)),
         }]));
@@ -114,21 +133,50 @@ export class Flora {
      */
     build({ plants, biomes }) {
         const large = new THREE.Group(), small = new THREE.Group();
-        for (const [kind, model] of this.models) {
-            const these = plants.filter(plant => kind === (this.models.has(plant.kind) ? plant.kind : "bush"));
+        for (const kind of Object.keys(this.models)) {
+            const these = plants.filter(plant => kind === (plant.kind in this.models ? plant.kind : "bush"));
             if (these.length === 0)
                 continue;
             const foot = these.flatMap(plant => [...plant.foot, plant.metres]);
             const own = these.flatMap(({ biome }) =>
                 kind === "rock" ? [...biomes[biome].cliff, 0] : [...biomes[biome].foliage, 1]);
-            const geometry = makeGeometry({ position: [model.position, 3], paint: [model.paint, 1] },
-                { foot: [foot, 4], own: [own, 4] });
+            const geometry = this.geometryOf(kind, foot, own);
             if (SMALL_KINDS.includes(kind))
-                small.add(makeMesh(geometry, this.material, LAYER.seen));
+                small.add(makeMesh(geometry, this.smallMaterial, LAYER.seen));
             else
                 large.add(makeMesh(geometry, this.material, LAYER.seen, LAYER.mirrored),
                     makeMesh(geometry, this.caster, LAYER.casting));
         }
         return { large, small };
+    }
+
+    /**
+     * The viewer's own tufts, in patches wherever the ground is green.
+     * @param {import("./chunks.js").Chunk} chunk
+     */
+    buildTufts({ column, row, vertices, triangles, cover, biomes }) {
+        const random = randomStream(column * 104729 + row * 7919), foot = [], own = [];
+        const perTriangle = 3 * TUFTS_PER_CHUNK / triangles.length;
+        for (let first = 0; first < triangles.length; first += 3) {
+            const [a, b, c] = triangles.subarray(first, first + 3), { ground } = biomes[cover[a]];
+            const count = ground[1] > Math.max(ground[0], ground[2] + 0.1) ? 3 * perTriangle * random() ** 2 : 0;
+            for (let i = 1; i < count; i++) {
+                const out = Math.sqrt(random()), across = random();
+                foot.push(...[0, 1, 2].map(axis => lerp(vertices[3 * a + axis],
+                    lerp(vertices[3 * b + axis], vertices[3 * c + axis], across), out)), lerp(0.2, 0.55, random()));
+                own.push(...ground, 1);
+            }
+        }
+        return makeMesh(this.geometryOf("tuft", foot, own), this.smallMaterial, LAYER.seen);
+    }
+
+    /**
+     * @param {string} kind
+     * @param {number[]} foot
+     * @param {number[]} own
+     */
+    geometryOf(kind, foot, own) {
+        const { position, paint } = this.models[kind];
+        return makeGeometry({ position: [position, 3], paint: [paint, 1] }, { foot: [foot, 4], own: [own, 4] });
     }
 }

@@ -29,7 +29,12 @@ const GROUND = {
             if (height < seaLevel)
                 discard;
             vec3 colour = mix(steep, level, smoothstep(0.6, 0.8, abs(normal.y)));
-            colour = illuminate(colour, normal, unshadowed(place, normal));
+            // Gentle slopes are lit as if steeper, and facets underfoot are broken into smaller ones.
+            vec2 metres = place.xz + travel;
+            float fleck = hash(latticeCell(metres / 2.0)) - 0.5;
+            colour *= 1.0 + 0.09 * fleck * smoothstep(45.0, 8.0, length(place));
+            vec3 steeper = normalize(normal * vec3(1.7, 1.0, 1.7));
+            colour = illuminate(colour, steeper, unshadowed(place, normal));
             gl_FragColor = vec4(throughAir(colour, place), 1.0);
         }`,
 };
@@ -62,8 +67,9 @@ function groundGeometry({ column, row, vertices, triangles, cover, biomes }) {
         const corners = [...triangles.subarray(first, first + 3)];
         const [a, b, c] = corners.map(corner => biomes[cover[corner]]);
         const [biome, other] = b === c ? [b, a] : [a, a === b ? c : b];
-        const level = blend(blend(biome.ground, biome.ground2, random()), other.ground, 0.2);
         const shade = 0.94 + 0.12 * random();
+        const level = blend(blend(biome.ground, biome.ground2, random()), other.ground, 0.2)
+            .map(value => value * shade);
         const steep = blend(biome.cliff, other.cliff, 0.3).map(value => value * shade);
         const height = corners.reduce((sum, corner) => sum + vertices[3 * corner + 1], 0) / 3;
         corners.forEach((corner, i) => {
@@ -137,8 +143,11 @@ export class Land {
         return true;
     }
 
-    /** @param {import("./pose.js").Pose} pose */
-    place(pose) {
+    /**
+     * @param {import("./pose.js").Pose} pose
+     * @param {boolean} withTufts
+     */
+    place(pose, withTufts) {
         const size = this.uniforms.chunkSize.value, top = this.uniforms.lift.value + TALLEST_PLANT_M;
         for (const { chunk, group, small, box } of this.built.values()) {
             const left = (chunk.column - pose.x) * size, near = (pose.z - chunk.row) * size;
@@ -147,6 +156,10 @@ export class Land {
             box.max.set(left + size, top - pose.altitude, near);
             box.expandByScalar(TALLEST_PLANT_M / 2);
             small.visible = box.distanceToPoint(new THREE.Vector3()) < SMALL_SEEN_WITHIN_M;
+            if (small.visible && withTufts && !small.userData.tufted) {
+                small.add(this.flora.buildTufts(chunk));
+                small.userData.tufted = true;
+            }
         }
     }
 

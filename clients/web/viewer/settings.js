@@ -24,7 +24,7 @@ export function readSettings() {
         clean: given.has("clean"),
         quality: QUALITY_NAMES.find(name => name === given.get("quality")) || "auto",
         fps: Math.max(number("fps", Infinity), 0.1),
-        palette: clamp(number("palette", 0.6), 0, 1),
+        palette: clamp(number("palette", 1), 0, 1),
         tab: given.get("tab") || "",
     };
 }

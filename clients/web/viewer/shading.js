@@ -11,7 +11,7 @@ const UNIFORM_TYPES = {
     withinChunk: "vec2", chunkSize: "float", lift: "float", altitude: "float", rise: "float",
     reach: "float", reachCentre: "vec2", seaLevel: "float", travel: "vec2", seconds: "float",
     sky: "vec3", horizon: "vec3", fog: "vec3", light: "vec3",
-    mainColour: "vec3", accent: "vec3", paletteShare: "float",
+    secondary: "vec3", accent: "vec3", paletteShare: "float",
     toLight: "vec3", direct: "float", toSun: "vec3", toMoon: "vec3", night: "float", dusk: "float",
     pulse: "float", energy: "float", flip: "float", screen: "vec2",
     shadowMatrix: "mat4", shadowTexel: "float", shadows: "float", mirrors: "float",
@@ -50,11 +50,27 @@ vec3 gradientAt(float y) {
     return colour;
 }
 
-// The palette's colour for a height, keeping the light and dark of a thing's own colour.
+vec2 chromaOf(vec3 colour) { return colour.rb - brightness(colour); }
+
+// Gives a thing the palette's colour for its height. Mixing unlike hues would make mud, so its own
+// is first turned as far as the palette's lies from leaf green. That also keeps a birchwood apart
+// from a pinewood. Sand, rock and snow are turned less.
 vec3 dye(vec3 own, float y) {
     vec3 wash = gradientAt(y);
-    wash *= pow((brightness(own) + 0.1) / (brightness(wash) + 0.1), 0.6);
-    return mix(own, min(wash, 1.0), paletteShare);
+    vec2 leaf = chromaOf(vec3(0.42, 0.62, 0.3)), goal = chromaOf(wash), chroma = chromaOf(own);
+    vec2 turn = vec2(dot(goal, leaf), leaf.x * goal.y - leaf.y * goal.x) / dot(leaf, leaf);
+    float leafy = smoothstep(-0.08, 0.06, own.g - own.r) * smoothstep(0.02, 0.12, own.g - own.b);
+    chroma = mix(chroma * 0.8, mat2(turn.x, turn.y, -turn.y, turn.x) * chroma * 0.62, leafy);
+    float level = mix(brightness(own), brightness(wash), 0.3);
+    chroma = mix(chroma, goal * level / (brightness(wash) + 0.18), 0.38);
+    vec3 dyed = level + vec3(chroma.x, -(0.3 * chroma.x + 0.11 * chroma.y) / 0.59, chroma.y);
+    return mix(own, clamp(dyed, 0.0, 1.0), paletteShare);
+}
+
+// Which triangle of an even lattice a place lies in.
+vec2 latticeCell(vec2 at) {
+    vec2 skewed = vec2(at.x + 0.58 * at.y, 1.15 * at.y), within = fract(skewed);
+    return floor(skewed) + step(within.x, within.y) * 37.0;
 }
 
 // From 0 at the camera to 1 where the chunks may end.
@@ -114,7 +130,7 @@ float unshadowed(vec3 place, vec3 normal) {
 vec3 illuminate(vec3 colour, vec3 normal, float sunlit) {
     float facing = dot(normal, toLight);
     vec3 dome = mix(fog, sky, 0.35 + 0.4 * normal.y);
-    vec3 ambient = (0.5 * dome * dome + 0.13 * light * light) * (0.86 + 0.2 * normal.y + 0.34 * facing);
+    vec3 ambient = (0.55 * dome * dome + 0.14 * light * light) * (0.86 + 0.2 * normal.y + 0.42 * facing);
     vec3 beam = light * light * direct * sunlit * smoothstep(-0.05, 0.9, facing) * 0.55;
     beam += light * light * direct * sunlit * sqrt(max(facing, 0.0)) * 0.55;
     vec3 lit = colour * colour * (ambient + beam);
@@ -144,7 +160,7 @@ vec3 skyAlong(vec3 ray) {
 vec3 throughAir(vec3 colour, vec3 place) {
     float far = length(place) / (reach * chunkSize), sea = step(0.0001, seaLevel);
     float low = exp(-max(place.y + altitude, 0.0) / (0.22 * chunkSize));
-    float depth = pow(far, 1.6) * mix(0.55 + (1.0 + 0.5 * dusk) * low, 0.42 + 0.2 * low, sea);
+    float depth = pow(far, 1.6) * mix(0.42 + (0.95 + 0.6 * dusk) * low, 0.42 + (0.2 + 0.5 * dusk) * low, sea);
     vec3 air = mix(mix(sky, fog, 0.55), haze(normalize(place)), smoothstep(0.1, 0.85, far));
     float edge = smoothstep(0.72, 1.0, edgeOf(vec2(place.x, -place.z) / chunkSize));
     return mix(colour, air, max(1.0 - exp(-depth), edge * (1.0 - sea)));
@@ -157,8 +173,7 @@ uniform sampler2D mirrorMap;
 
 // The slope of the triangle of swell that a place lies in.
 vec2 swell(vec2 metres) {
-    vec2 skewed = vec2(metres.x + 0.58 * metres.y, 1.15 * metres.y), within = fract(skewed);
-    vec2 cell = floor(skewed) + step(within.x, within.y) * 37.0;
+    vec2 cell = latticeCell(metres);
     return sin(seconds * vec2(0.9, 0.7) + 6.283 * vec2(hash(cell), hash(cell + 11.0)));
 }
 
@@ -166,21 +181,21 @@ vec3 water(vec3 place, float depth) {
     vec3 ray = normalize(place);
     float far = length(place);
     vec2 metres = place.xz + travel;
-    vec2 slope = swell(metres / 3.0) * 0.04 / (1.0 + far / 120.0) +
-                 swell(metres.yx / 14.0) * 0.025 / (1.0 + far / 700.0);
+    vec2 slope = swell(metres / 4.0) * 0.035 / (1.0 + far * far / 5000.0) +
+                 swell(metres.yx / 14.0) * 0.022 / (1.0 + far / 400.0);
     slope *= 0.7 + 0.6 * energy;
     vec3 normal = normalize(vec3(slope.x, 1.0, slope.y)), bounced = reflect(ray, normal);
     bounced.y = abs(bounced.y);
 
-    vec3 deep = mix(vec3(0.03, 0.3, 0.48), sky * 0.55, 0.45);
-    vec3 shallow = mix(vec3(0.25, 0.8, 0.74), mainColour, 0.25 * paletteShare);
+    vec3 deep = mix(vec3(0.05, 0.42, 0.62), sky * 0.75, 0.4);
+    vec3 shallow = mix(vec3(0.3, 0.86, 0.82), sky, 0.25);
     float sunlit = unshadowed(place, vec3(0.0, 1.0, 0.0));
     vec3 colour = illuminate(mix(shallow, deep, smoothstep(0.0, 0.5, sqrt(depth) - 0.15)), normal, sunlit);
 
     vec3 above = skyAlong(normalize(bounced + vec3(0.0, 0.1, 0.0)));
-    vec4 land = texture2D(mirrorMap, gl_FragCoord.xy / screen + slope * vec2(0.16, 0.2)) * mirrors;
+    vec4 land = texture2D(mirrorMap, gl_FragCoord.xy / screen + slope * vec2(0.12, 0.16)) * mirrors * 0.72;
     float glancing = pow(1.0 - max(dot(-ray, normal), 0.0), 5.0);
-    colour = mix(colour, above * (1.0 - land.a) + land.rgb, 0.14 + 0.56 * glancing);
+    colour = mix(colour, above * (1.0 - land.a) + land.rgb, 0.14 + 0.6 * glancing);
     float glint = sunGlow(bounced, 240.0) + night * pow(max(dot(bounced, toMoon), 0.0), 200.0) * 0.7;
     colour = brighten(colour, light * min(glint, 1.0) * (1.0 - land.a) * 0.8);
 

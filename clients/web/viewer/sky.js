@@ -33,13 +33,14 @@ const DOME = {
         // Curtains that grow with the music.
         vec3 aurora(vec3 ray) {
             float bearing = atan(ray.x, -ray.z);
-            float hem = 0.2 + 0.05 * sin(3.0 * bearing + 0.05 * seconds) + 0.025 * sin(8.0 * bearing - 0.08 * seconds);
+            float hem = 0.25 + 0.05 * sin(3.0 * bearing + 0.05 * seconds) + 0.025 * sin(8.0 * bearing - 0.08 * seconds);
             float above = ray.y - hem;
-            float folds = 0.65 + 0.2 * sin(47.0 * bearing + 3.0 * sin(11.0 * bearing + 0.2 * seconds)) +
-                          0.15 * sin(113.0 * bearing - 0.4 * seconds);
+            float drift = bearing + 0.12 * sin(7.0 * bearing + 0.1 * seconds) + 0.3 * above;
+            float folds = 0.7 + 0.22 * sin(13.0 * drift) + 0.1 * sin(37.0 * drift + 0.2 * seconds) +
+                          0.05 * sin(97.0 * drift - 0.3 * seconds);
             float curtain = smoothstep(-0.025, 0.015, above) * exp(-max(above, 0.0) * 9.0 / folds);
             vec3 colour = mix(vec3(0.2, 1.0, 0.7), accent, smoothstep(0.0, 0.22, above));
-            return colour * curtain * (0.6 + 0.4 * sin(2.0 * bearing + 0.03 * seconds + 1.0)) * 0.5;
+            return colour * curtain * (0.6 + 0.4 * sin(2.0 * bearing + 0.03 * seconds + 1.0)) * 0.62 * folds;
         }
 
         vec3 nightSky(vec3 ray) {
@@ -81,11 +82,11 @@ const BACKDROP = {
             vec3 normal = facetNormal(place), ray = normalize(place);
             if (high < 0.002)
                 discard;
-            float snow = smoothstep(0.6, 0.62, high + 0.16 * normal.x * normal.z + 0.1 * normal.y);
-            vec3 rock = illuminate(mix(gradient[3] * 0.7, gradient[7], snow), normal, 1.0);
-            vec3 air = mix(mix(sky, fog, 0.55), haze(ray), 0.35 + 0.45 * remote);
-            vec3 colour = mix(rock, air, 0.7 + 0.12 * remote);
-            colour = mix(haze(ray), colour, smoothstep(seaLevel > 0.0 ? -0.2 : 0.02, 0.6, high));
+            float snow = smoothstep(0.74, 0.76, high + 0.2 * normal.x * normal.z + 0.1 * normal.y);
+            vec3 rock = illuminate(mix(mix(gradient[3], sky, 0.6) * 0.7, gradient[7], 0.8 * snow), normal, 1.0);
+            vec3 air = mix(mix(sky, fog, 0.55), haze(ray), 0.1 + 0.5 * remote);
+            vec3 colour = mix(rock, air, 0.58 + 0.14 * remote);
+            colour = mix(haze(ray), colour, smoothstep(seaLevel > 0.0 ? -0.2 : 0.0, 0.5, high));
             gl_FragColor = vec4(colour, 1.0);
         }`,
 };
@@ -103,7 +104,8 @@ const CLOUD = {
             float facing = smoothstep(-0.7, 0.8, dot(normal, toLight) + 0.25 * normal.y * (1.0 - 3.0 * dusk));
             vec3 lit = mix(brighten(horizon, light * brightness(fog) * 0.8), horizon, 0.7 * dusk);
             vec3 colour = mix(mix(sky, fog, 0.7), lit, facing);
-            gl_FragColor = vec4(mix(behind, colour, smoothstep(0.0, 0.3, ray.y) * (0.85 - 0.6 * night)), 1.0);
+            colour = mix(colour, mix(behind, horizon, 0.25 + 0.5 * facing), night);
+            gl_FragColor = vec4(mix(behind, colour, smoothstep(0.0, 0.3, ray.y) * (0.88 - 0.45 * night)), 1.0);
         }`,
 };
 
@@ -114,7 +116,7 @@ const CLOUD = {
  */
 function rangeCorners(random, remote) {
     const steps = PEAKS_PER_RANGE * STEPS_PER_PEAK, radius = lerp(4, 9, remote);
-    const crestSlope = lerp(0.125, 0.215, remote), islands = TURN * random();
+    const crestSlope = lerp(0.14, 0.25, remote), islands = TURN * random();
     const peaks = Array.from({ length: PEAKS_PER_RANGE },
         (_, i) => ({ step: (i + random()) * STEPS_PER_PEAK, height: lerp(0.5, 1, random()) }));
     const columns = Array.from({ length: steps }, (_, step) => {
@@ -148,8 +150,8 @@ function cloudsGeometry() {
     const random = randomStream(5), corners = [];
     for (let cloud = 0; cloud < CLOUDS; cloud++) {
         const bearing = TURN * (cloud + 0.7 * random()) / CLOUDS, away = lerp(11, 16, random());
-        const base = away * lerp(0.17, 0.5, wrap(cloud * 0.618, 1) ** 1.4);
-        const size = lerp(0.26, 0.5, random()), lumps = 4 + Math.floor(3 * random());
+        const base = away * lerp(0.2, 0.52, wrap(cloud * 0.618, 1) ** 1.4);
+        const size = lerp(0.3, 0.68, random()), lumps = 4 + Math.floor(3 * random());
         for (let i = 0; i < lumps; i++) {
             const along = 2 * i / (lumps - 1) - 1;
             const radius = size * (1.1 - 0.62 * Math.abs(along)) * lerp(0.8, 1.2, random());
@@ -184,7 +186,7 @@ export function daylightAt(phase) {
         toLight: byDay ? direction(sunBearing, 15 + 36 * Math.max(high, 0))
             : direction(moonBearing, moonElevation + 14),
         direct: byDay ? smoothstep(-0.2, 0.02, high) * lerp(1.3, 1, Math.max(high, 0))
-            : 0.42 * smoothstep(-0.2, -0.45, high),
+            : 0.6 * smoothstep(-0.2, -0.45, high),
         night: smoothstep(-0.1, -0.45, high),
         dusk: smoothstep(0.6, 0.1, Math.abs(high)),
     };

@@ -10,9 +10,9 @@ import { Spheres } from "./spheres.js";
 
 /** From best to cheapest. `pixels` is the most that are drawn. */
 const QUALITIES = [
-    { name: "high", pixels: 3840 * 2160, shadows: true, mirrors: true },
-    { name: "medium", pixels: 1600 * 900, shadows: true, mirrors: false },
-    { name: "low", pixels: 960 * 540, shadows: false, mirrors: false },
+    { name: "high", pixels: 3840 * 2160, shadows: true, mirrors: true, tufts: true },
+    { name: "medium", pixels: 1600 * 900, shadows: true, mirrors: false, tufts: true },
+    { name: "low", pixels: 960 * 540, shadows: false, mirrors: false, tufts: false },
 ];
 
 /** Automatic quality steps down when frames have been slower than this for so long. */
@@ -20,7 +20,7 @@ const SLOW_FRAME_SECONDS = 1 / 24;
 const SLOW_FOR_SECONDS = 4;
 
 /** The angle that the screen's diagonal spans, so that a tall screen sees as much as a wide one. */
-const DIAGONAL_DEGREES = 92;
+const DIAGONAL_DEGREES = 86;
 
 /** Every wave in the shaders repeats within these, so the uniforms never grow imprecise. */
 const REPEAT_SECONDS = 100 * TURN;
@@ -28,7 +28,7 @@ const REPEAT_M = 8400;
 
 const PALETTE_UNIFORMS = {
     sky: "sky", horizon: "horizon", fog: "fog", light: "light", gradient: "gradient",
-    mainColour: "main", accent: "accent",
+    secondary: "secondary", accent: "accent",
 };
 
 export class Stage {
@@ -192,7 +192,7 @@ export class Stage {
         this.readWorld(seconds, elapsedSeconds);
         this.fit(quality.pixels);
         const built = this.land.follow(elapsedSeconds);
-        this.land.place(this.pose);
+        this.land.place(this.pose, quality.tufts);
         this.sky.follow(link.number("/seed/terrain") || link.number("/seed/world"), seconds);
         this.spheres.follow(seconds);
         this.runPasses(quality);
