@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "base/utf8.h"
+#include "io/monotonic.h"
 #include "io/notice.h"
 #include "io/udp.h"
 #include "web/discovery.h"
@@ -20,6 +21,9 @@
 #include "web/session.h"
 
 enum { THREE_BYTES_MAX = 16 << 20, REQUEST_HEAD_BYTES_MAX = 16384 };
+
+/* Hosts that are not allowed are told why, but not so many that they crowd out those that are. */
+enum { STRANGERS_PER_SECOND = 2, STRANGERS_AT_ONCE = 20 };
 
 /* What libwebsockets keeps for each connection. */
 struct visitor {
@@ -86,8 +90,15 @@ static const struct lws_protocols protocols[] = {{"oscquery", serve, sizeof(stru
 static void accept_connections(void *context)
 {
     struct bridge *bridge = context;
-    for (int connection; (connection = listener_accept(bridge->listener.descriptor)) >= 0;)
-        lws_adopt_socket_vhost(bridge->vhost, connection);
+    for (int connection; (connection = listener_accept(bridge->listener.descriptor)) >= 0;) {
+        const struct peer peer = listener_peer(connection);
+        if (gate_right(&bridge->options->gate, &peer) != RIGHT_NONE ||
+            allowance_take(&bridge->strangers, monotonic_seconds(), STRANGERS_PER_SECOND,
+                           STRANGERS_AT_ONCE))
+            lws_adopt_socket_vhost(bridge->vhost, connection);
+        else
+            close(connection);
+    }
 }
 
 static void stop(void *context)

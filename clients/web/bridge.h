@@ -31,7 +31,7 @@ struct bridge {
     struct lws_vhost *vhost;
     int watch_set;
     struct watch listener, signals, timer;
-    struct allowance refusals_told;
+    struct allowance strangers, refusals_told;
     bool stopping;
 };
 

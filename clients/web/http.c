@@ -167,13 +167,30 @@ static int turn_away(struct lws *connection, const char *status, const char *rea
     return -1;
 }
 
+/* Some clients offer HTTP/2 with every request. They are answered in HTTP/1.1, and in one piece. */
+static int answer_at_once(struct lws *connection)
+{
+    char path[HEADER_SIZE];
+    header_of(connection, WSI_TOKEN_GET_URI, path);
+    const struct answer answer = route(connection, path);
+    uint8_t *body = malloc(LWS_PRE + answer.size);
+    bool good = body && write_head(connection, &answer);
+    if (good && answer.size) {
+        memcpy(body + LWS_PRE, answer.bytes, answer.size);
+        good = lws_write(connection, body + LWS_PRE, answer.size, LWS_WRITE_HTTP_FINAL) >= 0;
+    }
+    free(body);
+    free(answer.owned);
+    return good ? 1 : -1;
+}
+
 int http_confirm_upgrade(struct lws *connection, const char *protocol)
 {
     struct problem problem;
     if (!admit(connection, &problem))
         return turn_away(connection, "403 Forbidden", problem.text);
     if (strcasecmp(protocol, "websocket") != 0)
-        return turn_away(connection, "400 Bad Request", "use HTTP/1.1 or WebSocket");
+        return answer_at_once(connection);
     if (bridge_of(connection)->session_count == SESSIONS_MAX)
         return turn_away(connection, "503 Service Unavailable",
                          "too many WebSockets are open; close one");
@@ -194,9 +211,9 @@ int http_answer(struct lws *connection, struct response *response, const char *p
     if (!is_get && !is_head)
         return turn_away(connection, "405 Method Not Allowed",
                          "use GET; values are set by OSC, over UDP or a WebSocket");
-    const struct answer answer = admit(connection, &problem)
-                                     ? route(connection, path)
-                                     : answer_text(HTTP_STATUS_FORBIDDEN, problem.text);
+    if (!admit(connection, &problem))
+        return turn_away(connection, "403 Forbidden", problem.text);
+    const struct answer answer = route(connection, path);
     http_clear(response);
     *response = (struct response){answer.bytes, is_get ? answer.size : 0, answer.owned, true};
     lws_callback_on_writable(connection);

@@ -35,6 +35,7 @@ class Browser:
         for flag in [*FLAGS, f"--user-data-dir={profile}", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
                      *(["--no-sandbox"] if os.geteuid() == 0 else [])]:
             options.add_argument(flag)
+        self.keys = webdriver.Keys
         self.driver = webdriver.Chrome(options=options, service=webdriver.chrome.service.Service(programs[1]))
 
     def open(self, bridge, settings, width=480, height=270, phone=False):

@@ -14,6 +14,14 @@ PROGRAM = BUILD / "terrasong-web"
 needs_bridge = pytest.mark.skipif(not PROGRAM.exists(), reason="built without the web bridge")
 
 
+def methods_of(node):
+    found = {node["FULL_PATH"]: node} if "TYPE" in node else {}
+    for name, child in node.get("CONTENTS", {}).items():
+        assert child["FULL_PATH"] == node["FULL_PATH"].rstrip("/") + "/" + name
+        found.update(methods_of(child))
+    return found
+
+
 class Bridge:
     def __init__(self, product, daemon_port, *options, port=None, **start_options):
         self.port = port or unused_port(socket.SOCK_STREAM)
@@ -38,6 +46,9 @@ class Bridge:
         assert (response.status, response.getheader("Content-Type")) == (200, "application/json"), response.body
         return json.loads(response.body)
 
+    def methods(self):
+        return methods_of(self.get("/"))
+
     def value(self, address):
         response = self.request(address + "?VALUE")
         return json.loads(response.body).get("VALUE") if response.status == 200 else None
@@ -45,9 +56,10 @@ class Bridge:
     def await_value(self, address, value):
         wait_for(lambda: self.value(address) == value, f"{address} to be {value}")
 
-    def socket(self, host="127.0.0.1", source=None, **options):
-        link = socket.create_connection((host, self.port), 20, source and (source, 0))
-        return Socket(websocket.create_connection(f"ws://{host}:{self.port}/", 20, socket=link, **options))
+    def socket(self, address="127.0.0.1", source=None, **options):
+        link = socket.create_connection((address, self.port), 20, source and (source, 0))
+        link.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        return Socket(websocket.create_connection(f"ws://{address}:{self.port}/", 20, socket=link, **options))
 
 
 class Socket:

@@ -1,6 +1,6 @@
 // The species that have been heard, with their looks; and each bird, shown where it sings.
 import { html } from "./dom.js";
-import { clamp, hexOf } from "./numbers.js";
+import { blend, clamp, hexOf, lerp } from "./numbers.js";
 import { drawPortrait } from "./portrait.js";
 
 /**
@@ -13,18 +13,58 @@ import { drawPortrait } from "./portrait.js";
  * @property {number} singsUntil seconds, by the page's clock
  */
 
+/** @typedef {{from: number[], to: number[]}} Flight right and up, from -1 to 1 across the screen */
+
+/**
+ * @typedef {object} Singer
+ * @property {Species} species
+ * @property {number[]} place in metres from the world's origin
+ * @property {number} starts
+ * @property {number} ends when the song does
+ * @property {number} leaves
+ * @property {HTMLElement} node
+ * @property {Flight} [flight]
+ */
+
+const SINGERS_MAX = 24;
 const PARTS = ["body", "head", "beak", "eye", "crest", "wing", "tail", "legs"];
-const LINGER_SECONDS = 0.6;
+const FADE_SECONDS = 0.6;
+const FLIGHT_SECONDS_MIN = 4;
 
-/** A bird is drawn far larger than life: this share of the screen's height, at 10 m. */
-const SIZE_AT_10_M = 0.15;
-
-/** One that is out of view is shown small, this far towards the edge of the screen. */
-const EDGE = 0.9;
+/** Birds are drawn far larger than life: these are shares of the screen's height. */
+const SIZE_AT_10_M = 0.17;
+const SIZE_IN_FLIGHT = { from: 0.14, to: 0.04 };
 
 /** @param {Species} species */
 export const hasLook = species =>
     Boolean(species.name) && species.colours.length > 0 && PARTS.every(part => part in species.parts);
+
+/**
+ * A singer in view is shown where it is. Any other flies in from its own side.
+ * @param {Singer} singer
+ * @param {{right: number, up: number}} sight
+ */
+function enter(singer, { right, up }) {
+    const { species, node } = singer, side = right > 0 ? 1 : -1;
+    if (Math.max(Math.abs(right), Math.abs(up)) > 1) {
+        const overhead = up > Math.abs(right);
+        singer.flight = {
+            from: overhead ? [side * lerp(0.5, 1, Math.random()), 1.15] : [side * 1.1, lerp(0.1, 0.7, Math.random())],
+            to: [side * lerp(-0.5, 0.2, Math.random()), lerp(0.25, 0.7, Math.random())],
+        };
+        singer.leaves = Math.max(singer.ends, singer.starts + FLIGHT_SECONDS_MIN);
+    }
+    node.append(html("i"), html("i"), drawPortrait(species.parts, singer.flight ? "flying" : "standing"));
+    node.classList.toggle("facing-left", side > 0);
+    node.style.color = hexOf(blend(species.colours[2], [1, 1, 1], 0.4));
+}
+
+/** @type {(singer: Singer, flight: Flight, seconds: number) => {right: number, up: number, size: number}} */
+function inFlight({ starts, leaves }, { from, to }, seconds) {
+    const share = 1 - (1 - clamp((seconds - starts) / (leaves + 2 * FADE_SECONDS - starts), 0, 1)) ** 2;
+    const [right, up] = blend(from, to, share), dip = 0.14 * Math.sin(Math.PI * share);
+    return { right, up: up - dip, size: lerp(SIZE_IN_FLIGHT.from, SIZE_IN_FLIGHT.to, share) };
+}
 
 export class Birds {
     /**
@@ -37,8 +77,8 @@ export class Birds {
         this.seed = -1;
         /** @type {Map<number, Species>} */
         this.heard = new Map();
-        /** @type {Map<string, {species: Species, place: number[], until: number, node: HTMLElement}>} */
-        this.singers = new Map();
+        /** @type {Set<Singer>} */
+        this.singers = new Set();
         link.on("/bird/song", args => this.hear(args));
         link.on("/look/name", ([number, name]) => this.note(number, { name }));
         link.on("/look/palette", ([number, ...values]) =>
@@ -69,49 +109,48 @@ export class Birds {
     }
 
     /** @param {number[]} args of /bird/song */
-    hear([number, individual, seconds, x, y, z]) {
-        const { link } = this, until = performance.now() / 1000 + seconds, key = `${number} ${individual}`;
+    hear([number, , seconds, x, y, z]) {
+        const { link } = this, starts = performance.now() / 1000, ends = starts + seconds;
         const species = this.heard.get(number) || { number, name: "", colours: [], parts: {}, songs: 0, singsUntil: 0 };
         this.heard.set(number, species);
         species.songs++;
-        species.singsUntil = Math.max(species.singsUntil, until);
+        species.singsUntil = Math.max(species.singsUntil, ends);
         if (!hasLook(species))
             link.send("/bird/look", number);
 
         const [column, row, across, ahead, altitude] = link.values.get("/terrain/position") || [0, 0, 0, 0, 0];
         const size = link.number("/terrain/size");
         const place = [(column + across) * size + x, altitude + y, (row + ahead) * size + z];
-        const { node } = this.singers.get(key) || { node: html("div", { class: "singer" }) };
-        this.singers.set(key, { species, place, until, node });
+        if (this.singers.size < SINGERS_MAX)
+            this.singers.add({ species, place, starts, ends, leaves: ends, node: html("div", { class: "singer" }) });
     }
 
     /**
-     * @param {import("./stage.js").Stage} stage
+     * @param {import("./stage.js").Stage | undefined} stage
      * @param {number} seconds
      */
     show(stage, seconds) {
         const { clientWidth: width, clientHeight: height } = this.layer;
         const light = Math.max(...this.link.values.get("/palette/light") || [1]);
-        for (const [key, { species, place, until, node }] of this.singers) {
-            if (seconds > until + LINGER_SECONDS) {
+        for (const singer of this.singers) {
+            const { species, node } = singer;
+            if (!stage || seconds > singer.leaves + FADE_SECONDS) {
                 node.remove();
-                this.singers.delete(key);
+                this.singers.delete(singer);
                 continue;
             }
+            const sight = stage.sight(singer.place);
             if (!node.isConnected && hasLook(species)) {
-                node.append(html("i"), html("i"), drawPortrait(species.parts, false));
-                node.style.color = hexOf(species.colours[2]);
+                enter(singer, sight);
                 this.layer.append(node);
             }
-            const { right, up, metres } = stage.sight(place);
-            const beyond = Math.max(Math.abs(right) / EDGE, Math.abs(up) / EDGE, 1);
-            const share = beyond > 1 ? 0.055 : clamp(SIZE_AT_10_M * Math.sqrt(10 / metres), 0.06, 0.2);
-            node.classList.toggle("unseen", beyond > 1);
-            node.classList.toggle("singing", seconds < until);
-            node.classList.toggle("facing-left", right > 0);
-            node.style.setProperty("--size", `${share * height}px`);
+            const { right, up, size } = singer.flight ? inFlight(singer, singer.flight, seconds)
+                : { ...sight, size: clamp(SIZE_AT_10_M * Math.sqrt(10 / sight.metres), 0.06, 0.2) };
+            node.classList.toggle("singing", seconds < singer.ends);
+            node.classList.toggle("leaving", seconds > singer.leaves);
+            node.style.setProperty("--size", `${size * Math.min(height, 1.2 * width)}px`);
             node.style.filter = `brightness(${light})`;
-            node.style.translate = `${(1 + right / beyond) * width / 2}px ${(1 - up / beyond) * height / 2}px`;
+            node.style.translate = `${(1 + right) * width / 2}px ${(1 - up) * height / 2}px`;
         }
     }
 }

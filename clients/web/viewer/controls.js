@@ -48,7 +48,8 @@ function numberWidget(method, set) {
     const { MIN: min = 0, MAX: max = 1 } = (method.RANGE || [{}])[0], whole = method.TYPE === "i";
     const [usual] = method.DEFAULT_VALUE || [min], curve = curveOf(min, max, usual);
     const slides = !whole || max - min <= SLIDER_INTEGERS_MAX;
-    const box = html("input", { type: "number", min, max, step: whole ? 1 : "any", class: slides ? "figure" : "figure long" });
+    const box = html("input",
+        { type: "number", min, max, step: whole ? 1 : "any", class: slides ? "figure" : "figure long" });
     const slider = html("input", { type: "range", max: SLIDER_STEPS });
     const paint = () => slider.style.setProperty("--share", `${100 * slider.valueAsNumber / SLIDER_STEPS}%`);
     box.addEventListener("change", () => Number.isFinite(box.valueAsNumber) && set(box.valueAsNumber));
@@ -102,7 +103,10 @@ function textWidget(_, set) {
     return { nodes: [box], show: ([text]) => box.value = text };
 }
 
-/** The text, with a picker for its first colour. @type {(method: Method, set: Setter) => Widget} */
+/**
+ * The text, with a picker for its first colour.
+ * @type {(method: Method, set: Setter) => Widget}
+ */
 function coloursWidget(method, set) {
     const text = textWidget(method, set), picker = html("input", { type: "color" });
     let colours = [""];
@@ -117,7 +121,10 @@ function coloursWidget(method, set) {
     };
 }
 
-/** What the daemon sends: a meter, a colour, or figures. @type {(method: Method) => Widget} */
+/**
+ * A stream: a meter, a colour, or figures.
+ * @type {(method: Method) => Widget}
+ */
 function readingWidget(method) {
     const output = html("output"), range = (method.RANGE || [])[0];
     if ((method.EXTENDED_TYPE || []).join(" ") === "r g b") {
@@ -128,7 +135,7 @@ function readingWidget(method) {
     return {
         nodes: [output, ...meter],
         show: args => {
-            setText(output, args.map(arg => typeof arg === "number" && !Number.isInteger(arg) ? arg.toFixed(2) : arg).join("  "));
+            setText(output, args.map(arg => method.TYPE === "i" ? arg : arg.toFixed(2)).join("  "));
             meter.forEach(node => node.value = args[0]);
         },
     };
@@ -140,10 +147,12 @@ function commandWidget(method, link) {
     const fields = (method.EXTENDED_TYPE || []).map((name, i) => {
         const { MIN: min = false, MAX: max = false, VALS: names } = (method.RANGE || [])[i];
         const type = (method.TYPE || "")[i] === "s" ? "text" : "number";
-        return names ? menuOf(names) : html("input", { type, min, max, step: "any", placeholder: name, required: true });
+        return names ? menuOf(names)
+            : html("input", { type, min, max, step: "any", placeholder: name, required: true });
     });
     const send = () => {
-        if (fields.every(field => field.reportValidity()) && (!GRAVE_COMMANDS.includes(address) || confirm(`${method.DESCRIPTION}?`)))
+        const meant = !GRAVE_COMMANDS.includes(address) || confirm(`${method.DESCRIPTION}?`);
+        if (meant && fields.every(field => field.reportValidity()))
             link.send(address, ...fields.map(field => field.type === "number" ? Number(field.value) : field.value));
     };
     return { nodes: [...fields, button("Send", send)], show: () => undefined };
@@ -172,8 +181,9 @@ export function makeControl(link, method, label) {
         typing = false;
         shown = undefined;
     };
+    const [kind] = method.EXTENDED_TYPE || [];
     const widget = isTagged(method, "command") ? commandWidget(method, link)
-        : isTagged(method, "parameter") ? (PARAMETER_WIDGETS[(method.EXTENDED_TYPE || [])[0]] || textWidget)(method, set)
+        : isTagged(method, "parameter") ? (PARAMETER_WIDGETS[kind] || textWidget)(method, set)
             : readingWidget(method);
     for (const part of widget.nodes.filter(each => each.matches("input, select, button"))) {
         part.toggleAttribute("disabled", !(method.ACCESS & ACCESS_WRITE));
@@ -181,7 +191,8 @@ export function makeControl(link, method, label) {
     }
     const node = html("div", { class: "control", "data-address": address, title: `${address}\n${method.DESCRIPTION}` },
         html("span", { class: "label" }, label), ...widget.nodes, html("small", {}, method.DESCRIPTION || ""));
-    node.addEventListener("input", ({ target }) => typing = target instanceof Element && target.matches("[type=text], [type=number]"));
+    node.addEventListener("input", ({ target }) =>
+        typing = target instanceof Element && target.matches("[type=text], [type=number]"));
     node.addEventListener("focusout", () => {
         typing = false;
         shown = undefined;

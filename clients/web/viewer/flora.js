@@ -87,7 +87,7 @@ const PLANT = {
             place = placeOf(foot.xyz, y);
             float grown = smoothstep(0.05, 0.6, stands) * step(seaLevel, y);
             #ifdef SMALL
-                grown *= smoothstep(${SMALL_SEEN_WITHIN_M}.0, 20.0, length(place));
+                grown *= fade(${SMALL_SEEN_WITHIN_M}.0, 20.0, length(place));
             #endif
             place += part * foot.w * grown;
 
@@ -111,7 +111,11 @@ const PLANT = {
                 normal = normalize(normal + vec3(0.0, 4.0, 0.0));
             #endif
             float sunlit = 0.15 + 0.85 * unshadowed(place, normal);
-            gl_FragColor = vec4(throughAir(illuminate(colour, normal, sunlit), place), 1.0);
+            // Against the light, the edges of leaves glow.
+            vec3 ray = normalize(place), lit = illuminate(colour, normal, sunlit);
+            float rim = pow(max(dot(ray, toLight), 0.0), 2.0) * pow(1.0 - abs(dot(ray, normal)), 1.5);
+            lit = brighten(min(lit, 1.0), sqrt(colour) * light * horizon * rim * direct * sunlit * 0.45);
+            gl_FragColor = vec4(throughAir(lit, place), 1.0);
         }`,
 };
 

@@ -4,6 +4,7 @@ import { blend, randomStream } from "./numbers.js";
 import { LAYER, WATER, makeCaster, makeGeometry, makeMaterial, makeMesh } from "./shading.js";
 
 /** @typedef {import("./chunks.js").Chunk} Chunk */
+/** @typedef {{chunk: Chunk, group: THREE.Group, small: THREE.Group, box: THREE.Box3, tufted?: boolean}} Built */
 
 /** So that a burst of chunks does not hold up a frame. */
 const BUILDING_MS_PER_FRAME = 6;
@@ -32,7 +33,7 @@ const GROUND = {
             // Gentle slopes are lit as if steeper, and facets underfoot are broken into smaller ones.
             vec2 metres = place.xz + travel;
             float fleck = hash(latticeCell(metres / 2.0)) - 0.5;
-            colour *= 1.0 + 0.09 * fleck * smoothstep(45.0, 8.0, length(place));
+            colour *= 1.0 + 0.09 * fleck * fade(45.0, 8.0, length(place));
             vec3 steeper = normalize(normal * vec3(1.7, 1.0, 1.7));
             colour = illuminate(colour, steeper, unshadowed(place, normal));
             gl_FragColor = vec4(throughAir(colour, place), 1.0);
@@ -96,7 +97,7 @@ export class Land {
         this.caster = makeCaster(uniforms, GROUND);
         this.sea = makeMaterial(uniforms, SEA);
         this.flora = new Flora(uniforms);
-        /** @type {Map<string, {chunk: Chunk, group: THREE.Group, small: THREE.Group, box: THREE.Box3}>} */
+        /** @type {Map<string, Built>} */
         this.built = new Map();
     }
 
@@ -149,16 +150,17 @@ export class Land {
      */
     place(pose, withTufts) {
         const size = this.uniforms.chunkSize.value, top = this.uniforms.lift.value + TALLEST_PLANT_M;
-        for (const { chunk, group, small, box } of this.built.values()) {
+        for (const built of this.built.values()) {
+            const { chunk, group, small, box } = built;
             const left = (chunk.column - pose.x) * size, near = (pose.z - chunk.row) * size;
             group.position.set(chunk.column - Math.floor(pose.x), 0, chunk.row - Math.floor(pose.z));
             box.min.set(left, -top - pose.altitude, near - size);
             box.max.set(left + size, top - pose.altitude, near);
             box.expandByScalar(TALLEST_PLANT_M / 2);
             small.visible = box.distanceToPoint(new THREE.Vector3()) < SMALL_SEEN_WITHIN_M;
-            if (small.visible && withTufts && !small.userData.tufted) {
+            if (small.visible && withTufts && !built.tufted) {
                 small.add(this.flora.buildTufts(chunk));
-                small.userData.tufted = true;
+                built.tufted = true;
             }
         }
     }

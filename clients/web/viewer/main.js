@@ -6,7 +6,7 @@ import { Link } from "./link.js";
 import { Meters } from "./meters.js";
 import { Notebook } from "./notebook.js";
 import { blend, hexOf } from "./numbers.js";
-import { PlayPage } from "./play.js";
+import { PlayPage, tapTempo } from "./play.js";
 import { readSettings, writeSetting } from "./settings.js";
 import { Stage } from "./stage.js";
 
@@ -104,7 +104,7 @@ const KEYS = {
     c: () => toggleTab("controls"),
     n: () => toggleTab("notebook"),
     f: () => setClean(!settings.clean),
-    t: () => link.send("/clock/tap"),
+    t: () => tapTempo(link),
     escape: () => settings.clean ? setClean(false) : writeSetting("tab", null),
 };
 
@@ -129,7 +129,8 @@ function listen() {
         addEventListener(type, makeFlash(document.body, "stirred", IDLE_MS));
     addEventListener("hashchange", applySettings);
     addEventListener("keydown", event => {
-        const typing = event.target instanceof Element && event.target.matches("select, [type=text], [type=number], [type=search]");
+        const typing = event.target instanceof Element &&
+            event.target.matches("select, [type=text], [type=number], [type=search]");
         const action = KEYS[String(event.key).toLowerCase()];
         if (action && !typing && !event.ctrlKey && !event.metaKey && !event.altKey && !event.repeat)
             action();
@@ -151,10 +152,9 @@ function run(stage) {
         requestAnimationFrame(frame);
         if (seconds - lastSeconds < 1 / settings.fps - FRAME_SLACK_SECONDS)
             return;
-        if (stage) {
+        if (stage)
             stage.draw(seconds, seconds - lastSeconds);
-            birds.show(stage, seconds);
-        }
+        birds.show(stage, seconds);
         if (!settings.clean) {
             tintPanel();
             glance.refresh();

@@ -41,6 +41,7 @@ export class Meters {
         SWATCHES.forEach(
             (word, i) => this.swatches[i].style.background = hexOf(link.values.get(`/palette/${word}`) || [0, 0, 0]));
         const minutes = Math.round(link.number("/day/phase") * 24 * 60);
-        setText(this.hour, [Math.floor(minutes / 60) % 24, minutes % 60].map(part => String(part).padStart(2, "0")).join(":"));
+        const time = [Math.floor(minutes / 60) % 24, minutes % 60];
+        setText(this.hour, time.map(part => String(part).padStart(2, "0")).join(":"));
     }
 }

@@ -40,7 +40,7 @@ export class Notebook {
             swatch.style.background = hexOf(colour);
             return swatch;
         });
-        node.append(html("span", { class: "swatches" }, ...swatches), drawPortrait(species.parts, true),
+        node.append(html("span", { class: "swatches" }, ...swatches), drawPortrait(species.parts, "on a twig"),
             html("strong", {}, species.name), songs);
         return { species, node, songs };
     }

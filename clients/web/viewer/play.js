@@ -11,17 +11,20 @@ import { QUALITY_NAMES, writeSetting } from "./settings.js";
 const GROUPS = [
     {
         title: "World",
-        actions: [["New land", "/seed/renew", "terrain"], ["New colours", "/palette/renew"], ["Spheres", "/spawn/burst", 12]],
+        actions: [
+            ["New land", "/seed/renew", "terrain"], ["New colours", "/palette/renew"], ["Spheres", "/spawn/burst", 12],
+        ],
         controls: {
             "/terrain/shape": "Shape", "/terrain/speed": "Speed", "/height/pulse": "Pulse the land",
-            "/height/override": "Hold the land up", "/spawn/count": "Spheres a beat", "/day/source": "Day", "/day/hour": "Hour",
+            "/height/override": "Hold the land up", "/spawn/count": "Spheres a beat",
+            "/day/source": "Day", "/day/hour": "Hour",
         },
     },
     {
         title: "Sound",
         actions: [],
         controls: {
-            "/clock/source": "Clock", "/mix/gain_db": "Level", "/bird/activity": "Birdsong", "/mix/mute": "Mute",
+            "/mix/gain_db": "Level", "/bird/activity": "Birdsong", "/mix/mute": "Mute",
         },
     },
 ];
@@ -30,6 +33,19 @@ const GROUPS = [
 const CLOCK_ACTIONS = [["÷ 2", "/clock/halve"], ["× 2", "/clock/double"], ["Beat one", "/clock/downbeat"]];
 
 const CLIPS_SHOWN = 4;
+
+/**
+ * Only the fixed clock takes taps, so the first one changes over to it, at the tempo in force.
+ * @param {import("./link.js").Link} link
+ */
+export function tapTempo(link) {
+    if ((link.values.get("/clock/source") || [])[0] !== "fixed") {
+        if (link.number("/beat/bpm") > 0)
+            link.send("/clock/bpm", link.number("/beat/bpm"));
+        link.send("/clock/source", "fixed");
+    }
+    link.send("/clock/tap");
+}
 
 export class PlayPage {
     /**
@@ -63,9 +79,10 @@ export class PlayPage {
 
     /** A tap counts when the finger lands, not when it lifts. */
     makeTap() {
-        const tap = html("button", { type: "button", class: "tap", disabled: !this.link.mayWrite("/clock/tap") }, "Tap");
-        tap.addEventListener("pointerdown", () => tap.disabled || this.link.send("/clock/tap"));
-        tap.addEventListener("click", event => event.detail === 0 && this.link.send("/clock/tap"));
+        const tap = html("button",
+            { type: "button", class: "tap", disabled: !this.link.mayWrite("/clock/tap") }, "Tap");
+        tap.addEventListener("pointerdown", () => tap.disabled || tapTempo(this.link));
+        tap.addEventListener("click", event => event.detail === 0 && tapTempo(this.link));
         return tap;
     }
 
@@ -89,26 +106,32 @@ export class PlayPage {
         });
         return [html("h3", {}, "This screen"),
             html("label", { class: "control" }, html("span", { class: "label" }, "Picture"), quality),
-            html("label", { class: "control" }, html("span", { class: "label" }, "Natural or palette colours"), palette)];
+            html("label", { class: "control" }, html("span", { class: "label" }, "Dye with the palette"), palette)];
+    }
+
+    /** @param {Record<string, string>} labels for each address */
+    makeControls(labels) {
+        const made = Object.entries(labels).flatMap(([address, label]) => {
+            const method = this.link.methods.get(address);
+            return method ? [makeControl(this.link, method, label)] : [];
+        });
+        this.controls.push(...made);
+        return made.map(control => control.node);
     }
 
     build() {
-        const { link } = this;
+        /** @type {(actions: Action[], ...first: HTMLElement[]) => HTMLElement} */
+        const row = (actions, ...first) =>
+            html("div", { class: "buttons" }, ...first, ...actions.map(action => this.makeButton(action)));
         this.controls = [];
-        const groups = GROUPS.flatMap(({ title, actions, controls }) => {
-            const made = Object.entries(controls).flatMap(([address, label]) => {
-                const method = link.methods.get(address);
-                return method ? [makeControl(link, method, label)] : [];
-            });
-            this.controls.push(...made);
-            return [html("h3", {}, title), html("div", { class: "buttons" }, ...actions.map(action => this.makeButton(action))),
-                ...made.map(control => control.node)];
-        });
-        const note = html("p", { class: "note", hidden: link.mayWrite("/clock/tap") },
-            "This device may watch, but not steer. See --allow-control in the manual.");
-        this.page.replaceChildren(note, this.meters.node,
-            html("div", { class: "buttons" }, this.makeTap(), ...CLOCK_ACTIONS.map(action => this.makeButton(action))),
-            ...this.makeScenes(), ...groups, this.clips, ...this.makeViewSettings());
+        this.page.replaceChildren(
+            html("p", { class: "note", hidden: this.link.mayWrite("/clock/tap") },
+                "This device may watch, but not steer. See --allow-control in the manual."),
+            this.meters.node, row(CLOCK_ACTIONS, this.makeTap()),
+            ...this.makeControls({ "/clock/source": "Beats come from" }), ...this.makeScenes(),
+            ...GROUPS.flatMap(({ title, actions, controls }) =>
+                [html("h3", {}, title), row(actions), ...this.makeControls(controls)]),
+            this.clips, ...this.makeViewSettings());
     }
 
     refresh() {

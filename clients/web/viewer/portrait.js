@@ -103,10 +103,13 @@ const plumage = (part, feathers) => feathers.map(([degrees, length, width]) => p
 /** @param {Part} wing */
 function drawWing(wing) {
     const outline = outlineOf(shapeOf(OUTLINES.wing, wing));
-    const bars = [-12, -25].map(x => patch([[x, -9], [x - 5, -8], [x - 3, 5], [x - 9, 15], [x - 4, 16], [x + 2, 5]], wing.mark));
-    const spots = outlineOf("-6 -2 -9 8 -17 -4 -20 5 -21 13 -29 -1 -32 9 -41 5").map(([x, y]) => spot(x, y, 2.1, wing.mark));
+    const bars = [-12, -25].map(
+        x => patch([[x, -9], [x - 5, -8], [x - 3, 5], [x - 9, 15], [x - 4, 16], [x + 2, 5]], wing.mark));
+    const spots = outlineOf("-6 -2 -9 8 -17 -4 -20 5 -21 13 -29 -1 -32 9 -41 5")
+        .map(([x, y]) => spot(x, y, 2.1, wing.mark));
     const tip = patch([outline[3], outline[4], outline[5], [-30, 5]], wing.mark);
-    return [...facets(outline, () => wing.ground), ...{ barred: bars, spotted: spots }[wing.shape] || [tip]];
+    const markings = { barred: bars, spotted: spots }[wing.shape] || [tip];
+    return [...facets(outline, () => blend(wing.ground, INK, 0.14)), ...markings];
 }
 
 /** @param {Part} eye */
@@ -124,7 +127,8 @@ function drawHead({ head, beak, eye, crest }) {
     const upper = outlineOf(shapeOf(OUTLINES.beak, beak));
     const jawLength = 0.7 * Math.min(Math.max(...upper.map(([x]) => x)), beak.shape === "needle" ? 36 : 19);
     const jaw = svg("g", { class: "jaw" }, patch([[-3, 1], [jawLength, 2], [-3, 6]], blend(beak.ground, INK, 0.45)));
-    const marked = (/** @type {number} */ turns) => head.shape === "hooded" ? turns < 0.05 : turns > 0.05 && turns < 0.22;
+    /** @param {number} turns */
+    const marked = turns => head.shape === "hooded" ? turns < 0.05 : turns > 0.05 && turns < 0.22;
     return [
         placed([-1, -12], -0.6 * crest.tilt, crest.size, plumage(crest, shapeOf(PLUMES.crest, crest))),
         placed([19, 0], -0.6 * beak.tilt, beak.size, [jaw, ...facets(upper, () => blend(beak.ground, INK, 0.2))]),
@@ -160,19 +164,23 @@ const drawTwig = y => placed([0, y + 3], -3, 1, [
 
 /**
  * @param {Record<string, Part>} parts all eight
- * @param {boolean} onTwig
+ * @param {"on a twig" | "standing" | "flying"} pose
  */
-export function drawPortrait(parts, onTwig) {
-    const { body, head, wing, tail, legs } = parts;
-    const outline = outlineOf(shapeOf(OUTLINES.body, body)), posture = -24 - 0.6 * body.tilt;
+export function drawPortrait(parts, pose) {
+    const { body, head, wing, tail, legs } = parts, flying = pose === "flying";
+    const outline = outlineOf(shapeOf(OUTLINES.body, body)), posture = flying ? -4 : -24 - 0.6 * body.tilt;
     const footY = 30 * body.size + (legs.shape === "long" ? 30 : 15) * legs.size;
-    const [tailRoot, , , shoulder] = outline;
+    const [rump, , , shoulder] = outline;
+    const neck = flying ? [shoulder[0] + 18, shoulder[1] + 14] : [shoulder[0] + 7, shoulder[1]];
+    const wingSize = wing.size ** 0.7, tailFeathers = plumage(tail, shapeOf(PLUMES.tail, tail));
+    const beating = () => svg("g", { class: "beating" }, placed([0, -4], 68, 1.55 * wingSize, drawWing(wing)));
     const trunk = placed([0, 0], posture, body.size, [
-        placed([tailRoot[0] + 9, tailRoot[1]], 6 - 0.5 * tail.tilt, tail.size ** 0.7, plumage(tail, shapeOf(PLUMES.tail, tail))),
-        ...facets(outline, turns => turns > -0.02 && turns < 0.36 ? body.mark : body.ground),
-        placed([10, -7], -0.4 * wing.tilt, wing.size ** 0.7, drawWing(wing)),
-        placed([shoulder[0] + 7, shoulder[1]], -0.75 * posture - 0.5 * head.tilt, Math.sqrt(head.size / body.size), drawHead(parts)),
+        placed([rump[0] + 9, rump[1]], 6 - 0.5 * tail.tilt, tail.size ** 0.7, tailFeathers),
+        ...flying ? [placed([16, -6], 12, 0.85, [beating()])] : [],
+        ...facets(outline, turns => turns > -0.02 && turns < 0.3 ? blend(body.mark, WHITE, 0.3) : body.ground),
+        placed(neck, -0.75 * posture - 0.5 * head.tilt, Math.sqrt(head.size / body.size), drawHead(parts)),
+        flying ? placed([4, -4], 0, 1, [beating()]) : placed([5, -3], -0.4 * wing.tilt, wingSize, drawWing(wing)),
     ]);
     return svg("svg", { viewBox: "-112 -98 208 178", class: "portrait", "aria-hidden": "true" },
-        ...onTwig ? [drawTwig(footY)] : [], ...drawLegs(legs, footY), trunk);
+        ...pose === "on a twig" ? [drawTwig(footY)] : [], ...flying ? [] : drawLegs(legs, footY), trunk);
 }

@@ -39,6 +39,9 @@ float hash(vec2 p) {
     return fract(fract(q.x * q.y * 0.137) * (q.x + q.y));
 }
 
+// A smoothstep whose edges fall, which GLSL leaves undefined.
+float fade(float gone, float whole, float x) { return 1.0 - smoothstep(whole, gone, x); }
+
 float brightness(vec3 colour) { return dot(colour, vec3(0.3, 0.59, 0.11)); }
 
 float seaY() { return seaLevel * lift - altitude; }
@@ -130,7 +133,9 @@ float unshadowed(vec3 place, vec3 normal) {
 vec3 illuminate(vec3 colour, vec3 normal, float sunlit) {
     float facing = dot(normal, toLight);
     vec3 dome = mix(fog, sky, 0.35 + 0.4 * normal.y);
-    vec3 ambient = (0.55 * dome * dome + 0.14 * light * light) * (0.86 + 0.2 * normal.y + 0.42 * facing);
+    // The eye opens when the sun is low, and shadows then take the sky's hue.
+    vec3 ambient = 0.5 * dome * dome + (0.1 + 0.5 * dusk) * sky * sky + 0.15 * sqrt(sky) * brightness(light * light);
+    ambient = (ambient + 0.06 * light * light) * (0.88 + 0.2 * normal.y + 0.36 * facing);
     vec3 beam = light * light * direct * sunlit * smoothstep(-0.05, 0.9, facing) * 0.55;
     beam += light * light * direct * sunlit * sqrt(max(facing, 0.0)) * 0.55;
     vec3 lit = colour * colour * (ambient + beam);
@@ -201,7 +206,7 @@ vec3 water(vec3 place, float depth) {
 
     float lapping = 0.5 + 0.5 * sin(seconds * 0.8 + 0.05 * (metres.x + metres.y));
     float foam = 1.0 - smoothstep(0.0, 0.004, depth - 0.01 - 0.014 * lapping);
-    foam += 0.35 * smoothstep(0.86, 0.95, sin(depth * 85.0 + seconds * 0.8)) * smoothstep(0.2, 0.02, depth);
+    foam += 0.35 * smoothstep(0.86, 0.95, sin(depth * 85.0 + seconds * 0.8)) * fade(0.2, 0.02, depth);
     colour = mix(colour, illuminate(vec3(0.97), vec3(0.0, 1.0, 0.0), sunlit), min(foam, 1.0) * 0.8);
     float span = reach * chunkSize;
     return mix(colour, haze(ray), 0.9 * far / (far + 3.5 * span));

@@ -7,8 +7,8 @@ import { lump } from "./solids.js";
 export const FARTHEST_REACHES = 40;
 
 const RANGES = 3;
-const PEAKS_PER_RANGE = 26;
-const STEPS_PER_PEAK = 6;
+const PEAKS_PER_RANGE = 24;
+const STEPS_PER_PEAK = 8;
 const CLOUDS = 20;
 const CLOUDS_CIRCLE_SECONDS = 3000;
 
@@ -26,7 +26,7 @@ const DOME = {
             float chance = hash(cell), size = pow(hash(cell + 53.0), 7.0);
             vec2 off = fract(at) - 0.2 - 0.6 * vec2(hash(cell + 17.0), hash(cell + 29.0));
             float twinkle = 0.8 + 0.2 * sin(2.0 * seconds + 300.0 * chance) + 0.3 * pulse * size;
-            return step(chance, 0.3) * smoothstep(0.07 + 0.09 * size, 0.01, length(off)) *
+            return step(chance, 0.3) * fade(0.07 + 0.09 * size, 0.01, length(off)) *
                    (0.45 + size) * twinkle;
         }
 
@@ -44,8 +44,8 @@ const DOME = {
         }
 
         vec3 nightSky(vec3 ray) {
-            float fromMoon = distance(ray, toMoon), disc = smoothstep(0.031, 0.0295, fromMoon);
-            float dark = smoothstep(0.03, 0.027, distance(ray, toMoon + vec3(-0.013, 0.007, 0.0)));
+            float fromMoon = distance(ray, toMoon), disc = fade(0.031, 0.0295, fromMoon);
+            float dark = fade(0.03, 0.027, distance(ray, toMoon + vec3(-0.013, 0.007, 0.0)));
             float glow = 0.2 * exp(-fromMoon * 9.0) + disc * (1.0 - 0.93 * dark);
             float starlight = stars(ray) * (1.0 - disc) * smoothstep(0.03, 0.3, ray.y);
             return min(sqrt(light) * (glow + starlight) + aurora(ray) * rise * brightness(light), 1.0) * night;
@@ -56,7 +56,7 @@ const DOME = {
             if (seaLevel > 0.0 && ray.y < -0.0001) {
                 colour = water(ray * min(seaY(), -0.1) / ray.y, 1.0);
             } else {
-                float sun = smoothstep(0.036, 0.034, distance(ray, toSun)) * smoothstep(0.0, 0.01, ray.y);
+                float sun = fade(0.036, 0.034, distance(ray, toSun)) * smoothstep(0.0, 0.01, ray.y);
                 colour = brighten(skyAlong(ray), sun * min(1.6 * light * sqrt(horizon), 1.0));
                 if (night > 0.0 && ray.y > 0.0)
                     colour = brighten(colour, nightSky(ray));
@@ -83,9 +83,9 @@ const BACKDROP = {
             if (high < 0.002)
                 discard;
             float snow = smoothstep(0.74, 0.76, high + 0.2 * normal.x * normal.z + 0.1 * normal.y);
-            vec3 rock = illuminate(mix(mix(gradient[3], sky, 0.6) * 0.7, gradient[7], 0.8 * snow), normal, 1.0);
-            vec3 air = mix(mix(sky, fog, 0.55), haze(ray), 0.1 + 0.5 * remote);
-            vec3 colour = mix(rock, air, 0.58 + 0.14 * remote);
+            vec3 rock = mix(mix(gradient[3], sky, 0.6) * 0.7, gradient[7], snow * (0.6 - 0.45 * dusk));
+            vec3 air = mix(mix(sky, fog, 0.4), haze(ray), 0.1 + 0.35 * remote + 0.3 * dusk);
+            vec3 colour = mix(illuminate(rock, normal, 1.0), air, 0.6 + 0.08 * remote);
             colour = mix(haze(ray), colour, smoothstep(seaLevel > 0.0 ? -0.2 : 0.0, 0.5, high));
             gl_FragColor = vec4(colour, 1.0);
         }`,
@@ -118,13 +118,13 @@ function rangeCorners(random, remote) {
     const steps = PEAKS_PER_RANGE * STEPS_PER_PEAK, radius = lerp(4, 9, remote);
     const crestSlope = lerp(0.14, 0.25, remote), islands = TURN * random();
     const peaks = Array.from({ length: PEAKS_PER_RANGE },
-        (_, i) => ({ step: (i + random()) * STEPS_PER_PEAK, height: lerp(0.5, 1, random()) }));
+        (_, i) => ({ step: Math.round((i + 0.7 * random()) * STEPS_PER_PEAK), height: lerp(0.55, 1.1, random()) }));
     const columns = Array.from({ length: steps }, (_, step) => {
         const crest = Math.max(0.2, ...peaks.map(peak => peak.height -
-            0.1 * Math.abs(wrap(step - peak.step + steps / 2, steps) - steps / 2))) + 0.07 * random();
+            0.13 * Math.abs(wrap(step - peak.step + steps / 2, steps) - steps / 2) ** 0.85)) + 0.06 * random();
         return [0, lerp(0.3, 0.5, random()), lerp(0.62, 0.82, random()), 1].map(share => {
-            const angle = TURN * (step + 0.8 * random()) / steps;
-            const out = radius * (1 - (1 - share) * crest * crestSlope * 1.3 + 0.022 * random());
+            const angle = TURN * (step + 0.6 * random()) / steps;
+            const out = radius * (1 - (1 - share) * crest * crestSlope * 1.3 + 0.014 * random());
             const atSea = 0.42 * smoothstep(0, 0.9, Math.sin(4 * angle + islands));
             return [out * Math.sin(angle), share * crest * crestSlope * radius, -out * Math.cos(angle),
                 remote, share * crest, atSea];
@@ -183,7 +183,7 @@ export function daylightAt(phase) {
     return {
         toSun: direction(sunBearing, sunElevation),
         toMoon: direction(moonBearing, moonElevation),
-        toLight: byDay ? direction(sunBearing, 15 + 36 * Math.max(high, 0))
+        toLight: byDay ? direction(sunBearing, 17 + 34 * Math.max(high, 0))
             : direction(moonBearing, moonElevation + 14),
         direct: byDay ? smoothstep(-0.2, 0.02, high) * lerp(1.3, 1, Math.max(high, 0))
             : 0.6 * smoothstep(-0.2, -0.45, high),

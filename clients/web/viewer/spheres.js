@@ -50,8 +50,8 @@ const HALO = {
     fragment: `
         void main() {
             float away = length(across);
-            float glow = pow(smoothstep(3.2, 0.4, away), 3.0) * (0.3 + 0.3 * night + 0.25 * pulse);
-            float ring = smoothstep(0.09, 0.0, abs(away - 3.1 + 2.0 * colour.a * colour.a)) * colour.a;
+            float glow = pow(fade(3.2, 0.4, away), 3.0) * (0.3 + 0.3 * night + 0.25 * pulse);
+            float ring = fade(0.09, 0.0, abs(away - 3.1 + 2.0 * colour.a * colour.a)) * colour.a;
             gl_FragColor = vec4(sqrt(colour.rgb) * (glow + 0.7 * ring), 1.0);
         }`,
 };
@@ -64,18 +64,27 @@ const FIREFLY = {
             vec3 place = home.xyz + 1.5 * sin(seconds * vec3(0.31, 0.43, 0.23) + home.w * vec3(1.0, 2.0, 3.0));
             place.xz = mod(place.xz - travel, ${SWARM_SIDE_M}.0) - ${SWARM_SIDE_M / 2}.0;
             across = position.xy;
-            glow = night * smoothstep(${SWARM_SIDE_M / 2}.0, 30.0, length(place)) * smoothstep(2.0, 8.0, length(place)) *
+            float far = length(place);
+            glow = night * fade(${SWARM_SIDE_M / 2}.0, 30.0, far) * smoothstep(2.0, 8.0, far) *
                    (smoothstep(-0.3, 1.0, sin(0.9 * seconds + home.w)) + 0.3 * pulse);
             gl_Position = projectionMatrix * (viewMatrix * vec4(place, 1.0) + vec4(across * 0.3, 0.0, 0.0));
         }`,
     fragment: `
         void main() {
-            float spot = pow(smoothstep(1.0, 0.0, length(across)), 4.0);
+            float spot = pow(fade(1.0, 0.0, length(across)), 4.0);
             gl_FragColor = vec4(vec3(1.3, 1.2, 0.55) * brightness(light) * spot * glow, 1.0);
         }`,
 };
 
-/** @typedef {{place: number[], radius: number, velocity: number[], colour: number[], born: number, ends: number}} Sphere */
+/**
+ * @typedef {object} Sphere
+ * @property {number[]} place at birth
+ * @property {number} radius
+ * @property {number[]} velocity
+ * @property {number[]} colour
+ * @property {number} born seconds, by the page's clock
+ * @property {number} ends
+ */
 
 export class Spheres {
     /**

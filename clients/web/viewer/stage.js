@@ -22,7 +22,7 @@ const SLOW_FOR_SECONDS = 4;
 /** The angle that the screen's diagonal spans, so that a tall screen sees as much as a wide one. */
 const DIAGONAL_DEGREES = 86;
 
-/** Every wave in the shaders repeats within these, so the uniforms never grow imprecise. */
+/** Time and travel wrap, so that they never grow imprecise. Every wave fits the time a whole number of times. */
 const REPEAT_SECONDS = 100 * TURN;
 const REPEAT_M = 8400;
 
@@ -54,7 +54,8 @@ export class Stage {
         this.sunCamera = new THREE.OrthographicCamera();
         this.sunCamera.layers.set(LAYER.casting);
         this.shadowTarget = new THREE.WebGLRenderTarget(SHADOW_MAP_SIDE, SHADOW_MAP_SIDE, { stencilBuffer: false });
-        this.shadowTarget.depthTexture = new THREE.DepthTexture(SHADOW_MAP_SIDE, SHADOW_MAP_SIDE, THREE.UnsignedIntType);
+        this.shadowTarget.depthTexture =
+            new THREE.DepthTexture(SHADOW_MAP_SIDE, SHADOW_MAP_SIDE, THREE.UnsignedIntType);
         this.mirrorTarget = new THREE.WebGLRenderTarget(1, 1);
         this.hasDepthTextures = Boolean(this.renderer.extensions.get("WEBGL_depth_texture"));
         this.automaticStep = 0;
@@ -144,7 +145,8 @@ export class Stage {
         sunCamera.updateMatrixWorld();
         this.set({
             shadowTexel: texel,
-            shadowMatrix: new THREE.Matrix4().multiplyMatrices(sunCamera.projectionMatrix, sunCamera.matrixWorldInverse),
+            shadowMatrix: new THREE.Matrix4()
+                .multiplyMatrices(sunCamera.projectionMatrix, sunCamera.matrixWorldInverse),
         });
     }
 

@@ -1,0 +1,29 @@
+"""The rows of the daemon's tables, read from their source apart from any of the product's code."""
+import re
+
+from support.product import SOURCE
+
+PARAMETER_KINDS = "NUMBER INTEGER SWITCH CHOICE TEXT COLOURS PATH".split()
+SENT_KINDS = "STREAM EVENT REPLY".split()
+ARGUMENT_KINDS = "ARG_INTEGER ARG_NUMBER ARG_NAME MAYBE_INTEGER MAYBE_NUMBER".split()
+
+
+class Names(dict):
+    """A word that is no constant stands for itself."""
+
+    def __missing__(self, word):
+        return word
+
+
+def table_rows():
+    """Each row as its kind and then its fields. A row is also a Python expression, once comments have gone."""
+    capacity = (SOURCE / "daemon/base/capacity.h").read_text()
+    names = Names({word: int(number) << int(shift or 0)
+                   for word, number, shift in re.findall(r"(\w+) = (\d+)(?: << (\d+))?,", capacity)})
+    for kind in [*PARAMETER_KINDS, *SENT_KINDS, *ARGUMENT_KINDS, "COMMAND"]:
+        names[kind] = lambda *fields, kind=kind: (kind, *fields)
+    folder = SOURCE / "daemon/model/table"
+    text = "".join((folder / name).read_text()
+                   for name in re.findall(r'#include "model/table/(.*)"', (folder / "all.def").read_text()))
+    text = re.sub(r'("(?:\\.|[^"\\])*")|/\*.*?\*/|(?<=\d)f\b', lambda found: found[1] or "", text, flags=re.S)
+    return eval("[" + re.sub(r"\)\s*\n(?=[A-Z])", "),\n", text) + "]", {}, names)
