@@ -8,6 +8,7 @@ static const double MASTER_BPM_MIN = 1, MASTER_BPM_MAX = 1000;
 static const double SLIP_S = 0.002;    /* less is the rounding or the drift of a master */
 static const double TEMPO_STEP = 0.01; /* less from one period to the next is a ramp */
 static const double LOOP_GRACE_S = 0.1;
+static const double STANDSTILL_BEATS = 0.2;
 
 /* Where a report puts the DAW: between `fraction` and `fraction + doubt` beats past `number`. */
 struct reading {
@@ -23,6 +24,18 @@ static bool has_master(const struct transport *report)
            report->beats_per_bar > 0 && report->beats_per_bar <= METER_MAX &&
            report->ticks_per_beat >= 1 && isfinite(report->ticks_per_beat) &&
            fabs(report->tick) <= METER_MAX * report->ticks_per_beat;
+}
+
+/* A DAW on its own clock can stay master, and go on reporting the place where it is parked. */
+static bool master_stands_still(struct follower *follower, const struct transport *report,
+                                int rate_hz)
+{
+    struct transport *last = &follower->last_move;
+    if (!last->has_tempo || report->bar != last->bar || report->beat != last->beat ||
+        report->tick != last->tick)
+        *last = *report;
+    double beats = (double)(report->frame - last->frame) / rate_hz * report->bpm / 60;
+    return beats > MAX(STANDSTILL_BEATS, 2 / report->ticks_per_beat);
 }
 
 static struct reading read_master(const struct transport *report, int rate_hz, int meter)
@@ -98,9 +111,10 @@ void follower_report(struct follower *follower, const struct transport *report, 
         if (was_running)
             note_upset(follower, UPSET_JUMP, report->frame, 0);
         follower->grid.running = false;
+        follower->last_move.has_tempo = false;
         return;
     }
-    struct reading reading = has_master(report)
+    struct reading reading = has_master(report) && !master_stands_still(follower, report, rate_hz)
                                  ? read_master(report, rate_hz, meter)
                                  : read_position(report->position, rate_hz, own_bpm, meter);
     double fraction = reading.first_guess;

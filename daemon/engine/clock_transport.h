@@ -15,13 +15,15 @@ enum upset {
 struct follower {
     struct grid grid;
     bool has_report;
+    struct transport
+        last_move; /* the report in which the master's bar, beat or tick last changed */
     /* Since the clock last looked: it resets `upset`. */
     enum upset upset;
     int64_t upset_frame; /* what was foreseen from here on may be wrong */
     int64_t owed_frame;  /* beats from here on are due, though they may have passed */
 };
 
-/* Without a timebase master, beats are counted from the DAW's frame 0, at `own_bpm`. A `meter`
- * of 0 takes the master's, or else 4. */
+/* Without a timebase master, or with one that stands still, beats are counted from the DAW's frame
+ * 0, at `own_bpm`. A `meter` of 0 takes the master's, or else 4. */
 void follower_report(struct follower *follower, const struct transport *report, int rate_hz,
                      double own_bpm, int meter);

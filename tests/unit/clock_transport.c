@@ -12,7 +12,7 @@ struct mark {
 
 struct rig {
     /* The DAW. It may be changed between calls of `run`, which end on a period. */
-    bool rolling, master;
+    bool rolling, master, parked; /* a parked master reports one place while JACK rolls */
     int period, meter;
     double bpm, beats, loop_end;    /* `beats` counts from 0, at the start of bar `first_bar` */
     int first_bar, position_offset; /* the latter stands for earlier changes of tempo */
@@ -101,6 +101,10 @@ static void play_period(struct rig *rig)
                       .ticks_per_beat = TICKS,
                       .bpm = rig->master ? rig->bpm : 0,
                       .beats_per_bar = rig->meter}};
+    if (rig->parked) {
+        command.transport.bar = command.transport.beat = 1;
+        command.transport.tick = 0;
+    }
     clock_part.obey(rig->clock, &rig->moment, &command, &rig->outbox);
     if (rig->rolling) {
         double next = ceil(rig->beats), end = rig->beats + rig->period / beat_frames;
@@ -263,6 +267,16 @@ static void without_a_master_the_fixed_tempo_counts_from_frame_0(void **state)
     assert_followed(rig, 1);
 }
 
+static void a_master_that_stands_still_counts_as_none(void **state)
+{
+    struct rig *rig = *state;
+    rig->parked = true;
+    rig->bpm = 120;
+    rig->rolling = true;
+    run(rig, 5.2);
+    assert_followed(rig, 1);
+}
+
 static void downbeat_double_and_halve_apply_to_a_daw(void **state)
 {
     struct rig *rig = *state;
@@ -344,6 +358,7 @@ int main(void)
         RIGGED(a_ramp_withdraws_nothing),
         RIGGED(small_jumps_keep_one_tick_for_each_beat),
         RIGGED(without_a_master_the_fixed_tempo_counts_from_frame_0),
+        RIGGED(a_master_that_stands_still_counts_as_none),
         RIGGED(downbeat_double_and_halve_apply_to_a_daw),
         RIGGED(an_offset_moves_every_beat_and_adds_none),
         RIGGED(a_master_s_nonsense_is_survived),
