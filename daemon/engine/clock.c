@@ -183,6 +183,26 @@ static void change_source(struct clock *clock, const struct moment *moment, enum
                                  .period_frames = period};
 }
 
+static void group_early_targets(struct clock *clock, const struct moment *moment)
+{
+    const struct settings *settings = moment->settings;
+    clock->early_targets = 0;
+    clock->forecast_count = 0;
+    for (int member = 0; member < TARGETS_MAX; member++) {
+        int64_t ahead = moment_frames(
+            moment, -settings_number(settings, PARAM_TARGET_OFFSET_MS + member) / 1000.0);
+        if (!settings_has(settings, SCOPE_TARGET, member) || ahead <= 0)
+            continue;
+        int group = 0;
+        while (group < clock->forecast_count && clock->forecasts[group].ahead_frames != ahead)
+            group++;
+        if (group == clock->forecast_count)
+            clock->forecasts[clock->forecast_count++] = (struct forecast){ahead};
+        clock->forecasts[group].targets |= (uint64_t)1 << member;
+        clock->early_targets |= (uint64_t)1 << member;
+    }
+}
+
 static void clock_refresh(void *self, struct moment *moment, struct outbox *outbox)
 {
     (void)outbox;
@@ -205,6 +225,7 @@ static void clock_refresh(void *self, struct moment *moment, struct outbox *outb
     if (source != SOURCE_FIXED)
         clock->owed_frames += MAX(clock->offset_frames - offset, 0);
     clock->offset_frames = offset;
+    group_early_targets(clock, moment);
 }
 
 static void clock_stream(void *self, const struct moment *moment, int64_t frame,
@@ -214,7 +235,16 @@ static void clock_stream(void *self, const struct moment *moment, int64_t frame,
     float confidence = clock->source == SOURCE_AUDIO ? moment->heard.confidence : 1;
     OUTBOX_SEND(outbox, SENT_BEAT_BPM, frame, moment->pulse.bpm);
     OUTBOX_SEND(outbox, SENT_BEAT_CONFIDENCE, frame, moment->pulse.running ? confidence : 0);
-    ledger_stream(&clock->ledger, moment, frame, outbox);
+    ledger_stream(&clock->ledger, moment, frame,
+                  (struct event){.frame = frame, .skipped_targets = clock->early_targets}, outbox);
+    for (int i = 0; i < clock->forecast_count; i++) {
+        const struct forecast *forecast = &clock->forecasts[i];
+        ledger_stream(&clock->ledger, moment, frame + forecast->ahead_frames,
+                      (struct event){.frame = frame,
+                                     .skipped_targets = ~forecast->targets,
+                                     .is_forecast = true},
+                      outbox);
+    }
 }
 
 /* The other sources follow the world outside, so only the fixed clock has a state to keep. */

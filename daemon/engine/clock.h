@@ -28,6 +28,13 @@ struct clock {
     struct ledger ledger;
     double offset_frames;
     struct range bpm_range;
+    /* The targets that are sent beats early, in groups of one offset. */
+    uint64_t early_targets;
+    int forecast_count;
+    struct forecast {
+        int64_t ahead_frames;
+        uint64_t targets;
+    } forecasts[TARGETS_MAX];
     /* For the next beat only. */
     bool new_source, jumped;
     double owed_frames; /* how far before the span it may lie */

@@ -61,13 +61,20 @@ float ledger_pulse(const struct ledger *ledger, int64_t frame)
     return left * left * left;
 }
 
+static void send(struct outbox *outbox, struct event *form, enum sent_id id, double number)
+{
+    form->sent = id;
+    form->numbers[0] = (float)number;
+    outbox_emit(outbox, form);
+}
+
 void ledger_stream(const struct ledger *ledger, const struct moment *moment, int64_t frame,
-                   struct outbox *outbox)
+                   struct event form, struct outbox *outbox)
 {
     int played = played_by(ledger, frame);
     const struct beat *current = played > 0 ? &ledger->beats[played - 1] : NULL;
     int count = (ledger->next_count - (ledger->length - played) - 1 + COUNTER_WRAP) % COUNTER_WRAP;
-    OUTBOX_SEND(outbox, SENT_BEAT_COUNT, frame, current ? count : 0);
+    send(outbox, &form, SENT_BEAT_COUNT, current ? count : 0);
     if (ledger->has_landing && (!current || current->frame < ledger->landing.frame))
         current = &ledger->landing;
 
@@ -80,15 +87,14 @@ void ledger_stream(const struct ledger *ledger, const struct moment *moment, int
     int bars = settings_integer(moment->settings, PARAM_CLOCK_PHRASE_BARS);
     int64_t phrase = beat.bar / bars;
 
-    OUTBOX_SEND(outbox, SENT_BEAT_PHASE, frame, phase);
-    OUTBOX_SEND(outbox, SENT_BEAT_PULSE, frame, ledger_pulse(ledger, frame));
-    OUTBOX_SEND(outbox, SENT_BAR_PHASE, frame, bar_phase);
-    OUTBOX_SEND(outbox, SENT_BAR_PLACE, frame, beat.place);
-    OUTBOX_SEND(outbox, SENT_BAR_METER, frame, beat.meter);
-    OUTBOX_SEND(outbox, SENT_BAR_COUNT, frame, beat.bar);
-    OUTBOX_SEND(outbox, SENT_PHRASE_PHASE, frame,
-                MIN((beat.bar % bars + bar_phase) / bars, PHASE_MAX));
-    OUTBOX_SEND(outbox, SENT_PHRASE_COUNT, frame, phrase);
+    send(outbox, &form, SENT_BEAT_PHASE, phase);
+    send(outbox, &form, SENT_BEAT_PULSE, ledger_pulse(ledger, frame));
+    send(outbox, &form, SENT_BAR_PHASE, bar_phase);
+    send(outbox, &form, SENT_BAR_PLACE, beat.place);
+    send(outbox, &form, SENT_BAR_METER, beat.meter);
+    send(outbox, &form, SENT_BAR_COUNT, (double)beat.bar);
+    send(outbox, &form, SENT_PHRASE_PHASE, MIN((beat.bar % bars + bar_phase) / bars, PHASE_MAX));
+    send(outbox, &form, SENT_PHRASE_COUNT, (double)phrase);
 }
 
 void ledger_save(const struct ledger *ledger, struct archive *archive)

@@ -31,8 +31,9 @@ void ledger_withdraw(struct ledger *ledger, int64_t frame);
 /* 1 on a beat, and 0 by the time of the next. */
 float ledger_pulse(const struct ledger *ledger, int64_t frame);
 
+/* Sends the streams as they are at a frame. `form` says when they leave, and for whom. */
 void ledger_stream(const struct ledger *ledger, const struct moment *moment, int64_t frame,
-                   struct outbox *outbox);
+                   struct event form, struct outbox *outbox);
 
 void ledger_save(const struct ledger *ledger, struct archive *archive);
 void ledger_load(struct ledger *ledger, const struct moment *moment, const struct archive *archive);

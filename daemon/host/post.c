@@ -79,20 +79,22 @@ void post_schedule(struct post *post, const struct event *event)
     if (!post->wanted[event->sent] &&
         (post->socket < 0 || sent_rows[event->sent].kind == KIND_STREAM))
         return;
-    if (post->socket >= 0)
+    if (post->socket >= 0 && !event->is_forecast)
         book(bookings, &count, due_frame(post, event, 0))->subscribers = true;
-    if (post->log)
+    if (post->log && !event->is_forecast)
         book(bookings, &count, event->frame)->log = true;
     for (int i = 0; i < post->count; i++) {
         const struct outlet *outlet = post->outlets[i];
-        if (outlet->kind == OUTLET_TARGET && outlet->passes[event->sent]) {
+        if (outlet->kind == OUTLET_TARGET && outlet->passes[event->sent] &&
+            !(event->skipped_targets >> outlet->member & 1)) {
             const float offset_ms =
                 settings_number(post->settings, PARAM_TARGET_OFFSET_MS + outlet->member);
             book(bookings, &count, due_frame(post, event, offset_ms))->targets |= (uint64_t)1
                                                                                   << outlet->member;
         }
     }
-    schedule_add(post->schedule, event, bookings, count);
+    if (count)
+        schedule_add(post->schedule, event, bookings, count);
 }
 
 static bool is_among(const struct outlet *outlet, struct audience audience)

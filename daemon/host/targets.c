@@ -12,7 +12,7 @@
 #include "io/udp.h"
 #include "model/network.h"
 
-enum { RETRY_SECONDS = 5, LOOK_UP_AGAIN_SECONDS = 60 };
+enum { RETRY_SECONDS = 5, LOOK_UP_AGAIN_SECONDS = 60, SPELL_SECONDS = 60 };
 
 /* What needs a new outlet when it changes. Zeroed whole, so that it can be compared as bytes. */
 struct route {
@@ -30,7 +30,7 @@ struct target {
     struct shaper shaper;
     struct outlet *outlet; /* NULL while it cannot be reached */
     double next_try_seconds;
-    bool complained;
+    double quiet_until_seconds; /* a spell of trouble gets one line */
 
     struct worker *resolver;
     bool looking;
@@ -71,9 +71,10 @@ void targets_free(struct targets *targets)
 
 static void complain(struct target *target, const char *cause)
 {
-    if (!target->complained)
+    const double now = target->all->post->steady_seconds;
+    if (now >= target->quiet_until_seconds)
         notice(NOTICE_WARNING, "target %s: %s; it will be tried again", target->route.name, cause);
-    target->complained = true;
+    target->quiet_until_seconds = now + SPELL_SECONDS;
 }
 
 static void close_outlet(struct target *target)
@@ -114,7 +115,6 @@ static bool open_outlet(struct target *target, const struct peer *peer, struct p
         return false;
     }
     target->outlet = outlet;
-    target->complained = false;
     shape_outlet(target);
     post_add(post, outlet);
     return true;
@@ -191,8 +191,7 @@ static void refresh(struct target *target, const struct settings *settings, bool
     read_settings(target, settings, &route);
     if (wanted != target->wanted || memcmp(&route, &target->route, sizeof route) != 0) {
         close_outlet(target);
-        target->next_try_seconds = 0;
-        target->complained = false;
+        target->next_try_seconds = target->quiet_until_seconds = 0;
     }
     target->route = route;
     target->wanted = wanted;
@@ -214,6 +213,17 @@ void targets_refresh(struct targets *targets)
     }
 }
 
+static void meet_error(struct target *target, int error)
+{
+    complain(target, error == EAGAIN ? "its packets are not leaving; is the host switched off?"
+                                     : strerror(error));
+    /* An interface that is plugged in again has another index, so its name is looked up anew. */
+    if (*target->route.interface && error != EAGAIN) {
+        close_outlet(target);
+        target->next_try_seconds = target->all->post->steady_seconds + RETRY_SECONDS;
+    }
+}
+
 void targets_tend(struct targets *targets)
 {
     for (int member = 0; member < TARGETS_MAX; member++) {
@@ -225,8 +235,6 @@ void targets_tend(struct targets *targets)
             targets->post->steady_seconds >= target->next_try_seconds)
             reach(target);
         if (target->outlet && target->outlet->error)
-            complain(target, target->outlet->error == EAGAIN
-                                 ? "its packets are not leaving; is the host switched off?"
-                                 : strerror(target->outlet->error));
+            meet_error(target, target->outlet->error);
     }
 }

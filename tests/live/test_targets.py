@@ -62,6 +62,18 @@ def test_offsets_move_beats_early_and_late(product, jack):
     assert daemon.client.status().at("/report/lead_ms").column()[0] > 240
 
 
+def test_an_early_target_gets_the_phase_of_the_beat_early_too(product, jack):
+    shared = product.endpoint()
+    offsets = {"first": -200, "same": -200, "second": -100, "exact": 0}
+    jack.daemon(settings={**FIXED, "/clock/bpm": 120}, config=targets(**{
+        name: (shared, f"offset_ms = {offset}\nprefix = /{name}\nfilter = /beat") for name, offset in offsets.items()}))
+    heard = shared.collect(30, "/exact/beat/tick", 5)
+    exact = np.array(heard.at("/exact/beat/phase").column()[60:120])
+    for name, offset in offsets.items():
+        ahead = np.array(heard.at(f"/{name}/beat/phase").column()[60:120]) - exact
+        assert np.median(ahead % 1) == pytest.approx(-offset / 500, abs=0.001)
+
+
 def test_ipv6_and_host_names(product):
     six, named = product.endpoint(host="::1"), product.endpoint()
     daemon = product.daemon("--bind", "::1", "--target", f"[::1]:{six.port}", "--target", f"localhost:{named.port}", host="::1")
@@ -81,6 +93,19 @@ def test_broadcast_and_multicast(product):
                                   six=(group6, "host = ff15::7\ninterface = cast")))
     for endpoint in (everyone, group, group6):
         endpoint.expect("/daemon/heartbeat")
+
+
+def test_a_target_finds_its_interface_again_when_that_is_plugged_back_in(product):
+    make_lan("usb", "198.18.0")
+    group = product.endpoint(host="0.0.0.0")
+    daemon = product.daemon(config=targets(group=(group, "host = 239.1.2.4\ninterface = usb")))
+    for _ in range(2):
+        group.socket.setsockopt(socket.IPPROTO_IP, socket.IP_ADD_MEMBERSHIP, socket.inet_aton("239.1.2.4") + socket.inet_aton("198.18.0.1"))
+        group.flush()
+        group.expect("/daemon/heartbeat")
+        ip("link delete usb")
+        make_lan("usb", "198.18.0")
+    assert daemon.output.count("target group") == 1
 
 
 def test_a_switched_off_or_unresolvable_target_delays_no_other(product, jack):
