@@ -207,15 +207,15 @@ static void stay(struct jack_link *link)
     link->joined_ns = monotonic_ns();
     *link->last_complaint.text = '\0';
     patchbay_rejoin(&link->patchbay);
+    bool nudged = false; /* JACK may tell of a change a period before the graph shows it */
     while (!link->stopping && !link->lost &&
            (link->player.freewheeling || seconds_without_periods(link) < DEAD_SECONDS)) {
         while (ring_pop(link->patterns, &link->patchbay.patterns))
             continue;
         const bool has_played = link->player.thread_id;
         note_priority(link);
-        await(link->wake, patchbay_tend(&link->patchbay, &link->player) || !has_played
-                              ? LOOK_AGAIN_MS
-                              : WATCH_MS);
+        const bool unsettled = patchbay_tend(&link->patchbay, &link->player);
+        nudged = await(link->wake, unsettled || nudged || !has_played ? LOOK_AGAIN_MS : WATCH_MS);
     }
     if (!link->stopping)
         notice(NOTICE_WARNING, "JACK has gone, or changed its rate");

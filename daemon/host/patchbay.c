@@ -21,6 +21,19 @@ static jack_port_t *our_port(const struct player *player, int port)
     return port < INPUT_PORTS ? player->inputs[port] : player->outputs[port - INPUT_PORTS];
 }
 
+/* Forgets the oldest patch by hand whose other port is away. False if there is none. */
+static bool make_room(struct patchbay *patchbay)
+{
+    for (int i = 0; i < patchbay->count; i++) {
+        struct patch *patch = &patchbay->patches[i];
+        if (!patch->by_pattern && patch->state == PATCH_WANTED) {
+            memmove(patch, patch + 1, (size_t)(--patchbay->count - i) * sizeof *patch);
+            return true;
+        }
+    }
+    return false;
+}
+
 /* Finds the patch, or adds it. NULL when there is no room. */
 static struct patch *remember(struct patchbay *patchbay, int port, const char *other,
                               bool by_pattern)
@@ -29,7 +42,7 @@ static struct patch *remember(struct patchbay *patchbay, int port, const char *o
          patch++)
         if (patch->port == port && strcmp(patch->other, other) == 0)
             return patch;
-    if (patchbay->count == PATCHES_MAX)
+    if (patchbay->count == PATCHES_MAX && !make_room(patchbay))
         return NULL;
     struct patch *patch = &patchbay->patches[patchbay->count++];
     *patch = (struct patch){

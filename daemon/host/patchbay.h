@@ -5,7 +5,7 @@
 
 #include "host/player.h"
 
-/* Connections past this many still work, but are not remembered. */
+/* Past this many, the oldest whose other port is away is forgotten. */
 enum { PATCHES_MAX = 256, PORT_NAME_SIZE = 384 };
 
 struct port_patterns {
