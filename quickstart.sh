@@ -96,12 +96,17 @@ set_up() {
     }
 }
 
+# It polls, since bash's `wait` can hang on a child that ended while a signal was being trapped.
 stop() {
-    local process
+    local process try
     for process; do
         [[ -n $process ]] || continue
         kill "$process" 2>/dev/null || true
-        wait "$process" 2>/dev/null || true
+        for ((try = 0; try < 200; try++)); do
+            alive "$process" || continue 2
+            sleep 0.05
+        done
+        kill -KILL "$process" 2>/dev/null || true
     done
 }
 
@@ -117,7 +122,7 @@ require_daemon() {
 
 # start_daemon MUSIC [LAUNCHER]
 start_daemon() {
-    "${@:2}" "$prefix/bin/terrasongd" --config "$prefix/etc/terrasong/terrasong.conf" \
+    "${@:2}" "$prefix/bin/terrasongd" --config "$build/config/terrasong.conf" \
         --port "$port" --input "$1" 2>"$build/daemon.log" &
     daemon=$!
     until sleep 0.2 && require_daemon && ask_status >/dev/null; do :; done
@@ -183,7 +188,7 @@ play() {
     # In the background, so that a signal to this script alone is acted on at once.
     "$prefix/bin/terrasong" --daemon "127.0.0.1:$port" monitor --note "$note" <&0 &
     monitor=$!
-    wait -n "$monitor" "$daemon" || require_daemon
+    while alive "$monitor" && require_daemon; do sleep 0.2; done
 }
 
 case ${1:-} in
