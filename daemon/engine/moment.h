@@ -47,7 +47,7 @@ struct birth {
     float place[3], velocity[3];
 };
 
-enum { BIRTHS_PER_HOP_MAX = 64 };
+enum { BIRTHS_PER_HOP_MAX = 256 };
 
 struct births {
     int count; /* spheres past the capacity are born unlisted */
