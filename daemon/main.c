@@ -6,11 +6,12 @@
 
 #include "host/live.h"
 #include "host/render.h"
+#include "host/saves.h"
 #include "host/show.h"
 #include "io/monotonic.h"
 #include "io/notice.h"
 
-static void draw_seed(struct config *config)
+static void draw_seed(const struct options *options, struct config *config)
 {
     uint32_t bits;
     if (config->lines[PARAM_SEED_WORLD])
@@ -18,15 +19,16 @@ static void draw_seed(struct config *config)
     if (getrandom(&bits, sizeof bits, GRND_NONBLOCK) != sizeof bits)
         bits = (uint32_t)monotonic_ns();
     config->settings.numbers[PARAM_SEED_WORLD] = (float)(bits % COUNTER_WRAP);
-    notice(NOTICE_INFO, "seed %u; --seed %u brings this world back", bits % COUNTER_WRAP,
-           bits % COUNTER_WRAP);
+    if (!saves_will_resume(options, &config->settings))
+        notice(NOTICE_INFO, "seed %u; --seed %u brings this world back", bits % COUNTER_WRAP,
+               bits % COUNTER_WRAP);
 }
 
 /* Takes over the config. */
 static bool run(const struct options *options, struct config *config, struct problem *problem)
 {
     if (options->mode != MODE_CHECK)
-        draw_seed(config);
+        draw_seed(options, config);
     if (options->mode == MODE_LIVE)
         return live_run(options, config, problem);
     if (options->mode == MODE_RENDER)

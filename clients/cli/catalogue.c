@@ -3,7 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/spelling.h"
 #include "model/address.h"
 #include "model/text_forms.h"
 
@@ -56,39 +55,4 @@ bool catalogue_ask_names(struct link *link, struct settings *names)
 {
     link_send_text(link, "/list", NULL);
     return link_read(link, fmin(link->timeout_seconds, NAMES_SECONDS), read_name, names);
-}
-
-struct prefix_search {
-    const char *prefix;
-    char name[NAME_SIZE]; /* the prefix's second word, which may be any member's name */
-    bool found;
-    struct spelling spelling;
-};
-
-static void try_prefix(void *context, const struct entry *entry)
-{
-    struct prefix_search *search = context;
-    char address[ADDRESS_SIZE];
-    address_of_member(entry->address, search->name, address);
-    search->found |= address_is_under(address, search->prefix);
-    for (char *end = address + strlen(address); end > address; end = strrchr(address, '/')) {
-        *end = '\0';
-        spelling_offer(&search->spelling, address);
-    }
-}
-
-bool catalogue_check_prefix(const char *prefix, struct problem *problem)
-{
-    struct prefix_search search = {prefix, "NAME", .spelling = spelling_begin(prefix)};
-    const char *second = *prefix ? strchr(prefix + 1, '/') : NULL;
-    if (second)
-        snprintf(search.name, NAME_SIZE, "%.*s", (int)strcspn(second + 1, "/"), second + 1);
-    catalogue_walk(NULL, try_prefix, &search);
-    if (search.found || strlen(prefix) <= 1)
-        return true;
-    if (*search.spelling.nearest)
-        return problem_set(problem, "no address is at or under %s; did you mean %s?", prefix,
-                           search.spelling.nearest);
-    return problem_set(problem, "no address is at or under %s; `terrasong list` shows them all",
-                       prefix);
 }

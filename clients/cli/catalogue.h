@@ -21,6 +21,3 @@ void catalogue_walk(const struct settings *names, entry_visitor *visit, void *co
 
 /* Fills in the names of the daemon's pools, targets, biomes and scenes, if it answers soon. */
 bool catalogue_ask_names(struct link *link, struct settings *names);
-
-/* Whether any address is at or under the prefix; if none is, the problem names the nearest. */
-bool catalogue_check_prefix(const char *prefix, struct problem *problem);

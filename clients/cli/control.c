@@ -114,6 +114,8 @@ static bool check_message(const struct message *message, struct command *command
         return problem_set(problem, "out of memory");
     admit_name(settings, text_at(message, 0));
     admit_name(settings, message->address);
+    if (!settings_has(settings, SCOPE_SCENE, 0)) /* The argument may be a scene's bare name. */
+        name_parse(text_at(message, 0), settings->names[SCOPE_SCENE][0], problem);
     const enum verdict verdict = validate_message(settings, message, command, problem);
     if (verdict == VERDICT_UNKNOWN)
         validate_explain(settings, message, command, problem);

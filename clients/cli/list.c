@@ -97,7 +97,7 @@ static bool list(struct listing *listing, const struct invocation *invocation,
     listing->word =
         invocation->count && strcmp(*invocation->words, "/") != 0 ? *invocation->words : "";
     if (*listing->word == '/' && !(filter_add(&listing->prefix, listing->word, problem) &&
-                                   catalogue_check_prefix(listing->prefix.prefixes[0], problem)))
+                                   filter_knows_prefix(listing->prefix.prefixes[0], problem)))
         return false;
     if (!link_open(&link, invocation, problem))
         return false;

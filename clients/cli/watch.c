@@ -46,7 +46,7 @@ static bool read_prefixes(struct filter *filter, const struct invocation *invoca
         if (!filter_add(filter, invocation->words[i], problem))
             return false;
     for (int i = 0; i < filter->count; i++) {
-        if (!catalogue_check_prefix(filter->prefixes[i], problem))
+        if (!filter_knows_prefix(filter->prefixes[i], problem))
             return false;
         bytes += strlen(filter->prefixes[i]) + sizeof "s\0\0\0"; /* its type, end and padding */
     }

@@ -1,10 +1,8 @@
 /* The part that moves parameters by itself: glides, scenes and their order, and fresh seeds. */
-#include <stdio.h>
 #include <string.h>
 
 #include "base/numbers.h"
 #include "engine/glides.h"
-#include "model/address.h"
 #include "model/setup.h"
 #include "model/validator.h"
 
@@ -56,16 +54,21 @@ static void refresh(void *self, struct moment *moment, struct outbox *outbox)
     }
 }
 
-static void show(struct scenes *scenes, const struct moment *moment, int member, double seconds,
-                 struct outbox *outbox)
+static void announce(const struct moment *moment, int member, double seconds, struct outbox *outbox)
 {
-    const struct scene *scene = &scenes->members[member];
     struct event event = {.sent = SENT_SCENE_CHANGE,
                           .frame = moment->now,
                           .timing = TIMING_HEARD,
                           .numbers = {seconds}};
     memcpy(event.name, moment->settings->names[SCOPE_SCENE][member], NAME_SIZE);
     outbox_emit(outbox, &event);
+}
+
+static void show(struct scenes *scenes, const struct moment *moment, int member, double seconds,
+                 struct outbox *outbox)
+{
+    const struct scene *scene = &scenes->members[member];
+    announce(moment, member, seconds, outbox);
     scenes->current = member;
     scenes->shown_as[member] = ++scenes->shown_count;
     scenes->coming.wait = WAIT_NONE;
@@ -130,7 +133,7 @@ static void load_scene(struct scenes *scenes, const struct moment *moment,
 {
     const struct settings *settings = moment->settings;
     const int member = settings_find(settings, SCOPE_SCENE, command->value.text);
-    if (member < 0)
+    if (member < 0) /* A reload has overtaken the command. */
         outbox_refuse(outbox, moment->now, command, "there is no scene \"%.32s\"; /list names them",
                       command->value.text);
     else
@@ -147,14 +150,8 @@ static void load_scene(struct scenes *scenes, const struct moment *moment,
 static void renew_seed(struct scenes *scenes, const struct moment *moment,
                        const struct command *command, struct outbox *outbox)
 {
-    char address[ADDRESS_SIZE];
-    snprintf(address, sizeof address, "/seed/%s", command->value.text);
-    const int slot = address_slot(moment->settings, address);
-    if (slot < 0) {
-        outbox_refuse(outbox, moment->now, command,
-                      "give world, terrain, biomes, palette, spawns, pools, birds or scenes");
-        return;
-    }
+    const int slot = command->slot;
+    const char *address = parameter_of_slot(slot)->address;
     scenes->renewals.key = random_stream(settings_seed(moment->settings, slot), address).key;
     outbox_set_number(outbox, moment->now, slot,
                       (float)(1 + random_below(&scenes->renewals, COUNTER_WRAP - 1)));
@@ -289,7 +286,7 @@ static void load(void *self, struct moment *moment, const struct archive *archiv
 {
     struct scenes *scenes = self;
     struct record record = {archive};
-    (void)outbox;
+    const int former = scenes->current;
     record_next(&record, "scenes");
     record_random(&record, &scenes->order);
     record_random(&record, &scenes->renewals);
@@ -301,6 +298,8 @@ static void load(void *self, struct moment *moment, const struct archive *archiv
         &record, WAIT_NONE, scenes->coming.scene < 0 ? WAIT_NONE : WAIT_FOR_FRAME, WAIT_NONE);
     scenes->coming.seconds = record_number(&record, 0, 86400, 0);
     scenes->coming.frame = record_frame(&record);
+    if (scenes->current != former && scenes->current != NO_SCENE)
+        announce(moment, scenes->current, 0, outbox);
 
     memset(scenes->shown_as, 0, sizeof scenes->shown_as);
     scenes->in_hours = 0;

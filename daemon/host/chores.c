@@ -6,7 +6,6 @@
 #include "host/service.h"
 #include "host/subscriptions.h"
 #include "host/wall_clock.h"
-#include "io/state_file.h"
 
 static void do_nothing(struct job *job)
 {
@@ -34,8 +33,7 @@ void chores_init(struct chores *chores, struct hub *hub, struct runner *runner)
         .next_seconds = hub->started_seconds,
         .saved_seconds = hub->started_seconds,
         .has_watchdog = watchdog_seconds > 0};
-    if (settings_integer(&hub->settings, PARAM_STATE_RESUME) &&
-        state_file_exists(hub->options->state_folder, AUTOMATIC_STATE_NAME))
+    if (saves_will_resume(hub->options, &hub->settings))
         request_automatic(hub, COMMAND_STATE_LOAD);
 }
 

@@ -25,6 +25,9 @@ static bool open_log(struct hub *hub, struct problem *problem)
     struct outlet *log = outlet_new(OUTLET_LOG, &hub->options->log_filter);
     if (!log)
         return problem_set(problem, "out of memory");
+    for (int i = 0; i < log->filter.count; i++)
+        if (!filter_knows_prefix(log->filter.prefixes[i], problem))
+            notice(NOTICE_WARNING, "--filter: %s", problem->text);
     log->recorder = hub->recorder;
     post_add(&hub->post, log);
     return true;
@@ -144,9 +147,14 @@ void hub_fail(struct hub *hub, const struct peer *peer, const char *address, con
         post_reply_event(&hub->post, peer, &fail);
 }
 
+struct ring *hub_way_to_engine(struct hub *hub)
+{
+    return saves_hold_commands(&hub->saves) ? hub->saves.waiting : hub->commands;
+}
+
 bool hub_forward(struct hub *hub, const struct command *command, const char *address)
 {
-    if (ring_push(hub->commands, command))
+    if (ring_push(hub_way_to_engine(hub), command))
         return true;
     hub_fail(hub, &command->peer, address, "commands are coming too fast; send fewer");
     return false;
@@ -252,7 +260,8 @@ bool hub_tend(struct hub *hub)
     }
     post_pay_echoes(post);
     reloads_tend(&hub->reloads);
+    saves_tend(&hub->saves);
     more |= surveys_send(&hub->surveys, post);
     more |= chunks_send(&hub->chunks, post);
-    return more || post->echoes_owed;
+    return more || post->echoes_owed || saves_hold_commands(&hub->saves);
 }

@@ -65,6 +65,9 @@ bool hub_collect(struct hub *hub);
  */
 bool hub_tend(struct hub *hub);
 
+/* The ring that takes a command for the engine now: it may have to wait behind a save or load. */
+struct ring *hub_way_to_engine(struct hub *hub);
+
 /* Queues a command for the engine, or refuses it if there is no room. */
 bool hub_forward(struct hub *hub, const struct command *command, const char *address);
 

@@ -14,6 +14,7 @@
 #include "base/numbers.h"
 #include "host/chores.h"
 #include "host/jack_link.h"
+#include "host/prompter.h"
 #include "host/requests.h"
 #include "host/service.h"
 #include "host/targets.h"
@@ -24,7 +25,6 @@
 enum { PACKETS_PER_TURN = 64 };
 
 #define TRICKLE_SECONDS 0.004
-#define SCRIPT_AHEAD_SECONDS 2.0
 #define LAST_SAVE_SECONDS 1.2
 #define EXIT_SECONDS 2.6
 
@@ -35,11 +35,11 @@ struct live {
     struct jack_link *link;
     struct targets *targets;
     struct chores chores;
+    struct prompter prompter;
     bool patterns_stale;
 
     double seconds;     /* the present, on the engine's time line */
     bool clock_is_held; /* JACK's next period is overdue */
-    int line_ahead, line_due;
     struct peer sender;
     uint8_t packet[OSC_PACKET_BYTES_MAX];
 };
@@ -102,45 +102,6 @@ static void take_signals(struct live *live)
             live->hub->quit = true;
 }
 
-static void push_timed(void *context, const struct command *command)
-{
-    struct live *live = context;
-    struct command timed = *command;
-    timed.seconds = live->hub->script.lines[live->line_ahead - 1].seconds;
-    if (!ring_push(runner_timed(live->runner), &timed))
-        hub_fail(live->hub, &command->peer, "",
-                 "the script has too many commands at one time; spread them out");
-}
-
-static void take_line_ahead(void *context, const struct message *message)
-{
-    struct live *live = context;
-    requests_for_engine(&live->hub->settings, message, push_timed, live);
-}
-
-static void drop_command(void *context, const struct command *command)
-{
-    (void)context;
-    (void)command;
-}
-
-static void take_line_due(void *context, const struct message *message)
-{
-    struct live *live = context;
-    if (!requests_for_engine(&live->hub->settings, message, drop_command, NULL))
-        requests_take(live->hub, &(struct peer){.kind = PEER_SCRIPT}, message);
-}
-
-/* The engine gets its lines early and holds them, so that they fall on the same hop as in a render.
- */
-static void play_script(struct live *live)
-{
-    const struct script *script = &live->hub->script;
-    script_play(script, &live->line_ahead, live->seconds + SCRIPT_AHEAD_SECONDS, take_line_ahead,
-                live);
-    script_play(script, &live->line_due, live->seconds, take_line_due, live);
-}
-
 static void follow_settings(struct live *live)
 {
     struct hub *hub = live->hub;
@@ -154,15 +115,13 @@ static void follow_settings(struct live *live)
 }
 
 /* Seconds until the next message or script line is due. */
-static double time_to_next(const struct live *live)
+static double time_to_next(const struct live *live, double line_seconds)
 {
     const struct hub *hub = live->hub;
-    double due = (double)schedule_next_frame(hub->post.schedule) / hub->post.rate_hz;
-    if (live->line_due < hub->script.count)
-        due = MIN(due, hub->script.lines[live->line_due].seconds);
+    const double due = (double)schedule_next_frame(hub->post.schedule) / hub->post.rate_hz;
     if (live->clock_is_held)
         return hub->health.state == JACK_RUNNING ? TRICKLE_SECONDS : INFINITY;
-    return due - live->seconds;
+    return MIN(due, line_seconds) - live->seconds;
 }
 
 /* Does all that can be done now, and returns for how long there is nothing more. */
@@ -171,7 +130,7 @@ static double take_turn(struct live *live)
     struct hub *hub = live->hub;
     hub->health.state = jack_link_state(live->link);
     send_what_is_due(live);
-    play_script(live);
+    const double line_seconds = prompter_tend(&live->prompter, live->seconds);
     follow_settings(live);
     const bool owes_more = hub_tend(hub);
     const double chores_seconds = chores_tend(&live->chores);
@@ -180,7 +139,8 @@ static double take_turn(struct live *live)
     if (ring_room(hub->commands) < COMMAND_RING_ITEMS)
         runner_wake(live->runner);
     read_clock(live);
-    const double rest = MIN(time_to_next(live), chores_seconds - hub->post.steady_seconds);
+    const double rest =
+        MIN(time_to_next(live, line_seconds), chores_seconds - hub->post.steady_seconds);
     return CLAMP(rest, 0, owes_more ? TRICKLE_SECONDS : 1);
 }
 
@@ -223,6 +183,9 @@ static void serve(struct live *live)
 {
     struct hub *hub = live->hub;
     prctl(PR_SET_TIMERSLACK, 1);
+    notice_never_wait();
+    if (hub->recorder)
+        recorder_begin(hub->recorder);
     service_notify("READY=1");
     while (!hub->quit)
         turn_and_wait(live, INFINITY);
@@ -308,6 +271,7 @@ static bool start_threads(struct live *live, struct problem *problem)
     if (!live->targets || !live->runner)
         return problem_set(problem, "out of memory");
     chores_init(&live->chores, hub, live->runner);
+    live->prompter = (struct prompter){hub, runner_timed(live->runner)};
     take_turn(live);
     const struct jack_kit kit = {hub->reloads.first_config, hub->options->input,
                                  hub->post.rate_hz,         live->runner,

@@ -4,7 +4,6 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "base/numbers.h"
 #include "base/spelling.h"
@@ -226,14 +225,12 @@ static bool check_company(const char *const texts[OPTION_COUNT], struct problem 
            problem_set(problem, "--render needs a length; give --input FILE or --duration SECONDS");
 }
 
-static const char *find_config(struct options *options)
+static void name_usual_configs(struct options *options)
 {
-    static const char installed[] = SYSCONFDIR "/terrasong/terrasong.conf";
     options->default_config_path =
         path_xdg("XDG_CONFIG_HOME", ".config", "terrasong/terrasong.conf");
-    if (options->default_config_path && access(options->default_config_path, F_OK) == 0)
-        return options->default_config_path;
-    return access(installed, F_OK) == 0 ? installed : NULL;
+    options->config.usual_paths[0] = options->default_config_path;
+    options->config.usual_paths[1] = SYSCONFDIR "/terrasong/terrasong.conf";
 }
 
 bool options_parse(struct options *options, int count, char **words, struct problem *problem)
@@ -259,8 +256,9 @@ bool options_parse(struct options *options, int count, char **words, struct prob
     options->log = texts[OPTION_LOG];
     options->out = texts[OPTION_OUT];
     options->export_path = texts[OPTION_EXPORT];
-    options->config.path = texts[OPTION_CONFIG] || texts[OPTION_NO_CONFIG] ? texts[OPTION_CONFIG]
-                                                                           : find_config(options);
+    options->config.path = texts[OPTION_CONFIG];
+    if (!texts[OPTION_NO_CONFIG])
+        name_usual_configs(options);
     options->state_folder = texts[OPTION_STATE_DIR]
                                 ? path_absolute(texts[OPTION_STATE_DIR], NULL)
                                 : path_xdg("XDG_STATE_HOME", ".local/state", "terrasong");

@@ -24,7 +24,7 @@ struct recorder {
     struct worker *worker;
     const char *path;
     int descriptor;
-    bool is_inline, writing;
+    bool is_inline, is_stdout, begun, writing;
     int job_error, error; /* errnos: the worker's own, and the main thread's copy */
     double seconds;
     uint64_t drops;
@@ -60,7 +60,7 @@ struct recorder *recorder_open(const char *path, int wake, struct problem *probl
 {
     const bool is_stdout = strcmp(path, "-") == 0;
     const int descriptor = is_stdout ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)
-                                     : open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+                                     : open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
     struct recorder *recorder = descriptor >= 0 ? calloc(1, sizeof *recorder) : NULL;
     struct worker *worker = recorder ? worker_new("log", wake) : NULL;
     if (!worker) {
@@ -74,10 +74,19 @@ struct recorder *recorder_open(const char *path, int wake, struct problem *probl
     recorder->worker = worker;
     recorder->path = is_stdout ? "standard output" : path;
     recorder->descriptor = descriptor;
+    recorder->is_stdout = is_stdout;
     recorder->is_inline = wake == WORKER_INLINE;
     recorder->filling = &recorder->pages[0];
     recorder->written = &recorder->pages[1];
     return recorder;
+}
+
+void recorder_begin(struct recorder *recorder)
+{
+    recorder->begun = true;
+    /* A pipe or a device cannot be emptied, and need not be. */
+    if (!recorder->is_stdout && ftruncate(recorder->descriptor, 0) != 0 && errno != EINVAL)
+        recorder->job_error = errno;
 }
 
 static void turn_page(struct recorder *recorder)
@@ -90,7 +99,7 @@ static void turn_page(struct recorder *recorder)
 void recorder_flush(struct recorder *recorder)
 {
     worker_reap(recorder->worker);
-    if (recorder->writing ||
+    if (!recorder->begun || recorder->writing ||
         recorder->filling->size < (recorder->is_inline ? INLINE_FLUSH_BYTES : 1))
         return;
     turn_page(recorder);
@@ -116,7 +125,8 @@ bool recorder_close(struct recorder *recorder, struct problem *problem)
         return true;
     worker_free(recorder->worker);
     turn_page(recorder);
-    write_page(&recorder->job);
+    if (recorder->begun)
+        write_page(&recorder->job);
     const int error = close(recorder->descriptor) != 0 ? errno : recorder->job_error;
     if (error)
         problem_set(problem, "%s: cannot be written: %s", recorder->path, strerror(error));

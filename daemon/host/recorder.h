@@ -23,3 +23,7 @@ void recorder_flush(struct recorder *recorder);
 
 bool recorder_failed(const struct recorder *recorder);
 uint64_t recorder_drops(const struct recorder *recorder);
+
+/* Empties the file. Until then nothing is written, so a run that is refused costs no earlier log.
+ */
+void recorder_begin(struct recorder *recorder);

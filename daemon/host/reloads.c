@@ -138,7 +138,8 @@ static void tell_of_reload(struct reloads *reloads)
                    &(struct event){.sent = SENT_DAEMON_RELOADED, .numbers = {reloads->count}});
     for (int i = 0; i < reloads->served.count; i++)
         hub_done(hub, &reloads->served.peers[i], "/reload");
-    notice(NOTICE_INFO, "reloaded");
+    const char *path = reloads->show.config->path;
+    notice(NOTICE_INFO, "reloaded %s", path ? path : "the built-in defaults");
 }
 
 void reloads_adopted(struct reloads *reloads, double needed_until_seconds)

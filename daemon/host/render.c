@@ -11,6 +11,7 @@
 #include "host/wall_clock.h"
 #include "io/head_file.h"
 #include "io/monotonic.h"
+#include "io/path.h"
 #include "io/sound_reader.h"
 #include "io/sound_writer.h"
 #include "mixer/mixer.h"
@@ -75,6 +76,8 @@ static bool open_output(struct render *render, const struct config *config, stru
     head_file_free(head);
     if (!render->mixer)
         return problem_set(problem, "out of memory");
+    if (path_same_file(options->out, options->log))
+        return problem_set(problem, "--out and --log are one file, %s; give two", options->out);
     render->writer = sound_writer_open(options->out, &config->settings, layout.channels,
                                        options->rate_hz, render->expected_seconds, problem);
     return render->writer != NULL;
@@ -210,6 +213,8 @@ static bool run(struct render *render, struct config *config, struct problem *pr
     render->engine = engine_new(&hub->reloads.show.setup, options->rate_hz, hub->engine);
     if (!render->engine)
         return problem_set(problem, "out of memory");
+    if (hub->recorder)
+        recorder_begin(hub->recorder);
     const struct command wall_clock = wall_clock_command();
     hub->health.period_frames = engine_hop_frames(render->engine);
     hub->health.lead_frames = engine_cover_frames(render->engine, 0);
@@ -232,6 +237,9 @@ bool render_run(const struct options *options, struct config *config, struct pro
     render->options = options;
     signal(SIGINT, interrupt);
     signal(SIGTERM, interrupt);
+    if (signal(SIGHUP, interrupt) == SIG_IGN) /* as under nohup */
+        signal(SIGHUP, SIG_IGN);
+    signal(SIGPIPE, SIG_IGN);
     cpu_flush_denormals();
     bool good = run(render, config, problem);
     if (render->shows_progress)

@@ -155,12 +155,13 @@ static void push_command(void *context, const struct command *command)
 static void take_pattern(struct hub *hub, const struct peer *peer, const struct message *message)
 {
     struct problem problem;
+    struct ring *way = hub_way_to_engine(hub);
     if (!may_control(hub, peer))
         refuse_viewer(hub, peer, message);
-    else if (ring_room(hub->commands) < SLOT_COUNT)
+    else if (ring_room(way) < SLOT_COUNT)
         hub_fail(hub, peer, message->address, "commands are coming too fast; send fewer");
     else if (may_cost(hub, peer, message->address) &&
-             !expand_pattern(&hub->settings, peer, message, push_command, hub->commands, &problem))
+             !expand_pattern(&hub->settings, peer, message, push_command, way, &problem))
         hub_fail(hub, peer, message->address, problem.text);
 }
 

@@ -18,9 +18,27 @@ struct clip_store *show_store_new(void)
     return clip_store_new(warn, NULL);
 }
 
+/* Only a warning: the prefix may be one of a later release's, in a config that both share. */
+static void warn_of_idle_filters(const struct config *config)
+{
+    for (int member = 0; member < TARGETS_MAX; member++) {
+        struct filter filter = {0};
+        struct problem problem;
+        filter_add(&filter, settings_text(&config->settings, PARAM_TARGET_FILTER + member),
+                   &problem);
+        for (int i = 0; i < filter.count; i++) {
+            if (filter_knows_prefix(filter.prefixes[i], &problem))
+                continue;
+            config_blame(config, PARAM_TARGET_FILTER + member, &problem);
+            notice(NOTICE_WARNING, "%s", problem.text);
+        }
+    }
+}
+
 bool show_load(struct show *show, struct clip_store *store, int rate_hz, struct problem *problem)
 {
     int slot = -1;
+    warn_of_idle_filters(show->config);
     show->pools = pools_load(store, &show->config->settings, rate_hz, &slot, problem);
     show->setup = (struct setup){&show->config->settings, show->config->scenes, show->pools};
     return show->pools || (slot >= 0 && config_blame(show->config, slot, problem));

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/numbers.h"
 #include "io/config_keys.h"
@@ -308,10 +309,14 @@ struct config *config_load(const struct config_source *source, const struct sett
                            enum config_fault *fault, struct problem *problem)
 {
     struct text_file file = {0};
+    struct config_source found = *source;
+    for (int i = 0; !found.path && i < COUNT_OF(found.usual_paths); i++)
+        if (found.usual_paths[i] && access(found.usual_paths[i], F_OK) == 0)
+            found.path = found.usual_paths[i];
     *fault = CONFIG_FAULT_FILE;
-    if (source->path && !text_file_read(&file, source->path, CONFIG_BYTES_MAX, problem))
+    if (found.path && !text_file_read(&file, found.path, CONFIG_BYTES_MAX, problem))
         return NULL;
-    struct config *config = config_parse(&file, source, former, fault, problem);
+    struct config *config = config_parse(&file, &found, former, fault, problem);
     free(file.bytes);
     return config;
 }

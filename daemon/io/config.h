@@ -14,9 +14,10 @@ struct config_option {
 };
 
 struct config_source {
-    const char *path; /* NULL for the built-in defaults */
+    const char *path; /* NULL for the first of `usual_paths` that exists, else the defaults */
     int option_count;
     const struct config_option *options;
+    const char *usual_paths[2];
 };
 
 struct config {
@@ -32,7 +33,7 @@ enum { CONFIG_LINE_OPTION = -1, CONFIG_BYTES_MAX = 1 << 20 };
 enum config_fault { CONFIG_FAULT_FILE, CONFIG_FAULT_OPTION };
 
 /* NULL on failure, with a problem that starts with FILE:LINE or the option. With a `former`, each
- * name keeps its member index. The source's path must outlive the config. */
+ * name keeps its member index. The source's paths must outlive the config. */
 struct config *config_load(const struct config_source *source, const struct settings *former,
                            enum config_fault *fault, struct problem *problem);
 

@@ -1,7 +1,10 @@
 #include "io/notice.h"
 
 #include <errno.h>
+#include <limits.h>
+#include <poll.h>
 #include <stdarg.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,7 +14,16 @@
 
 #include "base/utf8.h"
 
-enum { TEXT_SIZE = 2048, ESCAPE_BYTES = 4, HEAD_SIZE = 64 };
+enum { TEXT_SIZE = 2048, ESCAPE_BYTES = 4, HEAD_SIZE = 64, TAIL_SIZE = 64 };
+
+/* The process has one standard error, so these are the process's too. */
+static _Atomic bool never_waits;
+static _Atomic unsigned dropped_lines;
+
+void notice_never_wait(void)
+{
+    never_waits = true;
+}
 
 /* systemd names the journal's stream as DEVICE:INODE. */
 static bool stderr_is_journal(void)
@@ -33,7 +45,12 @@ static bool is_printable(uint32_t code)
 
 void notice(enum notice_level level, const char *format, ...)
 {
-    char text[TEXT_SIZE], line[HEAD_SIZE + TEXT_SIZE * ESCAPE_BYTES];
+    /* A pipe that polls as writable has room for PIPE_BUF bytes. */
+    char text[TEXT_SIZE], line[PIPE_BUF];
+    if (never_waits && poll(&(struct pollfd){STDERR_FILENO, POLLOUT}, 1, 0) == 0) {
+        dropped_lines++;
+        return;
+    }
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
@@ -43,7 +60,7 @@ void notice(enum notice_level level, const char *format, ...)
                    ? snprintf(line, HEAD_SIZE, "<%d>", level)
                    : snprintf(line, HEAD_SIZE, "%.32s: %s", program_invocation_short_name,
                               level == NOTICE_WARNING ? "warning: " : "");
-    for (const char *at = text; *at;) {
+    for (const char *at = text; *at && used < PIPE_BUF - TAIL_SIZE - ESCAPE_BYTES;) {
         uint32_t code;
         const int length = utf8_decode(at, &code);
         if (length && is_printable(code)) {
@@ -53,6 +70,10 @@ void notice(enum notice_level level, const char *format, ...)
             used += snprintf(line + used, ESCAPE_BYTES + 1, "\\x%02x", (unsigned char)*at++);
         }
     }
+    const unsigned dropped = atomic_exchange(&dropped_lines, 0);
+    if (dropped)
+        used +=
+            snprintf(line + used, TAIL_SIZE, " (%u lines before this one found no room)", dropped);
     line[used++] = '\n';
     fwrite(line, 1, (size_t)used, stderr);
 }

@@ -8,16 +8,15 @@
 #include "model/validator.h"
 
 static bool check_message(const struct message *message, const struct settings *settings,
-                          struct problem *problem)
+                          struct command *command, struct problem *problem)
 {
-    struct command command = {0};
     if (pattern_has_wildcards(message->address)) {
         int slots[SLOT_COUNT];
         return validate_pattern(settings, message, slots, problem) > 0;
     }
-    const enum verdict verdict = validate_message(settings, message, &command, problem);
+    const enum verdict verdict = validate_message(settings, message, command, problem);
     if (verdict == VERDICT_UNKNOWN)
-        validate_explain(settings, message, &command, problem);
+        validate_explain(settings, message, command, problem);
     else if (verdict == VERDICT_REFUSED)
         problem_locate(problem, "%s", message->address);
     return verdict == VERDICT_ACCEPTED || verdict == VERDICT_IGNORED;
@@ -56,12 +55,13 @@ bool script_parse(struct script *script, struct text_file *file, const struct se
     for (const char *text; (text = text_file_line(file));) {
         char copy[SCRIPT_LINE_BYTES_MAX + 1];
         struct message message;
+        struct command command = {0};
         double seconds;
         if (!parse_line(text, copy, &seconds, &message, problem))
             return false;
         if (!*message.address)
             continue;
-        if (!check_message(&message, settings, problem))
+        if (!check_message(&message, settings, &command, problem))
             return false;
         if (script->count == room) {
             room = room ? 2 * room : 256;
@@ -70,7 +70,8 @@ bool script_parse(struct script *script, struct text_file *file, const struct se
                 return problem_set(problem, "out of memory");
             script->lines = grown;
         }
-        script->lines[script->count++] = (struct script_line){seconds, text};
+        script->lines[script->count++] =
+            (struct script_line){seconds, text, command_uses_state(command.id)};
     }
     if (script->count)
         qsort(script->lines, (size_t)script->count, sizeof *script->lines, compare_lines);
@@ -93,15 +94,19 @@ void script_clear(struct script *script)
     *script = (struct script){0};
 }
 
+void script_play_line(const struct script *script, int line, message_sink *sink, void *context)
+{
+    char copy[SCRIPT_LINE_BYTES_MAX + 1];
+    struct message message;
+    struct problem problem;
+    double due;
+    if (parse_line(script->lines[line].text, copy, &due, &message, &problem))
+        sink(context, &message);
+}
+
 void script_play(const struct script *script, int *next, double seconds, message_sink *sink,
                  void *context)
 {
-    while (*next < script->count && script->lines[*next].seconds <= seconds) {
-        char copy[SCRIPT_LINE_BYTES_MAX + 1];
-        struct message message;
-        struct problem problem;
-        double due;
-        if (parse_line(script->lines[(*next)++].text, copy, &due, &message, &problem))
-            sink(context, &message);
-    }
+    while (*next < script->count && script->lines[*next].seconds <= seconds)
+        script_play_line(script, (*next)++, sink, context);
 }

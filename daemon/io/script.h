@@ -12,7 +12,8 @@ struct script {
     struct script_line {
         double seconds;
         const char *text;
-    } * lines; /* in the order of time; equal times keep the file's order */
+        bool uses_state; /* it saves or loads */
+    } * lines;           /* in the order of time; equal times keep the file's order */
     char *bytes;
 };
 
@@ -25,6 +26,8 @@ bool script_load(struct script *script, const char *path, const struct settings 
 bool script_parse(struct script *script, struct text_file *file, const struct settings *settings,
                   struct problem *problem);
 void script_clear(struct script *script);
+
+void script_play_line(const struct script *script, int line, message_sink *sink, void *context);
 
 /* Hands on each message from `*next` that is due by `seconds`, and moves `*next` past them. */
 void script_play(const struct script *script, int *next, double seconds, message_sink *sink,

@@ -68,6 +68,16 @@ static int format_of(const char *path)
     return 0;
 }
 
+/* libsndfile learns that Opus cannot have a rate only after it has emptied the file. */
+static bool is_possible(const SF_INFO *info)
+{
+    const int rate_hz = info->samplerate;
+    const bool suits_opus = rate_hz == 8000 || rate_hz == 12000 || rate_hz == 16000 ||
+                            rate_hz == 24000 || rate_hz == 48000;
+    return sf_format_check(info) &&
+           (suits_opus || (info->format & SF_FORMAT_SUBMASK) != SF_FORMAT_OPUS);
+}
+
 static SNDFILE *open_file(const char *path, const struct settings *settings, SF_INFO info,
                           double seconds, struct problem *problem)
 {
@@ -87,7 +97,7 @@ static SNDFILE *open_file(const char *path, const struct settings *settings, SF_
         else if (map)
             info.format = SF_FORMAT_WAVEX | SF_FORMAT_FLOAT;
     }
-    const bool possible = sf_format_check(&info);
+    const bool possible = is_possible(&info);
     SNDFILE *file = possible ? sf_open(path, SFM_WRITE, &info) : NULL;
     if (!file) {
         if (possible)

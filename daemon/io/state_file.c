@@ -204,3 +204,18 @@ bool state_file_load(const char *folder, const char *name, struct archive *archi
     free(file.bytes);
     return good || problem_locate(problem, "%s:%d", path, file.line_number ? file.line_number : 1);
 }
+
+void state_file_set_aside(const char *folder, const char *name, struct problem *problem)
+{
+    char path[PATH_MAX], aside[PATH_MAX];
+    int number = 0;
+    do {
+        char other[2 * NAME_SIZE];
+        snprintf(other, sizeof other, "%s-refused-%d", name, ++number);
+        path_of(folder, other, aside);
+    } while (access(aside, F_OK) == 0);
+    path_of(folder, name, path);
+    const struct problem cause = *problem;
+    if (rename(path, aside) == 0)
+        problem_set(problem, "%s. The file is kept as %s", cause.text, strrchr(aside, '/') + 1);
+}

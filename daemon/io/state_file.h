@@ -19,6 +19,11 @@ bool state_file_exists(const char *folder, const char *name);
 bool state_file_load(const char *folder, const char *name, struct archive *archive,
                      struct problem *problem);
 
-/* The same two, in memory. Parsing cuts the file's bytes up, and leaves the place to the caller. */
+/* Renames a refused file, so that no later save replaces it, and adds its new name to the problem.
+ */
+void state_file_set_aside(const char *folder, const char *name, struct problem *problem);
+
+/* Saving and loading in memory. Parsing cuts the file's bytes up, and leaves the place to the
+ * caller. */
 void state_file_print(const struct archive *archive, FILE *out);
 bool state_file_parse(struct text_file *file, struct archive *archive, struct problem *problem);

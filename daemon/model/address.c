@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/spelling.h"
+#include "model/pattern.h"
 #include "model/sent.h"
 
 struct address address_split(const char *text)
@@ -63,26 +64,31 @@ void address_of_member(const char *row, const char *name, char text[ADDRESS_SIZE
         snprintf(text, ADDRESS_SIZE, "%s", row);
 }
 
-static bool explain_member(const struct settings *settings, const struct address *address,
-                           struct problem *problem)
+bool address_explain_member(const struct settings *settings, enum scope scope, const char *name,
+                            struct problem *problem)
 {
-    const char *word = scope_word(address->scope);
-    struct spelling spelling = spelling_begin(address->name);
-    for (int member = 0; member < scope_capacity(address->scope); member++)
-        if (settings_has(settings, address->scope, member))
-            spelling_offer(&spelling, settings->names[address->scope][member]);
+    const char *word = scope_word(scope);
+    struct spelling spelling = spelling_begin(name);
+    for (int member = 0; member < scope_capacity(scope); member++)
+        if (settings_has(settings, scope, member))
+            spelling_offer(&spelling, settings->names[scope][member]);
     if (*spelling.nearest)
-        return problem_set(problem, "there is no %s \"%s\"; did you mean %s?", word, address->name,
+        return problem_set(problem, "there is no %s \"%s\"; did you mean %s?", word, name,
                            spelling.nearest);
     return problem_set(problem, "there is no %s \"%s\"; the config needs a section [%s %s]", word,
-                       address->name, word, address->name);
+                       name, word, name);
 }
 
 bool address_explain(const struct settings *settings, const char *text, struct problem *problem)
 {
     const struct address address = address_split(text);
+    if (pattern_has_wildcards(text))
+        return problem_set(problem,
+                           "%.160s has a wildcard, which only a message's own address may have; "
+                           "name each parameter",
+                           text);
     if (address.scope && (address_parameter(&address) || address_command(&address) >= 0))
-        return explain_member(settings, &address, problem);
+        return address_explain_member(settings, address.scope, address.name, problem);
     if (address_command(&address) >= 0)
         return problem_set(problem, "%s is a command, not a parameter", address.row);
     if (sent_find(address.row) >= 0)

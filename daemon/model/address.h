@@ -25,3 +25,7 @@ void address_of_member(const char *row, const char *name, char text[ADDRESS_SIZE
 /* Says why nothing answers to an address, and suggests the nearest that does. Slow; returns false.
  */
 bool address_explain(const struct settings *settings, const char *text, struct problem *problem);
+
+/* The same for a pool, target, biome or scene that is not there. */
+bool address_explain_member(const struct settings *settings, enum scope scope, const char *name,
+                            struct problem *problem);

@@ -70,6 +70,11 @@ char command_argument_type(const struct command_argument *argument);
  */
 bool command_only_asks(enum command_id id);
 
+static inline bool command_uses_state(enum command_id id)
+{
+    return id == COMMAND_STATE_SAVE || id == COMMAND_STATE_LOAD;
+}
+
 struct command {
     enum command_id id;
     int member; /* of the address's NAME */

@@ -1,9 +1,13 @@
 #include "model/filter.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <string.h>
 
+#include "base/spelling.h"
+#include "model/address.h"
 #include "model/parameter.h"
+#include "model/sent.h"
 #include "model/text_forms.h"
 
 bool address_is_under(const char *address, const char *prefix)
@@ -63,4 +67,39 @@ bool check_filter(const char *text, struct problem *problem)
 {
     struct filter filter = {0};
     return filter_add(&filter, text, problem);
+}
+
+/* The rows of all three tables, one after another; NULL past the last. */
+static const char *row_address(int row)
+{
+    if (row < SENT_COUNT)
+        return sent_rows[row].address;
+    row -= SENT_COUNT;
+    if (row < COMMAND_ROW_COUNT)
+        return command_rows[row].address;
+    row -= COMMAND_ROW_COUNT;
+    return row < parameter_count ? parameters[row].address : NULL;
+}
+
+bool filter_knows_prefix(const char *prefix, struct problem *problem)
+{
+    char name[NAME_SIZE] = "NAME", address[ADDRESS_SIZE];
+    struct spelling spelling = spelling_begin(prefix);
+    const char *second = *prefix ? strchr(prefix + 1, '/') : NULL;
+    if (second) /* It may be any member's name. */
+        snprintf(name, sizeof name, "%.*s", (int)strcspn(second + 1, "/"), second + 1);
+    for (int row = 0; row_address(row); row++) {
+        address_of_member(row_address(row), name, address);
+        if (strlen(prefix) <= 1 || address_is_under(address, prefix))
+            return true;
+        for (char *end = address + strlen(address); end > address; end = strrchr(address, '/')) {
+            *end = '\0';
+            spelling_offer(&spelling, address);
+        }
+    }
+    if (*spelling.nearest)
+        return problem_set(problem, "no address is at or under %s; did you mean %s?", prefix,
+                           spelling.nearest);
+    return problem_set(problem, "no address is at or under %s; `terrasong list` shows them all",
+                       prefix);
 }

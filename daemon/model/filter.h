@@ -22,3 +22,6 @@ bool filter_same(const struct filter *a, const struct filter *b);
 
 /* Whether a prefix is the address, or whole words at its start. */
 bool address_is_under(const char *address, const char *prefix);
+
+/* False, with the nearest that would do, if no address of the tables lies under a prefix. */
+bool filter_knows_prefix(const char *prefix, struct problem *problem);

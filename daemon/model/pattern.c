@@ -1,5 +1,6 @@
 #include "model/pattern.h"
 
+#include <ctype.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -99,7 +100,10 @@ static int split(const char *address, struct word words[ADDRESS_WORDS_MAX])
 int pattern_match_slots(const struct settings *settings, const char *pattern, int slots[SLOT_COUNT])
 {
     struct word wanted[ADDRESS_WORDS_MAX], words[ADDRESS_WORDS_MAX];
-    const int depth = split(pattern, wanted);
+    char folded[ADDRESS_SIZE] = "";
+    for (int i = 0; pattern[i] && i < ADDRESS_SIZE - 1; i++)
+        folded[i] = (char)tolower((unsigned char)pattern[i]);
+    const int depth = split(folded, wanted);
     bool members[SCOPE_COUNT][MEMBERS_MAX] = {[SCOPE_WORLD] = {true}};
     for (int scope = SCOPE_WORLD + 1; depth == ADDRESS_WORDS_MAX && scope < SCOPE_COUNT; scope++)
         for (int member = 0; member < scope_capacity(scope); member++) {

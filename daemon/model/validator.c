@@ -236,6 +236,32 @@ static bool check_glide(int slot, struct problem *problem)
     return require_live(parameter, problem);
 }
 
+static bool check_seed_part(const struct settings *settings, struct command *command,
+                            struct problem *problem)
+{
+    char address[ADDRESS_SIZE];
+    snprintf(address, sizeof address, "/seed/%s", command->value.text);
+    command->slot = address_slot(settings, address);
+    return command->slot >= 0 ||
+           problem_set(problem,
+                       "\"%s\" has no seed; give world, terrain, biomes, palette, spawns, pools, "
+                       "birds or scenes",
+                       command->value.text);
+}
+
+/* What a command's row cannot say of its arguments. */
+static bool check_meaning(const struct settings *settings, struct command *command,
+                          struct problem *problem)
+{
+    if (command->id == COMMAND_GLIDE)
+        return check_glide(command->slot, problem);
+    if (command->id == COMMAND_SEED_RENEW)
+        return check_seed_part(settings, command, problem);
+    return command->id != COMMAND_SCENE_LOAD ||
+           settings_find(settings, SCOPE_SCENE, command->value.text) >= 0 ||
+           address_explain_member(settings, SCOPE_SCENE, command->value.text, problem);
+}
+
 static enum verdict take_arguments(const struct settings *settings, const struct message *message,
                                    struct command *command, struct problem *problem)
 {
@@ -260,8 +286,7 @@ static enum verdict take_arguments(const struct settings *settings, const struct
         problem_set(problem, "there is no such parameter");
         return VERDICT_UNKNOWN;
     }
-    return command->id != COMMAND_GLIDE || check_glide(command->slot, problem) ? VERDICT_ACCEPTED
-                                                                               : VERDICT_REFUSED;
+    return check_meaning(settings, command, problem) ? VERDICT_ACCEPTED : VERDICT_REFUSED;
 }
 
 static enum verdict take_command(const struct settings *settings, const struct message *message,

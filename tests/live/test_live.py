@@ -1,4 +1,6 @@
 """The main job under a real JACK server."""
+import fcntl
+import os
 import re
 import signal
 import time
@@ -8,8 +10,8 @@ import pytest
 import soundfile
 
 from support import music
-from support.osc import read_log
-from support.product import BUILD, wait_for
+from support.osc import pack, pack_bundle, read_log
+from support.product import BUILD, unused_port, wait_for
 
 FIXED = {"/clock/source": "fixed", "/clock/bpm": 240}
 
@@ -129,7 +131,59 @@ def test_it_saves_by_itself_and_resumes(product):
     first.stop()
     second = product.daemon(config=config, seed=None)
     wait_for(lambda: second.client.get("/terrain/speed") == 33, "the state that was saved on the way out")
-    assert second.client.get("/seed/world") == seed
+    assert second.client.get("/seed/world") == seed and re.findall(r"seed (\d+)", second.output) == [str(seed)]
+
+
+def test_a_state_that_cannot_be_resumed_is_kept(product):
+    states = product.folder / "terrasong"
+    states.mkdir()
+    for number in (1, 2):
+        (states / "auto.state").write_text(f"terrasong-state 9\n{number}")
+        daemon = product.daemon(config="[state]\nautosave = 1\nresume = on\n", seed=None)
+        seed = daemon.client.get("/seed/world")
+        daemon.stop()
+        assert re.findall(r"seed (\d+)", daemon.output) == [str(seed)] and f"kept as auto-refused-{number}.state" in daemon.output
+    assert [path.read_text()[-1] for path in sorted(states.glob("auto-refused-*"))] == ["1", "2"]
+
+
+SAVES_AMONG_SETS = [["/terrain/speed", 1], ["/state/save", "a"], ["/terrain/speed", 2], ["/state/save", "b"], ["/terrain/speed", 3],
+                    ["/state/load", "a"], ["/terrain/pea?", 40], ["/state/save", "c"], ["/state/load", "b"], ["/terrain/peak", 50]]
+
+
+@pytest.mark.parametrize("scripted", [False, True])
+def test_saves_and_loads_keep_their_place_among_commands(product, jack, scripted):
+    script = "".join(f"0.5 {address} {'s' if isinstance(value, str) else 'i'} {value}\n" for address, value in SAVES_AMONG_SETS)
+    daemon = jack.daemon(*(["--script", product.text_file(script)] if scripted else []), settings={"/terrain/peak": 30})
+    if not scripted:
+        daemon.client.send_packet(pack_bundle(*(pack(*message) for message in SAVES_AMONG_SETS)))
+    wait_for(lambda: (daemon.client.get("/terrain/speed"), daemon.client.get("/terrain/peak")) == (2, 50), "the last command")
+    wait_for((product.folder / "terrasong/c.state").exists, "the last save")
+    saved = [dict(re.findall(r'"/terrain/(speed|peak)" (\d+)', (product.folder / f"terrasong/{name}.state").read_text())) for name in "abc"]
+    assert [(state["speed"], state["peak"]) for state in saved] == [("1", "30"), ("2", "30"), ("1", "40")]
+
+
+def test_a_stuck_disk_holds_no_command_for_long(product):
+    states = product.folder / "terrasong"
+    states.mkdir()
+    held = os.open(states, os.O_RDONLY)
+    fcntl.flock(held, fcntl.LOCK_EX)
+    client = product.daemon().client
+    for message in (["/state/save", "a"], ["/state/save", "b"], ["/terrain/speed", 9]):
+        client.send(*message)
+    assert client.get("/terrain/speed") == 9 and not list(states.iterdir())
+    os.close(held)
+    assert len(client.expect("/done", 2)) == len(list(states.glob("*.state")))
+
+
+def test_a_reload_finds_a_config_that_the_user_has_made_since(product):
+    daemon = product.start(BUILD / "terrasongd", "--port", port := unused_port(), "--set", "/jack/outputs=")
+    daemon.port = port
+    client, config = product.endpoint(daemon), product.folder / "terrasong/terrasong.conf"
+    wait_for(lambda: client.send("/ping") or client.collect(0.1, "/pong"), "/pong")
+    config.parent.mkdir()
+    config.write_text("[terrain]\nspeed = 77\n")
+    client.ask("/done", "/reload")
+    assert client.get("/terrain/speed") == 77 and f"reloaded {config}" in daemon.output
 
 
 def test_status_tells_the_figures_of_health(product, jack, chimes):
@@ -154,3 +208,18 @@ def test_a_log_that_nobody_reads_holds_up_nothing(product, jack):
     daemon.client.expect("/beat/tick", 8)
     daemon.terminate()
     assert daemon.wait(20) == 0
+
+
+def test_a_full_standard_error_holds_up_nothing(product):
+    pipe = product.new_path()
+    os.mkfifo(pipe)
+    both_ends = os.open(pipe, os.O_RDWR | os.O_NONBLOCK)
+    client = product.daemon(launcher=["sh", "-c", f'exec "$@" 2> {pipe}', "sh"]).client
+    with pytest.raises(BlockingIOError):
+        while True:
+            os.write(both_ends, b"-" * 4096)
+    assert client.ask("/fail", "/no/such") and client.ask("/pong", "/ping")
+    os.read(both_ends, 1 << 20)
+    client.ask("/fail", "/no/such")
+    assert b"found no room" in os.read(both_ends, 4096)
+    os.close(both_ends)

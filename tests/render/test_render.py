@@ -112,7 +112,9 @@ def test_a_script_as_people_type_it(product):
     ("1 /terrain/speed f 1,5", "comma"), ("1 /terrain/speed f inf", "finite"), ("1 /terrain/sped f 1", "did you mean /terrain/speed"),
     ("1 /beat/tick iif 1 1 120", "sent by the daemon"), ("1 /pool/rain/play", "no pool"), ("1 /mix/layout s quad", "restart"),
     ('1 /scene/load s "calm', "not closed"), ("1 /state/save s ../up", "not a name"), ("1 /glide sf /terrain/speed 1", "f seconds"),
-    ("1 /glide sff /clock/source 1 1", "not numeric"), ("1 /qu*t", "never reach a command"), ("1 /get s " + "x" * 9000, "longer than"),
+    ("1 /glide sff /clock/source 1 1", "not numeric"), ("1 /qu*t", "never reach a command"),
+    ("1 /scene/load s calm", "[scene calm]"), ("1 /seed/renew s bird", "birds"), ("1 /get s /terrain/*", "wildcard"),
+    ("1 /get s " + "x" * 9000, "longer than"),
 ], ids=lambda value: value[:30])
 def test_a_bad_script_line_is_named_before_anything_is_written(product, line, hint):
     script, log = product.text_file(f"0 /ping\n\n{line}\n"), product.text_file("precious")
@@ -127,6 +129,16 @@ def test_the_filter_takes_whole_words_and_the_mesh_must_be_named(product):
 
     assert addresses("/beat/ph,/palette/sky/") == {"/palette/sky"}
     assert "/mesh/chunk" not in addresses("/") and {"/mesh/chunk", "/beat/bpm"} <= addresses("/,/mesh")
+
+
+def test_a_prefix_that_can_never_pass_anything_is_warned_of(product):
+    said = product.render(seconds=0.1, only="/baet,/pool/rain/gain_db,/", config="[target a]\nfilter = /beat /palete/sky /scene/x\n").stderr
+    assert re.findall(r"warning: (?:.*conf)?(.*): no address is at or under (.*); did you mean (.*)\?", said) == [
+        (":2", "/palete/sky", "/palette/sky"), ("--filter", "/baet", "/beat")]
+
+
+def test_wildcards_take_any_letter_case(product):
+    assert product.render(seconds=0.1, only="/terrain/speed", script=["0 /Terrain/S[O-Q]e* f 3"]).log.column()[-1] == 3
 
 
 def test_chunks_follow_the_camera_and_a_new_land_starts_an_epoch(product):
@@ -156,6 +168,22 @@ def test_files_that_cannot_be_used_are_named(product):
     assert soundfile.info(song).frames == 4800
 
 
+def test_a_refused_render_leaves_earlier_files_as_they_were(product):
+    log, opus, wav = (product.text_file("precious", suffix) for suffix in (".log", ".opus", ".wav"))
+    for options in (["--log", log, "--out", product.folder / "no/a.wav"], ["--log", log, "--out", opus, "--rate", 44100],
+                    ["--log", product.folder / "no/log", "--out", wav], ["--log", wav, "--out", f"{wav.parent}/./{wav.name}"]):
+        assert product.run(*product.daemon_words(), "--render", "--duration", 1, *options).returncode == 1
+        assert {path.read_text() for path in (log, opus, wav)} == {"precious"}
+    product.run(*product.daemon_words(), "--render", "--duration", 1, "--log", log, "--filter", "/clip/start")
+    assert log.read_text() == ""
+
+
+def test_a_log_whose_reader_leaves_ends_the_render_with_its_sound_whole(product):
+    out = product.new_path(".wav")
+    done = product.run("sh", "-c", '"$@" | head -n 1', "sh", *product.daemon_words(), "--render", "--duration=20000", "--log", "-", "--out", out)
+    assert "Broken pipe" in done.stderr and 0 < soundfile.info(out).duration < 100
+
+
 def test_progress_shows_on_a_terminal_only(product):
     ours, theirs = pty.openpty()
     subprocess.run([BUILD / "terrasongd", "--no-config", "--seed=1", "--render", "--duration=2"], stderr=theirs, check=True)
@@ -165,11 +193,13 @@ def test_progress_shows_on_a_terminal_only(product):
     assert product.render(seconds=2).stderr == ""
 
 
-def test_an_interrupted_render_leaves_whole_files(product):
+@pytest.mark.parametrize("interruption", [signal.SIGINT, signal.SIGHUP])
+def test_an_interrupted_render_leaves_whole_files(product, interruption):
     out, log = product.new_path(".wav"), product.new_path(".log")
-    render = product.start(*product.daemon_words(), "--render", "--duration=20000", "--out", out, "--log", log)
+    render = product.start(*product.daemon_words(), "--render", "--duration=20000", "--out", out, "--log", log,
+                           preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL))
     wait_for(lambda: log.exists() and log.stat().st_size, "the first lines")
-    render.send_signal(signal.SIGINT)
+    render.send_signal(interruption)
     assert render.wait(20) == 0
     text = log.read_text()
     assert text.endswith("\n") and abs(soundfile.info(out).duration - float(text.splitlines()[-1].split()[0])) < 0.02

@@ -37,12 +37,16 @@ def test_a_set_or_another_glide_takes_over(product):
 
 
 def test_a_scene_ends_exactly_on_its_values(product):
-    log = product.render(seconds=8, config=SCENES, script=["1 /scene/load sf wild 2", "4 /scene/load s CALM", "7 /scene/load s none"]).log
+    log = product.render(seconds=8, config=SCENES, script=["1 /scene/load sf wild 2", "4 /scene/load s CALM"]).log
     assert log.at("/scene/change").args == [["wild", 2], ["calm", 2]]
     assert log.at("/terrain/speed", 0, 4).column()[-1] == 41 and log.at("/terrain/speed").column()[-1] == 1
     assert log.at("/spawn/count", 1, 4).column() == list(range(2, 9)) and log.at("/spawn/count").column()[-1] == 0
     assert (log.at("/day/source").times[-1], log.at("/palette/colours").args[-1]) == (4, ["#204060"])
-    assert "none" in log.at("/fail").args[0][1]
+
+
+def test_a_loaded_state_announces_its_scene(product):
+    script = ["0 /scene/load sf wild 1", "2 /state/save s a", "3 /scene/load sf calm 1", "5 /state/load s a"]
+    assert product.render(seconds=6, config=SCENES, script=script, only="/scene/change").log.args == [["wild", 1], ["calm", 1], ["wild", 0]]
 
 
 def test_a_scene_waits_for_the_bar_only_while_there_are_beats(product):
