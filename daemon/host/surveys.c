@@ -80,13 +80,12 @@ static bool send_answer(struct inquiry *inquiry, struct post *post)
     return true;
 }
 
-static struct inquiry *next_of_peer(const struct surveys *surveys, int from, int until,
-                                    const struct peer *peer)
+/* The index of a peer's first inquiry from `from` on, or `until`. */
+static int next_of_peer(const struct surveys *surveys, int from, int until, const struct peer *peer)
 {
-    for (int i = from; i < until; i++)
-        if (peer_same(&surveys->inquiries[i]->command.peer, peer))
-            return surveys->inquiries[i];
-    return NULL;
+    while (from < until && !peer_same(&surveys->inquiries[from]->command.peer, peer))
+        from++;
+    return from;
 }
 
 /* A peer's answers go one after another, and each takes over the pace of the one before. */
@@ -97,11 +96,11 @@ bool surveys_send(struct surveys *surveys, struct post *post)
     for (int i = 0; i < surveys->count; i++) {
         struct inquiry *inquiry = surveys->inquiries[i];
         const struct peer *peer = &inquiry->command.peer;
-        if (inquiry->answered && !next_of_peer(surveys, 0, kept, peer) &&
+        if (inquiry->answered && next_of_peer(surveys, 0, kept, peer) == kept &&
             send_answer(inquiry, post)) {
-            struct inquiry *next = next_of_peer(surveys, i + 1, surveys->count, peer);
-            if (next)
-                next->pace = inquiry->pace;
+            const int next = next_of_peer(surveys, i + 1, surveys->count, peer);
+            if (next < surveys->count)
+                surveys->inquiries[next]->pace = inquiry->pace;
             release(inquiry);
         } else {
             more |= inquiry->answered;

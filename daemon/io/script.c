@@ -26,6 +26,7 @@ static bool check_message(const struct message *message, const struct settings *
 static bool parse_line(const char *text, char copy[SCRIPT_LINE_BYTES_MAX + 1], double *seconds,
                        struct message *message, struct problem *problem)
 {
+    *message->address = '\0';
     const size_t length = *text == '#' ? 0 : strlen(text);
     if (length > SCRIPT_LINE_BYTES_MAX)
         return problem_set(problem, "the line is longer than %d bytes; split it",
