@@ -29,14 +29,22 @@ bool check_name_or_none(const char *text, struct problem *problem)
     return !*text || name_parse(text, name, problem);
 }
 
+/* Colours copied from a web page come with no-break spaces. */
+static const char *skip_between_colours(const char *text)
+{
+    while (strspn(text, " \t,") || strncmp(text, NO_BREAK_SPACE, 2) == 0)
+        text += *text == *NO_BREAK_SPACE ? 2 : 1;
+    return text;
+}
+
 int colours_parse(const char *text, float (*colours)[3], int most)
 {
-    static const char between[] = " \t,";
     int count = 0;
-    for (text += strspn(text, between); *text; text += strspn(text, between), count++) {
+    for (; *(text = skip_between_colours(text)); count++) {
         text += *text == '#';
         const size_t digits = strspn(text, "0123456789abcdefABCDEF");
-        if ((digits != 3 && digits != 6) || digits != strcspn(text, between) || count == most)
+        if ((digits != 3 && digits != 6) ||
+            (text[digits] && skip_between_colours(text + digits) == text + digits) || count == most)
             return -1;
         const unsigned long packed = strtoul(text, NULL, 16);
         const unsigned bits = digits == 3 ? 4 : 8, full = (1U << bits) - 1;

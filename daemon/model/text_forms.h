@@ -7,6 +7,8 @@
 #include "base/capacity.h"
 #include "base/problem.h"
 
+#define NO_BREAK_SPACE "\u00a0"
+
 /* Checks a NAME and folds it to lower case. */
 bool name_parse(const char *text, char name[NAME_SIZE], struct problem *problem);
 

@@ -77,6 +77,8 @@ static bool read_number(const struct parameter *parameter, const char *text, dou
         length -= unit_length;
     while (length && text[length - 1] == ' ')
         length--;
+    if (length > 2 && strncmp(text + length - 2, NO_BREAK_SPACE, 2) == 0)
+        length -= 2;
     snprintf(bare, sizeof bare, "%.*s", (int)length, text);
     return length < sizeof bare && number_parse(bare, number);
 }

@@ -175,6 +175,14 @@ def test_options_come_after_the_config_and_the_last_counts(product, folder):
     assert "pool new" in read
 
 
+def test_no_break_spaces_in_pasted_values_are_spaces(product):
+    def render(space):
+        config = f"[mix]\ngain_db = -6{space}dB\n[palette]\ncolours = #204060{space}#ff8800,{space}#123\n"
+        return product.render(seconds=0.1, config=config, only="/mix/gain_db,/palette/main,/palette/accent").text
+
+    assert render("\u00a0") == render(" ") and "/mix/gain_db f -6" in render(" ")
+
+
 def test_the_users_config_is_found(product):
     (product.folder / "terrasong").mkdir()
     (product.folder / "terrasong/terrasong.conf").write_text("[terrain]\nspeed = 77")
