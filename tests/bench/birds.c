@@ -6,7 +6,7 @@
 
 #include "base/cpu.h"
 #include "base/numbers.h"
-#include "engine/song.h"
+#include "engine/birds/song.h"
 #include "mixer/syrinx.h"
 
 enum { RATE_HZ = 48000, SONGS = 400, PERIOD_FRAMES = 128 };

@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <time.h>
 
-#include "engine/crowd.h"
-#include "engine/placement.h"
+#include "engine/spawns/crowd.h"
+#include "engine/spawns/placement.h"
 #include "support/world_rig.h"
 
 enum { RATE_HZ = 48000, ROUNDS = 3, SPAWNS_PER_ROUND = 10000 };

@@ -2,7 +2,7 @@
 #include "support/unit.h"
 
 #include "base/numbers.h"
-#include "engine/perch.h"
+#include "engine/birds/perch.h"
 #include "engine/surroundings.h"
 #include "terrain/land.h"
 

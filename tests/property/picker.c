@@ -1,5 +1,5 @@
 /* What the three pickers promise, at many sizes and seeds. */
-#include "engine/picker.h"
+#include "engine/pools/picker.h"
 
 #include <stdlib.h>
 #include <string.h>

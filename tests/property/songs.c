@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "base/numbers.h"
-#include "engine/song.h"
+#include "engine/birds/song.h"
 
 enum { RATE_HZ = 48000, SEEDS = 40 };
 

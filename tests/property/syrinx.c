@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "base/numbers.h"
-#include "engine/song.h"
+#include "engine/birds/song.h"
 #include "mixer/syrinx.h"
 
 enum { RATE_HZ = 48000, FRAMES_MAX = 6 * RATE_HZ, SEEDS = 48, KNOT_FRAMES = 8 };

@@ -3,8 +3,8 @@
 #include "support/unit.h"
 
 #include "base/numbers.h"
+#include "engine/birds/singers.h"
 #include "engine/part.h"
-#include "engine/singers.h"
 #include "terrain/land.h"
 
 enum { RATE_HZ = 48000, HOP_FRAMES = 240, LEAD_FRAMES = 2400, RING_ITEMS = 16384 };

@@ -1,0 +1,355 @@
+/* Decides which bird sings when: by the hour, the music, its neighbours' songs and /bird/sing. */
+#include "base/numbers.h"
+#include "engine/birds/flock.h"
+#include "engine/birds/singers.h"
+#include "engine/part.h"
+
+/* In the order of the parameters' choices. */
+enum trigger { TRIGGER_FREE, TRIGGER_BEAT, TRIGGER_BAR };
+enum sound_source { SOURCE_BOTH, SOURCE_OSCILLATOR, SOURCE_GRAINS };
+
+enum {
+    EXCHANGES_MAX = 5,
+    OVERHEAD_EVERY = 4, /* birds */
+    USUAL_SPECIES = 8,
+};
+
+/* Rests run down in steps this long. */
+#define TICK_S 0.1
+/* Songs a second that a species begins at the height of dawn, at half activity, before answers. */
+#define SONG_RATE_HZ 0.11f
+/* Doublings of that rate at full energy and full response. */
+#define RESPONSE_DOUBLINGS 3.0f
+/* A command breaks a song off only once it has been heard for this long, which bounds a flood. */
+#define UNBROKEN_S 0.05
+
+struct birds {
+    bool hatched;
+    uint32_t seed;
+    int species, individuals; /* how many */
+    int64_t tick_frame;
+    int64_t wake_frame; /* no plan or summons is due before this */
+    struct flock flocks[SPECIES_MAX];
+    struct singers singers;
+};
+
+static void hatch(struct birds *birds, const struct moment *moment)
+{
+    for (int number = 0; number < SPECIES_MAX; number++)
+        flock_init(&birds->flocks[number], birds->seed, number, moment->now);
+    birds->hatched = true;
+}
+
+static int count_singing(const struct birds *birds, int64_t frame)
+{
+    int count = 0;
+    for (int number = 0; number < birds->species; number++)
+        count += flock_singing(&birds->flocks[number], frame);
+    return count;
+}
+
+static const struct pool *grain_pool(const struct moment *moment, int number)
+{
+    const struct settings *settings = moment->settings;
+    const enum sound_source source = settings_integer(settings, PARAM_BIRD_SOURCE);
+    const char *name = settings_text(settings, PARAM_BIRD_POOL);
+    if (!*name || source == SOURCE_OSCILLATOR || (source == SOURCE_BOTH && number % 2 == 0))
+        return NULL;
+    const int member = settings_find(settings, SCOPE_POOL, name);
+    return member < 0 ? NULL : &moment->pools->members[member];
+}
+
+static struct source seat(struct flock *flock, const struct entry *entry,
+                          const struct moment *moment)
+{
+    const struct perch_wish wish = {
+        .overhead = (entry->species + entry->individual) % OVERHEAD_EVERY == 0,
+        .level = flock->species.perch,
+        .away = settings_range(moment->settings, PARAM_BIRD_DISTANCE_MIN, PARAM_BIRD_DISTANCE_MAX),
+    };
+    return perch_settle(&flock->birds[entry->individual].perch, &wish, moment, &flock->perches);
+}
+
+/* Fills in the rest of the entry, and returns the song's length in seconds. */
+static double sing(struct birds *birds, struct entry *entry, uint32_t theme,
+                   const struct moment *moment, struct outbox *outbox)
+{
+    struct flock *flock = &birds->flocks[entry->species];
+    const struct song_request request = {
+        .individual = entry->individual,
+        .theme = theme,
+        .key = random_bits(&flock->songs),
+        .strangeness = settings_number(moment->settings, PARAM_BIRD_STRANGENESS),
+        .transpose_octaves = settings_number(moment->settings, PARAM_BIRD_PITCH) / 12,
+        .limit_s = settings_number(moment->settings, PARAM_BIRD_SONG_LIMIT),
+        .rate_hz = moment->rate_hz,
+    };
+    struct song song;
+    song_init(&song, &flock->species, &request);
+    entry->source = seat(flock, entry, moment);
+    entry->grain_pool = grain_pool(moment, entry->species);
+    singers_begin(&birds->singers, entry, &song, moment, outbox);
+
+    struct bird *bird = &flock->birds[entry->individual];
+    bird->start_frame = entry->frame;
+    bird->end_frame = entry->frame + moment_frames(moment, song.seconds);
+    bird->on_beat = entry->on_beat;
+    return song.seconds;
+}
+
+static uint32_t draw_theme(struct random *random)
+{
+    return (uint32_t)random_below(random, COUNTER_WRAP);
+}
+
+/* A neighbour may come in as the song ends, and the first singer may then reply in turn. */
+static void plan_answer(struct flock *flock, const struct plan *sung, const struct entry *entry,
+                        double seconds, const struct moment *moment)
+{
+    const float chance = random_unit(&flock->timing);
+    const float delay_s = random_bell(&flock->timing, -0.3f, 1.3f);
+    if (chance >= settings_number(moment->settings, PARAM_BIRD_ANSWER) ||
+        sung->exchanges >= EXCHANGES_MAX || flock->plans[PLAN_ANSWER].made)
+        return;
+    flock->plans[PLAN_ANSWER] = (struct plan){
+        .made = true,
+        .frame = entry->frame + moment_frames(moment, MAX(seconds + delay_s, seconds / 2)),
+        .individual = sung->heard,
+        .heard = entry->individual,
+        .exchanges = sung->exchanges + 1,
+        .theme = sung->theme,
+    };
+}
+
+/* Whether the plan's song starts in this span; if so, the entry says when. */
+static bool find_start(const struct plan *plan, const struct moment *moment, struct entry *entry)
+{
+    const enum trigger trigger = settings_integer(moment->settings, PARAM_BIRD_TRIGGER);
+    entry->frame = MAX(plan->frame, moment->from);
+    entry->on_beat = trigger != TRIGGER_FREE && moment->pulse.running;
+    if (!entry->on_beat)
+        return entry->frame < moment->until;
+    for (int i = 0; i < moment->pulse.count; i++) {
+        const struct beat *beat = &moment->pulse.beats[i];
+        if (beat->frame >= entry->frame && (trigger == TRIGGER_BEAT || beat->place == 1)) {
+            entry->frame = beat->frame;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A plan that finds no silent bird, or too many singing, is given up. */
+static void follow_plan(struct birds *birds, int number, struct plan *plan,
+                        const struct moment *moment, struct outbox *outbox)
+{
+    struct flock *flock = &birds->flocks[number];
+    struct entry entry = {.species = number, .individual = plan->individual};
+    if (!plan->made || !find_start(plan, moment, &entry))
+        return;
+    plan->made = false;
+    if (settings_number(moment->settings, PARAM_BIRD_ACTIVITY) == 0 ||
+        count_singing(birds, entry.frame) >= settings_integer(moment->settings, PARAM_BIRD_VOICES))
+        return;
+    if (entry.individual == ANY_BIRD || entry.individual >= birds->individuals ||
+        flock->birds[entry.individual].end_frame > entry.frame)
+        entry.individual = flock_pick_silent(flock, birds->individuals, plan->heard, entry.frame);
+    if (entry.individual == ANY_BIRD)
+        return;
+
+    const struct plan sung = *plan;
+    const double seconds = sing(birds, &entry, sung.theme, moment, outbox);
+    plan_answer(flock, &sung, &entry, seconds, moment);
+}
+
+static void answer_summons(struct birds *birds, int number, const struct moment *moment,
+                           struct outbox *outbox)
+{
+    struct flock *flock = &birds->flocks[number];
+    for (int i = 0; i < INDIVIDUALS_MAX; i++) {
+        if (!flock->birds[i].summoned)
+            continue;
+        flock->birds[i].summoned = false;
+        struct entry entry = {.species = number, .individual = i, .frame = moment->from};
+        sing(birds, &entry, draw_theme(&flock->songs), moment, outbox);
+    }
+}
+
+static void begin_songs(struct birds *birds, const struct moment *moment, struct outbox *outbox)
+{
+    birds->wake_frame = INT64_MAX;
+    for (int number = 0; number < birds->species; number++) {
+        struct plan *plans = birds->flocks[number].plans;
+        answer_summons(birds, number, moment, outbox);
+        for (int i = 0; i < PLAN_COUNT; i++)
+            follow_plan(birds, number, &plans[i], moment, outbox);
+        for (int i = 0; i < PLAN_COUNT; i++)
+            birds->wake_frame = MIN(birds->wake_frame, plans[i].made ? plans[i].frame : INT64_MAX);
+    }
+}
+
+/* Songs a second for a species of keenness 1. More species sing more in all, but each sings less.
+ */
+static float song_rate_hz(const struct birds *birds, const struct moment *moment)
+{
+    const float activity = settings_number(moment->settings, PARAM_BIRD_ACTIVITY);
+    const float rousing = settings_number(moment->settings, PARAM_BIRD_RESPONSE) *
+                          moment->heard.energy * RESPONSE_DOUBLINGS;
+    return SONG_RATE_HZ * activity * (1 + 2 * activity) * exp2f(rousing) *
+           sqrtf((float)USUAL_SPECIES / (float)birds->species);
+}
+
+static void run_down_rests(struct birds *birds, const struct moment *moment)
+{
+    const float share = song_rate_hz(birds, moment) * (float)TICK_S;
+    for (int number = 0; number < birds->species && share > 0; number++) {
+        struct flock *flock = &birds->flocks[number];
+        struct plan *plan = &flock->plans[PLAN_OWN];
+        if (plan->made)
+            continue;
+        flock->rest -= share * species_keenness(&flock->species, moment->hour);
+        if (flock->rest > 0)
+            continue;
+        flock->rest = random_bell(&flock->timing, 0, 2);
+        *plan = (struct plan){.made = true, .individual = ANY_BIRD, .heard = ANY_BIRD};
+        plan->frame =
+            birds->tick_frame + moment_frames(moment, TICK_S * random_unit(&flock->timing));
+        plan->theme = draw_theme(&flock->songs);
+        birds->wake_frame = MIN(birds->wake_frame, plan->frame);
+    }
+}
+
+static void step(void *self, struct moment *moment, struct outbox *outbox)
+{
+    struct birds *birds = self;
+    if (moment->pulse.withdrawn) {
+        singers_withdraw(&birds->singers, moment, outbox);
+        for (int number = 0; number < SPECIES_MAX; number++)
+            flock_withdraw(&birds->flocks[number], moment->pulse.withdrawn_from);
+    }
+    if (birds->tick_frame < moment->until) {
+        birds->tick_frame = MAX(birds->tick_frame, moment->from);
+        run_down_rests(birds, moment);
+        birds->tick_frame += moment_frames(moment, TICK_S);
+    }
+    if (birds->wake_frame < moment->until)
+        begin_songs(birds, moment, outbox);
+    singers_step(&birds->singers, moment, outbox);
+}
+
+/* A silent bird, or else the one that has been singing longest. */
+static int pick_for_summons(struct flock *flock, int individuals, int64_t frame)
+{
+    int pick = flock_pick_silent(flock, individuals, ANY_BIRD, frame);
+    if (pick != ANY_BIRD)
+        return pick;
+    pick = 0;
+    for (int i = 1; i < individuals; i++) {
+        const struct bird *bird = &flock->birds[i], *best = &flock->birds[pick];
+        if (!bird->summoned && (best->summoned || bird->start_frame < best->start_frame))
+            pick = i;
+    }
+    return pick;
+}
+
+static void summon(struct birds *birds, struct flock *flock, int individual,
+                   const struct moment *moment, const struct command *command,
+                   struct outbox *outbox)
+{
+    struct bird *bird = &flock->birds[individual];
+    if (bird->summoned || bird->start_frame > moment->now - moment_frames(moment, UNBROKEN_S)) {
+        outbox_refuse(outbox, moment->now, command, "%s only just begun a song; ask less often",
+                      command->given > 1 ? "that bird has" : "every bird of that species has");
+    } else if (bird->end_frame <= moment->from &&
+               count_singing(birds, moment->from) >= SINGERS_MAX) {
+        outbox_refuse(outbox, moment->now, command,
+                      "%d birds are singing, which is the most; wait for one to end", SINGERS_MAX);
+    } else {
+        bird->summoned = true;
+        birds->wake_frame = INT64_MIN;
+    }
+}
+
+static void obey(void *self, struct moment *moment, const struct command *command,
+                 struct outbox *outbox)
+{
+    struct birds *birds = self;
+    if (command->id != COMMAND_BIRD_SING)
+        return;
+    const int number = (int)command->numbers[0];
+    const int individual = command->given > 1 ? (int)command->numbers[1] : 0;
+    if (number < 0 || number >= birds->species) {
+        outbox_refuse(outbox, moment->now, command,
+                      "there is no species %d; with this /bird/species they are 0 to %d", number,
+                      birds->species - 1);
+    } else if (individual < 0 || individual >= birds->individuals) {
+        outbox_refuse(outbox, moment->now, command,
+                      "there is no individual %d; with this /bird/individuals they are 0 to %d",
+                      individual, birds->individuals - 1);
+    } else {
+        struct flock *flock = &birds->flocks[number];
+        summon(birds, flock,
+               command->given > 1 ? individual
+                                  : pick_for_summons(flock, birds->individuals, moment->from),
+               moment, command, outbox);
+    }
+}
+
+/* A species that leaves drops its plans, but keeps its place in its streams for when it returns. */
+static void refresh(void *self, struct moment *moment, struct outbox *outbox)
+{
+    (void)outbox;
+    struct birds *birds = self;
+    const uint32_t seed = settings_seed(moment->settings, PARAM_SEED_BIRDS);
+    const int species = settings_integer(moment->settings, PARAM_BIRD_SPECIES);
+    if (!birds->hatched || seed != birds->seed) {
+        birds->seed = seed;
+        hatch(birds, moment);
+    }
+    for (int number = species; number < birds->species; number++)
+        flock_drop_plans(&birds->flocks[number]);
+    birds->species = species;
+    birds->individuals = settings_integer(moment->settings, PARAM_BIRD_INDIVIDUALS);
+}
+
+static void stream(void *self, const struct moment *moment, int64_t frame, struct outbox *outbox)
+{
+    (void)moment;
+    const struct birds *birds = self;
+    OUTBOX_SEND(outbox, SENT_BIRD_SINGING, frame, (float)singers_sounding(&birds->singers, frame));
+}
+
+static void save(const void *self, const struct moment *moment, struct archive *archive)
+{
+    (void)moment;
+    const struct birds *birds = self;
+    archive_begin(archive, "birds");
+    archive_put_frame(archive, birds->tick_frame);
+    for (int number = 0; number < SPECIES_MAX; number++)
+        flock_save(&birds->flocks[number], number, archive);
+}
+
+/* Songs that are sounding go on to their ends. */
+static void load(void *self, struct moment *moment, const struct archive *archive,
+                 struct outbox *outbox)
+{
+    (void)outbox;
+    struct birds *birds = self;
+    struct record record = {archive};
+    record_next(&record, "birds");
+    const int64_t tick_frame = record_frame(&record);
+    birds->tick_frame = MIN(tick_frame, moment->from + moment_frames(moment, TICK_S));
+    birds->wake_frame = INT64_MIN;
+    hatch(birds, moment);
+    flocks_load(birds->flocks, archive, moment->now, moment->rate_hz);
+}
+
+const struct part birds_part = {
+    .bytes = sizeof(struct birds),
+    .refresh = refresh,
+    .obey = obey,
+    .step = step,
+    .stream = stream,
+    .save = save,
+    .load = load,
+};

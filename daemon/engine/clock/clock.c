@@ -1,0 +1,291 @@
+/* Decides the beats. Each source offers a grid of even beats, which may move at any time. The
+ * clock plays the first beat of it that is far enough from the last one played, so that no change
+ * of source, tempo or phase can give a double beat. */
+#include "engine/clock/clock.h"
+
+#include "base/numbers.h"
+
+/* The least time from one beat to the next, in periods. */
+static const double RESTS[] = {
+    [SOURCE_AUDIO] = 0.4, [SOURCE_TRANSPORT] = 0.5, [SOURCE_FIXED] = 0.5};
+static const double REST_AT_NEW_SOURCE = 0.6;
+static const double REST_AT_JUMP_S = 0.12; /* closer than this, a DAW's loop repeats one beat */
+static const double LATE_S = 0.03;         /* a beat that moved this far into the past is played */
+
+struct grid clock_grid(const struct clock *clock, const struct moment *moment)
+{
+    if (clock->source == SOURCE_FIXED)
+        return clock->fixed;
+    struct grid grid = clock->source == SOURCE_AUDIO ? moment->heard.grid : clock->follower.grid;
+    if (!grid.running)
+        return grid;
+    const struct corrections *corrections = &clock->corrections;
+    grid = grid_doubled(grid, corrections->octaves);
+    grid.offset_frames += clock->offset_frames;
+    grid.number += corrections->bars * grid.meter + corrections->beats;
+    return grid;
+}
+
+struct grid clock_next_beat(const struct clock *clock, const struct moment *moment,
+                            const struct grid *grid)
+{
+    double late = MAX(clock->owed_frames, LATE_S * moment->rate_hz);
+    double earliest = grid_frames_to(grid, moment->from) - late;
+    /* With an offset, the grid's beats from before the DAW's landing would still lie ahead. */
+    if (clock->jumped)
+        earliest =
+            MAX(earliest, grid_frames_to(grid, clock->follower.owed_frame) + clock->offset_frames);
+    const struct beat *last = ledger_last(&clock->ledger);
+    if (last) {
+        double rest = clock->new_source
+                          ? REST_AT_NEW_SOURCE * grid->period_frames
+                          : RESTS[clock->source] * MIN(grid->period_frames, last->period_frames);
+        if (clock->jumped)
+            rest = MIN(rest, REST_AT_JUMP_S * moment->rate_hz);
+        earliest = MAX(earliest, grid_frames_to(grid, last->frame) + rest);
+    }
+    return grid_advanced(*grid, (int64_t)ceil(earliest / grid->period_frames));
+}
+
+/* A DAW knows the bar and the place, the tracker only the place, and the fixed clock neither. */
+static int64_t number_for(const struct clock *clock, const struct grid *next)
+{
+    if (clock->source == SOURCE_TRANSPORT)
+        return next->number;
+    const struct beat *last = ledger_last(&clock->ledger);
+    int64_t place = last && last->place < next->meter ? last->place : 0;
+    if (clock->source == SOURCE_AUDIO && !clock->corrections.marked)
+        place = (next->number % next->meter + next->meter) % next->meter;
+    int64_t bar = last ? last->bar + (place == 0 || place < last->place - 1) : 0;
+    return bar * next->meter + place;
+}
+
+static void play(struct clock *clock, struct moment *moment, const struct grid *next,
+                 struct outbox *outbox)
+{
+    struct beat beat = {
+        .frame = next->frame, .meter = next->meter, .period_frames = next->period_frames};
+    if (clock->source != SOURCE_TRANSPORT)
+        beat.frame = MAX(beat.frame, moment->from);
+    int64_t number = number_for(clock, next);
+    if (clock->corrections.mark_next) {
+        clock_count_from(clock, number, next->meter);
+        number = 0;
+    }
+    beat_renumber(&beat, number);
+    int count = ledger_add(&clock->ledger, &beat);
+
+    struct pulse *pulse = &moment->pulse;
+    pulse->beats[pulse->count++] = beat;
+    pulse->bpm = (float)bpm_of(moment, beat.period_frames);
+    outbox_emit(outbox, &(struct event){.sent = SENT_BEAT_TICK,
+                                        .frame = beat.frame,
+                                        .timing = TIMING_ON_BEAT,
+                                        .numbers = {count, beat.place, pulse->bpm}});
+
+    if (clock->source == SOURCE_FIXED)
+        clock->fixed = grid_advanced(*next, 1);
+    clock->corrections.strange_beats++;
+    clock->corrections.mark_next = clock->new_source = clock->jumped = false;
+}
+
+/* The first beat decided from `frame` on that the grid does not bear out, or NULL. */
+static const struct beat *first_void_beat(const struct ledger *ledger, const struct grid *grid,
+                                          int64_t frame)
+{
+    for (int i = 0; i < ledger->length; i++) {
+        const struct beat *beat = &ledger->beats[i];
+        if (beat->frame < frame)
+            continue;
+        if (!grid->running)
+            return beat;
+        struct grid near =
+            grid_advanced(*grid, llround(grid_frames_to(grid, beat->frame) / grid->period_frames));
+        struct beat due = {.meter = grid->meter};
+        beat_renumber(&due, near.number);
+        if (llabs(near.frame - beat->frame) > 1 || due.place != beat->place)
+            return beat;
+    }
+    return NULL;
+}
+
+/* Takes back what a DAW has made void, and lets the beats that it has made due be played. */
+static void meet_upset(struct clock *clock, struct moment *moment, const struct grid *grid,
+                       struct outbox *outbox)
+{
+    struct follower *follower = &clock->follower;
+    struct ledger *ledger = &clock->ledger;
+    const struct beat *void_beat = first_void_beat(
+        ledger, grid, follower->upset_frame + (int64_t)MAX(clock->offset_frames, 0));
+    if (void_beat) {
+        int64_t frame = void_beat->frame;
+        ledger_withdraw(ledger, frame);
+        outbox_emit(outbox, &(struct event){.kind = EVENT_WITHDRAW, .frame = frame});
+        moment->pulse.withdrawn = true;
+        moment->pulse.withdrawn_from = frame;
+    }
+    if (grid->running) {
+        clock->owed_frames =
+            (double)(moment->from - follower->owed_frame) + MAX(-clock->offset_frames, 0);
+        clock->jumped |= follower->upset == UPSET_JUMP;
+        double beats = grid_frames_to(grid, follower->upset_frame) / grid->period_frames;
+        struct grid landing = grid_advanced(*grid, (int64_t)floor(beats));
+        ledger->has_landing = true;
+        ledger->landing = (struct beat){
+            .frame = landing.frame, .meter = grid->meter, .period_frames = grid->period_frames};
+        beat_renumber(&ledger->landing, landing.number);
+    }
+    follower->upset = UPSET_NONE;
+}
+
+static void clock_step(void *self, struct moment *moment, struct outbox *outbox)
+{
+    struct clock *clock = self;
+    struct pulse *pulse = &moment->pulse;
+    pulse->count = 0;
+    pulse->withdrawn = false;
+
+    if (clock->source == SOURCE_AUDIO)
+        corrections_review(&clock->corrections, &moment->heard.grid);
+    struct grid grid = clock_grid(clock, moment);
+    if (clock->follower.upset != UPSET_NONE)
+        meet_upset(clock, moment, &grid, outbox);
+    pulse->running = grid.running;
+    if (grid.running && clock->source != SOURCE_AUDIO)
+        pulse->bpm = (float)bpm_of(moment, grid.period_frames);
+
+    while (grid.running && pulse->count < BEATS_PER_HOP_MAX) {
+        struct grid next = clock_next_beat(clock, moment, &grid);
+        if (next.frame >= moment->until || moment->from == moment->until)
+            break;
+        play(clock, moment, &next, outbox);
+        grid = clock_grid(clock, moment);
+    }
+    if (moment->from < moment->until)
+        clock->owed_frames = 0;
+    pulse->decay = ledger_pulse(&clock->ledger, moment->now);
+}
+
+static void change_source(struct clock *clock, const struct moment *moment, enum source source)
+{
+    clock->source = source;
+    clock->new_source = true;
+    clock->jumped = clock->ledger.has_landing = false;
+    clock->corrections = (struct corrections){0};
+    clock->follower = (struct follower){0};
+    /* The fixed clock picks up from the last beat, if that is recent. */
+    const struct beat *last = ledger_last(&clock->ledger);
+    double period = fixed_period(moment);
+    double wait = last ? (double)(last->frame - moment->until) + period : 0;
+    clock->fixed = (struct grid){.running = true,
+                                 .frame = moment->until,
+                                 .offset_frames = MAX(wait, 0),
+                                 .period_frames = period};
+}
+
+static void group_early_targets(struct clock *clock, const struct moment *moment)
+{
+    const struct settings *settings = moment->settings;
+    clock->early_targets = 0;
+    clock->forecast_count = 0;
+    for (int member = 0; member < TARGETS_MAX; member++) {
+        int64_t ahead = moment_frames(
+            moment, -settings_number(settings, PARAM_TARGET_OFFSET_MS + member) / 1000.0);
+        if (!settings_has(settings, SCOPE_TARGET, member) || ahead <= 0)
+            continue;
+        int group = 0;
+        while (group < clock->forecast_count && clock->forecasts[group].ahead_frames != ahead)
+            group++;
+        if (group == clock->forecast_count)
+            clock->forecasts[clock->forecast_count++] = (struct forecast){ahead};
+        clock->forecasts[group].targets |= (uint64_t)1 << member;
+        clock->early_targets |= (uint64_t)1 << member;
+    }
+}
+
+static void clock_refresh(void *self, struct moment *moment, struct outbox *outbox)
+{
+    (void)outbox;
+    struct clock *clock = self;
+    const struct settings *settings = moment->settings;
+    enum source source = settings_integer(settings, PARAM_CLOCK_SOURCE);
+    if (source != clock->source)
+        change_source(clock, moment, source);
+    fixed_set_period(&clock->fixed, moment->until, fixed_period(moment));
+    int meter = settings_integer(settings, PARAM_CLOCK_METER);
+    clock->fixed.meter = meter ? meter : 4;
+
+    struct range range = settings_range(settings, PARAM_CLOCK_BPM_MIN, PARAM_CLOCK_BPM_MAX);
+    if (source == SOURCE_AUDIO &&
+        (range.low != clock->bpm_range.low || range.high != clock->bpm_range.high))
+        clock->corrections = (struct corrections){0};
+    clock->bpm_range = range;
+
+    double offset = settings_number(settings, PARAM_CLOCK_OFFSET_MS) * 1e-3 * moment->rate_hz;
+    if (source != SOURCE_FIXED)
+        clock->owed_frames += MAX(clock->offset_frames - offset, 0);
+    clock->offset_frames = offset;
+    group_early_targets(clock, moment);
+}
+
+static void clock_stream(void *self, const struct moment *moment, int64_t frame,
+                         struct outbox *outbox)
+{
+    const struct clock *clock = self;
+    float confidence = clock->source == SOURCE_AUDIO ? moment->heard.confidence : 1;
+    OUTBOX_SEND(outbox, SENT_BEAT_BPM, frame, moment->pulse.bpm);
+    OUTBOX_SEND(outbox, SENT_BEAT_CONFIDENCE, frame, moment->pulse.running ? confidence : 0);
+    ledger_stream(&clock->ledger, moment, frame,
+                  (struct event){.frame = frame, .skipped_targets = clock->early_targets}, outbox);
+    for (int i = 0; i < clock->forecast_count; i++) {
+        const struct forecast *forecast = &clock->forecasts[i];
+        ledger_stream(&clock->ledger, moment, frame + forecast->ahead_frames,
+                      (struct event){.frame = frame,
+                                     .skipped_targets = ~forecast->targets,
+                                     .is_forecast = true},
+                      outbox);
+    }
+}
+
+/* The other sources follow the world outside, so only the fixed clock has a state to keep. */
+static void clock_save(const void *self, const struct moment *moment, struct archive *archive)
+{
+    (void)moment;
+    const struct clock *clock = self;
+    if (clock->source != SOURCE_FIXED)
+        return;
+    archive_begin(archive, "clock");
+    archive_put_frame(archive, clock->fixed.frame);
+    archive_put_number(archive, clock->fixed.offset_frames);
+    archive_put_number(archive, clock->corrections.mark_next);
+    archive_put_number(archive, clock->corrections.doubled);
+    archive_put_number(archive, (double)(clock->fixed.number % COUNTER_WRAP));
+    ledger_save(&clock->ledger, archive);
+}
+
+static void clock_load(void *self, struct moment *moment, const struct archive *archive,
+                       struct outbox *outbox)
+{
+    (void)outbox;
+    struct clock *clock = self;
+    struct record record = {archive};
+    if (clock->source != SOURCE_FIXED || !record_next(&record, "clock"))
+        return;
+    clock->fixed.frame = record_frame(&record);
+    clock->fixed.offset_frames = record_number(&record, -1e8, 1e8, 0) * record_rate_ratio(&record);
+    clock->corrections.mark_next = record_number(&record, 0, 1, 0) > 0;
+    clock->corrections.doubled = record_number(&record, 0, 1, 0) > 0;
+    clock->fixed.number = (int64_t)record_number(&record, -COUNTER_WRAP, COUNTER_WRAP, 0);
+    clock->new_source = false;
+    clock->owed_frames = 0;
+    clock->taps.count = 0;
+    ledger_load(&clock->ledger, moment, archive);
+}
+
+const struct part clock_part = {.bytes = sizeof(struct clock),
+                                .refresh = clock_refresh,
+                                .obey = clock_obey,
+                                .step = clock_step,
+                                .stream = clock_stream,
+                                .save = clock_save,
+                                .load = clock_load};

@@ -1,0 +1,147 @@
+/* The user's hand on the clock: taps, the downbeat, double, halve and nudge. */
+#include "base/numbers.h"
+#include "engine/clock/clock.h"
+
+enum { OCTAVES_MAX = 3, BEATS_TO_FORGET = 8 };
+
+static const double SLOWEST_BPM = 20, FASTEST_BPM = 400;
+static const double SAME_TEMPO_OCTAVES = 0.06;
+
+void clock_count_from(struct clock *clock, int64_t number, int meter)
+{
+    if (clock->source != SOURCE_TRANSPORT)
+        return;
+    struct corrections *corrections = &clock->corrections;
+    int64_t shift = corrections->bars * meter + corrections->beats - number;
+    corrections->bars = shift / meter;
+    corrections->beats = (int)(shift % meter);
+}
+
+void corrections_review(struct corrections *corrections, const struct grid *tracked)
+{
+    if (corrections->octaves == 0 && !corrections->marked)
+        return;
+    if (!tracked->running) {
+        *corrections = (struct corrections){0};
+        return;
+    }
+    double change = log2(tracked->period_frames / corrections->period);
+    if (fabs(change - round(change)) < SAME_TEMPO_OCTAVES) {
+        corrections->octaves += (int)lround(change);
+        corrections->period = tracked->period_frames;
+        corrections->strange_beats = 0;
+    } else if (corrections->strange_beats >= BEATS_TO_FORGET) {
+        *corrections = (struct corrections){0};
+    }
+}
+
+static void tap(struct clock *clock, struct moment *moment, const struct command *command,
+                struct outbox *outbox)
+{
+    if (clock->source != SOURCE_FIXED) {
+        outbox_refuse(outbox, moment->now, command,
+                      "taps set the fixed clock; first set /clock/source to fixed");
+        return;
+    }
+    double period = fixed_tap(&clock->fixed, &clock->taps, moment->now, moment->rate_hz);
+    if (period > 0)
+        outbox_set_number(outbox, moment->now, PARAM_CLOCK_BPM, (float)bpm_of(moment, period));
+    clock->fixed.period_frames = fixed_period(moment);
+}
+
+static void mark_downbeat(struct clock *clock, const struct moment *moment)
+{
+    struct ledger *ledger = &clock->ledger;
+    struct grid grid = clock_grid(clock, moment);
+    int64_t distance = grid.running ? clock_next_beat(clock, moment, &grid).frame - moment->now : 0;
+    int nearest = -1;
+    for (int i = 0; i < ledger->length; i++) {
+        if (llabs(ledger->beats[i].frame - moment->now) < distance) {
+            distance = llabs(ledger->beats[i].frame - moment->now);
+            nearest = i;
+        }
+    }
+    if (clock->source == SOURCE_AUDIO && grid.running) {
+        clock->corrections.marked = true;
+        clock->corrections.period = moment->heard.grid.period_frames;
+    }
+    clock->corrections.doubled = false;
+    clock->corrections.mark_next = nearest < 0;
+    if (nearest < 0)
+        return;
+    clock_count_from(clock, ledger->beats[nearest].number, grid.meter);
+    for (int i = nearest; i < ledger->length; i++)
+        beat_renumber(&ledger->beats[i], i - nearest);
+}
+
+static void change_octave(struct clock *clock, struct moment *moment, const struct command *command,
+                          struct outbox *outbox)
+{
+    int step = command->id == COMMAND_CLOCK_DOUBLE ? 1 : -1;
+    struct corrections *corrections = &clock->corrections;
+    struct grid grid = clock_grid(clock, moment);
+    if (!grid.running && clock->source == SOURCE_AUDIO) {
+        outbox_refuse(outbox, moment->now, command, "there is no beat to change yet");
+        return;
+    }
+    float bpm = grid.running ? ldexpf((float)bpm_of(moment, grid.period_frames), step) : 0;
+    if ((grid.running && (step > 0 ? bpm > FASTEST_BPM : bpm < SLOWEST_BPM)) ||
+        abs(corrections->octaves + step) > OCTAVES_MAX) {
+        outbox_refuse(outbox, moment->now, command, "the tempo would leave %g to %g BPM",
+                      SLOWEST_BPM, FASTEST_BPM);
+    } else if (clock->source == SOURCE_FIXED) {
+        /* Halving keeps the beats that there were before a doubling, or else the bar's first. */
+        const struct beat *last = ledger_last(&clock->ledger);
+        if (!corrections->doubled)
+            grid.number = last ? last->place : 0;
+        corrections->doubled |= step > 0;
+        outbox_set_number(outbox, moment->now, PARAM_CLOCK_BPM, bpm);
+        clock->fixed = grid_doubled(grid, step);
+        clock->fixed.period_frames = fixed_period(moment);
+    } else {
+        corrections->octaves += step;
+        corrections->beats = step > 0 ? corrections->beats * 2 : corrections->beats / 2;
+        corrections->period = moment->heard.grid.period_frames;
+    }
+}
+
+static void nudge(struct clock *clock, struct moment *moment, double ms, struct outbox *outbox)
+{
+    if (clock->source == SOURCE_FIXED) {
+        double frames = ms * 1e-3 * moment->rate_hz;
+        clock->fixed.offset_frames += frames;
+        clock->owed_frames += MAX(-frames, 0);
+        return;
+    }
+    outbox_set_number(outbox, moment->now, PARAM_CLOCK_OFFSET_MS,
+                      settings_number(moment->settings, PARAM_CLOCK_OFFSET_MS) + (float)ms);
+}
+
+void clock_obey(void *self, struct moment *moment, const struct command *command,
+                struct outbox *outbox)
+{
+    struct clock *clock = self;
+    switch (command->id) {
+    case COMMAND_TRANSPORT:
+        if (clock->source == SOURCE_TRANSPORT)
+            follower_report(&clock->follower, &command->transport, moment->rate_hz,
+                            settings_number(moment->settings, PARAM_CLOCK_BPM),
+                            settings_integer(moment->settings, PARAM_CLOCK_METER));
+        break;
+    case COMMAND_CLOCK_TAP:
+        tap(clock, moment, command, outbox);
+        break;
+    case COMMAND_CLOCK_DOWNBEAT:
+        mark_downbeat(clock, moment);
+        break;
+    case COMMAND_CLOCK_DOUBLE:
+    case COMMAND_CLOCK_HALVE:
+        change_octave(clock, moment, command, outbox);
+        break;
+    case COMMAND_CLOCK_NUDGE:
+        nudge(clock, moment, command->numbers[0], outbox);
+        break;
+    default:
+        break;
+    }
+}

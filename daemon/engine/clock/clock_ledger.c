@@ -1,0 +1,129 @@
+#include "engine/clock/clock_ledger.h"
+
+#include <string.h>
+
+#include "base/numbers.h"
+
+static const float PHASE_MAX = 1 - 0x1p-20f;
+
+void beat_renumber(struct beat *beat, int64_t number)
+{
+    /* A count-in comes before bar 0, and is counted back from the wrap. */
+    int64_t wrap = (int64_t)COUNTER_WRAP * beat->meter;
+    beat->number = (number % wrap + wrap) % wrap;
+    beat->bar = beat->number / beat->meter;
+    beat->place = (int)(beat->number % beat->meter) + 1;
+}
+
+const struct beat *ledger_last(const struct ledger *ledger)
+{
+    return ledger->length > 0 ? &ledger->beats[ledger->length - 1] : NULL;
+}
+
+int ledger_add(struct ledger *ledger, const struct beat *beat)
+{
+    if (ledger->length == LEDGER_BEATS_MAX)
+        memmove(ledger->beats, ledger->beats + 1, --ledger->length * sizeof *beat);
+    ledger->beats[ledger->length++] = *beat;
+    int count = ledger->next_count;
+    ledger->next_count = (count + 1) % COUNTER_WRAP;
+    return count;
+}
+
+void ledger_withdraw(struct ledger *ledger, int64_t frame)
+{
+    while (ledger->length > 0 && ledger->beats[ledger->length - 1].frame >= frame) {
+        ledger->length--;
+        ledger->next_count = (ledger->next_count + COUNTER_WRAP - 1) % COUNTER_WRAP;
+    }
+}
+
+/* How many of the beats have played by the frame. */
+static int played_by(const struct ledger *ledger, int64_t frame)
+{
+    int played = ledger->length;
+    while (played > 0 && ledger->beats[played - 1].frame > frame)
+        played--;
+    return played;
+}
+
+static float beats_since(const struct beat *beat, int64_t frame)
+{
+    return (float)((double)(frame - beat->frame) / beat->period_frames);
+}
+
+float ledger_pulse(const struct ledger *ledger, int64_t frame)
+{
+    int played = played_by(ledger, frame);
+    if (played == 0)
+        return 0;
+    float left = MAX(1 - beats_since(&ledger->beats[played - 1], frame), 0);
+    return left * left * left;
+}
+
+static void send(struct outbox *outbox, struct event *form, enum sent_id id, double number)
+{
+    form->sent = id;
+    form->numbers[0] = (float)number;
+    outbox_emit(outbox, form);
+}
+
+void ledger_stream(const struct ledger *ledger, const struct moment *moment, int64_t frame,
+                   struct event form, struct outbox *outbox)
+{
+    int played = played_by(ledger, frame);
+    const struct beat *current = played > 0 ? &ledger->beats[played - 1] : NULL;
+    int count = (ledger->next_count - (ledger->length - played) - 1 + COUNTER_WRAP) % COUNTER_WRAP;
+    send(outbox, &form, SENT_BEAT_COUNT, current ? count : 0);
+    if (ledger->has_landing && (!current || current->frame < ledger->landing.frame))
+        current = &ledger->landing;
+
+    struct beat beat = current ? *current : (struct beat){.meter = 4};
+    /* A beat that comes late finds the phase waiting at the top. With none to come it rests. */
+    float phase = current ? MAX(beats_since(current, frame), 0) : 0;
+    if (phase > PHASE_MAX)
+        phase = moment->pulse.running ? PHASE_MAX : 0;
+    float bar_phase = MIN((MAX(beat.place - 1, 0) + phase) / beat.meter, PHASE_MAX);
+    int bars = settings_integer(moment->settings, PARAM_CLOCK_PHRASE_BARS);
+    int64_t phrase = beat.bar / bars;
+
+    send(outbox, &form, SENT_BEAT_PHASE, phase);
+    send(outbox, &form, SENT_BEAT_PULSE, ledger_pulse(ledger, frame));
+    send(outbox, &form, SENT_BAR_PHASE, bar_phase);
+    send(outbox, &form, SENT_BAR_PLACE, beat.place);
+    send(outbox, &form, SENT_BAR_METER, beat.meter);
+    send(outbox, &form, SENT_BAR_COUNT, (double)beat.bar);
+    send(outbox, &form, SENT_PHRASE_PHASE, MIN((beat.bar % bars + bar_phase) / bars, PHASE_MAX));
+    send(outbox, &form, SENT_PHRASE_COUNT, (double)phrase);
+}
+
+void ledger_save(const struct ledger *ledger, struct archive *archive)
+{
+    archive_begin(archive, "beats");
+    archive_put_number(archive, ledger->next_count);
+    for (int i = 0; i < ledger->length; i++) {
+        const struct beat *beat = &ledger->beats[i];
+        archive_begin(archive, "beat");
+        archive_put_frame(archive, beat->frame);
+        archive_put_number(archive, beat->period_frames);
+        archive_put_number(archive, beat->meter);
+        archive_put_number(archive, (double)beat->number);
+    }
+}
+
+void ledger_load(struct ledger *ledger, const struct moment *moment, const struct archive *archive)
+{
+    *ledger = (struct ledger){0};
+    for (struct record record = {archive}; record_next(&record, "beat");) {
+        struct beat beat = {.frame = record_frame(&record)};
+        beat.period_frames = record_number(&record, 1, 1e8, 1) * record_rate_ratio(&record);
+        beat.meter = (int)record_number(&record, 1, 128, 4);
+        beat_renumber(&beat, (int64_t)record_number(&record, 0, 0x1p40, 0));
+        /* What a longer lead had decided is decided again. */
+        if (beat.frame < moment->until)
+            ledger_add(ledger, &beat);
+    }
+    struct record record = {archive};
+    if (record_next(&record, "beats"))
+        ledger->next_count = (int)record_number(&record, 0, COUNTER_WRAP - 1, 0);
+}

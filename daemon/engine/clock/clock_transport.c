@@ -1,0 +1,131 @@
+#include "engine/clock/clock_transport.h"
+
+#include "base/numbers.h"
+
+enum { METER_MAX = 128 };
+
+static const double MASTER_BPM_MIN = 1, MASTER_BPM_MAX = 1000;
+static const double SLIP_S = 0.002;    /* less is the rounding or the drift of a master */
+static const double TEMPO_STEP = 0.01; /* less from one period to the next is a ramp */
+static const double LOOP_GRACE_S = 0.1;
+static const double STANDSTILL_BEATS = 0.2;
+
+/* Where a report puts the DAW: between `fraction` and `fraction + doubt` beats past `number`. */
+struct reading {
+    int64_t number;
+    double fraction, doubt, period_frames;
+    double first_guess; /* at the true fraction, from this report alone */
+    int meter;
+};
+
+static bool has_master(const struct transport *report)
+{
+    return report->has_tempo && report->bpm >= MASTER_BPM_MIN && report->bpm <= MASTER_BPM_MAX &&
+           report->beats_per_bar > 0 && report->beats_per_bar <= METER_MAX &&
+           report->ticks_per_beat >= 1 && isfinite(report->ticks_per_beat) &&
+           fabs(report->tick) <= METER_MAX * report->ticks_per_beat;
+}
+
+/* A DAW on its own clock can stay master, and go on reporting the place where it is parked. */
+static bool master_stands_still(struct follower *follower, const struct transport *report,
+                                int rate_hz)
+{
+    struct transport *last = &follower->last_move;
+    if (!last->has_tempo || report->bar != last->bar || report->beat != last->beat ||
+        report->tick != last->tick)
+        *last = *report;
+    double beats = (double)(report->frame - last->frame) / rate_hz * report->bpm / 60;
+    return beats > MAX(STANDSTILL_BEATS, 2 / report->ticks_per_beat);
+}
+
+static struct reading read_master(const struct transport *report, int rate_hz, int meter)
+{
+    int its_meter = (int)ceilf(report->beats_per_bar);
+    struct reading reading = {.number = ((int64_t)report->bar - 1) * its_meter + report->beat - 1,
+                              .fraction = report->tick / report->ticks_per_beat,
+                              .doubt = 1 / report->ticks_per_beat,
+                              .period_frames = 60.0 * rate_hz / report->bpm,
+                              .meter = meter ? meter : its_meter};
+    /* If the DAW's frame agrees with its tick, the song has had one tempo, and the frame is exact.
+     */
+    double by_frame = fmod((double)report->position / reading.period_frames, 1);
+    bool agrees = by_frame >= reading.fraction && by_frame < reading.fraction + reading.doubt;
+    reading.first_guess = agrees ? by_frame : reading.fraction;
+    return reading;
+}
+
+static struct reading read_position(int64_t position, int rate_hz, double bpm, int meter)
+{
+    double period_frames = 60.0 * rate_hz / bpm, beats = (double)position / period_frames;
+    return (struct reading){.number = (int64_t)floor(beats),
+                            .fraction = beats - floor(beats),
+                            .first_guess = beats - floor(beats),
+                            .period_frames = period_frames,
+                            .meter = meter ? meter : 4};
+}
+
+static void note_upset(struct follower *follower, enum upset upset, int64_t frame,
+                       double owed_frames)
+{
+    if (follower->upset == UPSET_NONE)
+        follower->upset_frame = frame;
+    if (upset >= follower->upset)
+        follower->owed_frame = frame - (int64_t)ceil(owed_frames);
+    follower->upset = MAX(follower->upset, upset);
+}
+
+/* Notes any surprise in the reading, and returns its fraction, refined by the earlier ones. */
+static double compare(struct follower *follower, const struct reading *reading, int64_t frame,
+                      int rate_hz)
+{
+    const struct grid *grid = &follower->grid;
+    double elapsed = (double)(frame - grid->frame), period = reading->period_frames;
+    double beats = (elapsed - grid->offset_frames) / grid->period_frames;
+    /* A new meter renumbers the beats, so then only the phase can be compared. */
+    double expected = reading->meter == grid->meter
+                          ? beats - (double)(reading->number - grid->number)
+                          : beats - round(beats - reading->fraction);
+    /* The tick is rounded down, so each report only fences the true phase in. Carrying the phase
+     * on, and moving it no more than it must, narrows the error from a tick to under a frame. */
+    double fraction = CLAMP(expected, reading->fraction, reading->fraction + reading->doubt);
+    double jump_frames = (fraction - expected) * period;
+
+    if (fabs(jump_frames) >= period / 2) {
+        /* A loop may have turned inside the last period, and so already passed its first beat. */
+        note_upset(follower, UPSET_JUMP, frame, CLAMP(elapsed, 0, LOOP_GRACE_S * rate_hz));
+        return reading->first_guess;
+    }
+    bool slipped = fabs(jump_frames) > SLIP_S * rate_hz;
+    if (slipped || reading->meter != grid->meter ||
+        fabs(period / grid->period_frames - 1) > TEMPO_STEP)
+        note_upset(follower, UPSET_SLIP, frame, MAX(jump_frames, 0) + 1);
+    return slipped ? reading->first_guess : fraction;
+}
+
+void follower_report(struct follower *follower, const struct transport *report, int rate_hz,
+                     double own_bpm, int meter)
+{
+    bool was_running = follower->grid.running, had_report = follower->has_report;
+    follower->has_report = true;
+    if (!report->rolling) {
+        if (was_running)
+            note_upset(follower, UPSET_JUMP, report->frame, 0);
+        follower->grid.running = false;
+        follower->last_move.has_tempo = false;
+        return;
+    }
+    struct reading reading = has_master(report) && !master_stands_still(follower, report, rate_hz)
+                                 ? read_master(report, rate_hz, meter)
+                                 : read_position(report->position, rate_hz, own_bpm, meter);
+    double fraction = reading.first_guess;
+    if (was_running)
+        fraction = compare(follower, &reading, report->frame, rate_hz);
+    else if (had_report || report->position == 0)
+        note_upset(follower, UPSET_JUMP, report->frame, SLIP_S * rate_hz);
+    follower->grid = (struct grid){.running = true,
+                                   .frame = report->frame,
+                                   .offset_frames = -fraction * reading.period_frames,
+                                   .period_frames = reading.period_frames,
+                                   .number = reading.number,
+                                   .meter = reading.meter};
+}

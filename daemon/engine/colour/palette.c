@@ -1,0 +1,360 @@
+/* The world's colours: which scenery is shown, the blend to the next, and their streams. */
+#include <stdio.h>
+#include <string.h>
+
+#include "engine/colour/scenery.h"
+#include "engine/part.h"
+#include "engine/tween.h"
+#include "model/text_forms.h"
+
+enum renewal { RENEW_BY_HAND, RENEW_BY_BARS, RENEW_ON_DROP };
+
+/* The hour is read in steps too small to see, so that most frames reuse the last one's colours. */
+enum { STEPS_PER_HOUR = 256 };
+
+/* The parameters that hold hex colours, and the swatches that they set. */
+static const struct {
+    int slot, first_swatch, swatches;
+} hex_lists[] = {
+    {PARAM_PALETTE_COLOURS, ROLE_MAIN, ROLE_COUNT},
+    {PARAM_PALETTE_FIXED_SKY, SWATCH_SKY, 1},
+    {PARAM_PALETTE_FIXED_HORIZON, SWATCH_HORIZON, 1},
+    {PARAM_PALETTE_FIXED_FOG, SWATCH_FOG, 1},
+    {PARAM_PALETTE_FIXED_LIGHT, SWATCH_LIGHT, 1},
+    {PARAM_PALETTE_FIXED_GRADIENT, SWATCH_GRADIENT, GRADIENT_STOPS},
+};
+enum { SCHEME_LIST, FIRST_FIXED_LIST, HEX_LIST_COUNT = COUNT_OF(hex_lists) };
+
+static const enum sent_id swatch_streams[SWATCH_GRADIENT] = {
+    SENT_PALETTE_MAIN,    SENT_PALETTE_SECONDARY, SENT_PALETTE_ACCENT, SENT_PALETTE_SKY,
+    SENT_PALETTE_HORIZON, SENT_PALETTE_FOG,       SENT_PALETTE_LIGHT};
+
+/* All the settings that a scenery is painted from. */
+struct recipe {
+    uint32_t seed;
+    int harmony, number;
+    char hex[HEX_LIST_COUNT][LIVE_TEXT_SIZE];
+};
+
+/* The colours last streamed, before the fade, and what they were worked out for. */
+struct shown {
+    bool valid;
+    float share, rise;
+    float srgb[SWATCH_COUNT][3];
+};
+
+struct palette {
+    struct recipe recipe;
+    bool unpainted; /* `goal` is still that of an earlier recipe */
+    struct scenery from, goal;
+    struct tween blend;
+    bool frozen; /* at `from` */
+    float fade;
+
+    int hour_step;
+    float tint;
+    struct moods moods, goal_moods;
+    bool moods_moving;
+
+    int renewals_asked;
+    bool bar_renewal; /* one is due on a bar line that has yet to play */
+    int64_t bar_frame;
+
+    float published_share; /* the blend's, for the moment's colours; below 0 if they are stale */
+    struct shown shown;
+};
+
+/* Returns whether the recipe changed. */
+static bool read_recipe(struct recipe *recipe, const struct settings *settings)
+{
+    const uint32_t seed = settings_seed(settings, PARAM_SEED_PALETTE);
+    const int harmony = settings_integer(settings, PARAM_PALETTE_HARMONY);
+    const int number = settings_integer(settings, PARAM_PALETTE_NUMBER);
+    bool changed = seed != recipe->seed || harmony != recipe->harmony || number != recipe->number;
+    recipe->seed = seed;
+    recipe->harmony = harmony;
+    recipe->number = number;
+    for (int list = 0; list < HEX_LIST_COUNT; list++) {
+        const char *text = settings_text(settings, hex_lists[list].slot);
+        if (strcmp(text, recipe->hex[list]) != 0) {
+            snprintf(recipe->hex[list], LIVE_TEXT_SIZE, "%s", text);
+            changed = true;
+        }
+    }
+    return changed;
+}
+
+static int read_hex(const struct recipe *recipe, int list, struct oklab colours[GRADIENT_STOPS])
+{
+    float srgb[GRADIENT_STOPS][3];
+    const int count = colours_parse(recipe->hex[list], srgb, hex_lists[list].swatches);
+    for (int i = 0; i < count; i++)
+        colours[i] = oklab_from_srgb(srgb[i]);
+    return MAX(count, 0);
+}
+
+/* The colour that share of the way along a list. */
+static struct oklab along(const struct oklab *colours, int count, float share)
+{
+    const float place = share * (float)(count - 1);
+    const int below = (int)place;
+    return oklab_mix(colours[below], colours[MIN(below + 1, count - 1)], place - (float)below);
+}
+
+static void paint(struct palette *palette)
+{
+    const struct recipe *recipe = &palette->recipe;
+    const struct random palettes = random_stream(recipe->seed, "palette");
+    struct oklab given[GRADIENT_STOPS];
+    const int given_count = read_hex(recipe, SCHEME_LIST, given);
+    const struct scheme scheme =
+        scheme_draw(random_branch(&palettes, recipe->number), recipe->harmony, given, given_count);
+    scenery_paint(&palette->goal, &scheme);
+
+    for (int list = FIRST_FIXED_LIST; list < HEX_LIST_COUNT; list++) {
+        const int count = read_hex(recipe, list, given), swatches = hex_lists[list].swatches;
+        for (int i = 0; count > 0 && i < swatches; i++)
+            scenery_fix(&palette->goal, hex_lists[list].first_swatch + i,
+                        along(given, count, (float)i / (float)MAX(swatches - 1, 1)));
+    }
+    palette->unpainted = palette->shown.valid = false;
+    palette->published_share = -1;
+}
+
+static float blend_share(const struct palette *palette, int64_t frame)
+{
+    return palette->frozen ? 0 : tween_share(&palette->blend, frame);
+}
+
+static struct swatches view(const struct palette *palette, float share, float rise)
+{
+    if (share >= 1)
+        return scenery_view(&palette->goal, &palette->moods, rise);
+    struct scenery blended = palette->from;
+    scenery_blend(&blended, &palette->goal, share);
+    return scenery_view(&blended, &palette->moods, rise);
+}
+
+/* Starts a blend, from whatever is shown at that frame, if the settings ask for other colours. */
+static void follow_settings(struct palette *palette, const struct moment *moment, int64_t frame)
+{
+    const bool changed = read_recipe(&palette->recipe, moment->settings);
+    const bool frozen = settings_integer(moment->settings, PARAM_PALETTE_FREEZE);
+    if (!changed && frozen == palette->frozen)
+        return;
+    const float share = palette->unpainted ? 0 : blend_share(palette, frame);
+    if (frozen && !palette->frozen) {
+        const struct swatches held = view(palette, share, moment->relief.rise);
+        for (int swatch = 0; swatch < SWATCH_COUNT; swatch++)
+            scenery_fix(&palette->from, swatch, held.colours[swatch]);
+    } else {
+        scenery_blend(&palette->from, &palette->goal, share);
+    }
+    palette->blend =
+        tween_from(moment, frame, settings_number(moment->settings, PARAM_PALETTE_BLEND));
+    palette->frozen = frozen;
+    palette->unpainted = true;
+}
+
+static void renew_when_due(struct palette *palette, const struct moment *moment,
+                           struct outbox *outbox)
+{
+    const struct pulse *pulse = &moment->pulse;
+    const int renewal = settings_integer(moment->settings, PARAM_PALETTE_RENEWAL);
+    if (pulse->withdrawn && palette->bar_frame >= pulse->withdrawn_from)
+        palette->bar_renewal = false;
+    for (int i = 0; renewal == RENEW_BY_BARS && !palette->bar_renewal && i < pulse->count; i++) {
+        const struct beat *beat = &pulse->beats[i];
+        const int bars = settings_integer(moment->settings, PARAM_PALETTE_BARS);
+        palette->bar_renewal = beat->place == 1 && beat->bar != 0 && beat->bar % bars == 0;
+        palette->bar_frame = beat->frame;
+    }
+
+    int count = palette->renewals_asked;
+    int64_t frame = moment->now;
+    count += renewal == RENEW_ON_DROP && moment->heard.hits[HIT_DROP] > 0;
+    if (palette->bar_renewal && palette->bar_frame < moment->now + moment->hop_frames) {
+        palette->bar_renewal = false;
+        frame = MAX(frame, palette->bar_frame);
+        count++;
+    }
+    if (count == 0)
+        return;
+    palette->renewals_asked = 0;
+    const int number = settings_integer(moment->settings, PARAM_PALETTE_NUMBER) + count;
+    outbox_set_number(outbox, frame, PARAM_PALETTE_NUMBER, (float)(number % COUNTER_WRAP));
+    follow_settings(palette, moment, frame);
+}
+
+/* The moods slew straight to their goal, so a jump from noon to midnight shows no sunset. */
+static void follow_hour(struct palette *palette, const struct moment *moment)
+{
+    const int hour_step = (int)(moment->hour * STEPS_PER_HOUR);
+    const float tint = settings_number(moment->settings, PARAM_DAY_TINT);
+    if (hour_step != palette->hour_step || tint != palette->tint) {
+        palette->hour_step = hour_step;
+        palette->tint = tint;
+        palette->goal_moods = scenery_moods((float)hour_step / STEPS_PER_HOUR, tint);
+        palette->moods_moving = true;
+    }
+    if (!palette->moods_moving)
+        return;
+    float *shares = palette->moods.shares, distance = 0;
+    const float *goals = palette->goal_moods.shares;
+    for (int mood = 0; mood < MOOD_COUNT; mood++)
+        distance = MAX(distance, fabsf(goals[mood] - shares[mood]));
+    const float stride = slew(0, distance);
+    palette->moods_moving = stride < distance;
+    for (int mood = 0; mood < MOOD_COUNT; mood++)
+        shares[mood] =
+            stride < distance ? lerp(shares[mood], goals[mood], stride / distance) : goals[mood];
+    palette->shown.valid &= distance == 0;
+}
+
+static void publish(struct palette *palette, struct moment *moment)
+{
+    const float share = blend_share(palette, moment->now);
+    if (share == palette->published_share)
+        return;
+    palette->published_share = share;
+    float *const colours[ROLE_COUNT] = {moment->main_colour, moment->secondary_colour,
+                                        moment->accent_colour};
+    for (int role = 0; role < ROLE_COUNT; role++) {
+        const struct oklab from = palette->from.bright[MOOD_DAY].colours[role];
+        const struct oklab goal = palette->goal.bright[MOOD_DAY].colours[role];
+        oklab_to_srgb(share < 1 ? oklab_mix(from, goal, share) : goal, colours[role]);
+        for (int channel = 0; channel < 3; channel++)
+            colours[role][channel] *= 1 - palette->fade;
+    }
+}
+
+/* Shows the present settings and hour at once, with no blend. */
+static void settle(struct palette *palette, const struct moment *moment)
+{
+    read_recipe(&palette->recipe, moment->settings);
+    paint(palette);
+    palette->from = palette->goal;
+    palette->blend = (struct tween){0};
+    palette->fade = settings_number(moment->settings, PARAM_PALETTE_FADE);
+    follow_hour(palette, moment);
+    palette->moods = palette->goal_moods;
+}
+
+static bool create(void *self, struct moment *moment)
+{
+    struct palette *palette = self;
+    palette->hour_step = -1;
+    settle(palette, moment);
+    publish(palette, moment);
+    return true;
+}
+
+static void refresh(void *self, struct moment *moment, struct outbox *outbox)
+{
+    (void)outbox;
+    follow_settings(self, moment, moment->now);
+}
+
+static void obey(void *self, struct moment *moment, const struct command *command,
+                 struct outbox *outbox)
+{
+    (void)moment;
+    (void)outbox;
+    struct palette *palette = self;
+    if (command->id == COMMAND_PALETTE_RENEW)
+        palette->renewals_asked++;
+}
+
+static void step(void *self, struct moment *moment, struct outbox *outbox)
+{
+    struct palette *palette = self;
+    renew_when_due(palette, moment, outbox);
+    if (palette->unpainted)
+        paint(palette);
+    follow_hour(palette, moment);
+    const float fade = settings_number(moment->settings, PARAM_PALETTE_FADE);
+    if (fade != palette->fade) {
+        palette->fade = slew(palette->fade, fade);
+        palette->published_share = -1;
+    }
+    publish(palette, moment);
+}
+
+static void send_swatches(const struct palette *palette, enum sent_id sent, int first, int count,
+                          struct event *event, struct outbox *outbox)
+{
+    event->sent = sent;
+    for (int i = 0; i < count; i++)
+        for (int channel = 0; channel < 3; channel++)
+            event->numbers[3 * i + channel] =
+                palette->shown.srgb[first + i][channel] * (1 - palette->fade);
+    outbox_emit(outbox, event);
+}
+
+static void stream(void *self, const struct moment *moment, int64_t frame, struct outbox *outbox)
+{
+    struct palette *palette = self;
+    struct shown *shown = &palette->shown;
+    const float share = blend_share(palette, frame), rise = moment->relief.rise;
+    if (!shown->valid || share != shown->share || rise != shown->rise) {
+        const struct swatches swatches = view(palette, share, rise);
+        *shown = (struct shown){.valid = true, .share = share, .rise = rise};
+        for (int swatch = 0; swatch < SWATCH_COUNT; swatch++)
+            oklab_to_srgb(swatches.colours[swatch], shown->srgb[swatch]);
+    }
+    struct event event = {.frame = frame};
+    for (int swatch = 0; swatch < SWATCH_GRADIENT; swatch++)
+        send_swatches(palette, swatch_streams[swatch], swatch, 1, &event, outbox);
+    send_swatches(palette, SENT_PALETTE_GRADIENT, SWATCH_GRADIENT, GRADIENT_STOPS, &event, outbox);
+}
+
+/* The goal follows from the parameters, so only what a blend or a freeze comes from is saved. */
+static void save(const void *self, const struct moment *moment, struct archive *archive)
+{
+    const struct palette *palette = self;
+    archive_begin(archive, "palette");
+    archive_put_number(archive, palette->fade);
+    archive_put_number(archive, palette->renewals_asked);
+    archive_put_number(archive, palette->bar_renewal);
+    archive_put_frame(archive, palette->bar_renewal ? palette->bar_frame : moment->now);
+    for (int mood = 0; mood < MOOD_COUNT; mood++)
+        archive_put_number(archive, palette->moods.shares[mood]);
+    if (blend_share(palette, moment->now) >= 1)
+        return;
+    archive_begin(archive, "blend");
+    tween_save(&palette->blend, archive);
+    scenery_save(&palette->from, archive);
+}
+
+static void load(void *self, struct moment *moment, const struct archive *archive,
+                 struct outbox *outbox)
+{
+    (void)outbox;
+    struct palette *palette = self;
+    settle(palette, moment);
+    struct record record = {archive};
+    record_next(&record, "palette");
+    palette->fade = (float)record_number(&record, 0, 1, palette->fade);
+    palette->renewals_asked = (int)record_number(&record, 0, COUNTER_WRAP, 0);
+    palette->bar_renewal = record_number(&record, 0, 1, 0) > 0;
+    const int64_t bar_frame = record_frame(&record);
+    palette->bar_frame = MIN(bar_frame, moment->from);
+    for (float *share = palette->moods.shares; share < palette->moods.shares + MOOD_COUNT; share++)
+        *share = (float)record_number(&record, 0, 1, *share);
+    palette->moods_moving = true;
+
+    record = (struct record){archive};
+    if (record_next(&record, "blend"))
+        tween_load(&palette->blend, &record);
+    scenery_load(&palette->from, archive);
+    publish(palette, moment);
+}
+
+const struct part palette_part = {.bytes = sizeof(struct palette),
+                                  .create = create,
+                                  .refresh = refresh,
+                                  .obey = obey,
+                                  .step = step,
+                                  .stream = stream,
+                                  .save = save,
+                                  .load = load};

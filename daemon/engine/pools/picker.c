@@ -1,0 +1,217 @@
+#include "engine/pools/picker.h"
+
+#include <string.h>
+
+#include "base/numbers.h"
+
+enum {
+    /* From this size up, a pool can spare all but CHOICES of its clips from every draw. */
+    ROOMY_COUNT = 5,
+    CHOICES = 3,
+    /* A listener is not expected to know a run of three again after more draws than this. */
+    TRIPLE_DRAWS_MAX = 2048,
+    SEARCH_BLOCK = 64,
+    NO_PLACE = -1,
+};
+
+/* How `guarded` ranks a clip, best first. The last two add up. */
+enum { RANK_OVERDUE = -1, RANK_FRESH, RANK_TRIPLE_HEARD, RANK_PAIR_HEARD };
+
+static int pair_draws(const struct picker *picker)
+{
+    return 2 * picker->count;
+}
+
+static int triple_draws(const struct picker *picker)
+{
+    return MIN(picker->count * picker->count / 2, TRIPLE_DRAWS_MAX);
+}
+
+static int recent_capacity(const struct picker *picker)
+{
+    return MIN(MAX(pair_draws(picker), triple_draws(picker)) + 2, PICKER_RECENT_MAX);
+}
+
+static void shuffle(uint16_t *clips, int count, struct random *random)
+{
+    for (int last = count - 1; last > 0; last--) {
+        const int other = random_below(random, last + 1);
+        const uint16_t clip = clips[other];
+        clips[other] = clips[last];
+        clips[last] = clip;
+    }
+}
+
+void picker_renumber(struct picker *picker, const int16_t *new_indices, int count,
+                     struct random *random)
+{
+    struct clip_set known = {0};
+    int kept = 0, remembered = 0;
+    for (int place = 0; place < picker->count; place++) {
+        const int clip = new_indices[picker->order[place]];
+        if (clip != NO_CLIP && !clip_set_has(&known, clip)) {
+            clip_set_add(&known, clip);
+            picker->order[kept++] = clip;
+        }
+    }
+    memmove(picker->order + count - kept, picker->order, kept * sizeof *picker->order);
+    for (int clip = 0, place = 0; clip < count; clip++)
+        if (!clip_set_has(&known, clip))
+            picker->order[place++] = clip;
+    shuffle(picker->order, count - kept, random);
+    picker->count = count;
+
+    for (int age = 0; age < picker->recent_count && remembered < recent_capacity(picker); age++)
+        if (new_indices[picker->recent[age]] != NO_CLIP)
+            picker->recent[remembered++] = new_indices[picker->recent[age]];
+    picker->recent_count = remembered;
+}
+
+/* The age of the clip's latest draw from `age` back, or recent_count. Whole blocks are tested
+ * without a branch, which the compiler turns into vector code. */
+static int find_draw(const struct picker *picker, uint16_t clip, int age)
+{
+    for (; age + SEARCH_BLOCK <= picker->recent_count; age += SEARCH_BLOCK) {
+        uint16_t hits = 0;
+        for (int i = 0; i < SEARCH_BLOCK; i++)
+            hits += picker->recent[age + i] == clip;
+        if (hits)
+            break;
+    }
+    while (age < picker->recent_count && picker->recent[age] != clip)
+        age++;
+    return age;
+}
+
+static int guarded_rank(const struct picker *picker, int clip)
+{
+    const uint16_t *recent = picker->recent;
+    const int patience = picker->count + 2;
+    bool overdue = picker->recent_count >= patience - 1, pair = false, triple = false;
+    for (int age = 0; (age = find_draw(picker, clip, age)) < picker->recent_count; age++) {
+        const int draws_ago = age + 1, older = picker->recent_count - draws_ago;
+        const bool same_one_before = older >= 1 && recent[age + 1] == recent[0];
+        const bool same_two_before = same_one_before && older >= 2 && recent[age + 2] == recent[1];
+        overdue &= draws_ago >= patience;
+        pair |= same_one_before && draws_ago < pair_draws(picker);
+        triple |= same_two_before && draws_ago < triple_draws(picker);
+    }
+    return overdue ? RANK_OVERDUE : pair * RANK_PAIR_HEARD + triple * RANK_TRIPLE_HEARD;
+}
+
+/* In a small pool, preferring fresh pairs would leave no choice, and so a fixed loop. */
+static int guarded_place(const struct picker *picker, const struct clip_set *sounding,
+                         struct random *random)
+{
+    const bool roomy = picker->count >= ROOMY_COUNT;
+    const int eligible = roomy ? CHOICES : picker->count - picker->count / 2;
+    int best[CHOICES], ties = 0, best_rank = 0;
+    for (int place = 0; place < eligible; place++) {
+        if (clip_set_has(sounding, picker->order[place]))
+            continue;
+        const int rank = roomy ? guarded_rank(picker, picker->order[place]) : RANK_FRESH;
+        if (rank == RANK_OVERDUE)
+            return place;
+        if (ties == 0 || rank < best_rank) {
+            ties = 0;
+            best_rank = rank;
+        }
+        if (rank == best_rank)
+            best[ties++] = place;
+    }
+    return ties > 0 ? best[random_below(random, ties)] : NO_PLACE;
+}
+
+static float weight_at(const struct picker *picker, const float *weights, int place)
+{
+    return weights ? weights[picker->order[place]] : 1;
+}
+
+/* Clips that weigh nothing do not count towards the half that is left out. */
+static int history_place(const struct picker *picker, const float *weights,
+                         const struct clip_set *sounding, struct random *random)
+{
+    int weighty = 0, end = 0;
+    for (int place = 0; place < picker->count; place++)
+        weighty += weight_at(picker, weights, place) > 0;
+    double total = 0;
+    for (int eligible = weighty - weighty / 2; eligible > 0; end++) {
+        eligible -= weight_at(picker, weights, end) > 0;
+        if (!clip_set_has(sounding, picker->order[end]))
+            total += weight_at(picker, weights, end);
+    }
+    double left = total * random_unit(random);
+    for (int place = 0; place < end; place++) {
+        if (!clip_set_has(sounding, picker->order[place]))
+            left -= weight_at(picker, weights, place);
+        if (left < 0)
+            return place;
+    }
+    return NO_PLACE;
+}
+
+/* The queue's own choice, and what the others fall back on when all that they allow is sounding. */
+static int first_free_place(const struct picker *picker, const float *weights,
+                            const struct clip_set *sounding)
+{
+    int first = NO_PLACE;
+    for (int place = 0; place < picker->count; place++) {
+        if (weight_at(picker, weights, place) <= 0)
+            continue;
+        if (!clip_set_has(sounding, picker->order[place]))
+            return place;
+        if (first == NO_PLACE)
+            first = place;
+    }
+    return first;
+}
+
+/* The batch is smaller in a small pool, so that no clip can follow itself. */
+static void gather(struct picker *picker, struct random *random)
+{
+    const int batch = picker->count >= ROOMY_COUNT ? CHOICES : picker->count - picker->count / 2;
+    if (++picker->gathered < batch)
+        return;
+    shuffle(picker->order + picker->count - batch, batch, random);
+    picker->gathered = 0;
+}
+
+static int take(struct picker *picker, int place)
+{
+    const uint16_t clip = picker->order[place];
+    memmove(picker->order + place, picker->order + place + 1,
+            (picker->count - place - 1) * sizeof clip);
+    picker->order[picker->count - 1] = clip;
+    picker->recent_count = MIN(picker->recent_count + 1, recent_capacity(picker));
+    memmove(picker->recent + 1, picker->recent, (picker->recent_count - 1) * sizeof clip);
+    picker->recent[0] = clip;
+    return clip;
+}
+
+int picker_draw(struct picker *picker, enum picker_method method, const float *weights,
+                const struct clip_set *sounding, struct random *random)
+{
+    int place = NO_PLACE;
+    if (method == PICKER_GUARDED)
+        place = guarded_place(picker, sounding, random);
+    else if (method == PICKER_HISTORY)
+        place = history_place(picker, weights, sounding, random);
+    if (place == NO_PLACE)
+        place = first_free_place(picker, method == PICKER_HISTORY ? weights : NULL, sounding);
+    const int clip = take(picker, place);
+    if (method == PICKER_QUEUE)
+        gather(picker, random);
+    return clip;
+}
+
+void picker_put_back(struct picker *picker, int clip)
+{
+    int place = 0;
+    while (picker->order[place] != clip)
+        place++;
+    memmove(picker->order + 1, picker->order, place * sizeof *picker->order);
+    picker->order[0] = clip;
+    if (picker->recent_count > 0 && picker->recent[0] == clip)
+        memmove(picker->recent, picker->recent + 1,
+                --picker->recent_count * sizeof *picker->recent);
+}

@@ -1,0 +1,299 @@
+/* When spheres are spawned and how many, and the search for a free path for each. */
+#include <string.h>
+
+#include "engine/spawns/placement.h"
+#include "engine/spawns/spheres.h"
+
+/* In the order of their parameters' choices. */
+enum trigger { ON_BEAT, ON_BAR, ON_FIRST_HIT, ON_COMMAND = ON_FIRST_HIT + HIT_COUNT };
+enum follow { FOLLOW_ENERGY, FOLLOW_LEVEL, FOLLOW_FIRST_BAND };
+enum motion { MOTION_DRIFT, MOTION_APPROACH };
+
+enum {
+    /* Paths tried for one sphere. The last of them may use a recent birthplace. */
+    TRIES_MAX = 48,
+    FUSSY_TRIES = 32,
+    /* After so many spheres in a row find no room, the box is full and the rest are not tried. */
+    FAILURES_MAX = 16,
+    /* In the units of crowd.effort. A hop's worth is a few milliseconds. */
+    EFFORT_OF_DRAW = 5,
+    EFFORT_PER_HOP = 150000,
+};
+
+struct spawns {
+    struct spheres spheres;
+    struct birthplaces birthplaces;
+    uint32_t seed;
+    struct random random; /* one count for each sphere tried, which draws from its own branch */
+    int backlog;          /* spheres of bursts that are still to be tried */
+    int hits_to_skip;     /* before the next that counts for /spawn/every */
+    float count_owed;     /* the fraction of a sphere that following the music has left over */
+    /* The latest beat, from which later ones are predicted; a period of 0 when there is none. */
+    int64_t beat_frame;
+    double beat_period_frames;
+};
+
+static float followed_level(const struct moment *moment)
+{
+    const int follow = settings_integer(moment->settings, PARAM_SPAWN_FOLLOW);
+    if (follow == FOLLOW_ENERGY)
+        return moment->heard.energy;
+    if (follow == FOLLOW_LEVEL)
+        return moment->heard.level;
+    return moment->heard.bands[follow - FOLLOW_FIRST_BAND];
+}
+
+/* From a birth to the beat on which it should arrive, counted from the nearest beat. */
+static double flight_frames(const struct spawns *spawns, const struct moment *moment, int64_t frame)
+{
+    const int beats = settings_integer(moment->settings, PARAM_SPAWN_APPROACH_BEATS);
+    const double period = spawns->beat_period_frames;
+    if (period > 0)
+        return beats * period - remainder((double)(frame - spawns->beat_frame), period);
+    const float bpm = moment->pulse.bpm > 0 ? moment->pulse.bpm
+                                            : settings_number(moment->settings, PARAM_CLOCK_BPM);
+    return beats * 60.0 * moment->rate_hz / bpm;
+}
+
+/* Spheres are the picture's accent, so they wear the 60/30/10 rule upside down. */
+static const float *draw_colour(const struct moment *moment, struct random *random)
+{
+    const int tenth = random_below(random, 10);
+    if (tenth < 6)
+        return moment->accent_colour;
+    return tenth < 9 ? moment->secondary_colour : moment->main_colour;
+}
+
+/* The radius stays the same through all the tries, so a crowded box does not favour small ones
+ * more than it must. */
+static bool find_path(struct spawns *spawns, const struct moment *moment,
+                      const struct placement *placement, struct sphere *sphere)
+{
+    struct crowd *crowd = &spawns->spheres.crowd;
+    struct random random = random_branch(&spawns->random, spawns->random.count++);
+    const float size = lerp(random_bell(&random, 0, 1), followed_level(moment),
+                            settings_number(moment->settings, PARAM_SPAWN_FOLLOW_SIZE));
+    const struct range radius_m = placement->radius_m;
+    sphere->radius_m = MIN(lerp(radius_m.low, radius_m.high, size), radius_m.high);
+    memcpy(sphere->colour, draw_colour(moment, &random), sizeof sphere->colour);
+
+    for (int tries = 0; tries < TRIES_MAX; tries++) {
+        crowd->effort += EFFORT_OF_DRAW;
+        if (!placement_draw(placement, &spawns->birthplaces, &random, sphere))
+            continue;
+        if (tries < FUSSY_TRIES &&
+            placement_is_recent(placement, &spawns->birthplaces, sphere->place))
+            continue;
+        if (crowd_has_room(crowd, sphere, placement->gap_m))
+            return true;
+    }
+    return false;
+}
+
+static void list_birth(struct births *births, int id, const struct sphere *sphere)
+{
+    if (births->count == BIRTHS_PER_HOP_MAX)
+        return;
+    struct birth *birth = &births->list[births->count++];
+    *birth = (struct birth){sphere->birth_frame, sphere->end_frame, id, sphere->on_beat};
+    memcpy(birth->place, sphere->place, sizeof birth->place);
+    memcpy(birth->velocity, sphere->velocity, sizeof birth->velocity);
+}
+
+static void count_skipped(struct outbox *outbox, int count)
+{
+    atomic_fetch_add_explicit(&outbox->tally->spawns_skipped, count, memory_order_relaxed);
+}
+
+/* Spawns or skips that many, and returns how many of them the hop had no time for. */
+static int spawn(struct spawns *spawns, struct moment *moment, int count, int64_t frame,
+                 bool on_beat, struct outbox *outbox)
+{
+    struct crowd *crowd = &spawns->spheres.crowd;
+    struct placement placement = placement_read(moment->settings, moment->rate_hz);
+    if (settings_integer(moment->settings, PARAM_SPAWN_MOTION) == MOTION_APPROACH)
+        placement.flight_frames = flight_frames(spawns, moment, frame);
+    crowd_focus(crowd, &placement.box);
+
+    for (int failures = 0; count > 0 && crowd->effort < EFFORT_PER_HOP; count--) {
+        if (crowd->count == SPHERES_MAX || failures == FAILURES_MAX) {
+            count_skipped(outbox, count);
+            return 0;
+        }
+        struct sphere sphere = {.birth_frame = frame, .on_beat = on_beat};
+        if (find_path(spawns, moment, &placement, &sphere)) {
+            list_birth(&moment->births, spheres_add(&spawns->spheres, &sphere, outbox), &sphere);
+            birthplaces_note(&spawns->birthplaces, sphere.place, sphere.radius_m);
+            failures = 0;
+        } else {
+            count_skipped(outbox, 1);
+            failures++;
+        }
+    }
+    return count;
+}
+
+/* A trigger's spheres are born on time or not at all. */
+static void fire(struct spawns *spawns, struct moment *moment, int64_t frame, bool on_beat,
+                 struct outbox *outbox)
+{
+    const float share = lerp(1, followed_level(moment),
+                             settings_number(moment->settings, PARAM_SPAWN_FOLLOW_COUNT));
+    const double owed =
+        spawns->count_owed + (double)share * settings_integer(moment->settings, PARAM_SPAWN_COUNT);
+    const int count = (int)owed;
+    spawns->count_owed = MIN((float)(owed - count), 0.999f);
+    if (count > 0)
+        count_skipped(outbox, spawn(spawns, moment, count, frame, on_beat, outbox));
+}
+
+static void follow_triggers(struct spawns *spawns, struct moment *moment, struct outbox *outbox)
+{
+    const int trigger = settings_integer(moment->settings, PARAM_SPAWN_TRIGGER);
+    const int every = settings_integer(moment->settings, PARAM_SPAWN_EVERY);
+    if (!moment->pulse.running || moment->pulse.withdrawn)
+        spawns->beat_period_frames = 0;
+    for (int i = 0; i < moment->pulse.count; i++) {
+        const struct beat *beat = &moment->pulse.beats[i];
+        spawns->beat_frame = beat->frame;
+        spawns->beat_period_frames = beat->period_frames;
+        if ((trigger == ON_BEAT && beat->number % every == 0) ||
+            (trigger == ON_BAR && beat->place == 1 && beat->bar % every == 0))
+            fire(spawns, moment, MAX(beat->frame, moment->now), true, outbox);
+    }
+    if (trigger >= ON_FIRST_HIT && trigger < ON_COMMAND &&
+        moment->heard.hits[trigger - ON_FIRST_HIT] > 0) {
+        const int to_skip = MIN(spawns->hits_to_skip, every - 1);
+        spawns->hits_to_skip = (to_skip > 0 ? to_skip : every) - 1;
+        if (to_skip == 0)
+            fire(spawns, moment, moment->from, false, outbox);
+    }
+}
+
+static void reseed(struct spawns *spawns, uint32_t seed)
+{
+    spawns->seed = seed;
+    spawns->random = random_stream(seed, "spawns");
+}
+
+static bool create(void *self, struct moment *moment)
+{
+    struct spawns *spawns = self;
+    crowd_init(&spawns->spheres.crowd, moment->rate_hz);
+    reseed(spawns, settings_seed(moment->settings, PARAM_SEED_SPAWNS));
+    return true;
+}
+
+static void refresh(void *self, struct moment *moment, struct outbox *outbox)
+{
+    (void)outbox;
+    struct spawns *spawns = self;
+    const uint32_t seed = settings_seed(moment->settings, PARAM_SEED_SPAWNS);
+    if (seed != spawns->seed)
+        reseed(spawns, seed);
+}
+
+static void obey(void *self, struct moment *moment, const struct command *command,
+                 struct outbox *outbox)
+{
+    struct spawns *spawns = self;
+    if (command->id == COMMAND_SPAWN_BURST) {
+        const int wanted = spawns->backlog + (int)command->numbers[0];
+        spawns->backlog = MIN(wanted, SPHERES_MAX);
+        count_skipped(outbox, wanted - spawns->backlog);
+    } else if (command->id == COMMAND_SPAWN_CLEAR) {
+        spawns->backlog = 0;
+        spheres_end_all(&spawns->spheres, moment->now);
+    } else if (command->id == COMMAND_SPAWN_REMOVE) {
+        const int id = (int)command->numbers[0];
+        if (!spheres_hit(&spawns->spheres, id, moment->now))
+            outbox_refuse(outbox, moment->now, command,
+                          "sphere %d is not alive; use an id from /spawn/new before its /spawn/end",
+                          id);
+    }
+}
+
+static void step(void *self, struct moment *moment, struct outbox *outbox)
+{
+    struct spawns *spawns = self;
+    struct crowd *crowd = &spawns->spheres.crowd;
+    moment->births.count = 0;
+    crowd->effort = 0;
+    if (moment->pulse.withdrawn)
+        spheres_withdraw(&spawns->spheres, moment->pulse.withdrawn_from);
+    spheres_retire(&spawns->spheres, moment, outbox);
+    follow_triggers(spawns, moment, outbox);
+    if (spawns->backlog > 0)
+        spawns->backlog = spawn(spawns, moment, spawns->backlog, moment->from, false, outbox);
+    atomic_store_explicit(&outbox->tally->spheres_alive, crowd->count, memory_order_relaxed);
+}
+
+static void stream(void *self, const struct moment *moment, int64_t frame, struct outbox *outbox)
+{
+    (void)moment;
+    const struct spawns *spawns = self;
+    spheres_stream(&spawns->spheres, frame, outbox);
+}
+
+static void save(const void *self, const struct moment *moment, struct archive *archive)
+{
+    const struct spawns *spawns = self;
+    archive_begin(archive, "spawns");
+    archive_put_random(archive, &spawns->random);
+    archive_put_number(archive, spawns->backlog);
+    archive_put_number(archive, spawns->hits_to_skip);
+    archive_put_number(archive, spawns->count_owed);
+    archive_put_frame(archive, spawns->beat_period_frames > 0 ? spawns->beat_frame : moment->now);
+    archive_put_number(archive, spawns->beat_period_frames);
+
+    archive_begin(archive, "birthplaces");
+    archive_put_number(archive, spawns->birthplaces.last_radius_m);
+    for (int age = spawns->birthplaces.count - 1; age >= 0; age--)
+        for (int axis = 0; axis < AXIS_COUNT; axis++)
+            archive_put_number(archive, birthplaces_ago(&spawns->birthplaces, age)[axis]);
+    spheres_save(&spawns->spheres, archive);
+}
+
+static void load_birthplaces(struct birthplaces *birthplaces, const struct archive *archive)
+{
+    struct record record = {archive};
+    record_next(&record, "birthplaces");
+    const float radius_m = (float)record_number(&record, 0, SPHERE_METRES_MAX, 0);
+    *birthplaces = (struct birthplaces){0};
+    while (record_has_more(&record)) {
+        float place[AXIS_COUNT];
+        for (int axis = 0; axis < AXIS_COUNT; axis++)
+            place[axis] = (float)record_number(&record, -SPHERE_METRES_MAX, SPHERE_METRES_MAX, 0);
+        birthplaces_note(birthplaces, place, radius_m);
+    }
+}
+
+static void load(void *self, struct moment *moment, const struct archive *archive,
+                 struct outbox *outbox)
+{
+    struct spawns *spawns = self;
+    struct record record = {archive};
+    record_next(&record, "spawns");
+    record_random(&record, &spawns->random);
+    spawns->backlog = (int)record_number(&record, 0, SPHERES_MAX, 0);
+    spawns->hits_to_skip = (int)record_number(&record, 0, COUNTER_WRAP, 0);
+    spawns->count_owed = (float)record_number(&record, 0, 1, 0);
+    spawns->beat_frame = record_frame(&record);
+    const double period = record_number(&record, 0, INT32_MAX, 0) * record_rate_ratio(&record);
+    const bool is_a_tempo = period >= moment->hop_frames && period <= 60.0 * moment->rate_hz;
+    spawns->beat_period_frames = is_a_tempo ? period : 0;
+    load_birthplaces(&spawns->birthplaces, archive);
+
+    const struct placement placement = placement_read(moment->settings, moment->rate_hz);
+    crowd_focus(&spawns->spheres.crowd, &placement.box);
+    spheres_load(&spawns->spheres, moment, archive, outbox);
+}
+
+const struct part spawns_part = {.bytes = sizeof(struct spawns),
+                                 .create = create,
+                                 .refresh = refresh,
+                                 .obey = obey,
+                                 .step = step,
+                                 .stream = stream,
+                                 .save = save,
+                                 .load = load};

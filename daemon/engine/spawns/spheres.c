@@ -1,0 +1,291 @@
+#include "engine/spawns/spheres.h"
+
+enum {
+    STREAMED_SLOTS = 16,
+    /* Ids are handed out in runs. There are more runs than seats, so one is always unused. */
+    ID_RUN = COUNTER_WRAP / SPHERES_MAX / 2,
+    /* How much of a loaded crowd is checked for touching: all, unless it is huge and tangled. */
+    LOAD_EFFORT_MAX = 150000,
+};
+
+static bool run_is_in_use(const struct crowd *crowd, int run)
+{
+    for (int seat = -1; crowd_next(crowd, &seat);)
+        if (crowd->ids[seat] / ID_RUN == run)
+            return true;
+    return false;
+}
+
+/* From 1. After the counter wraps, it steps over the ids of any sphere that has lived so long. */
+static int next_id(struct spheres *spheres)
+{
+    int id = (spheres->last_id + 1) % COUNTER_WRAP;
+    while (id % ID_RUN == 0 && run_is_in_use(&spheres->crowd, id / ID_RUN))
+        id = (id + ID_RUN) % COUNTER_WRAP;
+    spheres->last_id = MAX(id, 1);
+    return spheres->last_id;
+}
+
+/* Rounded down, so that no client keeps a sphere past the time for which it was checked. */
+static float seconds_left(const struct crowd *crowd, const struct sphere *sphere, int64_t frame)
+{
+    const double exact = (double)(sphere->end_frame - frame) * crowd->frame_seconds;
+    const float seconds = (float)exact;
+    return seconds > exact * (1 + 1e-12) ? nextafterf(seconds, 0) : seconds;
+}
+
+static struct event event_with_place(const struct crowd *crowd, int seat, enum sent_id sent,
+                                     int64_t frame)
+{
+    struct event event = {.sent = sent, .frame = frame, .numbers = {(float)crowd->ids[seat]}};
+    for (int axis = 0; axis < AXIS_COUNT; axis++)
+        event.numbers[1 + axis] =
+            (float)sphere_coordinate(&crowd->spheres[seat], axis, frame, crowd->frame_seconds);
+    return event;
+}
+
+static void announce(const struct crowd *crowd, int seat, int64_t frame, struct outbox *outbox)
+{
+    const struct sphere *sphere = &crowd->spheres[seat];
+    struct event event = event_with_place(crowd, seat, SENT_SPAWN_NEW, frame);
+    event.timing = sphere->on_beat ? TIMING_ON_BEAT : TIMING_DUE;
+    event.numbers[4] = sphere->radius_m;
+    event.numbers[8] = seconds_left(crowd, sphere, frame);
+    for (int i = 0; i < 3; i++) {
+        event.numbers[5 + i] = sphere->velocity[i];
+        event.numbers[9 + i] = sphere->colour[i];
+    }
+    outbox_emit(outbox, &event);
+}
+
+static void announce_end(const struct crowd *crowd, int seat, int64_t frame, struct outbox *outbox)
+{
+    if (crowd->spheres[seat].hit) {
+        const struct event hit = event_with_place(crowd, seat, SENT_SPAWN_HIT, frame);
+        outbox_emit(outbox, &hit);
+    }
+    OUTBOX_SEND(outbox, SENT_SPAWN_END, frame, (float)crowd->ids[seat]);
+}
+
+static void seat_sphere(struct spheres *spheres, int seat, int id, const struct sphere *sphere)
+{
+    crowd_add(&spheres->crowd, seat, id, sphere);
+    spheres->next_end = MIN(spheres->next_end, sphere->end_frame);
+    spheres->all_ending = false;
+}
+
+int spheres_add(struct spheres *spheres, const struct sphere *sphere, struct outbox *outbox)
+{
+    const int id = next_id(spheres), seat = crowd_empty_seat(&spheres->crowd);
+    seat_sphere(spheres, seat, id, sphere);
+    announce(&spheres->crowd, seat, sphere->birth_frame, outbox);
+    return id;
+}
+
+static void cut_short(struct spheres *spheres, struct sphere *sphere, int64_t frame)
+{
+    frame = MAX(frame, spheres->loaded_frame);
+    sphere->end_frame = CLAMP(frame, sphere->birth_frame, sphere->end_frame);
+    spheres->next_end = MIN(spheres->next_end, sphere->end_frame);
+}
+
+bool spheres_hit(struct spheres *spheres, int id, int64_t frame)
+{
+    const int seat = id > 0 ? crowd_find(&spheres->crowd, id) : -1;
+    if (seat < 0)
+        return false;
+    struct sphere *sphere = &spheres->crowd.spheres[seat];
+    if (sphere->end_sent || sphere->hit)
+        return false;
+    sphere->hit = true;
+    cut_short(spheres, sphere, frame);
+    return true;
+}
+
+void spheres_end_all(struct spheres *spheres, int64_t frame)
+{
+    if (spheres->all_ending)
+        return;
+    spheres->all_ending = true;
+    for (int seat = -1; crowd_next(&spheres->crowd, &seat);)
+        if (!spheres->crowd.spheres[seat].end_sent)
+            cut_short(spheres, &spheres->crowd.spheres[seat], frame);
+}
+
+void spheres_withdraw(struct spheres *spheres, int64_t frame)
+{
+    struct crowd *crowd = &spheres->crowd;
+    for (int seat = -1; crowd_next(crowd, &seat);)
+        if (crowd->spheres[seat].on_beat && crowd->spheres[seat].birth_frame >= frame)
+            crowd_remove(crowd, seat);
+}
+
+void spheres_retire(struct spheres *spheres, const struct moment *moment, struct outbox *outbox)
+{
+    const int64_t hop_end = moment->now + moment->hop_frames;
+    if (spheres->next_end >= hop_end)
+        return;
+    struct crowd *crowd = &spheres->crowd;
+    spheres->next_end = INT64_MAX;
+    for (int seat = -1; crowd_next(crowd, &seat);) {
+        struct sphere *sphere = &crowd->spheres[seat];
+        if (sphere->end_sent) {
+            crowd_remove(crowd, seat);
+            continue;
+        }
+        spheres->next_end = MIN(spheres->next_end, sphere->end_frame);
+        if (sphere->end_frame < hop_end) {
+            announce_end(crowd, seat, MAX(sphere->end_frame, moment->now), outbox);
+            sphere->end_sent = true;
+        }
+    }
+}
+
+static bool is_newer(const struct crowd *crowd, int seat, int other)
+{
+    const int ahead = (crowd->ids[seat] - crowd->ids[other] + COUNTER_WRAP) % COUNTER_WRAP;
+    return ahead < COUNTER_WRAP / 2;
+}
+
+/* A sphere's slot follows from its id, and the newest living claimant has it; -1 for none. */
+static void fill_slots(const struct crowd *crowd, int64_t frame, int seats[STREAMED_SLOTS])
+{
+    for (int slot = 0; slot < STREAMED_SLOTS; slot++)
+        seats[slot] = -1;
+    for (int seat = -1; crowd_next(crowd, &seat);) {
+        const struct sphere *sphere = &crowd->spheres[seat];
+        int *holder = &seats[(crowd->ids[seat] - 1) % STREAMED_SLOTS];
+        if (sphere->birth_frame <= frame && frame < sphere->end_frame &&
+            (*holder < 0 || is_newer(crowd, seat, *holder)))
+            *holder = seat;
+    }
+}
+
+void spheres_stream(const struct spheres *spheres, int64_t frame, struct outbox *outbox)
+{
+    enum { ID, PLACE, RADIUS = PLACE + AXIS_COUNT, LIFE, COLOUR, LIST_COUNT = COLOUR + 3 };
+    static const enum sent_id streams[LIST_COUNT] = {
+        SENT_SPAWN_SLOT_ID,  SENT_SPAWN_SLOT_X,      SENT_SPAWN_SLOT_Y,
+        SENT_SPAWN_SLOT_Z,   SENT_SPAWN_SLOT_RADIUS, SENT_SPAWN_SLOT_LIFE,
+        SENT_SPAWN_SLOT_RED, SENT_SPAWN_SLOT_GREEN,  SENT_SPAWN_SLOT_BLUE};
+    const struct crowd *crowd = &spheres->crowd;
+    int seats[STREAMED_SLOTS];
+    fill_slots(crowd, frame, seats);
+
+    float lists[LIST_COUNT][STREAMED_SLOTS] = {0};
+    for (int slot = 0; slot < STREAMED_SLOTS; slot++) {
+        if (seats[slot] < 0)
+            continue;
+        const struct sphere *sphere = &crowd->spheres[seats[slot]];
+        lists[ID][slot] = (float)crowd->ids[seats[slot]];
+        lists[RADIUS][slot] = sphere->radius_m;
+        lists[LIFE][slot] =
+            (float)(sphere->end_frame - frame) / (float)(sphere->end_frame - sphere->birth_frame);
+        for (int i = 0; i < 3; i++) {
+            lists[PLACE + i][slot] =
+                (float)sphere_coordinate(sphere, i, frame, crowd->frame_seconds);
+            lists[COLOUR + i][slot] = sphere->colour[i];
+        }
+    }
+    struct event event = {.frame = frame};
+    for (int list = 0; list < LIST_COUNT; list++) {
+        event.sent = streams[list];
+        for (int slot = 0; slot < STREAMED_SLOTS; slot++)
+            event.numbers[slot] = lists[list][slot];
+        outbox_emit(outbox, &event);
+    }
+}
+
+static void put_three(struct archive *archive, const float numbers[3])
+{
+    for (int i = 0; i < 3; i++)
+        archive_put_number(archive, numbers[i]);
+}
+
+static void read_three(struct record *record, double min, double max, float numbers[3])
+{
+    for (int i = 0; i < 3; i++)
+        numbers[i] = (float)record_number(record, min, max, 0);
+}
+
+/* Seats are saved too, since the effort of a search depends on them. */
+void spheres_save(const struct spheres *spheres, struct archive *archive)
+{
+    const struct crowd *crowd = &spheres->crowd;
+    archive_begin(archive, "spheres");
+    archive_put_number(archive, spheres->last_id);
+    for (int seat = -1; crowd_next(crowd, &seat);) {
+        const struct sphere *sphere = &crowd->spheres[seat];
+        if (sphere->end_sent)
+            continue;
+        archive_begin(archive, "sphere");
+        archive_put_number(archive, crowd->ids[seat]);
+        archive_put_number(archive, seat);
+        archive_put_frame(archive, sphere->birth_frame);
+        archive_put_frame(archive, sphere->end_frame);
+        put_three(archive, sphere->place);
+        archive_put_number(archive, sphere->radius_m);
+        put_three(archive, sphere->velocity);
+        put_three(archive, sphere->colour);
+        archive_put_number(archive, sphere->on_beat);
+    }
+}
+
+static struct sphere read_sphere(struct record *record, const struct moment *moment)
+{
+    const int64_t longest = moment_frames(moment, SPHERE_SECONDS_MAX);
+    const int64_t birth_frame = record_frame(record);
+    const int64_t end_frame = record_frame(record);
+    struct sphere sphere = {
+        .birth_frame = CLAMP(birth_frame, moment->now - longest, moment->now + moment->rate_hz),
+        .end_frame = MIN(end_frame, moment->now + longest)};
+    read_three(record, -SPHERE_METRES_MAX, SPHERE_METRES_MAX, sphere.place);
+    sphere.radius_m = (float)record_number(record, 0, SPHERE_METRES_MAX, 0);
+    read_three(record, -SPHERE_SPEED_MAX, SPHERE_SPEED_MAX, sphere.velocity);
+    read_three(record, 0, 1, sphere.colour);
+    sphere.on_beat = record_number(record, 0, 1, 0) > 0;
+    sphere.hull_m = sphere_hull_m(&sphere);
+    return sphere;
+}
+
+/* Ends every sphere and empties the crowd. A birth that has been sent cannot be called back, so
+ * this waits for the last of them; it returns the frame from which clients see none. */
+static int64_t vacate(struct crowd *crowd, int64_t earliest, struct outbox *outbox)
+{
+    int64_t frame = earliest;
+    for (int seat = -1; crowd_next(crowd, &seat);) {
+        const struct sphere *sphere = &crowd->spheres[seat];
+        frame = MAX(frame, sphere->end_sent ? sphere->end_frame : sphere->birth_frame);
+    }
+    for (int seat = -1; crowd_next(crowd, &seat);) {
+        const struct sphere *sphere = &crowd->spheres[seat];
+        if (!sphere->end_sent)
+            announce_end(crowd, seat, CLAMP(sphere->end_frame, earliest, frame), outbox);
+        crowd_remove(crowd, seat);
+    }
+    return frame;
+}
+
+void spheres_load(struct spheres *spheres, const struct moment *moment,
+                  const struct archive *archive, struct outbox *outbox)
+{
+    struct crowd *crowd = &spheres->crowd;
+    spheres->loaded_frame = vacate(crowd, MAX(moment->now, spheres->loaded_frame), outbox);
+    struct record record = {archive};
+    record_next(&record, "spheres");
+    spheres->last_id = (int)record_number(&record, 0, COUNTER_WRAP - 1, 0);
+
+    crowd->effort = 0;
+    for (record = (struct record){archive}; record_next(&record, "sphere");) {
+        const int id = (int)record_number(&record, 1, COUNTER_WRAP - 1, 1);
+        const int seat = (int)record_number(&record, 0, SPHERES_MAX - 1, 0);
+        struct sphere sphere = read_sphere(&record, moment);
+        const int64_t frame = MAX(sphere.birth_frame, spheres->loaded_frame);
+        sphere.on_beat &= frame == sphere.birth_frame;
+        if (crowd->ids[seat] || sphere.end_frame <= frame ||
+            (crowd->effort < LOAD_EFFORT_MAX && !crowd_has_room(crowd, &sphere, 0)))
+            continue;
+        seat_sphere(spheres, seat, id, &sphere);
+        announce(crowd, seat, frame, outbox);
+    }
+}
