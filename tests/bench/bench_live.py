@@ -1,5 +1,6 @@
-"""The live daemon under a private dummy JACK server: its callback, its timing, and what it costs when idle."""
+"""The live daemon under a private dummy JACK server: its callback, its timing, what it costs when idle, and outages."""
 import re
+import signal
 import time
 from pathlib import Path
 
@@ -110,7 +111,26 @@ def idle(product, jack):
         yield Figure(f"Start to first answer, {what}", f"{np.median([seconds_to_answer(product, config) for _ in range(5)]):.2f} s")
 
 
+def outages(product, jack):
+    daemon = jack.daemon(settings={"/clock/source": "fixed", "/clock/bpm": 400})
+    listener, waits = product.endpoint(daemon), []
+    listener.subscribe("/beat/tick")
+    for rate in (48000, 44100, 96000, 48000, 48000):
+        jack.process.kill()
+        jack.process.wait()
+        listener.collect(1)
+        began = time.monotonic()
+        jack.start(rate)
+        waits.append(listener.expect("/beat/tick").times[0] - began)
+    yield Figure("From the start of a killed JACK server to the next beat", f"median {np.median(waits):.2f} s, longest of five {max(waits):.2f} s (must 3)")
+    jack.process.send_signal(signal.SIGSTOP)
+    began = time.monotonic()
+    daemon.stop()
+    yield Figure("From SIGTERM to the exit, with a frozen server", f"{time.monotonic() - began:.2f} s (must 3)")
+    jack.process.send_signal(signal.SIGCONT)
+
+
 def measure(product):
-    for stage, *arguments in ((callback_load,), (timing, 128), (timing, 1024), (idle,)):
+    for stage, *arguments in ((callback_load,), (timing, 128), (timing, 1024), (idle,), (outages,)):
         with JackServer(product) as jack:
             yield from stage(product, jack, *arguments)

@@ -172,7 +172,7 @@ def test_monitor_draws_the_world_at_any_size(product, jack):
 
 
 @pytest.mark.parametrize("end, status", [(b"q", 0), (b"\x03", 0), (signal.SIGTERM, 0), (signal.SIGHUP, 0),
-                                         (signal.SIGUSR1, -signal.SIGUSR1)])
+                                         pytest.param(signal.SIGUSR1, -signal.SIGUSR1, marks=pytest.mark.unsanitized)])
 def test_monitor_gives_the_terminal_back(product, end, status):
     daemon = product.daemon()
     with Terminal(product, daemon) as terminal:
