@@ -202,10 +202,12 @@ static void greet(struct bridge *bridge)
     struct peer shown = options->bound;
     struct problem problem;
     char where[PEER_TEXT_SIZE];
-    if (!text_file_read(&bridge->three, options->three_path, THREE_BYTES_MAX, &problem))
+    if (!text_file_read(&bridge->three, options->three_path, THREE_BYTES_MAX, &problem)) {
+        bridge->three.size = 0;
         notice(NOTICE_WARNING,
                "%s; the viewer draws no world until you install libjs-three or give --three",
                problem.text);
+    }
     if (!peer_is_loopback(&shown) && !options->gate.viewers.count &&
         !options->gate.controllers.count)
         notice(NOTICE_WARNING, "only loopback is let in; name other hosts with --allow-view or "

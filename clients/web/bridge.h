@@ -22,7 +22,7 @@ struct session;
 struct bridge {
     const struct web_options *options;
     char name[SERVICE_NAME_SIZE];
-    struct text_file three; /* with no bytes if it could not be read */
+    struct text_file three; /* empty if it could not be read */
     struct mirror mirror;
     struct session *sessions[SESSIONS_MAX];
     int session_count;

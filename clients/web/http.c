@@ -23,13 +23,13 @@ struct answer {
     char *owned;
 };
 
-/* No other site may frame the viewer or read an answer, and the viewer loads nothing foreign. */
+/* No other site may frame the viewer or read an answer. index.html says what the viewer loads. */
 static const char *const fixed_headers[][2] = {
     {"cache-control:", "no-store"},
     {"vary:", "Accept"},
     {"x-content-type-options:", "nosniff"},
     {"cross-origin-resource-policy:", "same-origin"},
-    {"content-security-policy:", "default-src 'self'; base-uri 'none'; frame-ancestors 'none'"},
+    {"content-security-policy:", "base-uri 'none'; frame-ancestors 'none'"},
 };
 
 /* NULL if there is no such header. One that is too long reads as empty. */
@@ -96,7 +96,8 @@ static const char *type_of(const char *path)
 
 static struct answer answer_file(const struct bridge *bridge, const char *path)
 {
-    if (strcmp(path, "/three.js") == 0 && bridge->three.bytes)
+    /* A missing three.js is served as an empty one, since the viewer reloads when a file fails. */
+    if (strcmp(path, "/three.js") == 0)
         return (struct answer){HTTP_STATUS_OK, type_of(path), bridge->three.bytes,
                                bridge->three.size};
     for (const struct asset *asset = assets; asset->path; asset++)

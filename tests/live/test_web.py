@@ -142,7 +142,8 @@ def test_the_viewer_is_served(product, bridge):
     own = Bridge(product, unused_port(), "--three", product.text_file("var THREE;"))
     assert own.request("/three.js").body == b"var THREE;"
     without = Bridge(product, unused_port(), "--three", product.new_path())
-    assert without.request("/three.js").status == 404 and "libjs-three" in without.process.output
+    empty = without.request("/three.js")
+    assert (empty.status, empty.body) == (200, b"") and "libjs-three" in without.process.output
 
 
 def test_listen_and_ignore(bridge, daemon):
