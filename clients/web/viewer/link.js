@@ -35,7 +35,8 @@ function methodsOf(node) {
 
 /**
  * Besides addresses, `on` takes: "state"; "tree" when `methods` has changed; "opened" when the
- * daemon has sent its state anew; and "refused", with the address and the reason.
+ * daemon has sent its state anew, with the page's seconds at which it began to, before which all is
+ * out of date; and "refused", with the address and the reason.
  */
 export class Link {
     /** @param {string} prefixes what to subscribe to, with commas between */
@@ -52,11 +53,16 @@ export class Link {
         /** @type {Map<string, number>} */
         this.sentAtMs = new Map();
         this.treeText = "";
+        /** Answers can overtake each other, so only that to the latest counts. */
+        this.treeFetches = 0;
         this.treeOwed = false;
         this.silentTicks = 0;
         this.streamlessTicks = 0;
         this.socket = this.connect();
-        this.on("/done", ([address]) => address === "/subscribe" && this.emit("opened"));
+        // The state opens with the parameters, this one among them, and goes on to scenes and spheres.
+        let openingSeconds = 0;
+        this.on("/seed/world", () => openingSeconds = performance.now() / 1000);
+        this.on("/done", ([address]) => address === "/subscribe" && this.emit("opened", [openingSeconds]));
         this.on("/day/phase", () => this.streamlessTicks = 0);
         this.on("/fail", args => this.noteRefusal(args));
         setInterval(() => this.tick(), TICK_MS);
@@ -142,12 +148,13 @@ export class Link {
     }
 
     async fetchTree() {
+        const turn = ++this.treeFetches;
         this.treeOwed = false;
         try {
             const response = await fetch(".", { headers: { Accept: "application/json" } });
             const methods = methodsOf(await response.json());
             const text = JSON.stringify(methods, (key, value) => key === "VALUE" ? undefined : value);
-            if (text === this.treeText)
+            if (text === this.treeText || turn !== this.treeFetches)
                 return;
             this.treeText = text;
             this.methods = new Map(methods.map(method => [method.FULL_PATH, method]));

@@ -63,7 +63,10 @@ export class PlayPage {
         this.controls = [];
         /** @type {HTMLElement[]} */
         this.scenes = [];
+        this.scene = { name: "", heardSeconds: 0 };
         link.on("tree", () => this.build());
+        link.on("/scene/change", ([name]) => this.scene = { name, heardSeconds: performance.now() / 1000 });
+        link.on("opened", ([since]) => this.scene.name = this.scene.heardSeconds < since ? "" : this.scene.name);
         link.on("/clip/start", ([pool, file]) => {
             this.clips.prepend(html("li", {}, html("b", {}, pool), file));
             [...this.clips.children].slice(CLIPS_SHOWN).forEach(item => item.remove());
@@ -106,7 +109,7 @@ export class PlayPage {
         });
         return [html("h3", {}, "This screen"),
             html("label", { class: "control" }, html("span", { class: "label" }, "Picture"), quality),
-            html("label", { class: "control" }, html("span", { class: "label" }, "Dye with the palette"), palette)];
+            html("label", { class: "control dye" }, html("span", { class: "label" }, "Dye with the palette"), palette)];
     }
 
     /** @param {Record<string, string>} labels for each address */
@@ -135,7 +138,7 @@ export class PlayPage {
     }
 
     refresh() {
-        const [current] = this.link.values.get("/scene/change") || [];
+        const current = this.scene.name;
         this.meters.refresh();
         this.controls.forEach(control => control.refresh());
         this.scenes.forEach(scene => scene.setAttribute("aria-pressed", String(scene.textContent === current)));

@@ -112,6 +112,7 @@ export class Spheres {
     }
 
     /** @param {number[]} args of /spawn/new */
+        link.on("opened", ([since]) => this.living.forEach(({ born }, id) => born < since && this.living.delete(id)));
     add([id, x, y, z, radius, vx, vy, vz, seconds, ...colour]) {
         const born = performance.now() / 1000;
         this.living.set(id, {
