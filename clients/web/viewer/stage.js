@@ -4,20 +4,10 @@ import { Chunks } from "./chunks.js";
 import { Land } from "./land.js";
 import { DEGREE, TURN, blend, clamp, wrap } from "./numbers.js";
 import { Pose } from "./pose.js";
+import { Quality } from "./quality.js";
 import { LAYER, SHADOW_MAP_SIDE, makeUniforms } from "./shading.js";
 import { FARTHEST_REACHES, Sky, daylightAt } from "./sky.js";
 import { Spheres } from "./spheres.js";
-
-/** From best to cheapest. `pixels` is the most that are drawn. */
-const QUALITIES = [
-    { name: "high", pixels: 3840 * 2160, shadows: true, mirrors: true, tufts: true },
-    { name: "medium", pixels: 1600 * 900, shadows: true, mirrors: false, tufts: true },
-    { name: "low", pixels: 960 * 540, shadows: false, mirrors: false, tufts: false },
-];
-
-/** Automatic quality steps down when frames have been slower than this for so long. */
-const SLOW_FRAME_SECONDS = 1 / 24;
-const SLOW_FOR_SECONDS = 4;
 
 /** The angle that the screen's diagonal spans, so that a tall screen sees as much as a wide one. */
 const DIAGONAL_DEGREES = 86;
@@ -58,8 +48,7 @@ export class Stage {
             new THREE.DepthTexture(SHADOW_MAP_SIDE, SHADOW_MAP_SIDE, THREE.UnsignedIntType);
         this.mirrorTarget = new THREE.WebGLRenderTarget(1, 1);
         this.hasDepthTextures = Boolean(this.renderer.extensions.get("WEBGL_depth_texture"));
-        this.automaticStep = 0;
-        this.slowSeconds = 0;
+        this.quality = new Quality();
         /** Where the sun's camera looks, in metres from the world's origin. */
         this.shadowAnchor = new THREE.Vector3();
     }
@@ -68,17 +57,6 @@ export class Stage {
     set(values) {
         for (const [name, value] of Object.entries(values))
             this.uniforms[name].value = value;
-    }
-
-    /** @param {number} elapsedSeconds */
-    chooseQuality(elapsedSeconds) {
-        const slow = elapsedSeconds > Math.max(SLOW_FRAME_SECONDS, 1.5 / this.settings.fps);
-        this.slowSeconds = Math.max(this.slowSeconds + Math.min(elapsedSeconds, 0.5) * (slow ? 1 : -1), 0);
-        if (this.slowSeconds > SLOW_FOR_SECONDS) {
-            this.automaticStep = Math.min(this.automaticStep + 1, QUALITIES.length - 1);
-            this.slowSeconds = 0;
-        }
-        return QUALITIES.find(({ name }) => name === this.settings.quality) || QUALITIES[this.automaticStep];
     }
 
     /** @param {number} pixelsMax */
@@ -189,7 +167,7 @@ export class Stage {
         const { link } = this, position = link.values.get("/terrain/position");
         if (!position || !link.number("/terrain/size") || !link.number("/mesh/view"))
             return;
-        const quality = this.chooseQuality(elapsedSeconds);
+        const quality = this.quality.choose(this.settings, elapsedSeconds);
         this.pose.follow(position, elapsedSeconds);
         this.readWorld(seconds, elapsedSeconds);
         this.fit(quality.pixels);
