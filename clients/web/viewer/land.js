@@ -50,9 +50,10 @@ const SEA = {
         }`,
     fragment: `${WATER}
         void main() {
+            float depthPerPixel = fwidth(depth);
             if (depth < -0.002)
                 discard;
-            gl_FragColor = vec4(water(place, max(depth, 0.0)), 1.0);
+            gl_FragColor = vec4(water(place, max(depth, 0.0), depthPerPixel), 1.0);
         }`,
 };
 

@@ -182,7 +182,7 @@ vec2 swell(vec2 metres) {
     return sin(seconds * vec2(0.9, 0.7) + 6.283 * vec2(hash(cell), hash(cell + 11.0)));
 }
 
-vec3 water(vec3 place, float depth) {
+vec3 water(vec3 place, float depth, float depthPerPixel) {
     vec3 ray = normalize(place);
     float far = length(place);
     vec2 metres = place.xz + travel;
@@ -207,6 +207,8 @@ vec3 water(vec3 place, float depth) {
     float lapping = 0.5 + 0.5 * sin(seconds * 0.8 + 0.05 * (metres.x + metres.y));
     float foam = 1.0 - smoothstep(0.0, 0.004, depth - 0.01 - 0.014 * lapping);
     foam += 0.35 * smoothstep(0.86, 0.95, sin(depth * 85.0 + seconds * 0.8)) * fade(0.2, 0.02, depth);
+    // Foam that is narrower than a pixel would show as dots.
+    foam *= fade(0.018, 0.004, depthPerPixel);
     colour = mix(colour, illuminate(vec3(0.97), vec3(0.0, 1.0, 0.0), sunlit), min(foam, 1.0) * 0.8);
     float span = reach * chunkSize;
     return mix(colour, haze(ray), 0.9 * far / (far + 3.5 * span));

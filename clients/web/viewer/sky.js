@@ -54,7 +54,7 @@ const DOME = {
         void main() {
             vec3 ray = normalize(towards), colour;
             if (seaLevel > 0.0 && ray.y < -0.0001) {
-                colour = water(ray * min(seaY(), -0.1) / ray.y, 1.0);
+                colour = water(ray * min(seaY(), -0.1) / ray.y, 1.0, 0.0);
             } else {
                 float sun = fade(0.036, 0.034, distance(ray, toSun)) * smoothstep(0.0, 0.01, ray.y);
                 colour = brighten(skyAlong(ray), sun * min(1.6 * light * sqrt(horizon), 1.0));

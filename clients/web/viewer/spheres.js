@@ -45,7 +45,10 @@ const HALO = {
         void main() {
             across = position.xy * 3.2;
             colour = own;
-            gl_Position = projectionMatrix * (viewMatrix * vec4(centre.xyz, 1.0) + vec4(across * centre.w, 0.0, 0.0));
+            // It faces the eye. Parallel to the screen, it would cut through a sphere that is off to one side.
+            vec3 seen = (viewMatrix * vec4(centre.xyz, 1.0)).xyz;
+            vec3 right = normalize(vec3(-seen.z, 0.0, seen.x)), up = cross(right, normalize(seen));
+            gl_Position = projectionMatrix * vec4(seen + (right * across.x + up * across.y) * centre.w, 1.0);
         }`,
     fragment: `
         void main() {
@@ -109,10 +112,10 @@ export class Spheres {
                 makeMaterial(uniforms, FIREFLY, glowing), LAYER.seen));
         link.on("/spawn/new", args => this.add(args));
         link.on("/spawn/end", ([id]) => this.living.delete(id));
+        link.on("opened", ([since]) => this.living.forEach(({ born }, id) => born < since && this.living.delete(id)));
     }
 
     /** @param {number[]} args of /spawn/new */
-        link.on("opened", ([since]) => this.living.forEach(({ born }, id) => born < since && this.living.delete(id)));
     add([id, x, y, z, radius, vx, vy, vz, seconds, ...colour]) {
         const born = performance.now() / 1000;
         this.living.set(id, {
