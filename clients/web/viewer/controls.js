@@ -155,6 +155,8 @@ function commandWidget(method, link) {
         if (meant && fields.every(field => field.reportValidity()))
             link.send(address, ...fields.map(field => field.type === "number" ? Number(field.value) : field.value));
     };
+    for (const field of fields.filter(each => each instanceof HTMLInputElement))
+        field.addEventListener("keydown", event => /** @type {KeyboardEvent} */ (event).key === "Enter" && send());
     return { nodes: [...fields, button("Send", send)], show: () => undefined };
 }
 
