@@ -4,20 +4,34 @@ import shutil
 import numpy as np
 import pytest
 
-from support.browser import Browser
-from support.product import unused_port, wait_for
+from support import music
+from support.browser import GUEST_SUBNET, Browser
+from support.namespace import ip, make_lan
+from support.product import unused_port
 from support.web import Bridge, needs_bridge
 
 pytestmark = [needs_bridge, pytest.mark.slow]
 
-SMALL_PICTURE = "quality=low&fps=3"
+SMALL_PICTURE = "quality=low&fps=4"
 NO_PICTURE = "quality=off&fps=10"
+FEW_FRAMES = {"/osc/rate": 15}
 
 # A small, bare world at noon that stands still and follows its parameters at once.
-STILL_WORLD = {"/terrain/speed": 0, "/terrain/points": 128, "/terrain/plants": 0, "/mesh/view": 2, "/day/source": "manual",
-               "/day/hour": 12, "/layer/source": "manual", "/layer/manual": 7, "/layer/tween": 0, "/palette/blend": 0,
-               "/height/override": 1, "/bird/activity": 0}
+STILL_WORLD = {**FEW_FRAMES, "/terrain/speed": 0, "/terrain/points": 128, "/terrain/plants": 0, "/mesh/view": 2,
+               "/day/source": "manual", "/day/hour": 12, "/layer/source": "manual", "/layer/manual": 7, "/layer/tween": 0,
+               "/palette/blend": 0, "/height/override": 1, "/bird/activity": 0}
 PLAIN_AIR = {"/palette/fixed_light": "#ffffff", **{f"/palette/fixed_{word}": "#404040" for word in ("sky", "horizon", "fog")}}
+RED_LAND = {**STILL_WORLD, **PLAIN_AIR, "/palette/fixed_gradient": "#ff0000"}
+
+# A burst puts a red sphere in the middle of the picture, where it stays.
+STILL_SPHERE = {**{f"/spawn/box_{word}": 0 for word in ("width", "height", "depth")}, "/spawn/box_z": 8, "/spawn/box_y": 1,
+                "/spawn/radius_min": 1.4, "/spawn/speed_min": 0, "/spawn/speed_max": 0, "/spawn/lifetime": 600,
+                "/palette/colours": "#ff0000 #ff0000 #ff0000"}
+
+RED, GREEN, BLUE = range(3)
+
+# Parts of `Browser.pixels()`. The camera looks a little up, so the horizon lies below the middle.
+TOP, ABOVE_HORIZON, FOREGROUND, MIDDLE = np.s_[:4], np.s_[:30], np.s_[42:], np.s_[22:28, 45:51]
 
 
 @pytest.fixture(scope="module")
@@ -30,65 +44,127 @@ def chromium(tmp_path_factory):
 @pytest.fixture
 def browser(chromium):
     yield chromium
-    errors = [error for error in chromium.errors() if "net::ERR_" not in error]
     chromium.driver.get("about:blank")
-    assert errors == []
+    assert [error for error in chromium.errors() if "net::ERR_" not in error] == []
+
+
+@pytest.fixture
+def guest():
+    """An address of this machine that is not loopback."""
+    make_lan("guest", GUEST_SUBNET)
+    yield f"{GUEST_SUBNET}.1"
+    ip("link delete guest")
+
+
+def led_by(pixels, channel):
+    """Where one channel clearly leads. In the plain air, none does."""
+    return pixels[..., channel] > np.delete(pixels, channel, -1).max(-1) + 15
 
 
 def share_of(pixels, channel):
-    """The share of pixels in which one channel clearly leads."""
-    return np.mean(pixels[..., channel] > np.delete(pixels, channel, -1).max(-1) + 25)
+    return np.mean(led_by(pixels, channel))
+
+
+def await_share(browser, part, channel, test, what):
+    browser.wait(lambda: test(share_of(browser.pixels()[part], channel)), what)
+
+
+def open_world(browser, bridge, settings=SMALL_PICTURE, width=192, height=108):
+    browser.open(bridge, f"clean&{settings}", width, height)
+    browser.find("#world[aria-busy=false]")
 
 
 def control(address, part):
-    return f"section:not([hidden]) [data-address='{address}'] {part}"
+    return f"[data-address='{address}'] {part}"
 
 
 def test_pixels_follow_height_and_palette(product, jack, browser):
-    daemon = jack.daemon(settings={**STILL_WORLD, **PLAIN_AIR, "/palette/fixed_gradient": "#ff0000", "/height/manual": 0},
-                         seed=8)
-    bridge = Bridge(product, daemon.port)
-    browser.open(bridge, f"clean&{SMALL_PICTURE}", 320, 180)
-    browser.find("#world[aria-busy=false]")
-    assert not any(node.is_displayed() for node in browser.all("h1, nav, aside, #glance"))
-    above, below = slice(0, 26), slice(40, None)
+    daemon = jack.daemon(settings={**RED_LAND, "/height/manual": 0}, seed=8)
+    send = daemon.client.send
+    open_world(browser, Bridge(product, daemon.port))
     flat = browser.pixels()
-    assert share_of(flat[above], 0) == 0 and share_of(flat[below], 0) > 0.9
+    assert share_of(flat[ABOVE_HORIZON], RED) == 0 and share_of(flat[FOREGROUND], RED) > 0.9
+    send("/height/manual", 0.5)
+    await_share(browser, ABOVE_HORIZON, RED, lambda share: share > 0.01, "hills")
+    hills = share_of(browser.pixels()[ABOVE_HORIZON], RED)
+    send("/height/manual", 1)
+    await_share(browser, ABOVE_HORIZON, RED, lambda share: share > 2 * hills, "mountains")
 
-    def skyline_share(height):
-        daemon.client.send("/height/manual", height)
-        bridge.await_value("/terrain/height", [pytest.approx(height, abs=1e-3)])
-        browser.pixels()
-        return np.mean(np.abs(browser.pixels() - flat)[above].max(-1) > 25)
+    # With no peak the chunks stay flat, so all that stands above the horizon is the backdrop.
+    send("/terrain/peak", 0)
+    send("/height/manual", 0)
+    await_share(browser, ABOVE_HORIZON, RED, lambda share: share == 0, "flat land")
+    send("/height/manual", 1)
+    await_share(browser, ABOVE_HORIZON, RED, lambda share: share > 0.01, "the backdrop")
 
-    assert 0.01 < skyline_share(0.5) < skyline_share(1.0) - 0.05
+    send("/palette/fixed_gradient", "#0000ff")
+    await_share(browser, FOREGROUND, BLUE, lambda share: share > 0.9, "blue land")
+    browser.driver.execute_script("location.hash += '&palette=0'")
+    await_share(browser, FOREGROUND, BLUE, lambda share: share < 0.1, "the biomes' own colours")
+    assert share_of(browser.pixels()[TOP], GREEN) == 0
+    send("/palette/fixed_sky", "#00ff00")
+    await_share(browser, TOP, GREEN, lambda share: share > 0.5, "a green sky")
+    by_day = browser.pixels()[FOREGROUND].mean()
+    send("/palette/fixed_light", "#202020")
+    browser.wait(lambda: browser.pixels()[FOREGROUND].mean() < 0.6 * by_day, "dim light")
 
-    daemon.client.send("/palette/fixed_gradient", "#00ff00")
-    wait_for(lambda: share_of(browser.pixels()[below], 1) > 0.9, "green land")
-    assert share_of(browser.pixels()[:4], 2) == 0
-    daemon.client.send("/palette/fixed_sky", "#0000ff")
-    wait_for(lambda: share_of(browser.pixels()[:4], 2) > 0.5, "a blue sky")
+
+def test_the_land_scrolls_without_a_seam(product, jack, browser):
+    daemon = jack.daemon(settings={**RED_LAND, "/terrain/size": 50, "/terrain/peak": 20, "/camera/altitude": 30,
+                                   "/mesh/view": 3, "/terrain/points": 64})
+    bridge = Bridge(product, daemon.port)
+    open_world(browser, bridge, width=160, height=160)
+    world = browser.find("#world")
+    assert share_of(browser.pixels()[TOP], RED) == 0
+    for _ in range(2):
+        browser.hand().move_to_element_with_offset(world, 0, 75).click_and_hold().move_by_offset(0, -150).release().perform()
+    await_share(browser, TOP, RED, lambda share: share == 1, "the view from above")
+
+    # A gap would show the air, which is grey.
+    daemon.client.send("/terrain/speed", 20)
+    frames = []
+    while bridge.value("/terrain/position")[1] < 2 or len(frames) < 3:
+        frames.append(browser.pixels(160, 160))
+        assert share_of(frames[-1], RED) == 1
+    assert np.abs(frames[-1] - frames[0]).mean() > 1
+    browser.hand().double_click(world).perform()
+    await_share(browser, TOP, RED, lambda share: share == 0, "the view ahead")
 
 
 def test_the_island_has_sea_plants_and_spheres(product, jack, browser):
-    box = {f"/spawn/box_{word}": 0 for word in ("width", "height", "depth")}
     daemon = jack.daemon(settings={
-        **STILL_WORLD, **PLAIN_AIR, **box, "/terrain/shape": "island", "/island/radius": 1, "/camera/z": -1.9,
-        "/camera/eye_height": 25, "/terrain/plants": 30, "/palette/fixed_gradient": "#00ff00",
-        "/palette/colours": "#ff0000 #ff0000 #ff0000", "/spawn/box_z": 8, "/spawn/box_y": 1, "/spawn/radius_min": 1.4,
-        "/spawn/speed_min": 0, "/spawn/speed_max": 0, "/spawn/lifetime": 600}, seed=3)
-    browser.open(Bridge(product, daemon.port), "clean&quality=high&fps=1", 240, 135)
-    browser.find("#world[aria-busy=false]")
+        **STILL_WORLD, **PLAIN_AIR, **STILL_SPHERE, "/terrain/shape": "island", "/island/radius": 1, "/camera/z": -1.9,
+        "/camera/eye_height": 25, "/terrain/plants": 30, "/palette/fixed_gradient": "#00ff00"}, seed=3)
+    open_world(browser, Bridge(product, daemon.port), "quality=high&fps=1")
     wooded = browser.pixels()
-    assert share_of(wooded[-4:], 2) > 0.5 and share_of(wooded[20:40], 1) > 0.05
+    red, green, blue = np.moveaxis(wooded[-4:], -1, 0)
+    assert np.mean((blue > green) & (blue > red + 25)) > 0.9, "the sea"
+    assert share_of(wooded[20:40], GREEN) > 0.05 and share_of(wooded[MIDDLE], RED) < 0.5
     daemon.client.send("/terrain/plants", 0)
-    wait_for(lambda: np.mean((browser.pixels() - wooded)[20:34, :, 1] > 25) > 0.005, "the trees to go")
-    middle = (slice(22, 28), slice(45, 51))
-    assert share_of(wooded[middle], 0) < 0.5
+    land = led_by(wooded, GREEN)
+    browser.wait(lambda: np.sum((browser.pixels() - wooded)[land, GREEN] > 25) > 5, "the dark trees to go")
     daemon.client.send("/spawn/burst", 1)
-    wait_for(lambda: share_of(browser.pixels()[middle], 0) > 0.9, "the sphere")
+    await_share(browser, MIDDLE, RED, lambda share: share > 0.9, "the sphere")
     daemon.client.send("/spawn/clear")
-    wait_for(lambda: share_of(browser.pixels()[middle], 0) < 0.5, "the sphere to go")
+    await_share(browser, MIDDLE, RED, lambda share: share < 0.5, "the sphere to go")
+
+
+def test_a_restart_leaves_no_sphere_and_no_scene_behind(product, jack, browser):
+    setup = {"port": unused_port(), "config": "[scene calm]\n/day/length = 99\n", "settings": {
+        **STILL_WORLD, **PLAIN_AIR, **STILL_SPHERE, "/mesh/view": 1, "/height/manual": 0, "/palette/fixed_gradient": "#00ff00"}}
+    daemon = jack.daemon(**setup)
+    bridge = Bridge(product, daemon.port)
+    bridge.await_value("/scene/calm/follows", [1])
+    daemon.client.send("/spawn/burst", 1)
+    daemon.client.send("/scene/load", "calm")
+    bridge.await_value("/scene/change", ["calm", 2])
+    browser.open(bridge, f"tab=play&{SMALL_PICTURE}", 240, 135)
+    await_share(browser, MIDDLE, RED, lambda share: share > 0.9, "the sphere")
+    browser.find(".scenes [aria-pressed=true]")
+    daemon.stop()
+    jack.daemon(**setup)
+    await_share(browser, MIDDLE, RED, lambda share: share == 0, "the sphere to go")
+    browser.find(".scenes [aria-pressed=false]")
 
 
 def test_a_chunk_with_a_hole_is_asked_for_again(product, jack, browser):
@@ -106,45 +182,101 @@ def test_a_chunk_with_a_hole_is_asked_for_again(product, jack, browser):
                 });
             }
         };"""})
-    browser.open(Bridge(product, daemon.port), "quality=low&fps=1", 160, 90)
-    browser.driver.execute_cdp_cmd("Page.removeScriptToEvaluateOnNewDocument", script)
-    browser.find("#world[aria-busy=false]")
+    try:
+        open_world(browser, Bridge(product, daemon.port), "quality=low&fps=1")
+    finally:
+        browser.driver.execute_cdp_cmd("Page.removeScriptToEvaluateOnNewDocument", script)
     assert browser.driver.execute_script("return toLose") == []
 
 
+def test_automatic_quality_steps_down_only_while_frames_are_slow(product, browser):
+    def levels(frames, **settings):
+        """The names of the levels in turn, for frames that take so many seconds each."""
+        return browser.driver.execute_async_script("""
+            const [settings, frames, done] = arguments;
+            import("./quality.js").then(({ Quality }) => {
+                const quality = new Quality();
+                done([...new Set(frames.map(seconds => quality.choose(settings, seconds).name))]);
+            });""", {"quality": "auto", "fps": 1000, **settings}, frames)
+
+    browser.open(Bridge(product, unused_port()), NO_PICTURE)
+    assert levels([1 / 30] * 300 + [600] + [1 / 30] * 300) == ["high"]
+    assert levels([0.1] * 50) == ["high", "medium"]
+    assert levels([2] * 20) == ["high", "medium", "low"]
+    assert levels([0.1] * 200, fps=10) == levels([0.1] * 200, quality="high") == ["high"]
+
+
 def test_controls_make_the_round_trip_on_a_phone(product, jack, browser):
-    daemon = jack.daemon(config="[scene dusk]\n/day/hour = 19\n", settings={"/scene/glide": 0})
+    daemon = jack.daemon("--input", product.sound_file(music.tone(1000, 2)), config="[scene dusk]\n/day/hour = 19\n",
+                         settings={**FEW_FRAMES, "/scene/glide": 0})
     bridge, get = Bridge(product, daemon.port), daemon.client.get
+    bridge.await_value("/scene/dusk/follows", [1])
     browser.open(bridge, NO_PICTURE, 360, 740, phone=True)
     browser.press("dusk")
-    wait_for(lambda: get("/day/hour") == 19, "the scene")
+    browser.wait(lambda: get("/day/hour") == 19, "the scene")
     browser.find(".scenes [aria-pressed=true]")
     assert browser.driver.execute_script("""
         return [...document.querySelectorAll("nav *, #play *")].filter(node => node.getBoundingClientRect().right > 360)""") == []
+    mid, sub = (browser.find(f".bands [title='/audio/band/{band}']") for band in ("mid", "sub"))
+    browser.wait(lambda: browser.driver.execute_script(
+        "const [a, b] = [...arguments].map(bar => bar.getBoundingClientRect().height); return a > 2 * b", mid, sub), "the meters")
 
     browser.find(control("/terrain/speed", "[type=range]")).send_keys(browser.keys.END)
-    wait_for(lambda: get("/terrain/speed") == bridge.get("/terrain/speed")["RANGE"][0]["MAX"], "the slider")
+    browser.wait(lambda: get("/terrain/speed") == bridge.get("/terrain/speed")["RANGE"][0]["MAX"], "the slider")
     daemon.client.send("/terrain/speed", 12.5)
-    wait_for(lambda: browser.find(control("/terrain/speed", ".figure")).get_property("value") == "12.5", "the echo")
+    browser.wait(lambda: browser.find(control("/terrain/speed", ".figure")).get_property("value") == "12.5", "the echo")
     browser.find(control("/terrain/shape", "select")).send_keys("island")
     browser.find(control("/mix/mute", "input")).send_keys(" ")
-    wait_for(lambda: (get("/terrain/shape"), get("/mix/mute")) == ("island", 1), "the menu and the switch")
-    wait_for(lambda: browser.press("Tap") or get("/clock/bpm") != 120, "a tapped tempo")
+    browser.wait(lambda: (get("/terrain/shape"), get("/mix/mute")) == ("island", 1), "the menu and the switch")
+    browser.wait(lambda: browser.press("Tap") or get("/clock/bpm") != 120, "a tapped tempo")
     assert get("/clock/source") == "fixed"
-    wait_for(lambda: browser.texts("#play .tempo b") == [f"{get('/clock/bpm'):.1f}"], "the tempo to show")
+    browser.wait(lambda: browser.texts("#play .tempo b") == [f"{get('/clock/bpm'):.1f}"], "the tempo to show")
 
     browser.press("Controls")
     browser.find("[type=search]").send_keys("day jump")
     browser.find(control("/day/jump", "input")).send_keys("5")
     browser.find(control("/day/jump", "button")).click()
-    wait_for(lambda: get("/day/hour") == 5, "the command")
+    browser.wait(lambda: get("/day/hour") == 5, "the command")
+    browser.find(control("/day/jump", "input")).send_keys(".5", browser.keys.ENTER)
+    browser.wait(lambda: get("/day/hour") == 5.5, "the command, by Enter")
+
+
+def test_the_panel_leaves_the_horizon_in_view_on_a_phone(product, browser):
+    bridge = Bridge(product, product.daemon().port)
+    browser.open(bridge, f"tab=play&{SMALL_PICTURE}", 360, 740, phone=True)
+    browser.find(control("/terrain/speed", "input"))
+    world, panel = browser.find("#world").rect, browser.find("aside").rect
+    assert world["y"] == 0 and 200 < 0.8 * world["height"] < panel["y"]
+
+
+def test_keys_and_full_screen_work_even_without_three(product, browser):
+    def shown():
+        return [node.get_attribute("id") or node.tag_name for node in browser.all("h1, nav, #glance, section")]
+
+    def strike(key, parts):
+        browser.hand().send_keys(key).perform()
+        browser.wait(lambda: shown() == parts, parts)
+
+    daemon = product.daemon(settings={"/terrain/speed": 50})
+    bridge = Bridge(product, daemon.port, "--three", product.new_path())
+    browser.open(bridge, "fps=10", 800, 500)
+    browser.wait(lambda: "libjs-three" in browser.find("#fault").text, "the advice")
+    strike("n", ["h1", "glance", "nav", "notebook"])
+    strike("c", ["h1", "glance", "nav", "controls"])
+    strike("p", ["h1", "nav", "play"])
+    browser.hand().double_click(browser.find(control("/terrain/speed", "[type=range]"))).perform()
+    bridge.await_value("/terrain/speed", bridge.get("/terrain/speed")["DEFAULT_VALUE"])
+    strike("f", [])
+    browser.wait(lambda: browser.driver.execute_script("return document.fullscreenElement"), "full screen")
+    strike(browser.keys.ESCAPE, ["h1", "nav", "play"])
+    browser.wait(lambda: browser.driver.execute_script("return !document.fullscreenElement"), "the window")
 
 
 def test_the_panel_has_a_control_for_every_parameter(product, browser):
     bridge = Bridge(product, product.daemon(config="[biome dunes]\nweight = 2\n").port)
     bridge.await_value("/biome/dunes/weight", [2])
     browser.open(bridge, f"tab=controls&{NO_PICTURE}")
-    wait_for(lambda: "biome dunes" in "".join(browser.texts("summary")), "the sections")
+    browser.wait(lambda: "biome dunes" in "".join(browser.texts("summary")), "the sections")
     enabled = browser.driver.execute_script("""
         document.querySelectorAll("summary").forEach(summary => summary.click());
         return Object.fromEntries([...document.querySelectorAll("#controls .control")].map(
@@ -153,55 +285,96 @@ def test_the_panel_has_a_control_for_every_parameter(product, browser):
     assert len(parameters) > 150 and parameters.items() <= enabled.items()
 
 
+def test_a_device_that_may_only_view_is_told_so(product, guest, browser):
+    daemon = product.daemon(settings={"/terrain/speed": 6})
+    bridge = Bridge(product, daemon.port, "--bind", guest, "--allow-view", guest,
+                    env={"DBUS_SYSTEM_BUS_ADDRESS": f"unix:path={product.new_path()}"})
+    browser.open(bridge, NO_PICTURE, host=guest)
+    assert "may watch, but not steer" in browser.find("#play .note").text
+    browser.wait(lambda: browser.find(control("/terrain/speed", ".figure")).get_property("value") == "6", "the speed")
+    assert browser.all("#play [data-address] :disabled") and not browser.all("#play :is([data-address], .buttons) :enabled")
+
+
 def test_names_stay_text(product, jack, browser):
     name = "<b id=marked>rain & \"hail\""
     folder = product.clip_folder([np.zeros(4800)])
     shutil.move(folder / "clip00.wav", folder / f"{name}.wav")
-    daemon = jack.daemon(config=f"[pool rain]\npath = {folder}\ngap_max = 0.5\n")
-    browser.open(Bridge(product, daemon.port), NO_PICTURE)
-    wait_for(lambda: f"rain{name}.wav" in browser.texts(".clips li"), "the file's name")
+    daemon = jack.daemon(config=f"[pool rain]\npath = {folder}\ngap_max = 0.5\n", settings=FEW_FRAMES)
+    bridge = Bridge(product, daemon.port)
+    bridge.await_value("/pool/rain/gap_max", [0.5])
+    browser.open(bridge, NO_PICTURE)
+    browser.wait(lambda: f"rain{name}.wav" in browser.texts(".clips li"), "the file's name")
     browser.press("Controls")
     browser.find("[type=search]").send_keys("fixed_sky")
     browser.find(control("/palette/fixed_sky", "[type=text]")).send_keys(name, browser.keys.ENTER)
-    wait_for(lambda: name in browser.texts("#toast")[0], "the refusal")
-    assert not browser.all("#marked")
+    browser.wait(lambda: name in browser.texts("#toast")[0], "the refusal")
+    assert not browser.texts("#marked")
 
 
 def test_the_notebook_draws_a_species_and_plays_its_call(product, jack, browser):
     daemon = jack.daemon(settings={**STILL_WORLD, "/mesh/view": 1, "/bird/species": 3})
-    browser.open(Bridge(product, daemon.port), f"tab=notebook&{SMALL_PICTURE}", 480, 400)
-    wait_for(lambda: len(browser.all(".card.unheard:enabled")) == 3, "three blank cards")
+    browser.open(Bridge(product, daemon.port), f"tab=notebook&{NO_PICTURE}", 480, 400)
+    browser.wait(lambda: len(browser.all(".card.unheard:enabled")) == 3, "three blank cards")
     name = daemon.client.ask("/look/name", "/bird/look", 1)[1]
     daemon.client.send("/bird/sing", 1)
-    browser.find(".singer .portrait")
-    wait_for(lambda: browser.texts(".card:not(.unheard) strong") == [name], "the species' card")
-    assert len(browser.all(".card polygon")) > 30
+    browser.wait(lambda: browser.texts(".card:not(.unheard) strong") == [name], "the species' card")
+    assert len(browser.texts(".card polygon")) > 30
+    browser.wait(lambda: not browser.all(".card.singing"), "the song's end")
     daemon.client.subscribe("/bird/song")
     browser.find(".card[data-species='1']").click()
     assert daemon.client.expect("/bird/song").column() == [1]
     daemon.client.send("/seed/birds", 5)
-    wait_for(lambda: len(browser.all(".card.unheard")) == 3, "a new notebook")
+    browser.wait(lambda: len(browser.all(".card.unheard")) == 3, "a new notebook")
+
+
+def test_a_bird_shows_while_it_sings(product, jack, browser):
+    daemon = jack.daemon(settings={**STILL_WORLD, "/mesh/view": 1})
+    open_world(browser, Bridge(product, daemon.port))
+    assert not browser.all(".singer")
+    # A song can pass between two slow frames.
+    browser.wait(lambda: browser.all(".singer .portrait") or daemon.client.send("/bird/sing", 1, 0), "the singer")
+    browser.wait(lambda: not browser.all(".singer"), "the singer to leave")
+
+
+@pytest.mark.parametrize("file", ["link.js", "three.js", "panel.css"])
+def test_a_page_that_lacks_a_file_loads_again(product, browser, file):
+    def block(*patterns):
+        browser.driver.execute_cdp_cmd("Network.setBlockedURLs", {"urls": patterns})
+
+    def has_file():
+        return browser.driver.execute_script("""return performance.getEntriesByType("resource").some(
+            entry => entry.name.endsWith(arguments[0]) && entry.responseStatus === 200)""", file)
+
+    bridge = Bridge(product, unused_port())
+    browser.driver.execute_cdp_cmd("Network.enable", {})
+    block(f"*/{file}")
+    try:
+        browser.open(bridge, NO_PICTURE)
+        assert not has_file()
+    finally:
+        block()
+    browser.wait(has_file, "the file")
+    browser.find("body[data-state]")
+    browser.driver.execute_cdp_cmd("Network.disable", {})
 
 
 def test_it_says_when_it_is_disconnected_and_reconnects(product, jack, browser):
     def await_status(words):
-        wait_for(lambda: words in browser.find("#status").text, words, 40)
+        browser.wait(lambda: words in browser.find("#status").text, words)
 
     def await_speed(speed):
-        browser.find("body[data-state=live]")
-        wait_for(lambda: browser.driver.execute_script(
-            "return document.querySelector(arguments[0])?.value", control("/terrain/speed", ".figure")) == speed, "the speed")
-        assert not browser.find("#status").is_displayed()
+        browser.wait(lambda: not browser.all("#status") and speed == browser.driver.execute_script(
+            "return document.querySelector(arguments[0])?.value", control("/terrain/speed", ".figure")), "the speed")
 
     port = unused_port()
-    bridge, daemon = Bridge(product, port), product.daemon(port=port, settings={"/terrain/speed": 3})
+    bridge, daemon = Bridge(product, port), product.daemon(port=port, settings={**FEW_FRAMES, "/terrain/speed": 3})
     browser.open(bridge, NO_PICTURE)
     await_status("waiting for JACK")
     jack.start()
     await_speed("3")
     daemon.stop()
     await_status("Disconnected: terrasongd does not answer")
-    daemon = jack.daemon(port=port, settings={"/terrain/speed": 4})
+    daemon = jack.daemon(port=port, settings={**FEW_FRAMES, "/terrain/speed": 4})
     await_speed("4")
     bridge.process.stop()
     await_status("Disconnected from terrasong-web")
