@@ -176,6 +176,27 @@ def test_mistakes_are_answered_and_the_socket_lives_on(bridge):
     bridge.await_value("/terrain/speed", [9])
 
 
+def test_a_frame_that_is_too_large_closes_its_socket_alone(bridge):
+    link, other = bridge.socket(), bridge.socket()
+    link.connection.send(" " * 65536)
+    link.until("/fail")
+    link.connection.send(" " * 65537)
+    kind, reason = link.connection.recv_data()
+    assert (kind, int.from_bytes(reason[:2], "big")) == (websocket.ABNF.OPCODE_CLOSE, websocket.STATUS_MESSAGE_TOO_BIG)
+    other.settle()
+
+
+def test_an_empty_subscription_ends_it(bridge, daemon):
+    link = bridge.socket()
+    link.command("SUBSCRIBE", "/terrain")
+    link.until("/terrain/speed")
+    link.command("SUBSCRIBE", "")
+    link.settle()
+    link.send("/terrain/speed", 7)
+    bridge.await_value("/terrain/speed", [7])
+    assert link.settle().addresses == {"/pong"}
+
+
 def test_a_client_chooses_no_port_and_no_subscription(product, bridge, daemon):
     link, other, bystander = bridge.socket(), bridge.socket(), product.endpoint()
     link.send("/PING", bystander.port)
@@ -246,6 +267,9 @@ def test_the_daemon_may_start_late_and_restart(product):
         daemon.wait()
     bridge.await_value("/terrain/speed", None)
     assert "does not answer" in bridge.process.output
+    listener.send("/subscribe", 1)
+    listener.until("/fail")
+    assert len(listener.texts) >= 3 and {text["COMMAND"] for text in listener.texts} == {"PATH_CHANGED"}
 
 
 @pytest.mark.slow

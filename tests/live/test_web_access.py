@@ -101,6 +101,16 @@ def test_allow_lists(product, lan, everywhere):
     assert "limited to 50 a second" in viewer.until("/fail")[-1].args[1]
 
 
+def test_the_daemon_may_be_on_another_address(product, lan):
+    daemon = product.daemon("--bind", SERVER, host=SERVER, config=f"[osc]\nallow_control = {SUBNET}.0/24\n",
+                            settings={"/terrain/speed": 6})
+    bridge = Bridge(product, daemon.port, "--daemon", f"{SERVER}:{daemon.port}")
+    bridge.await_value("/terrain/speed", [6])
+    bridge.socket().send("/terrain/speed", 7)
+    bridge.await_value("/terrain/speed", [7])
+    assert bridge.get("/?HOST_INFO")["OSC_IP"] == SERVER
+
+
 @pytest.mark.slow
 @pytest.mark.skipif("#define HAVE_AVAHI" not in (BUILD / "config.h").read_text(), reason="built without Avahi")
 def test_avahi_advertises_it_beyond_loopback(product, lan):
