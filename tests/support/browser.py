@@ -9,7 +9,8 @@ import pytest
 from support.product import wait_for
 
 FLAGS = """--headless --disable-quic --no-first-run --disable-background-networking --disable-component-update
-    --disable-sync --no-proxy-server --disable-dev-shm-usage --use-angle=swiftshader --enable-unsafe-swiftshader""".split()
+    --disable-sync --no-proxy-server --disable-dev-shm-usage --use-angle=swiftshader --enable-unsafe-swiftshader
+    --disable-gpu-compositing""".split()
 
 # A test may make a wire with this subnet in its private network, to be a device that is not loopback.
 GUEST_SUBNET = "10.172.0"
