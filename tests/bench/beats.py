@@ -43,6 +43,7 @@ class Beats:
 
 @dataclass
 class Result:
+    finds_bars: bool = True
     clips: dict[str, dict[str, float]] = field(default_factory=dict)
     cpu_s: float = 0
     music_s: float = 0
@@ -56,7 +57,7 @@ class Result:
         true, found = true.after(SETTLE_S), found.after(SETTLE_S)
         scores = {"F": f_measure(true.times, found.times), "CMLt": cmlt(true.times, found.times),
                   "AMLt": amlt(true.times, found.times)}
-        if true.places.any() and (found.places.any() or not len(found.times)):
+        if self.finds_bars and true.places.any():
             scores["downbeat F"] = f_measure(true.times[true.places == 1], found.times[found.places == 1])
         self.clips[name] = scores
 
@@ -100,8 +101,10 @@ def run_ours(daemon: Path, sound: Path, name: str, true: Beats, result: Result) 
     result.verdicts += zip(confidences[scored], distances(times[scored], true.times) <= 0.07)
 
 
-def run_aubio(sound: Path, name: str, true: Beats, result: Result) -> None:
-    output, cpu_s = timed_run("aubiotrack", sound)
+def run_aubio(sound: Path, rate: int, name: str, true: Beats, result: Result) -> None:
+    # Its default sizes are counts of samples, made for 44.1 kHz. At half that rate they would halve the tempo.
+    hop = 2 ** round(np.log2(512 * rate / 44100))
+    output, cpu_s = timed_run("aubiotrack", "--hopsize", hop, "--bufsize", 2 * hop, sound)
     times = np.array(output.split(), dtype=float)
     result.add(name, true, Beats(times, np.zeros_like(times)))
     result.cpu_s += cpu_s
@@ -115,7 +118,7 @@ def score_folder(daemon: Path, folder: Path, with_aubio: bool = True) -> dict[st
         raise Unusable(f"{folder} holds no sound file with a .beats file of the same name")
     results = {"terrasongd": Result()}
     if with_aubio and shutil.which("aubiotrack"):
-        results["aubiotrack"] = Result()
+        results["aubiotrack"] = Result(finds_bars=False)
     with tempfile.TemporaryDirectory() as scratch:
         for path in sounds:
             # Both read the same plain file, so that decoding is no part of their CPU time.
@@ -127,7 +130,7 @@ def score_folder(daemon: Path, folder: Path, with_aubio: bool = True) -> dict[st
             soundfile.write(plain, samples, rate, "FLOAT")
             run_ours(daemon, plain, path.name, true, results["terrasongd"])
             if "aubiotrack" in results:
-                run_aubio(plain, path.name, true, results["aubiotrack"])
+                run_aubio(plain, rate, path.name, true, results["aubiotrack"])
             for result in results.values():
                 result.music_s += len(samples) / rate
     return results

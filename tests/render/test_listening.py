@@ -1,9 +1,11 @@
 """What the daemon hears: beats, bars, features and hits."""
+import shutil
 import subprocess
 import sys
 
 import numpy as np
 import pytest
+import soundfile
 
 from bench import beats as benchmark
 from support import music, openmsx
@@ -279,6 +281,14 @@ def test_the_benchmark_scores_a_folder(product, tmp_path):
     (folder / "a song.beats").write_text("0.5\nsoon\n")
     done = subprocess.run(words, capture_output=True, text=True)
     assert done.returncode == 1 and "a song.beats:2: 'soon'" in done.stderr
+
+
+@pytest.mark.skipif(not shutil.which("aubiotrack"), reason="needs aubio-tools")
+def test_the_benchmark_is_fair_to_aubiotrack_at_a_low_rate(tmp_path):
+    samples, beats = music.groove(130, 15)
+    soundfile.write(tmp_path / "song.wav", (samples[::2] + samples[1::2]) / 2, RATE // 2, "FLOAT")
+    np.savetxt(tmp_path / "song.beats", beats)
+    assert benchmark.score_folder(BUILD / "terrasongd", tmp_path)["aubiotrack"].mean("CMLt") > 0.8
 
 
 @pytest.mark.slow
