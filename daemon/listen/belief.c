@@ -1,10 +1,12 @@
 #include "listen/belief.h"
 
+#include <assert.h>
+
 /* The log-likelihood of a beat. It is judged by the evidence at it, by an onset halfway to it, and
  * by its period's salience. Each hypothesis also knows when its last beat was, so that beat is
  * judged again in hindsight: whether its sound lasted, and whether the chord changed on it. */
 static const float EVIDENCE_GAIN = 1.4f;
-static const float EVIDENCE_BIAS = 0.3f;
+static const float EVIDENCE_BIAS = 0.55f;
 static const float HALF_GAIN = 0.35f;
 static const float CHORD_GAIN = 0.7f;
 static const float SALIENCE_GAIN = 2.2f; /* a second */
@@ -15,6 +17,8 @@ enum { SUSTAIN_SLICES = 8 };             /* after a beat, where its sustain is r
 enum { SHORTLY = 9 };
 static const float LEAD_IN_GAIN = 0.3f;
 static const float LEAD_OUT_GAIN = -0.35f;
+static const float USUAL_LEAD = 1; /* so that a lead-out not yet heard counts as a usual one */
+static_assert(3 * SHORTLY == PERIOD_MIN, "a beat's lead-out is known along with its chord");
 
 /* The period drifts by a ratio r with a chance in proportion to r to the minus this. */
 static const float STIFFNESS = 65;
@@ -24,6 +28,8 @@ static const float NEW_SONG = 3e-5f;
 /* Beats this near in slices, and periods this near as a share, count as the same. */
 enum { TIME_REACH = 5 };
 static const float PERIOD_REACH = 0.06f;
+/* A time with less than this share of the weight is not worth weighing. Some time has more. */
+static const float NEGLIGIBLE = 0.001f;
 
 static void spread_evenly(struct belief *belief, float weight)
 {
@@ -66,24 +72,28 @@ static void rescale(struct belief *belief)
     belief->total = 1;
 }
 
-/* The likelihood of a beat now, for each period. */
-static void judge(const struct belief *belief, const float *salience, float *restrict fits)
+ALWAYS_INLINE float likelihood(float log_likelihood)
 {
-    const float *past = trail_past(&belief->evidence);
-    const float *sustain = trail_past(&belief->sustain) + PERIOD_MIN - SUSTAIN_SLICES;
-    const float *chord_change = trail_past(&belief->chord_change); /* it comes PERIOD_MIN late */
+    return quick_exp(CLAMP(log_likelihood, -40.0f, 20.0f));
+}
+
+ALWAYS_INLINE float period_fit(const float salience[PERIOD_COUNT], int i)
+{
+    return SALIENCE_GAIN / SLICES_PER_SECOND * (PERIOD_MIN + i) * salience[i];
+}
+
+/* The likelihood of a beat now, for each period. */
+static void judge(const struct belief *belief, float lead_in, const float *salience,
+                  float *restrict fits)
+{
+    const float *past = trail_past(&belief->evidence), *hindsight = trail_past(&belief->hindsight);
     float halves[PERIOD_COUNT];
     for (unsigned i = 0, period = PERIOD_MIN; i < PERIOD_COUNT; i++, period++)
         halves[i] = past[period / 2] + past[(period + 1) / 2];
-    const float *lead_in = trail_past(&belief->lead_in);
-    const float *lead_out = lead_in + PERIOD_MIN - 3 * SHORTLY;
-    float here = EVIDENCE_GAIN * (past[0] - EVIDENCE_BIAS) + LEAD_IN_GAIN * lead_in[0];
-    for (int i = 0; i < PERIOD_COUNT; i++) {
-        float seconds = (PERIOD_MIN + i) * (1.0f / SLICES_PER_SECOND);
-        float fit = here + HALF_GAIN * halves[i] / 2 + sustain[i] + CHORD_GAIN * chord_change[i] +
-                    LEAD_OUT_GAIN * lead_out[i] + SALIENCE_GAIN * seconds * salience[i];
-        fits[i] = quick_exp(CLAMP(fit, -40.0f, 20.0f));
-    }
+    float here = EVIDENCE_GAIN * (past[0] - EVIDENCE_BIAS) + LEAD_IN_GAIN * lead_in;
+    for (int i = 0; i < PERIOD_COUNT; i++)
+        fits[i] =
+            likelihood(here + HALF_GAIN * halves[i] / 2 + hindsight[i] + period_fit(salience, i));
 }
 
 /* Sends each beat's weight on to its next. The spread over periods is exponential, so one sweep
@@ -111,13 +121,16 @@ void belief_step(struct belief *belief, const struct novelty *novelty, float cho
     belief->now = (belief->now + 1) % HORIZON;
     memmove(belief->by_wait + 1, belief->by_wait + 2, (HORIZON - 2) * sizeof(float));
     trail_add(&belief->evidence, novelty->evidence);
-    float lead_in = highest_of(trail_past(&belief->evidence) + SHORTLY, SHORTLY);
-    trail_add(&belief->lead_in, MAX(lead_in, 0));
-    trail_add(&belief->chord_change, chord_change);
     trail_add(&belief->sustain, novelty->sustain);
+    /* What leads in to a beat now leads out of the one that is judged in hindsight. */
+    float lead = highest_of(trail_past(&belief->evidence) + SHORTLY, SHORTLY);
+    lead = MAX(lead, 0);
+    float sustain = trail_past(&belief->sustain)[PERIOD_MIN - SUSTAIN_SLICES];
+    trail_add(&belief->hindsight,
+              sustain + CHORD_GAIN * chord_change + LEAD_OUT_GAIN * (lead - USUAL_LEAD));
 
     float beats[PERIOD_COUNT], *due = belief->weights[belief->now];
-    judge(belief, salience, beats);
+    judge(belief, lead, salience, beats);
     float new_song = NEW_SONG * belief->total / PERIOD_COUNT;
     for (int i = 0; i < PERIOD_COUNT; i++) {
         beats[i] *= (due[i] + new_song) * belief->spread_scale[i];
@@ -143,10 +156,44 @@ void belief_suggest(struct belief *belief, float wait, float period)
     belief->total *= 2;
 }
 
-static int likeliest_wait(const struct belief *belief)
+/* A hypothesis is judged only when it falls due, but its beat must be decided before that. These
+ * are the parts of its likelihood that are known already; the others count as 1. */
+struct outlook {
+    float by_period[PERIOD_COUNT];
+    float last_beat[3 * HORIZON]; /* at HORIZON + its age in slices */
+    float half_beat[3 * HORIZON]; /* at 2 * HORIZON + its age in half slices */
+};
+
+static void outlook_init(struct outlook *restrict outlook, const struct belief *belief,
+                         const float salience[PERIOD_COUNT])
+{
+    const float *past = trail_past(&belief->evidence), *hindsight = trail_past(&belief->hindsight);
+    for (int i = 0; i < 3 * HORIZON; i++)
+        outlook->last_beat[i] = outlook->half_beat[i] = 1;
+    for (int i = 0; i < PERIOD_COUNT; i++) {
+        outlook->by_period[i] = likelihood(period_fit(salience, i));
+        outlook->last_beat[HORIZON + PERIOD_MIN + i] = likelihood(hindsight[i]);
+    }
+    float *halves = outlook->half_beat + 2 * HORIZON;
+    for (int age = 0; age < HORIZON / 2; age++)
+        halves[2 * age] = halves[2 * age + 1] = likelihood(HALF_GAIN * past[age]);
+}
+
+/* The weight of each period for a beat after that wait, by all that is known. */
+ALWAYS_INLINE void weigh(const struct belief *belief, const struct outlook *outlook, int wait,
+                         float row[restrict PERIOD_COUNT])
+{
+    const float *weights = belief->weights[(belief->now + wait) % HORIZON];
+    const float *last_beat = outlook->last_beat + HORIZON + PERIOD_MIN - wait;
+    const float *half_beat = outlook->half_beat + 2 * (HORIZON - wait) + PERIOD_MIN;
+    for (int i = 0; i < PERIOD_COUNT; i++)
+        row[i] = weights[i] * outlook->by_period[i] * last_beat[i] * half_beat[i];
+}
+
+static int likeliest_wait(const float by_wait[HORIZON])
 {
     float padded[HORIZON + 2 * TIME_REACH] = {0}, smooth[HORIZON] = {0};
-    memcpy(padded + TIME_REACH, belief->by_wait, sizeof belief->by_wait);
+    memcpy(padded + TIME_REACH, by_wait, HORIZON * sizeof(float));
     for (int off = -TIME_REACH; off <= TIME_REACH; off++) {
         float weight = (TIME_REACH + 1) * (TIME_REACH + 1) - off * off;
         for (int wait = 0; wait < HORIZON; wait++)
@@ -159,14 +206,23 @@ static int likeliest_wait(const struct belief *belief)
     return best;
 }
 
-struct guess belief_guess(const struct belief *belief)
+struct guess belief_guess(const struct belief *belief, const float salience[PERIOD_COUNT])
 {
-    int best = likeliest_wait(belief);
+    struct outlook outlook;
+    outlook_init(&outlook, belief, salience);
+    float by_wait[HORIZON] = {0}, row[PERIOD_COUNT];
+    for (int wait = 1; wait <= PERIOD_MAX; wait++) {
+        if (belief->by_wait[wait] < NEGLIGIBLE * belief->total)
+            continue;
+        weigh(belief, &outlook, wait, row);
+        by_wait[wait] = sum_of(row, PERIOD_COUNT);
+    }
+    int best = likeliest_wait(by_wait);
     float weight = 0, waits = 0, by_period[PERIOD_COUNT] = {0};
     for (int wait = MAX(best - TIME_REACH, 1); wait <= best + TIME_REACH; wait++) {
-        weight += belief->by_wait[wait];
-        waits += belief->by_wait[wait] * wait;
-        const float *row = belief->weights[(belief->now + wait) % HORIZON];
+        weight += by_wait[wait];
+        waits += by_wait[wait] * wait;
+        weigh(belief, &outlook, wait, row);
         for (int i = 0; i < PERIOD_COUNT; i++)
             by_period[i] += row[i];
     }
@@ -181,8 +237,6 @@ struct guess belief_guess(const struct belief *belief)
         near += by_period[i];
         periods += by_period[i] * (PERIOD_MIN + i);
     }
-    return (struct guess){.wait = waits / weight,
-                          .period = periods / near,
-
-                          .share = near / belief->total};
+    return (struct guess){
+        .wait = waits / weight, .period = periods / near, .share = near / sum_of(by_wait, HORIZON)};
 }

@@ -15,7 +15,8 @@ struct belief {
 
     float spread[PERIOD_COUNT];       /* the share that drifts between a period and the next */
     float spread_scale[PERIOD_COUNT]; /* makes all that leaves a period add up to 1 */
-    struct trail evidence, sustain, chord_change, lead_in;
+    struct trail evidence, sustain;
+    struct trail hindsight; /* the log-likelihood of a beat PERIOD_MIN slices before each entry */
 };
 
 struct guess {
@@ -34,4 +35,4 @@ void belief_doubt(struct belief *belief);
 void belief_suggest(struct belief *belief, float wait, float period);
 
 /* The likeliest next beat. */
-struct guess belief_guess(const struct belief *belief);
+struct guess belief_guess(const struct belief *belief, const float salience[PERIOD_COUNT]);

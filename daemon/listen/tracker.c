@@ -76,7 +76,7 @@ static bool is_a_new_beat(const struct tracker *tracker)
 static void look_ahead(struct tracker *tracker)
 {
     double now = (double)tracker->now;
-    tracker->guess = belief_guess(&tracker->belief);
+    tracker->guess = belief_guess(&tracker->belief, tracker->tempo.salience);
     tracker->guessed_time = now + tracker->guess.wait - EVIDENCE_DELAY;
     if (tracker->flywheel.holding) {
         struct line line = tracker->flywheel.line;
