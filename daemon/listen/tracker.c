@@ -170,7 +170,8 @@ static void watch_input(struct tracker *tracker, bool sounding)
         tracker->dull_slices = 0;
         tracker->music_slices += seconds_of(tracker->music_slices) <= FIRST_BEAT_ANYWAY_S;
     } else {
-        tracker->dull_slices += sounding;
+        /* Hiss at the gate's level flickers, and is no silence. */
+        tracker->dull_slices += tracker->quiet_slices < SLICES_PER_SECOND / 2;
         tracker->music_slices = MAX(tracker->music_slices - DULL_COST, 0);
     }
 }

@@ -126,6 +126,7 @@ def test_the_meter_follows_the_music_or_the_setting(product):
 
 IDLE_INPUTS = {
     "hiss": lambda: music.hiss(20, -35),
+    "hiss at the gate": lambda: music.hiss(20, -55),
     "rumble": lambda: music.hiss(20, -30, band=(20, 300)),
     "buzz": lambda: sum(music.tone(60 * harmonic, 20, 0.05 / harmonic) for harmonic in range(1, 12)),
     "hum and hiss": lambda: music.tone(50, 20, 0.03) + music.hiss(20, -50),
