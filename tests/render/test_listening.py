@@ -56,6 +56,20 @@ def test_machine_music_is_exact(product, make, bpm):
     assert np.abs(values(log, "/beat/bpm", 18) - bpm).max() < 0.02
 
 
+@pytest.mark.parametrize("bpm, swing, kicks, snares, hats, bass", [
+    pytest.param(126, 0.5, "x...", "....x...", "..x.", "..x.", id="house"),
+    pytest.param(174, 0.5, "x.........x.....", "....x...", "x.", ".", id="drum and bass"),
+    pytest.param(104, 0.67, "x.......", "....x...", "x.", "x...", id="shuffle"),
+    pytest.param(88, 0.56, "x......x..x.....", "....x...", "x.", ".", id="hip-hop")])
+def test_other_rhythms_are_followed_in_a_hall(product, bpm, swing, kicks, snares, hats, bass):
+    plucked = music.struck(music.faded(music.note(0, 0.2, 0.2), 0.003), 0.15)
+    lines = [(music.kick(), kicks), (music.snare(), snares), (music.hat(), hats), (plucked, bass)]
+    samples, beats = music.drum_machine(lines, bpm, 18, swing)
+    log = hear(product, music.in_a_hall(samples), "/beat/tick,/audio/drop")
+    assert worst_error(beats, log, 7, 17.5) < 0.02 and not log.at("/audio/drop")
+    assert distances(downbeats(log, 12), beats[::4]).max() < 0.02
+
+
 @pytest.mark.parametrize("old, new", [(118, 137), (140, 98), (125, 125), (100, 112)])
 def test_a_cut_is_followed_within_two_seconds(product, old, new):
     second, beats = music.groove(new, 10, seed=2)

@@ -103,6 +103,29 @@ def groove(bpm=120, seconds=20, seed=0, first=0.2, end_bpm=None):
     return track, beats
 
 
+def drum_machine(lines, bpm, seconds, swing=0.5, first=0.2):
+    """Bars of 4/4 over pads, from pairs of a sound and a row such as "x..." that repeats in sixteenths.
+
+    `swing` is the share of a beat that its first half takes. Returns the samples and the beats."""
+    beats = beat_times(bpm, seconds, first)
+    steps = (beats[:, None] + np.array([0, swing / 2, swing, (1 + swing) / 2]) * 60 / bpm).ravel()
+    track = pads(beats[::4], seconds)
+    for sound, row in lines:
+        strike(track, steps[np.resize([step == "x" for step in row], len(steps))], sound)
+    return track, beats
+
+
+def open_hat(seed=0):
+    return struck(hiss(0.25, -23, seed, (5000, 18000)), 0.06)
+
+
+def in_a_hall(samples, decay_s=1.6, wet=0.5):
+    tail = hiss(decay_s, 0, band=(40, 7000)) * 1e-3 ** (timeline(decay_s) / decay_s)
+    length = 1 << (len(samples) + len(tail)).bit_length()
+    echoes = np.fft.irfft(np.fft.rfft(samples, length) * np.fft.rfft(tail / np.linalg.norm(tail), length))
+    return samples + wet * echoes[:len(samples)]
+
+
 def waltz(bpm=150, seconds=20, seed=0, first=0.2):
     """Oom-pah-pah in 3/4, starting on a downbeat. Returns the samples and the beats."""
     track, beats = silence(seconds), beat_times(bpm, seconds, first)
