@@ -5,6 +5,8 @@
  * only an accent does. */
 enum { KIND_ATTACK, KIND_NOTE, KIND_ACCENT };
 
+enum { THUMP_BANDS = 5 }; /* up to about 140 Hz */
+
 enum zone { ZONE_BASS, ZONE_LOW, ZONE_HIGH, ZONE_TREBLE, ZONE_COUNT };
 
 /* Groups are about an octave wide. Zones end near 175 Hz, 550 Hz and 2.8 kHz. */
@@ -122,6 +124,10 @@ void flux_step(struct flux *flux, const float bands[FLUX_BANDS], struct novelty 
         scaled(dot_of(attacks, ONSET_WEIGHTS, ZONE_COUNT), &flux->onset_variance, flux->age);
     novelty->contrast = dot_of(accents, CONTRAST_WEIGHTS, ZONE_COUNT);
     novelty->rise = sum_of(rises[KIND_NOTE], FLUX_BANDS) / FLUX_BANDS;
+    novelty->strength = novelty->rise * flux->level;
+    float lows = sum_of(bands, THUMP_BANDS);
+    novelty->thump = MAX(lows - flux->lows, 0);
+    flux->lows = lows;
 
     const float *logs = logs_at(flux, 0);
     int bass_end = GROUP_ENDS[1], treble_first = GROUP_ENDS[8];

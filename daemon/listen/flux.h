@@ -14,12 +14,17 @@ struct novelty {
 
     float rise;         /* of the log spectrum over its recent highs */
     float bass, treble; /* log levels */
+
+    /* Before any automatic gain. */
+    float strength; /* of the rise */
+    float thump;    /* the rise below 140 Hz */
 };
 
 /* Zeroed, it is new. */
 struct flux {
     int64_t age;
     float level;
+    float lows;                            /* the last slice below 140 Hz */
     float logs[FLUX_PAST][FLUX_BANDS + 2]; /* a ring; a zero stands at each end of a row */
     float followers[FLUX_BANDS];
     float means[FLUX_KINDS][FLUX_GROUPS], variances[FLUX_KINDS][FLUX_GROUPS];

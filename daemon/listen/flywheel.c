@@ -2,7 +2,8 @@
 
 enum { FAINT_BEATS_TO_HOLD = 2, STRONG_BEATS_TO_RELEASE = 3, HELD_BEATS_MAX = 128 };
 
-static const float FAINT_SHARE = 0.2f;
+static const float FAINT_SHARE = 0.1f; /* of the usual strength */
+static const float THIN_SHARE = 0.2f;  /* of the usual thump */
 static const float STRENGTH_SHARE = 0.2f;
 static const float PERIOD_SHARE = 0.2f;
 static const float DOUBT_BEATS = 8; /* the onsets' echoes take this long to die away */
@@ -27,11 +28,21 @@ static void wind(struct flywheel *flywheel, const struct passing *passing)
     flywheel->exact = passing->exact;
     flywheel->sure = passing->sure || passing->exact;
     flywheel->usual_strength = lerp(flywheel->usual_strength, passing->strength, STRENGTH_SHARE);
+    flywheel->usual_thump = lerp(flywheel->usual_thump, passing->thump, STRENGTH_SHARE);
+}
+
+/* A machine's kick has dropped out and left only what plays between the beats, such as an open
+ * hat. That can be as loud as ever, and the filter would take it for the beat. */
+static bool is_hollow(const struct flywheel *flywheel, const struct passing *passing)
+{
+    return flywheel->exact && !passing->struck && !passing->other_pulse &&
+           passing->thump < THIN_SHARE * flywheel->usual_thump;
 }
 
 void flywheel_beat(struct flywheel *flywheel, const struct passing *passing)
 {
-    bool faint = passing->strength < FAINT_SHARE * flywheel->usual_strength;
+    bool faint =
+        passing->strength < FAINT_SHARE * flywheel->usual_strength || is_hollow(flywheel, passing);
     flywheel->faint_beats = faint ? MIN(flywheel->faint_beats + 1, HELD_BEATS_MAX) : 0;
     flywheel->strong_beats = faint ? 0 : MIN(flywheel->strong_beats + 1, HELD_BEATS_MAX);
 
@@ -41,6 +52,7 @@ void flywheel_beat(struct flywheel *flywheel, const struct passing *passing)
             return;
         flywheel->holding = flywheel->sure = false;
         flywheel->usual_strength = passing->strength;
+        flywheel->usual_thump = passing->thump;
     } else if (flywheel->line.period > 0 &&
                (passing->idle ||
                 (flywheel->sure && flywheel->faint_beats >= FAINT_BEATS_TO_HOLD))) {

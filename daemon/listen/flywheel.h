@@ -8,11 +8,12 @@
 struct passing {
     struct line beat;
     bool exact;       /* the fine stage fits */
+    bool struck;      /* there was an attack on the beat itself */
     bool sure;        /* the confidence is high */
     bool idle;        /* the input is silent, or is not music */
     bool other_pulse; /* there is a clear pulse, and it is not this one */
     bool clear_pulse;
-    float strength; /* of the strongest attack since the last beat, before any automatic gain */
+    float strength, thump; /* the highest since the last beat; see struct novelty */
 };
 
 /* Zeroed, it is new. */
@@ -20,7 +21,7 @@ struct flywheel {
     bool holding;
     struct line line; /* from the last beat that was heard well */
     bool exact, sure;
-    float usual_strength;
+    float usual_strength, usual_thump;
     int faint_beats, strong_beats; /* in a row */
     int held_beats;
 };

@@ -16,6 +16,7 @@ static const float REST = 0.4f;          /* the least time between beats */
 enum { STEADY_BEATS = 2 };
 
 static const float SURE = 0.8f;   /* a confidence worth holding on to through a breakdown */
+static const float STRUCK = 1;    /* the evidence of a plain attack */
 static const float CLEAR = 0.25f; /* a clarity that noise does not reach */
 
 /* Beats begin after this much music: the first if they are steady, else the second. */
@@ -90,9 +91,15 @@ static void look_ahead(struct tracker *tracker)
     tracker->next_look = tracker->now + (int64_t)MIN(wait / 2, LOOK_EVERY);
 }
 
+/* For the beat that has just passed. */
+static float beat_evidence(const struct tracker *tracker)
+{
+    return highest_of(trail_past(&tracker->belief.evidence), EVIDENCE_SPAN);
+}
+
 static void update_confidence(struct tracker *tracker, bool steady)
 {
-    float evidence = highest_of(trail_past(&tracker->belief.evidence), EVIDENCE_SPAN);
+    float evidence = beat_evidence(tracker);
     tracker->support =
         lerp(tracker->support, STEADY_ODDS * steady + EVIDENCE_ODDS * evidence, CONFIDENCE_SHARE);
     tracker->confidence = 1 / (1 + expf(-CONFIDENCE_BIAS - tracker->support));
@@ -121,11 +128,13 @@ static void turn_flywheel(struct tracker *tracker, struct line beat, bool exact)
     bool silent = (double)tracker->quiet_slices > 2 * beat.period, clear = tracker->clarity > CLEAR;
     struct passing passing = {.beat = beat,
                               .exact = exact,
+                              .struck = beat_evidence(tracker) > STRUCK,
                               .sure = tracker->confidence > SURE,
                               .idle = silent || tracker->dull_slices > 0,
                               .clear_pulse = clear,
                               .other_pulse = clear && !filter_agrees(tracker, beat),
-                              .strength = tracker->strength};
+                              .strength = tracker->strength,
+                              .thump = tracker->thump};
     flywheel_beat(&tracker->flywheel, &passing);
     if (tracker->flywheel.holding) {
         /* So that the filter is still in step when the music comes back. */
@@ -155,7 +164,7 @@ static void pass_beat(struct tracker *tracker, int meter)
         bars_beat(&tracker->bars, (int)MIN(age, TRAIL_LENGTH), stray < REGULAR_SHARE, meter);
 
     tracker->last = beat;
-    tracker->strength = 0;
+    tracker->strength = tracker->thump = 0;
     tracker->committed = false;
 }
 
@@ -220,7 +229,8 @@ void tracker_step(struct tracker *tracker, const float bands[FLUX_BANDS], const 
     belief_step(&tracker->belief, novelty, tracker->chords.change, tracker->tempo.salience);
     bars_step(&tracker->bars, &tracker->flux, novelty, harmony);
     watch_input(tracker, sounding);
-    tracker->strength = MAX(tracker->strength, novelty->rise * tracker->flux.level);
+    tracker->strength = MAX(tracker->strength, novelty->strength);
+    tracker->thump = MAX(tracker->thump, novelty->thump);
     tracker->now++;
 
     if (tracker->committed && (double)tracker->now >= tracker->next.time + PASSED_BY)

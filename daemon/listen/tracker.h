@@ -42,7 +42,7 @@ struct tracker {
     double guessed_time;
     struct line last, next; /* the beat that has passed, and the one expected */
     bool committed;         /* the next is too near to be changed */
-    float strength;         /* of the strongest attack since the last */
+    float strength, thump;  /* the highest since the last */
     float clarity;          /* of the pulse that the filter follows */
     float support;          /* for the last few beats, as log odds */
     int steady_beats;

@@ -100,6 +100,15 @@ def test_a_breakdown_keeps_the_beat_and_ends_in_one_drop(product, bpm, seed, fad
     assert values(log, "/audio/energy", back - 0.5, back).max() < 0.75 * values(log, "/audio/energy")[-1]
 
 
+@pytest.mark.parametrize("bpm", [122, 140])
+def test_off_beat_hats_alone_do_not_turn_the_beat_round(product, bpm):
+    kicks = "x..." * 32 + "...." * 24 + "x..." * 16
+    samples, beats = music.drum_machine([(music.kick(), kicks), (music.open_hat(), "..x.")], bpm, 72 * 60 / bpm)
+    log = hear(product, samples, "/beat/tick,/audio/drop")
+    assert worst_error(beats, log, 8, beats[-2]) < 0.02
+    assert times(log, "/audio/drop") == pytest.approx([beats[56]], abs=0.05)
+
+
 def test_a_band_that_plays_loosely_keeps_its_beat_through_a_breakdown(product):
     beats = music.beat_times(112, 36)
     played = (beats + np.random.default_rng(1).normal(0, 0.008, len(beats)))[(beats < 18) | (beats > 26)]
