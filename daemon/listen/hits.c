@@ -21,8 +21,8 @@ static const struct drum_kind {
 /* A hat spills into the snare's band and a snare into the hat's, but by less than this. A sound
  * in the snare's band with no hiss above it is a note. */
 static const float SNARE_OVER_HAT = 0.6f;
-static const float HAT_OVER_SNARE = 0.15f;
-static const float SNARE_HISS = 0.02f;
+static const float HAT_OVER_SNARE = 0.2f;
+static const float SNARE_HISS = 0.01f;
 
 static const float ONSET_LEAST = 0.02f, ONSET_OVER_MEAN = 2.5f, ONSET_SHARE_OF_PEAK = 0.06f;
 enum { ONSET_REST_SLICES = 6 };

@@ -273,6 +273,11 @@ def test_each_drum_is_told_from_the_others(product, bpm, seed, gain):
     assert pulse[0] > 0.8 * snare.args[0] and np.all(np.diff(pulse) < 0) and pulse[-1] < 0.05
 
 
+def test_a_snare_alone_is_no_hat(product):
+    samples, beats = music.drum_machine([(music.snare(), "....x..."), (music.hat(), "..x.")], 120, 10)
+    assert f_measure(beats + 0.25, times(hear(product, samples, "/audio/hat"), "/audio/hat"), 0.03) > 0.95
+
+
 def test_wild_input_and_settings_stay_in_range(product):
     chance = np.random.default_rng(5)
     samples = np.concatenate([music.groove(120, 8)[0] * 40, chance.normal(size=RATE) * 1e-30, music.groove(200, 8)[0],
