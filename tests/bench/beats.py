@@ -1,4 +1,4 @@
-#!/usr/bin/env python3
+#!/usr/bin/python3
 """Scores terrasongd and aubiotrack on a folder of music whose beats are known.
 
 Each sound file has a NAME.beats beside it, with a beat a line: its time in seconds and, if known, its place in
