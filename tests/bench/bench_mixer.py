@@ -4,7 +4,7 @@ import struct
 
 import numpy as np
 
-from rows import Figure, Ratio, cpu_seconds
+from rows import Figure, Ratio, cpu_seconds, middle_turn
 from support.osc import pack, pack_bundle
 from support.product import BUILD, RATE
 
@@ -75,10 +75,9 @@ def our_figures(product, layout, semitones, seconds, motion):
 
 def measure(product):
     for semitones in (3, 12, 24):
-        # The two take turns, so that a busy machine slows both alike.
         turns = [(our_figures(product, "stereo", semitones, SECONDS, "still")[0],
                   scsynth_ns(product, semitones) if shutil.which("scsynth") else None) for _ in range(TURNS)]
-        ours, theirs = sorted(turns, key=lambda turn: turn[0] / (turn[1] or 1))[TURNS // 2]
+        ours, theirs = middle_turn(turns)
         yield Ratio(f"Mixing {VOICES} voices pitched within {semitones} semitones", "scsynth", "ns a voice-sample",
                     ours, theirs, must=0.5, aim=0.25)
     for layout in ("7.1.4", "binaural"):

@@ -39,3 +39,9 @@ def cpu_seconds(product, *words):
     assert done.returncode == 0, done.stderr
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     return after.ru_utime - before.ru_utime + after.ru_stime - before.ru_stime
+
+
+def middle_turn(turns):
+    """Of pairs (ours, theirs) that were each timed together, the one with the median ratio. A busy machine slows both of a pair alike."""
+    ordered = sorted(turns, key=lambda turn: turn[0] / (turn[1] or 1))
+    return ordered[len(ordered) // 2]

@@ -1,5 +1,6 @@
 /* Times the terrain beside its peers, and prints a name and nanoseconds on each line. Rounds of all
- * the jobs alternate and the quickest of each counts, so a busy machine slows none unfairly. */
+ * the jobs alternate and each is printed, so that a job can be set beside its peer of the same
+ * round. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
@@ -138,18 +139,14 @@ static double cpu_ns(void)
 int main(void)
 {
     static struct bench bench;
-    double least[COUNT_OF(jobs)];
     prepare(&bench);
     for (int round = 0; round < ROUNDS; round++) {
         for (int i = 0; i < COUNT_OF(jobs); i++) {
             const double start = cpu_ns();
             jobs[i].run(&bench);
-            const double spent = cpu_ns() - start;
-            least[i] = round ? MIN(least[i], spent) : spent;
+            printf("%s %.2f\n", jobs[i].name, (cpu_ns() - start) / jobs[i].units);
         }
     }
-    for (int i = 0; i < COUNT_OF(jobs); i++)
-        printf("%s %.2f\n", jobs[i].name, least[i] / jobs[i].units);
     camera_rig_free(bench.rig);
     return 0;
 }
