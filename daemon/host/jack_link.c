@@ -98,17 +98,22 @@ static void on_freewheel(int starting, void *context)
     link->player.freewheeling = starting;
 }
 
-static void on_port(jack_port_id_t port, int registered, void *context)
+static void on_port(jack_port_id_t id, int registered, void *context)
 {
-    (void)port;
-    (void)registered;
-    nudge(context);
+    struct jack_link *link = context;
+    const jack_port_t *port = registered ? jack_port_by_id(link->player.client, id) : NULL;
+    const char *name = port ? jack_port_name(port) : NULL;
+    if (name)
+        patchbay_note_new_port(&link->patchbay, name);
+    nudge(link);
 }
 
 static void on_connection(jack_port_id_t from, jack_port_id_t to, int connected, void *context)
 {
     (void)from;
-    on_port(to, connected, context);
+    (void)to;
+    (void)connected;
+    nudge(context);
 }
 
 /* The mixer, and the music, for one rate. */
@@ -267,6 +272,7 @@ static void release(struct jack_link *link)
     mixer_free(link->player.mixer);
     music_loop_free(link->player.music);
     ring_free(link->patterns);
+    ring_free(link->patchbay.new_ports);
     close(link->wake);
     close(link->tried);
     close(link->left);
@@ -281,14 +287,15 @@ struct jack_link *jack_link_new(const struct settings *settings)
     snprintf(link->name, sizeof link->name, "%s", settings_text(settings, PARAM_JACK_NAME));
     snprintf(link->server, sizeof link->server, "%s", settings_text(settings, PARAM_JACK_SERVER));
     link->patterns = ring_new(sizeof(struct port_patterns), PATTERN_RING_ITEMS);
+    link->patchbay.new_ports = ring_new(sizeof(uint64_t), NEW_PORT_RING_ITEMS);
     link->wake = eventfd(0, EFD_CLOEXEC);
     link->tried = eventfd(0, EFD_CLOEXEC);
     link->left = eventfd(0, EFD_CLOEXEC);
     /* The library would print on every try, and from the JACK thread. */
     jack_set_error_function(say_nothing);
     jack_set_info_function(say_nothing);
-    if (!link->patterns || link->wake < 0 || link->tried < 0 || link->left < 0 ||
-        pthread_create(&link->thread, NULL, keep_joined, link) != 0) {
+    if (!link->patterns || !link->patchbay.new_ports || link->wake < 0 || link->tried < 0 ||
+        link->left < 0 || pthread_create(&link->thread, NULL, keep_joined, link) != 0) {
         release(link);
         return NULL;
     }

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/random.h"
 #include "io/monotonic.h"
 #include "io/text_file.h"
 #include "model/text_forms.h"
@@ -145,10 +146,31 @@ static bool tend_patch(struct patch *patch, const struct player *player, bool *u
     return patch->by_pattern || patch->state != PATCH_DECLINED;
 }
 
+static uint64_t hash_of(const char *port_name)
+{
+    return random_stream(0, port_name).key;
+}
+
+void patchbay_note_new_port(struct patchbay *patchbay, const char *name)
+{
+    const uint64_t hash = hash_of(name);
+    ring_push(patchbay->new_ports, &hash);
+}
+
+/* A program can restart between two looks, which would pass for a disconnection by hand. */
+static void welcome_new_ports(struct patchbay *patchbay)
+{
+    for (uint64_t hash; ring_pop(patchbay->new_ports, &hash);)
+        for (int i = 0; i < patchbay->count; i++)
+            if (hash_of(patchbay->patches[i].other) == hash)
+                patchbay->patches[i].state = PATCH_WANTED;
+}
+
 bool patchbay_tend(struct patchbay *patchbay, const struct player *player)
 {
     bool unsettled = false;
     int kept = 0;
+    welcome_new_ports(patchbay);
     for (int i = 0; i < patchbay->count; i++)
         patchbay->patches[i].matched = false;
     match_patterns(patchbay, player, true);

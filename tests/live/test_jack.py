@@ -1,6 +1,7 @@
 """JACK comes and goes, freezes, freewheels and changes its mind."""
 import shutil
 import signal
+import sys
 import time
 
 import numpy as np
@@ -74,13 +75,41 @@ def test_patterns_connect_whenever_the_other_side_appears(product, jack):
     wait_for(lambda: report(daemon, "connections") == [2, 0], "the new patterns")
 
 
+PORT_RENEWER = """
+import ctypes, sys
+jack = ctypes.CDLL("libjack.so.0")
+jack.jack_client_open.restype = jack.jack_port_register.restype = ctypes.c_void_p
+client = ctypes.c_void_p(jack.jack_client_open(b"daw", 1, None))
+jack.jack_set_process_callback(client, ctypes.CDLL(None).sched_yield, None)  # any function that returns 0
+jack.jack_activate(client)
+while True:
+    port = ctypes.c_void_p(jack.jack_port_register(client, b"out", b"32 bit float mono audio", ctypes.c_ulong(2), ctypes.c_ulong(0)))
+    print("made", flush=True)
+    sys.stdin.readline()
+    jack.jack_port_unregister(client, port)
+"""
+
+
+def test_a_port_that_is_back_at_once_was_not_disconnected_by_hand(product, jack):
+    jack.daemon(config="[jack]\ninputs = daw:out\n")
+    daw = product.start(sys.executable, "-c", PORT_RENEWER)
+    for made in range(1, 7):
+        wait_for(lambda: daw.output.count("made") == made, "the port")
+        time.sleep(0.3)
+        wait_for(lambda: connections(jack, "terrasong:in_1") == ["daw:out"], "its connection", 10)
+        time.sleep(0.3)
+        daw.stdin.write(b"\n")
+        daw.stdin.flush()
+
+
 def test_beats_go_on_through_xruns_and_changes_of_period(product, jack):
     daemon = jack.daemon(settings=FIXED)
     listener = product.endpoint(daemon)
     listener.subscribe("/beat/tick")
     counts = listener.expect("/beat/tick").column()
     for period in (64, 4096, 300):
-        product.run("jack_bufsize", period)
+        # A busy server can refuse a change.
+        wait_for(lambda: product.run("jack_bufsize", period) and str(period) in product.run("jack_bufsize").stdout.split(), "the period")
         daemon.send_signal(signal.SIGSTOP)
         time.sleep(0.2)
         daemon.send_signal(signal.SIGCONT)

@@ -80,6 +80,8 @@ class Product:
         for endpoint in self.endpoints:
             endpoint.close()
         for process in self.processes:
+            print(f"{Path(process.args[0]).name} ended with {process.returncode}:", process.output[-1000:])
+        for process in self.processes:
             assert "Sanitizer" not in process.output and "runtime error:" not in process.output, process.output
 
     def stop_all(self):
