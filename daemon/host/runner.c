@@ -59,8 +59,7 @@ static void cover_period_and_targets(struct runner *runner)
     const struct settings *settings = engine_settings(runner->engine);
     float earliest_ms = 0;
     for (int member = 0; member < TARGETS_MAX; member++)
-        if (settings_has(settings, SCOPE_TARGET, member) &&
-            settings_integer(settings, PARAM_TARGET_ENABLED + member))
+        if (settings_target_is_on(settings, member))
             earliest_ms =
                 MIN(earliest_ms, settings_number(settings, PARAM_TARGET_OFFSET_MS + member));
     struct health *health = runner->links.health;

@@ -203,8 +203,7 @@ void targets_refresh(struct targets *targets)
 {
     const struct settings *settings = targets->post->settings;
     for (int member = 0; member < TARGETS_MAX; member++) {
-        const bool wanted = settings_has(settings, SCOPE_TARGET, member) &&
-                            settings_integer(settings, PARAM_TARGET_ENABLED + member);
+        const bool wanted = settings_target_is_on(settings, member);
         struct target **target = &targets->members[member];
         if (wanted && !*target && (*target = malloc(sizeof **target)))
             **target = (struct target){{look_up, finish_lookup}, targets, member};

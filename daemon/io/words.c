@@ -6,6 +6,7 @@
 
 #include "base/numbers.h"
 #include "base/utf8.h"
+#include "model/text_forms.h"
 
 static const char escape_letters[] = "\"\\/bfnrt", escaped[] = "\"\\/\b\f\n\r\t";
 
@@ -19,11 +20,6 @@ const char *word_open_quote(char **text)
             return pairs[i][1];
         }
     return NULL;
-}
-
-static size_t blank_bytes(const char *text)
-{
-    return *text == ' ' || *text == '\t' ? 1 : strncmp(text, "\u00a0", 2) == 0 ? 2 : 0;
 }
 
 /* The 16 bits of a \uXXXX, or 0. */

@@ -1,18 +1,17 @@
 #include "model/address.h"
 
-#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "base/spelling.h"
 #include "model/pattern.h"
 #include "model/sent.h"
+#include "model/text_forms.h"
 
 struct address address_split(const char *text)
 {
     struct address address = {.scope = SCOPE_WORLD};
-    for (int i = 0; text[i] && i < ADDRESS_SIZE - 1; i++)
-        address.row[i] = (char)tolower((unsigned char)text[i]);
+    address_fold(text, address.row);
     const char *second = strchr(address.row + 1, '/');
     const char *third = second ? strchr(second + 1, '/') : NULL;
     for (int scope = SCOPE_WORLD + 1; third && *text == '/' && scope < SCOPE_COUNT; scope++) {

@@ -1,8 +1,9 @@
 #include "model/pattern.h"
 
-#include <ctype.h>
 #include <stdint.h>
 #include <string.h>
+
+#include "model/text_forms.h"
 
 enum { ADDRESS_WORDS_MAX = 3 };
 
@@ -100,9 +101,8 @@ static int split(const char *address, struct word words[ADDRESS_WORDS_MAX])
 int pattern_match_slots(const struct settings *settings, const char *pattern, int slots[SLOT_COUNT])
 {
     struct word wanted[ADDRESS_WORDS_MAX], words[ADDRESS_WORDS_MAX];
-    char folded[ADDRESS_SIZE] = "";
-    for (int i = 0; pattern[i] && i < ADDRESS_SIZE - 1; i++)
-        folded[i] = (char)tolower((unsigned char)pattern[i]);
+    char folded[ADDRESS_SIZE];
+    address_fold(pattern, folded);
     const int depth = split(folded, wanted);
     bool members[SCOPE_COUNT][MEMBERS_MAX] = {[SCOPE_WORLD] = {true}};
     for (int scope = SCOPE_WORLD + 1; depth == ADDRESS_WORDS_MAX && scope < SCOPE_COUNT; scope++)

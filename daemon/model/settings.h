@@ -73,3 +73,9 @@ void settings_adopt(struct settings *settings, const struct settings *fresh);
 /* For slots that hold a number or live text. The value is valid; storing says if it differed. */
 struct value settings_value(const struct settings *settings, int slot);
 bool settings_store(struct settings *settings, int slot, const struct value *value);
+
+static inline bool settings_target_is_on(const struct settings *settings, int member)
+{
+    return settings_has(settings, SCOPE_TARGET, member) &&
+           settings_integer(settings, PARAM_TARGET_ENABLED + member);
+}

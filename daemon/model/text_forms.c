@@ -32,8 +32,8 @@ bool check_name_or_none(const char *text, struct problem *problem)
 /* Colours copied from a web page come with no-break spaces. */
 static const char *skip_between_colours(const char *text)
 {
-    while (strspn(text, " \t,") || strncmp(text, NO_BREAK_SPACE, 2) == 0)
-        text += *text == *NO_BREAK_SPACE ? 2 : 1;
+    for (size_t bytes; (bytes = *text == ',' ? 1 : blank_bytes(text));)
+        text += bytes;
     return text;
 }
 
@@ -101,4 +101,17 @@ bool has_control_character(const char *text)
         if (iscntrl((unsigned char)*text) && *text != '\t')
             return true;
     return false;
+}
+
+void address_fold(const char *text, char folded[ADDRESS_SIZE])
+{
+    int length = 0;
+    for (; text[length] && length < ADDRESS_SIZE - 1; length++)
+        folded[length] = (char)tolower((unsigned char)text[length]);
+    folded[length] = '\0';
+}
+
+size_t blank_bytes(const char *text)
+{
+    return *text == ' ' || *text == '\t' ? 1 : strncmp(text, NO_BREAK_SPACE, 2) == 0 ? 2 : 0;
 }

@@ -30,3 +30,9 @@ bool has_control_character(const char *text);
 bool check_name(const char *text, struct problem *problem);
 bool check_name_or_none(const char *text, struct problem *problem);
 bool check_any_text(const char *text, struct problem *problem);
+
+/* Copies an address in lower case, cut to fit. */
+void address_fold(const char *text, char folded[ADDRESS_SIZE]);
+
+/* The bytes of the space, tab or no-break space that a text starts with; else 0. */
+size_t blank_bytes(const char *text);

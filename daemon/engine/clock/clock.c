@@ -191,7 +191,7 @@ static void group_early_targets(struct clock *clock, const struct moment *moment
     for (int member = 0; member < TARGETS_MAX; member++) {
         int64_t ahead = moment_frames(
             moment, -settings_number(settings, PARAM_TARGET_OFFSET_MS + member) / 1000.0);
-        if (!settings_has(settings, SCOPE_TARGET, member) || ahead <= 0)
+        if (!settings_target_is_on(settings, member) || ahead <= 0)
             continue;
         int group = 0;
         while (group < clock->forecast_count && clock->forecasts[group].ahead_frames != ahead)
