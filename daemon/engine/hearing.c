@@ -1,14 +1,21 @@
 /* Listens to each hop of input, and sends what was heard. */
+#include <string.h>
+
 #include "base/numbers.h"
 #include "engine/part.h"
 #include "listen/listener.h"
 
-static const float DROP_PULSE_TIMES = 10;
+/* How many times longer than a drum's the pulse of a drop, a section or a track lasts. */
+static const float LONG_PULSE_TIMES = 10;
+
+/* In time constants: by then a pulse is too small to see. */
+static const float PULSE_AGE_MAX = 10;
 
 struct hearing {
     struct listener *listener;
     struct listen_options options;
-    struct {
+    bool called[HIT_COUNT]; /* by hand, since the last hop */
+    struct last_hit {
         int count;
         float strength;
         int64_t frame;
@@ -47,22 +54,60 @@ static void hearing_refresh(void *self, struct moment *moment, struct outbox *ou
         .meter = settings_integer(settings, PARAM_CLOCK_METER)};
 }
 
+static void hearing_obey(void *self, struct moment *moment, const struct command *command,
+                         struct outbox *outbox)
+{
+    (void)moment;
+    (void)outbox;
+    struct hearing *hearing = self;
+    if (command->id == COMMAND_AUDIO_CALL_DROP)
+        hearing->called[HIT_DROP] = true;
+    else if (command->id == COMMAND_AUDIO_CALL_SECTION)
+        hearing->called[HIT_SECTION] = true;
+    else if (command->id == COMMAND_AUDIO_CALL_TRACK)
+        hearing->called[HIT_TRACK] = true;
+}
+
+static void send_hit(struct hearing *hearing, const struct moment *moment, enum hit hit,
+                     struct outbox *outbox)
+{
+    struct last_hit *last = &hearing->last_hits[hit];
+    const float strength = moment->heard.hits[hit];
+    struct event event = {.sent = SENT_AUDIO_ONSET + hit,
+                          .frame = moment->now,
+                          .timing = TIMING_HEARD,
+                          .numbers = {strength, last->count}};
+    if (hit == HIT_TRACK) /* It has no strength. */
+        event.numbers[0] = last->count;
+    outbox_emit(outbox, &event);
+    *last = (struct last_hit){
+        .count = (last->count + 1) % COUNTER_WRAP, .strength = strength, .frame = moment->now};
+}
+
+static float pulse_at(const struct hearing *hearing, const struct moment *moment, enum hit hit,
+                      int64_t frame)
+{
+    const struct last_hit *last = &hearing->last_hits[hit];
+    const float pulse_frames =
+        settings_number(moment->settings, PARAM_AUDIO_PULSE_MS) / 1000 * moment->rate_hz;
+    float age = (float)(frame - last->frame) / pulse_frames;
+    if (hit >= HIT_DROP)
+        age /= LONG_PULSE_TIMES;
+    return age < PULSE_AGE_MAX ? last->strength * expf(-MAX(age, 0)) : 0;
+}
+
 static void hearing_step(void *self, struct moment *moment, struct outbox *outbox)
 {
     struct hearing *hearing = self;
-    listener_step(hearing->listener, moment->input, moment->now, &hearing->options, &moment->heard);
+    struct heard *heard = &moment->heard;
+    listener_step(hearing->listener, moment->input, moment->now, &hearing->options, heard);
     for (int hit = 0; hit < HIT_COUNT; hit++) {
-        float strength = moment->heard.hits[hit];
-        if (strength == 0)
-            continue;
-        int count = hearing->last_hits[hit].count;
-        hearing->last_hits[hit].count = (count + 1) % COUNTER_WRAP;
-        hearing->last_hits[hit].strength = strength;
-        hearing->last_hits[hit].frame = moment->now;
-        outbox_emit(outbox, &(struct event){.sent = SENT_AUDIO_ONSET + hit,
-                                            .frame = moment->now,
-                                            .timing = TIMING_HEARD,
-                                            .numbers = {strength, count}});
+        if (hearing->called[hit])
+            heard->hits[hit] = 1;
+        hearing->called[hit] = false;
+        if (heard->hits[hit] > 0)
+            send_hit(hearing, moment, hit, outbox);
+        heard->pulses[hit] = pulse_at(hearing, moment, hit, moment->now);
     }
 }
 
@@ -74,23 +119,24 @@ static void hearing_stream(void *self, const struct moment *moment, int64_t fram
     OUTBOX_SEND(outbox, SENT_AUDIO_ACTIVE, frame, heard->active);
     OUTBOX_SEND(outbox, SENT_AUDIO_LEVEL, frame, heard->level);
     OUTBOX_SEND(outbox, SENT_AUDIO_ENERGY, frame, heard->energy);
+    OUTBOX_SEND(outbox, SENT_AUDIO_INTENSITY, frame, heard->intensity);
+    OUTBOX_SEND(outbox, SENT_AUDIO_BUILD, frame, heard->build);
     OUTBOX_SEND(outbox, SENT_AUDIO_BRIGHTNESS, frame, heard->brightness);
     for (int band = 0; band < BAND_COUNT; band++)
         OUTBOX_SEND(outbox, SENT_AUDIO_BAND_SUB + band, frame, heard->bands[band]);
-
-    float pulse_frames =
-        settings_number(moment->settings, PARAM_AUDIO_PULSE_MS) / 1000 * moment->rate_hz;
-    for (int hit = 0; hit < HIT_COUNT; hit++) {
-        float age = (float)(frame - hearing->last_hits[hit].frame) / pulse_frames;
-        age /= hit == HIT_DROP ? DROP_PULSE_TIMES : 1;
+    for (int hit = 0; hit < HIT_COUNT; hit++)
         OUTBOX_SEND(outbox, SENT_AUDIO_PULSE_ONSET + hit, frame,
-                    age < 10 ? hearing->last_hits[hit].strength * expf(-MAX(age, 0)) : 0);
-    }
+                    pulse_at(hearing, moment, hit, frame));
+
+    struct event spectrum = {.sent = SENT_AUDIO_SPECTRUM, .frame = frame};
+    memcpy(spectrum.numbers, heard->spectrum, sizeof heard->spectrum);
+    outbox_emit(outbox, &spectrum);
 }
 
 const struct part hearing_part = {.bytes = sizeof(struct hearing),
                                   .create = hearing_create,
                                   .destroy = hearing_destroy,
                                   .refresh = hearing_refresh,
+                                  .obey = hearing_obey,
                                   .step = hearing_step,
                                   .stream = hearing_stream};

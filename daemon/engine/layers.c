@@ -5,7 +5,7 @@
 
 enum layer_source { LAYER_BY_MUSIC, LAYER_BY_HAND };
 enum tween_unit { TWEEN_IN_BEATS, TWEEN_IN_SECONDS };
-enum pulse_source { PULSE_OF_BEAT, PULSE_OF_LEVEL, PULSE_OF_FIRST_BAND };
+enum pulse_source { PULSE_OF_BEAT, PULSE_OF_FIRST_SIGNAL };
 
 /* A shorter silence is a rest in the music, and leaves the land standing. */
 #define REST_SECONDS_MAX 2.0
@@ -160,9 +160,7 @@ static float pulse_now(const struct moment *moment)
     const int source = settings_integer(moment->settings, PARAM_HEIGHT_PULSE_SOURCE);
     if (source == PULSE_OF_BEAT)
         return moment->pulse.decay;
-    if (source == PULSE_OF_LEVEL)
-        return moment->heard.level;
-    return moment->heard.bands[source - PULSE_OF_FIRST_BAND];
+    return heard_signal(&moment->heard, source - PULSE_OF_FIRST_SIGNAL);
 }
 
 /* Unlike lerp, it gives exactly `to` at a share of 1. */

@@ -5,8 +5,8 @@
 #include "engine/spawns/spheres.h"
 
 /* In the order of their parameters' choices. */
-enum trigger { ON_BEAT, ON_BAR, ON_FIRST_HIT, ON_COMMAND = ON_FIRST_HIT + HIT_COUNT };
-enum follow { FOLLOW_ENERGY, FOLLOW_LEVEL, FOLLOW_FIRST_BAND };
+enum trigger { ON_BEAT, ON_BAR, ON_FIRST_HIT, ON_COMMAND = ON_FIRST_HIT + HIT_DROP + 1 };
+enum follow { FOLLOW_ENERGY, FOLLOW_FIRST_SIGNAL };
 enum motion { MOTION_DRIFT, MOTION_APPROACH };
 
 enum {
@@ -38,9 +38,7 @@ static float followed_level(const struct moment *moment)
     const int follow = settings_integer(moment->settings, PARAM_SPAWN_FOLLOW);
     if (follow == FOLLOW_ENERGY)
         return moment->heard.energy;
-    if (follow == FOLLOW_LEVEL)
-        return moment->heard.level;
-    return moment->heard.bands[follow - FOLLOW_FIRST_BAND];
+    return heard_signal(&moment->heard, follow - FOLLOW_FIRST_SIGNAL);
 }
 
 /* From a birth to the beat on which it should arrive, counted from the nearest beat. */
