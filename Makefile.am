@@ -31,7 +31,7 @@ test_tools =
 bench_programs =
 dist_doc_DATA = README.md
 man_MANS =
-EXTRA_DIST = autogen.sh COPYING
+EXTRA_DIST = autogen.sh COPYING tools/plot_set.py
 CLEANFILES = $(bench_programs)
 
 include make/core.am

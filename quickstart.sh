@@ -20,7 +20,7 @@ test_packages=(
     avahi-daemon avahi-utils dbus-daemon systemd iproute2 man-db tmux bash-completion
     clang libclang-rt-dev clang-format clang-tidy shellcheck pyflakes3 mypy eslint node-typescript
     debhelper dpkg-dev aubio-tools fluidsynth timgm6mb-soundfont openttd-openmsx libstb-dev
-    supercollider-server time
+    supercollider-server time python3-matplotlib python3-pil
 )
 
 root=$(cd "$(dirname "$0")" && pwd)
