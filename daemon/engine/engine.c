@@ -10,8 +10,9 @@
 
 /* The order of one hop. */
 static const struct part *const parts[] = {
-    &hearing_part, &clock_part, &day_part,   &layers_part, &camera_part, &palette_part,
-    &spawns_part,  &clips_part, &birds_part, &looks_part,  &master_part, &scenes_part,
+    &hearing_part, &loudness_part, &clock_part,  &day_part,   &layers_part,
+    &camera_part,  &palette_part,  &spawns_part, &clips_part, &birds_part,
+    &looks_part,   &master_part,   &scenes_part,
 };
 
 enum { PART_COUNT = COUNT_OF(parts), SCENES = PART_COUNT - 1 };
@@ -163,6 +164,7 @@ struct engine *engine_at_rate(struct engine *engine, int rate_hz)
     const struct setup setup = {&engine->settings, engine->scenes, engine->moment.pools};
     struct engine *successor = create(&setup, rate_hz, now, outputs);
     if (successor) {
+        successor->moment.demand = engine->moment.demand;
         outbox_emit(&successor->outbox,
                     &(struct event){.kind = EVENT_RATE, .frame = now, .slot = rate_hz});
         restore(successor, archive);
@@ -216,6 +218,9 @@ void engine_obey(struct engine *engine, const struct command *command)
                                                      .frame = now,
                                                      .peer = command->peer,
                                                      .slot = command->slot});
+        break;
+    case COMMAND_DEMAND:
+        engine->moment.demand = command->demand;
         break;
     case COMMAND_ADOPT:
         adopt(engine, command);

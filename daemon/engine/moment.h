@@ -3,6 +3,7 @@
 #pragma once
 
 #include "listen/heard.h"
+#include "model/demand.h"
 #include "model/pool.h"
 #include "model/settings.h"
 
@@ -65,6 +66,8 @@ struct moment {
     const float *input[2]; /* this hop's frames: finite, and within +-4 */
     const struct settings *settings;
     const struct pools *pools; /* never NULL */
+    /* Clients come and go at any time, so it may spare work, but must not sway any choice. */
+    struct demand demand;
 
     /* From the parts, in the order of the hop. */
     struct heard heard;

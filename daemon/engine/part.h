@@ -44,6 +44,7 @@ extern const struct part layers_part;  /* writes moment.relief */
 extern const struct part camera_part;  /* writes moment.camera */
 extern const struct part palette_part; /* writes the moment's colours */
 extern const struct part spawns_part;  /* writes moment.births */
+extern const struct part loudness_part;
 extern const struct part clips_part;
 extern const struct part birds_part;
 extern const struct part looks_part;

@@ -248,6 +248,17 @@ bool hub_collect(struct hub *hub)
     return taken > 0;
 }
 
+/* It sways no choice, so it need not wait behind a save or load. With no room, a later turn tells.
+ */
+static void tell_demand(struct hub *hub)
+{
+    const struct demand *demand = &hub->post.demand;
+    if (memcmp(demand, &hub->told_demand, sizeof *demand) == 0 || !ring_room(hub->commands))
+        return;
+    ring_push(hub->commands, &(struct command){.id = COMMAND_DEMAND, .demand = *demand});
+    hub->told_demand = *demand;
+}
+
 bool hub_tend(struct hub *hub)
 {
     struct post *post = &hub->post;
@@ -258,6 +269,7 @@ bool hub_tend(struct hub *hub)
         post_broadcast(post, &(struct event){.sent = SENT_DAEMON_HEARTBEAT,
                                              .numbers = {seconds % COUNTER_WRAP}});
     }
+    tell_demand(hub);
     post_pay_echoes(post);
     reloads_tend(&hub->reloads);
     saves_tend(&hub->saves);

@@ -17,8 +17,9 @@ enum { COMMAND_RING_ITEMS = 8192 };
 
 struct hub {
     const struct options *options;
-    struct settings settings; /* a mirror of the engine's */
-    struct ring *commands;    /* struct command, to the engine */
+    struct settings settings;  /* a mirror of the engine's */
+    struct ring *commands;     /* struct command, to the engine */
+    struct demand told_demand; /* what the engine was last told */
     struct engine_outputs engine;
     int wake;
     struct tally tally;
@@ -61,8 +62,8 @@ void hub_set_time(struct hub *hub, int64_t frame, double steady_seconds, double 
 /* Takes what the engine and the workers have sent, and says whether there was anything. */
 bool hub_collect(struct hub *hub);
 
-/* Sends the heartbeat, and what is owed to clients as far as their pace allows. True if more waits.
- */
+/* Sends the heartbeat, and what is owed to clients as far as their pace allows, and tells the
+ * engine what they take. True if more waits. */
 bool hub_tend(struct hub *hub);
 
 /* The ring that takes a command for the engine now: it may have to wait behind a save or load. */

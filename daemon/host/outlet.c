@@ -34,6 +34,12 @@ void outlet_free(struct outlet *outlet)
     free(outlet);
 }
 
+bool outlet_takes(const struct outlet *outlet, enum sent_id id)
+{
+    return outlet->passes[id] &&
+           (!outlet->shaper || shaper_passes(outlet->shaper, sent_rows[id].address));
+}
+
 bool outlet_takes_frame(struct outlet *outlet, double seconds)
 {
     const double interval = outlet->stream_interval_seconds;

@@ -67,6 +67,9 @@ struct outlet {
 struct outlet *outlet_new(enum outlet_kind kind, const struct filter *filter);
 void outlet_free(struct outlet *outlet);
 
+/* Whether anything of that message gets past both the filter and the shaper. */
+bool outlet_takes(const struct outlet *outlet, enum sent_id id);
+
 /* Whether the outlet takes the frame of streams that is due at that time. */
 bool outlet_takes_frame(struct outlet *outlet, double seconds);
 

@@ -24,13 +24,13 @@ void post_clear(struct post *post)
     schedule_free(post->schedule);
 }
 
-static void note_wants(struct post *post)
+void post_note_demand(struct post *post)
 {
     for (int id = 0; id < SENT_COUNT; id++) {
-        /* An event is held for whoever may have subscribed by the time that it is due. */
-        post->wanted[id] = post->socket >= 0 && sent_rows[id].kind != KIND_STREAM;
-        for (int i = 0; i < post->count; i++)
-            post->wanted[id] |= post->outlets[i]->passes[id];
+        bool taken = false;
+        for (int i = 0; i < post->count && !taken; i++)
+            taken = outlet_takes(post->outlets[i], id);
+        post->demand.taken[id] = taken;
     }
 }
 
@@ -41,7 +41,7 @@ void post_add(struct post *post, struct outlet *outlet)
         post->log = outlet;
     outlet->opening.owed = true;
     outlet->opening.last_birth = post->present.births;
-    note_wants(post);
+    post_note_demand(post);
 }
 
 void post_remove(struct post *post, struct outlet *outlet)
@@ -50,7 +50,7 @@ void post_remove(struct post *post, struct outlet *outlet)
         if (post->outlets[i] == outlet)
             post->outlets[i] = post->outlets[--post->count];
     outlet_free(outlet);
-    note_wants(post);
+    post_note_demand(post);
 }
 
 /* Only what is predicted can leave early. What has been heard is at once a thing of the past. */
@@ -76,7 +76,8 @@ void post_schedule(struct post *post, const struct event *event)
 {
     struct booking bookings[TARGETS_MAX + 2];
     int count = 0;
-    if (!post->wanted[event->sent] &&
+    /* An event is held for whoever may have subscribed by the time that it is due. */
+    if (!post->demand.taken[event->sent] &&
         (post->socket < 0 || sent_rows[event->sent].kind == KIND_STREAM))
         return;
     if (post->socket >= 0 && !event->is_forecast)

@@ -5,6 +5,7 @@
 #include "host/present.h"
 #include "host/schedule.h"
 #include "model/announce.h"
+#include "model/demand.h"
 
 /* One more /subscribe is refused. */
 enum { SUBSCRIPTIONS_MAX = 128, OUTLETS_MAX = TARGETS_MAX + SUBSCRIPTIONS_MAX + 1 };
@@ -18,7 +19,7 @@ struct post {
     int count;
     struct outlet *outlets[OUTLETS_MAX];
     struct outlet *log;
-    bool wanted[SENT_COUNT]; /* by any outlet */
+    struct demand demand; /* of all outlets together */
     struct schedule *schedule;
     uint64_t reply_drops;
     struct present present;
@@ -41,6 +42,9 @@ static inline double post_seconds(const struct post *post)
  * and the log. Removing frees it, and moves the last outlet into its place. */
 void post_add(struct post *post, struct outlet *outlet);
 void post_remove(struct post *post, struct outlet *outlet);
+
+/* Works out `demand` anew, after an outlet's shaper has changed. */
+void post_note_demand(struct post *post);
 
 /* Holds a message from the engine until it is due. */
 void post_schedule(struct post *post, const struct event *event);

@@ -45,6 +45,11 @@ static bool maps_a_value_of(const struct shaper *shaper, const char *address)
     return false;
 }
 
+bool shaper_passes(const struct shaper *shaper, const char *address)
+{
+    return !shaper->mapped_only || maps_a_value_of(shaper, address);
+}
+
 static int count_words(const char *names)
 {
     const char *word;

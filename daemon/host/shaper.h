@@ -13,6 +13,9 @@ struct shaper {
 
 bool shaper_is_plain(const struct shaper *shaper);
 
+/* Whether a message of that address can become anything. */
+bool shaper_passes(const struct shaper *shaper, const char *address);
+
 /* Hands on what the message becomes: nothing, one message or several. `names` has a word for each
  * argument; if it has not, they are numbered from 0. With NULL the message is never split. */
 void shaper_apply(const struct shaper *shaper, const struct message *message, const char *names,

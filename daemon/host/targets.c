@@ -210,6 +210,7 @@ void targets_refresh(struct targets *targets)
         if (*target)
             refresh(*target, settings, wanted);
     }
+    post_note_demand(targets->post);
 }
 
 static void meet_error(struct target *target, int error)

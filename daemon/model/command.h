@@ -1,6 +1,7 @@
 /* The command table, and a command that has passed the validator. */
 #pragma once
 
+#include "model/demand.h"
 #include "model/peer.h"
 #include "model/settings.h"
 #include "model/transport.h"
@@ -13,6 +14,7 @@ enum command_id {
     COMMAND_TRANSPORT = COMMAND_ROW_COUNT, /* `transport`; once a period while it matters */
     COMMAND_WALL_CLOCK,                    /* numbers[0] is the local hour, 0..24 */
     COMMAND_SET,                           /* `slot` takes `value` */
+    COMMAND_DEMAND,                        /* `demand` replaces the last; a new engine has none */
     COMMAND_ADOPT,                         /* `parcel` is a new struct setup */
     COMMAND_CAPTURE,                       /* `parcel` is a struct archive to fill */
     COMMAND_RESTORE,                       /* `parcel` is a struct archive to go on from */
@@ -86,6 +88,7 @@ struct command {
     union {
         double numbers[COMMAND_ARGUMENTS_MAX];
         struct transport transport;
+        struct demand demand;
         void *parcel; /* comes back in an EVENT_PARCEL */
     };
 };

@@ -5,6 +5,7 @@ import struct
 import numpy as np
 import pytest
 
+from support import music
 from support.namespace import in_own_mounts, ip, make_lan, require_private
 from support.osc import Endpoint, unpack
 from support.product import wait_for
@@ -18,6 +19,19 @@ def targets(**sections):
 
 def states(daemon):
     return {args[0]: args[2] for args in daemon.client.status().at("/report/client").args}
+
+
+def test_loudness_is_measured_for_whoever_comes_to_take_it(product, jack):
+    desk = product.endpoint()
+    config = product.text_file(targets(desk=(desk, "mapped_only = on\nmap = /audio/level /level")), ".conf")
+    daemon = jack.daemon("--input", product.sound_file(music.tone(1000, 2, gain=0.1)), config=config)
+    desk.expect("/level", 10)
+    daemon.client.subscribe("/audio/loudness")
+    wait_for(lambda: abs(daemon.client.expect("/audio/loudness").column()[-1] + 20) < 0.2, "-20 LUFS")
+    daemon.client.send("/unsubscribe", daemon.client.port)
+    config.write_text(config.read_text() + "map = /audio/loudness /lufs\n")
+    daemon.client.send("/reload")
+    wait_for(lambda: abs(desk.expect("/lufs").column()[-1] + 20) < 0.2, "-20 LUFS at the target")
 
 
 def test_each_target_is_shaped_in_its_own_way(product, jack):

@@ -1,0 +1,119 @@
+/* Who takes a stream, and that a costly one is worked out only for them. */
+#include "engine/engine.h"
+#include "host/post.h"
+#include "support/unit.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/numbers.h"
+#include "model/command.h"
+
+static struct outlet *add_outlet(struct post *post, enum outlet_kind kind, const char *prefixes)
+{
+    struct filter filter = {0};
+    struct problem problem;
+    assert_true(filter_add(&filter, prefixes, &problem));
+    struct outlet *outlet = outlet_new(kind, &filter);
+    assert_non_null(outlet);
+    post_add(post, outlet);
+    return outlet;
+}
+
+static void demand_follows_filters_and_maps(void **state)
+{
+    (void)state;
+    static struct post post;
+    static struct settings settings;
+    static struct shaper shaper = {.mapped_only = true};
+    const bool *taken = post.demand.taken;
+    struct problem problem;
+    assert_true(post_init(&post, &settings, -1, 48000));
+
+    add_outlet(&post, OUTLET_LOG, "/beat");
+    assert_true(taken[SENT_BEAT_BPM]);
+    assert_false(taken[SENT_AUDIO_LOUDNESS]);
+
+    struct outlet *subscriber = add_outlet(&post, OUTLET_SUBSCRIPTION, "/audio");
+    assert_true(taken[SENT_AUDIO_LOUDNESS]);
+    post_remove(&post, subscriber);
+    assert_false(taken[SENT_AUDIO_LOUDNESS]);
+
+    add_outlet(&post, OUTLET_TARGET, "/audio")->shaper = &shaper;
+    assert_true(mapping_parse(&shaper.mapping, "/audio/spectrum/3 /a, /day/phase /b", &problem));
+    post_note_demand(&post);
+    assert_true(taken[SENT_AUDIO_SPECTRUM]);
+    assert_false(taken[SENT_AUDIO_LOUDNESS]);
+    assert_false(taken[SENT_DAY_PHASE]); /* the filter comes first */
+
+    shaper.mapped_only = false;
+    post_note_demand(&post);
+    assert_true(taken[SENT_AUDIO_LOUDNESS]);
+    post_clear(&post);
+}
+
+static void take_loudness(struct engine *engine, bool taken)
+{
+    struct command command = {.id = COMMAND_DEMAND};
+    command.demand.taken[SENT_AUDIO_LOUDNESS] = taken;
+    engine_obey(engine, &command);
+}
+
+/* Plays a fifth of a second of a tone of about 1 kHz. Returns the last loudness, or NAN for none.
+ */
+static float play(struct engine *engine, struct ring *events, float gain)
+{
+    const int frames = engine_hop_frames(engine);
+    float tone[HOP_FRAMES_MAX], lufs = NAN;
+    for (int i = 0; i < frames; i++)
+        tone[i] = gain * (float)cos(2 * M_PI * i / frames * 1000 / HOPS_PER_SECOND);
+    for (int hop = 0; hop < HOPS_PER_SECOND / 5; hop++) {
+        engine_hop(engine, tone, tone);
+        for (struct event event; ring_pop(events, &event);)
+            if (event.kind == EVENT_MESSAGE && event.sent == SENT_AUDIO_LOUDNESS)
+                lufs = event.numbers[0];
+    }
+    return lufs;
+}
+
+static void loudness_is_measured_only_while_it_is_taken(void **state)
+{
+    (void)state;
+    static struct settings settings;
+    static struct pools pools;
+    static struct tally tally;
+    static struct setup setup = {.settings = &settings, .pools = &pools};
+    settings_init(&settings);
+    struct ring *events = ring_new(sizeof(struct event), EVENT_RING_ITEMS);
+    struct ring *cues = ring_new(sizeof(struct cue), CUE_RING_ITEMS);
+    struct engine *engine =
+        engine_new(&setup, 48000, (struct engine_outputs){events, cues, &tally});
+    assert_non_null(engine);
+
+    assert_true(isnan(play(engine, events, 1)));
+    take_loudness(engine, true);
+    assert_true(fabsf(play(engine, events, 0.1f) + 20) < 0.1f);
+
+    take_loudness(engine, false);
+    assert_true(isnan(play(engine, events, 1)));
+    take_loudness(engine, true);
+    assert_true(play(engine, events, 0) == -70);
+
+    struct engine *successor = engine_at_rate(engine, 96000);
+    assert_non_null(successor);
+    assert_true(fabsf(play(successor, events, 0.01f) + 40) < 0.1f);
+
+    engine_free(successor);
+    engine_free(engine);
+    ring_free(events);
+    ring_free(cues);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(demand_follows_filters_and_maps),
+        cmocka_unit_test(loudness_is_measured_only_while_it_is_taken),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
