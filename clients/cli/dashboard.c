@@ -7,7 +7,7 @@
 
 enum {
     MARGIN = 1,
-    LABEL_COLUMNS = 9,
+    LABEL_COLUMNS = 10,
     PLACES_MAX = 12,
     /* Narrower than this, the meters and the sounds do without their extras. */
     WIDE_COLUMNS = 72,
@@ -27,6 +27,11 @@ static float stream(const struct dashboard *dashboard, int id)
     return dashboard->mirror->streams[id][0];
 }
 
+static const char *name_of(enum sent_id id)
+{
+    return strrchr(sent_rows[id].address, '/') + 1;
+}
+
 static void put(const struct dashboard *dashboard, int column, int row, uint32_t code, ink fore)
 {
     screen_put(dashboard->screen, column, row, (struct cell){code, fore, INK_PLAIN});
@@ -38,6 +43,19 @@ static void draw_bar(const struct dashboard *dashboard, int column, int row, int
     const int filled = (int)lrintf(CLAMP(share, 0.0f, 1.0f) * (float)width);
     for (int i = 0; i < width; i++)
         put(dashboard, column + i, row, i < filled ? L'━' : L'─', i < filled ? fore : INK_FAINT);
+}
+
+static void draw_meter(const struct dashboard *dashboard, int column, int row, int end,
+                       enum sent_id id, ink fore)
+{
+    enum { FIGURE_COLUMNS = 5 };
+    struct screen *screen = dashboard->screen;
+    const float value = stream(dashboard, id);
+    const int bar_column = column + LABEL_COLUMNS,
+              figure_column = MAX(end - FIGURE_COLUMNS, bar_column - 1);
+    screen_print(screen, column, row, end, INK_PLAIN, "%s", name_of(id));
+    draw_bar(dashboard, bar_column, row, figure_column - bar_column, value, fore);
+    screen_print(screen, figure_column, row, end, INK_FAINT, " %.2f", value);
 }
 
 static void draw_title(const struct dashboard *dashboard, int row)
@@ -76,15 +94,30 @@ static int draw_places(const struct dashboard *dashboard, int column, int row, b
     return column;
 }
 
+/* A lamp for each pulse, named by its last word, at the right end of a row if there is room. */
+static void draw_lamps(const struct dashboard *dashboard, int free_column, int row,
+                       const enum sent_id *pulses, int count)
+{
+    enum { LAMP_COLUMNS = 3 };
+    struct screen *screen = dashboard->screen;
+    const int end = screen->columns - MARGIN;
+    int column = end;
+    for (int i = 0; i < count; i++)
+        column -= LAMP_COLUMNS + (int)strlen(name_of(pulses[i]));
+    if (column <= free_column)
+        return;
+    for (int i = 0; i < count; i++) {
+        const bool lit = stream(dashboard, pulses[i]) > 0.25f;
+        put(dashboard, column + 1, row, lit ? L'●' : L'·', lit ? INK_HOT : INK_FAINT);
+        column = screen_print(screen, column + LAMP_COLUMNS, row, end, INK_FAINT, "%s",
+                              name_of(pulses[i]));
+    }
+}
+
 static void draw_beat(const struct dashboard *dashboard, int row)
 {
-    static const struct {
-        const char *name;
-        enum sent_id pulse;
-    } drums[] = {{"kick", SENT_AUDIO_PULSE_KICK},
-                 {"snare", SENT_AUDIO_PULSE_SNARE},
-                 {"hat", SENT_AUDIO_PULSE_HAT}};
-    enum { DRUMS_COLUMNS = 21 };
+    static const enum sent_id drums[] = {SENT_AUDIO_PULSE_KICK, SENT_AUDIO_PULSE_SNARE,
+                                         SENT_AUDIO_PULSE_HAT};
     struct screen *screen = dashboard->screen;
     const int end = screen->columns - MARGIN;
     const float bpm = stream(dashboard, SENT_BEAT_BPM);
@@ -103,14 +136,21 @@ static void draw_beat(const struct dashboard *dashboard, int row)
     if (beating && screen->columns >= WIDE_COLUMNS)
         column = screen_print(screen, column + 2, row, end, INK_FAINT, "%.0f%% sure",
                               100 * stream(dashboard, SENT_BEAT_CONFIDENCE));
-    if (column + 1 > end - DRUMS_COLUMNS)
-        return;
-    column = end - DRUMS_COLUMNS;
-    for (int i = 0; i < COUNT_OF(drums); i++) {
-        const bool hit = stream(dashboard, drums[i].pulse) > 0.25f;
-        put(dashboard, column + 1, row, hit ? L'●' : L'·', hit ? INK_HOT : INK_FAINT);
-        column = screen_print(screen, column + 3, row, end, INK_FAINT, "%s", drums[i].name);
-    }
+    draw_lamps(dashboard, column, row, drums, COUNT_OF(drums));
+}
+
+/* The set's structure, in one row: intensity and build, and lamps for its events. */
+static void draw_structure(const struct dashboard *dashboard, int row)
+{
+    static const enum sent_id events[] = {SENT_AUDIO_PULSE_DROP, SENT_AUDIO_PULSE_SECTION,
+                                          SENT_AUDIO_PULSE_TRACK};
+    enum { LAMPS_COLUMNS = 26, GAP_COLUMNS = 2 };
+    const int columns = dashboard->screen->columns;
+    const int end = columns - MARGIN - (columns >= WIDE_COLUMNS ? LAMPS_COLUMNS : 0);
+    const int middle = end / 2 + GAP_COLUMNS;
+    draw_meter(dashboard, MARGIN, row, middle, SENT_AUDIO_INTENSITY, INK_MIDDLE);
+    draw_meter(dashboard, middle + GAP_COLUMNS, row, end, SENT_AUDIO_BUILD, INK_HOT);
+    draw_lamps(dashboard, end, row, events, COUNT_OF(events));
 }
 
 static void draw_swatches(const struct dashboard *dashboard, int row)
@@ -126,28 +166,14 @@ static void draw_swatches(const struct dashboard *dashboard, int row)
     for (int i = 0; i < COUNT_OF(ids); i++) {
         const ink colour = ink_of_colour(dashboard->mirror->streams[ids[i]]);
         char label[LABEL_SIZE];
-        const int length = snprintf(label, sizeof label, coded ? "%s #%06x" : "%s",
-                                    strrchr(sent_rows[ids[i]].address, '/') + 1, colour);
+        const int length =
+            snprintf(label, sizeof label, coded ? "%s #%06x" : "%s", name_of(ids[i]), colour);
         if (column + width + 1 + length > screen->columns)
             return;
         for (int k = 0; k < width; k++)
             screen_put(screen, column++, row, (struct cell){L'█', colour, colour});
         column = screen_print(screen, column + 1, row, screen->columns, INK_FAINT, "%s", label) + 1;
     }
-}
-
-static void draw_meter(const struct dashboard *dashboard, int row, int end, enum sent_id id,
-                       ink fore)
-{
-    enum { FIGURE_COLUMNS = 5 };
-    struct screen *screen = dashboard->screen;
-    const float value = stream(dashboard, id);
-    screen_print(screen, MARGIN, row, end, INK_PLAIN, "%s",
-                 strrchr(sent_rows[id].address, '/') + 1);
-    draw_bar(dashboard, MARGIN + LABEL_COLUMNS, row, end - MARGIN - LABEL_COLUMNS - FIGURE_COLUMNS,
-             value, fore);
-    screen_print(screen, MAX(end - FIGURE_COLUMNS, LABEL_COLUMNS), row, end, INK_FAINT, " %.2f",
-                 value);
 }
 
 /* Each band has its own meter where there is room. Else they share one row, as a spectrum. */
@@ -157,9 +183,9 @@ static void draw_meters(const struct dashboard *dashboard, int top, int rows, in
     enum { BANDS = SENT_AUDIO_BAND_AIR - SENT_AUDIO_BAND_SUB + 1 };
     const int bands_top = top + COUNT_OF(mains), band_rows = rows - COUNT_OF(mains);
     for (int i = 0; i < MIN(COUNT_OF(mains), rows); i++)
-        draw_meter(dashboard, top + i, end, mains[i], i ? INK_MIDDLE : INK_HIGH);
+        draw_meter(dashboard, MARGIN, top + i, end, mains[i], i ? INK_MIDDLE : INK_HIGH);
     for (int band = 0; band_rows >= BANDS && band < BANDS; band++)
-        draw_meter(dashboard, bands_top + band, end, SENT_AUDIO_BAND_SUB + band, INK_LOW);
+        draw_meter(dashboard, MARGIN, bands_top + band, end, SENT_AUDIO_BAND_SUB + band, INK_LOW);
     if (band_rows >= BANDS || band_rows < 1)
         return;
     const int width = MAX((end - MARGIN - LABEL_COLUMNS + 1) / BANDS, 1);
@@ -242,7 +268,8 @@ void dashboard_draw(const struct dashboard *dashboard)
     draw_title(dashboard, 0);
     int row = draw_wrapped(dashboard, 1, INK_BOLD, dashboard->note);
     row = draw_wrapped(dashboard, row, INK_ALERT, dashboard->alert) + gap;
-    draw_beat(dashboard, row);
+    draw_beat(dashboard, row++);
+    draw_structure(dashboard, row);
     row += 1 + gap;
 
     /* The landscape and the panel below it share what is left, about equally. */

@@ -30,10 +30,12 @@ struct monitor {
 static void print_event(const struct mirror *mirror, int id, const struct message *message)
 {
     if (id == SENT_BEAT_TICK)
-        print_line("beat %d (%d of the bar)  %.1f BPM  height %.2f  colour #%06x",
+        print_line("beat %d (%d of the bar)  %.1f BPM  height %.2f  colour #%06x  intensity %.2f  "
+                   "build %.2f",
                    count_at(message, 0), count_at(message, 1), number_at(message, 2),
                    mirror->streams[SENT_TERRAIN_HEIGHT][0],
-                   ink_of_colour(mirror->streams[SENT_PALETTE_MAIN]));
+                   ink_of_colour(mirror->streams[SENT_PALETTE_MAIN]),
+                   mirror->streams[SENT_AUDIO_INTENSITY][0], mirror->streams[SENT_AUDIO_BUILD][0]);
     else if (id == SENT_CLIP_START)
         print_line("clip %s  %s  %.1f s", text_at(message, 0), text_at(message, 1),
                    number_at(message, 2));
@@ -46,6 +48,12 @@ static void print_event(const struct mirror *mirror, int id, const struct messag
                    number_at(message, 4));
     else if (id == SENT_LAYER_CHANGE)
         print_line("layer %d", count_at(message, 0));
+    else if (id == SENT_AUDIO_DROP)
+        print_line("drop %d  strength %.2f", count_at(message, 1), number_at(message, 0));
+    else if (id == SENT_AUDIO_SECTION)
+        print_line("section %d  strength %.2f", count_at(message, 1), number_at(message, 0));
+    else if (id == SENT_AUDIO_TRACK)
+        print_line("track %d", count_at(message, 0));
     else if (id == SENT_SCENE_CHANGE)
         print_line("scene %s", text_at(message, 0));
 }
@@ -142,10 +150,15 @@ static void run(struct monitor *monitor, const char *note, double end_seconds)
 
 bool verb_monitor(const struct invocation *invocation, struct problem *problem)
 {
-    static const struct filter shown = {
-        14,
-        {"/audio", "/beat", "/bar", "/terrain/height", "/terrain/profile", "/palette", "/day/phase",
-         "/layer", "/scene/change", "/clip", "/bird/song", "/spawn/new", "/spawn/end", "/done"}};
+    /* Not all of /audio: the daemon works out its costly streams only for those who take them. */
+    static const char prefixes[] =
+        "/audio/active /audio/level /audio/energy /audio/intensity /audio/build /audio/band "
+        "/audio/pulse /audio/drop /audio/section /audio/track /beat /bar /terrain/height "
+        "/terrain/profile /palette /day/phase /layer /scene/change /clip /bird/song /spawn/new "
+        "/spawn/end /done";
+    struct filter shown = {0};
+    if (!filter_add(&shown, prefixes, problem))
+        return false;
     const char *note = invocation->texts[OPTION_NOTE];
     struct monitor *monitor = calloc(1, sizeof *monitor);
     if (!monitor)

@@ -112,10 +112,14 @@ def test_plain_monitor_tells_of_the_world_and_of_a_restart(product, jack):
     daemon.stop()
     wait_for(lambda: "is away; waiting for it" in monitor.output, "word of the daemon")
     daemon = jack.daemon(port=daemon.port, config=config(product), settings=FAST_BEAT)
-    wait_for(lambda: re.search(r"^beat \d+ .*300.0 BPM  height 1.00  colour #[0-9a-f]{6}$", monitor.output, re.M), "a beat")
+    wait_for(lambda: re.search(r"^beat \d+ .*300.0 BPM  height 1.00  colour #[0-9a-f]{6}  intensity 0.00  build 0.00$",
+                               monitor.output, re.M), "a beat")
     daemon.client.send("/pool/rain/play")
     daemon.client.send("/bird/sing", 2)
-    for line in ("Look here\n", "\nclip rain  clip00.wav  2.0 s\n", "\nsong of species 2,", "\nspawn "):
+    for event in ("drop", "section", "track"):
+        daemon.client.send(f"/audio/call_{event}")
+    for line in ("Look here\n", "\nclip rain  clip00.wav  2.0 s\n", "\nsong of species 2,", "\nspawn ",
+                 "\ndrop 0  strength 1.00\n", "\nsection 0  strength 1.00\n", "\ntrack 0\n"):
         wait_for(lambda: line in monitor.output, line)
     assert "\033" not in monitor.output
 
@@ -160,7 +164,11 @@ def test_monitor_draws_the_world_at_any_size(product, jack):
         daemon.client.send("/pool/rain/play")
         terminal.expect("rain  clip00.wav", "clips 1")
         daemon.client.send("/bird/sing", 0)
-        terminal.expect("♪")
+        terminal.expect("♪", "intensity", "build", "section")
+        dark, lit = "\033[0;2m·\033[0m \033[0;2m", "●\033[0m \033[0;2m"
+        terminal.expect(dark + "section")
+        daemon.client.send("/audio/call_section")
+        terminal.expect(lit + "section", dark + "track")
         for rows, columns in ((1, 1), (3, 500), (200, 7), (14, 50), (42, 140)):
             terminal.seen = b""
             terminal.resize(rows, columns)

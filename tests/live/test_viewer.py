@@ -220,6 +220,10 @@ def test_controls_make_the_round_trip_on_a_phone(product, jack, browser):
     mid, sub = (browser.find(f".bands [title='/audio/band/{band}']") for band in ("mid", "sub"))
     browser.wait(lambda: browser.driver.execute_script(
         "const [a, b] = [...arguments].map(bar => bar.getBoundingClientRect().height); return a > 2 * b", mid, sub), "the meters")
+    daemon.client.send("/audio/pulse_ms", 5000)
+    daemon.client.send("/audio/call_track")
+    browser.find("#play .lamps .lit[title='/audio/track']")
+    assert not browser.all("#play .lamps .lit[title='/audio/drop']")
 
     browser.find(control("/terrain/speed", "[type=range]")).send_keys(browser.keys.END)
     browser.wait(lambda: get("/terrain/speed") == bridge.get("/terrain/speed")["RANGE"][0]["MAX"], "the slider")

@@ -1,9 +1,12 @@
-// What the daemon hears and shows, at a glance: tempo, bar, bands, palette and hour.
+// What the daemon hears and shows, at a glance: tempo, bar, bands, palette, hour and the set's structure.
 import { html, setText } from "./dom.js";
 import { hexOf } from "./numbers.js";
 
 const BEATS_SHOWN_MAX = 12;
 const SWATCHES = ["main", "secondary", "accent"];
+const GAUGES = ["intensity", "build"];
+const LAMPS = ["drop", "section", "track"];
+const LAMP_LIT_FROM = 0.25;
 
 export class Meters {
     /** @param {import("./link.js").Link} link */
@@ -14,12 +17,18 @@ export class Meters {
         this.bands = html("span", { class: "bands" });
         this.hour = html("time");
         this.swatches = SWATCHES.map(() => html("i"));
+        this.gauges = GAUGES.map(word => html("i", { title: `/audio/${word}` }));
+        this.lamps = LAMPS.map(word => html("small", { title: `/audio/${word}` }, word));
         /** @type {Map<string, HTMLElement>} */
         this.bars = new Map();
         this.node = html("div", { class: "meters" },
             html("span", { class: "tempo" }, html("span", {}, this.tempo, html("small", {}, "BPM")), this.beats),
             this.bands,
-            html("span", { class: "day" }, this.hour, html("span", { class: "swatches" }, ...this.swatches)));
+            html("span", { class: "day" }, this.hour, html("span", { class: "swatches" }, ...this.swatches)),
+            html("span", { class: "structure" },
+                ...GAUGES.flatMap(
+                    (word, i) => [html("small", {}, word), html("span", { class: "gauge" }, this.gauges[i])]),
+                html("span", { class: "lamps" }, ...this.lamps)));
         link.on("tree", () => {
             const bands = [...link.methods.keys()].filter(address => address.startsWith("/audio/band/"));
             this.bars = new Map(bands.map(address => [address, html("i", { title: address })]));
@@ -38,6 +47,9 @@ export class Meters {
             (dot, i) => dot.classList.toggle("now", beating && i + 1 === link.number("/bar/place")));
         for (const [address, bar] of this.bars)
             bar.style.transform = `scaleY(${0.06 + 0.94 * link.number(address)})`;
+        GAUGES.forEach((word, i) => this.gauges[i].style.transform = `scaleX(${link.number(`/audio/${word}`)})`);
+        LAMPS.forEach(
+            (word, i) => this.lamps[i].classList.toggle("lit", link.number(`/audio/pulse/${word}`) > LAMP_LIT_FROM));
         SWATCHES.forEach(
             (word, i) => this.swatches[i].style.background = hexOf(link.values.get(`/palette/${word}`) || [0, 0, 0]));
         const minutes = Math.round(link.number("/day/phase") * 24 * 60);
