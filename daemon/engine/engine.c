@@ -131,18 +131,31 @@ static void capture(struct engine *engine, struct archive *archive)
             parts[i]->save(engine->states[i], &engine->moment, archive);
 }
 
-static void restore(struct engine *engine, struct archive *archive)
+static void restore_parameters(struct engine *engine, const struct archive *archive)
 {
-    archive_set_time(archive, engine->moment.now, engine->moment.rate_hz);
+    bool named[SLOT_COUNT] = {false};
     for (struct record record = {archive}; record_next(&record, SAVED_PARAMETER_KEY);) {
         struct value value;
         struct problem ignored; /* the file's reader has refused every faulty record */
         const char *address;
         const bool good = saved_parameter_read(&record, &address, &value, &ignored);
         const int slot = good ? address_slot(&engine->settings, address) : -1;
-        if (slot >= 0)
+        if (slot >= 0) {
+            outbox_set(&engine->outbox, engine->moment.now, slot, &value);
+            named[slot] = true;
+        }
+    }
+    for (int slot = 0; slot < SLOT_COUNT; slot++) {
+        struct value value;
+        if (saved_parameter_idle(&engine->settings, named, slot, &value))
             outbox_set(&engine->outbox, engine->moment.now, slot, &value);
     }
+}
+
+static void restore(struct engine *engine, struct archive *archive)
+{
+    archive_set_time(archive, engine->moment.now, engine->moment.rate_hz);
+    restore_parameters(engine, archive);
     refresh(engine);
     for (int i = 0; i < PART_COUNT; i++)
         if (parts[i]->load)

@@ -16,6 +16,17 @@ struct beat {
     double period_frames;
 };
 
+/* A drop has started the count again, under /clock/phrase_sync. */
+struct restart {
+    enum restart_kind {
+        RESTART_NONE,
+        RESTART_BEHIND,        /* the new beat 0 was handed out already, as `former` */
+        RESTART_AHEAD,         /* it is still to come, and `former` is the latest beat */
+        RESTART_WITHOUT_BEATS, /* when they come, they will count from the drop */
+    } kind;
+    struct beat former;
+};
+
 struct pulse {
     bool running; /* beats are coming */
     float bpm;    /* the last good tempo; 0 before the first */
@@ -26,6 +37,7 @@ struct pulse {
      * host drops the messages timed ON_BEAT. */
     bool withdrawn;
     int64_t withdrawn_from;
+    struct restart restart; /* in this hop */
 };
 
 struct relief {

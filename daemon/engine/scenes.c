@@ -8,7 +8,14 @@
 
 enum { NO_SCENE = -1, NO_HOUR = -1 };
 
-enum advance { ADVANCE_MANUAL, ADVANCE_BEATS, ADVANCE_DROP, ADVANCE_HOUR };
+enum advance {
+    ADVANCE_MANUAL,
+    ADVANCE_BEATS,
+    ADVANCE_DROP,
+    ADVANCE_HOUR,
+    ADVANCE_SECTION,
+    ADVANCE_TRACK
+};
 
 enum wait { WAIT_NONE, WAIT_FOR_BAR, WAIT_FOR_FRAME };
 
@@ -29,6 +36,8 @@ struct scenes {
         double seconds;
         int64_t frame;
     } coming;
+
+    bool advanced_early; /* on a drop, in case the next beat turns out to be its beat 0 */
 
     struct glides glides;
 };
@@ -220,7 +229,9 @@ static void follow_beat(struct scenes *scenes, const struct moment *moment, cons
 {
     const struct settings *settings = moment->settings;
     bool due = beat->place == 1;
-    if (settings_integer(settings, PARAM_SCENE_ADVANCE) == ADVANCE_BEATS &&
+    const bool answered = scenes->advanced_early && beat->number == 0;
+    scenes->advanced_early = false;
+    if (settings_integer(settings, PARAM_SCENE_ADVANCE) == ADVANCE_BEATS && !answered &&
         scenes->coming.wait == WAIT_NONE &&
         beat->number % settings_integer(settings, PARAM_SCENE_BEATS) == 0) {
         advance(scenes, moment, true, outbox);
@@ -232,6 +243,39 @@ static void follow_beat(struct scenes *scenes, const struct moment *moment, cons
     }
 }
 
+/* A drop's beat is beat 0 and a bar line, so what was due on one comes now if it has passed. */
+static void follow_restart(struct scenes *scenes, const struct moment *moment,
+                           struct outbox *outbox)
+{
+    const struct restart *restart = &moment->pulse.restart;
+    if (restart->kind == RESTART_NONE || restart->kind == RESTART_AHEAD)
+        return;
+    if (scenes->coming.wait == WAIT_FOR_BAR) {
+        show(scenes, moment, scenes->coming.scene, scenes->coming.seconds, outbox);
+        return;
+    }
+    const int beats = settings_integer(moment->settings, PARAM_SCENE_BEATS);
+    const bool just_changed =
+        restart->kind == RESTART_BEHIND && restart->former.number % beats < restart->former.meter;
+    if (settings_integer(moment->settings, PARAM_SCENE_ADVANCE) == ADVANCE_BEATS &&
+        scenes->coming.wait == WAIT_NONE && !just_changed) {
+        advance(scenes, moment, false, outbox);
+        scenes->advanced_early = restart->kind == RESTART_WITHOUT_BEATS;
+    }
+}
+
+/* A drop cannot wait. Sections and tracks are told late in any case, so they may. */
+static void follow_music(struct scenes *scenes, const struct moment *moment, enum advance cause,
+                         struct outbox *outbox)
+{
+    const float *hits = moment->heard.hits;
+    if ((cause == ADVANCE_DROP || cause == ADVANCE_SECTION) && hits[HIT_DROP] > 0)
+        advance(scenes, moment, false, outbox);
+    else if ((cause == ADVANCE_SECTION && hits[HIT_SECTION] > 0) ||
+             (cause == ADVANCE_TRACK && hits[HIT_TRACK] > 0))
+        advance(scenes, moment, settings_integer(moment->settings, PARAM_SCENE_ON_BAR), outbox);
+}
+
 static void step(void *self, struct moment *moment, struct outbox *outbox)
 {
     struct scenes *scenes = self;
@@ -240,8 +284,8 @@ static void step(void *self, struct moment *moment, struct outbox *outbox)
     if (pulse->withdrawn && scenes->coming.wait == WAIT_FOR_FRAME &&
         scenes->coming.frame >= pulse->withdrawn_from)
         scenes->coming.wait = WAIT_FOR_BAR;
-    if (cause == ADVANCE_DROP && moment->heard.hits[HIT_DROP] > 0)
-        advance(scenes, moment, false, outbox);
+    follow_music(scenes, moment, cause, outbox);
+    follow_restart(scenes, moment, outbox);
     if (cause == ADVANCE_HOUR)
         follow_hours(scenes, moment, outbox);
     else

@@ -2,9 +2,19 @@
 
 #include <float.h>
 #include <math.h>
+#include <stdio.h>
 
+#include "base/numbers.h"
 #include "model/address.h"
 #include "model/validator.h"
+
+static const struct {
+    int slot; /* of member 0 */
+    float number;
+} idle_values[] = {
+#define IDLE(id, value) {PARAM_##id, (value)},
+#include "model/table/all.def"
+};
 
 void saved_parameters_write(const struct settings *settings, struct archive *archive)
 {
@@ -41,4 +51,31 @@ bool saved_parameter_read(struct record *record, const char **address, struct va
         argument.number = record_number(record, -DBL_MAX, DBL_MAX, NAN);
     return validate_value(parameter, &argument, value, problem) ||
            problem_locate(problem, "%.80s", text);
+}
+
+static bool names_member(const bool named[SLOT_COUNT], enum scope scope, int member)
+{
+    for (int row = 0; row < parameter_count; row++)
+        if (parameters[row].scope == scope && named[parameters[row].slot + member])
+            return true;
+    return false;
+}
+
+bool saved_parameter_idle(const struct settings *settings, const bool named[SLOT_COUNT], int slot,
+                          struct value *value)
+{
+    const struct parameter *parameter = parameter_of_slot(slot);
+    if (named[slot] || parameter->when != WHEN_LIVE || !settings_has_slot(settings, slot))
+        return false;
+    *value = (struct value){.number = parameter->initial};
+    if (parameter_is_text(parameter))
+        snprintf(value->text, sizeof value->text, "%s", parameter->initial_text);
+    for (int i = 0; i < COUNT_OF(idle_values); i++) {
+        if (idle_values[i].slot == parameter->slot) {
+            value->number = idle_values[i].number;
+            return true;
+        }
+    }
+    return parameter->scope == SCOPE_WORLD ||
+           names_member(named, parameter->scope, slot - parameter->slot);
 }

@@ -93,6 +93,29 @@ def test_a_state_of_format_1_opens_whole(product, show):
             assert ours[compared] == pytest.approx(kept[compared], rel=1e-3, abs=1e-2), address
 
 
+def test_a_state_of_format_1_switches_off_what_is_newer(product, show):
+    (product.folder / "terrasong").mkdir()
+    shutil.copy(SOURCE / "tests/data/format1.state", product.folder / "terrasong")
+    newer = {"/clock/phrase_sync": 1, "/palette/build_glow": 1}
+    plain, keen = (product.render(seconds=8, config=show, settings=settings, script=["0 /state/load s format1", "3.3 /audio/call_drop"]).log
+                   for settings in ({}, newer))
+    for address in newer:
+        assert keen.at(address).column() == [1, 0]
+    for address in (*CHOICES, "/palette/horizon"):
+        assert keen.at(address, 0.1) == plain.at(address, 0.1), address
+
+
+def test_what_a_state_leaves_out_does_nothing_and_a_pool_that_it_lacks_keeps_its_config(product, show):
+    product.render(seconds=1, config=show, script=["0.5 /state/save s a"])
+    path = product.folder / "terrasong/a.state"
+    given = {"/palette/renewal": "drop", "/palette/fixed_sky": "#123456", "/pool/free/gain_db": -7, "/pool/bars/gain_db": -7}
+    kept = [line for line in path.read_text().splitlines()[:-1] if not any(f'"{address}' in line for address in (*given, "/pool/bars/"))]
+    path.write_text("\n".join([*kept, "end edited\n"]))
+    product.render(seconds=1, config=show, settings=given, script=["0 /state/load s a", "0.5 /state/save s a"])
+    for line in ('"/palette/renewal" "manual"', '"/palette/fixed_sky" ""', '"/pool/free/gain_db" 0', '"/pool/bars/gain_db" -7'):
+        assert f"\nset {line}\n" in path.read_text()
+
+
 def test_a_kill_at_any_moment_leaves_the_last_state_whole(product):
     script = product.text_file("".join(f"{i / 100} /state/save s a\n" for i in range(20000)))
     chance = random.Random(1)

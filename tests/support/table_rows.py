@@ -22,8 +22,10 @@ def table_rows():
                    for word, number, shift in re.findall(r"(\w+) = (\d+)(?: << (\d+))?,", capacity)})
     for kind in [*PARAMETER_KINDS, *SENT_KINDS, *ARGUMENT_KINDS, "COMMAND"]:
         names[kind] = lambda *fields, kind=kind: (kind, *fields)
+    names["IDLE"] = lambda *fields: None
     folder = SOURCE / "daemon/model/table"
     text = "".join((folder / name).read_text()
                    for name in re.findall(r'#include "model/table/(.*)"', (folder / "all.def").read_text()))
     text = re.sub(r'("(?:\\.|[^"\\])*")|/\*.*?\*/|(?<=\d)f\b', lambda found: found[1] or "", text, flags=re.S)
-    return eval("[" + re.sub(r"\)\s*\n(?=[A-Z])", "),\n", text) + "]", {}, names)
+    rows = eval("[" + re.sub(r"\)\s*\n(?=[A-Z])", "),\n", text) + "]", {}, names)
+    return [row for row in rows if row]

@@ -67,6 +67,7 @@ static void step(struct rig *rig)
     moment->until += HOP;
     clock_part.step(rig->clock, moment, &rig->outbox);
     moment->from = moment->until;
+    moment->heard.hits[HIT_DROP] = 0;
 
     int sent = 0;
     for (struct event event; ring_pop(rig->outbox.events, &event);) {
@@ -277,6 +278,22 @@ static void a_master_that_stands_still_counts_as_none(void **state)
     assert_followed(rig, 1);
 }
 
+static void a_drop_starts_the_count_at_the_daw_s_nearest_bar_line(void **state)
+{
+    struct rig *rig = *state;
+    rig->settings.numbers[PARAM_CLOCK_PHRASE_SYNC] = 1;
+    rig->bpm = 120;
+    rig->rolling = true;
+    for (int late = 0; late < 4; late++) {
+        const int bar_line = 8 + 16 * late;
+        run(rig, (bar_line + late + 0.2 - rig->beats) / 2);
+        rig->moment.heard.hits[HIT_DROP] = 1;
+        run(rig, (bar_line + 9.2 - rig->beats) / 2);
+        assert_int_equal(rig->last_beat.number, late == 3 ? 5 : 9);
+    }
+    assert_followed(rig, 1);
+}
+
 static void downbeat_double_and_halve_apply_to_a_daw(void **state)
 {
     struct rig *rig = *state;
@@ -359,6 +376,7 @@ int main(void)
         RIGGED(small_jumps_keep_one_tick_for_each_beat),
         RIGGED(without_a_master_the_fixed_tempo_counts_from_frame_0),
         RIGGED(a_master_that_stands_still_counts_as_none),
+        RIGGED(a_drop_starts_the_count_at_the_daw_s_nearest_bar_line),
         RIGGED(downbeat_double_and_halve_apply_to_a_daw),
         RIGGED(an_offset_moves_every_beat_and_adds_none),
         RIGGED(a_master_s_nonsense_is_survived),

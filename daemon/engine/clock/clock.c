@@ -67,7 +67,7 @@ static void play(struct clock *clock, struct moment *moment, const struct grid *
         .frame = next->frame, .meter = next->meter, .period_frames = next->period_frames};
     if (clock->source != SOURCE_TRANSPORT)
         beat.frame = MAX(beat.frame, moment->from);
-    int64_t number = number_for(clock, next);
+    int64_t number = phrase_number(clock, moment, next, number_for(clock, next));
     if (clock->corrections.mark_next) {
         clock_count_from(clock, number, next->meter);
         number = 0;
@@ -147,6 +147,7 @@ static void clock_step(void *self, struct moment *moment, struct outbox *outbox)
 
     if (clock->source == SOURCE_AUDIO)
         corrections_review(&clock->corrections, &moment->heard.grid);
+    phrase_follow(clock, moment);
     struct grid grid = clock_grid(clock, moment);
     if (clock->follower.upset != UPSET_NONE)
         meet_upset(clock, moment, &grid, outbox);
@@ -170,7 +171,7 @@ static void change_source(struct clock *clock, const struct moment *moment, enum
 {
     clock->source = source;
     clock->new_source = true;
-    clock->jumped = clock->ledger.has_landing = false;
+    clock->jumped = clock->ledger.has_landing = clock->drop_waits = false;
     clock->corrections = (struct corrections){0};
     clock->follower = (struct follower){0};
     /* The fixed clock picks up from the last beat, if that is recent. */
@@ -250,7 +251,6 @@ static void clock_stream(void *self, const struct moment *moment, int64_t frame,
 /* The other sources follow the world outside, so only the fixed clock has a state to keep. */
 static void clock_save(const void *self, const struct moment *moment, struct archive *archive)
 {
-    (void)moment;
     const struct clock *clock = self;
     if (clock->source != SOURCE_FIXED)
         return;
@@ -260,6 +260,8 @@ static void clock_save(const void *self, const struct moment *moment, struct arc
     archive_put_number(archive, clock->corrections.mark_next);
     archive_put_number(archive, clock->corrections.doubled);
     archive_put_number(archive, (double)(clock->fixed.number % COUNTER_WRAP));
+    archive_put_number(archive, clock->drop_waits);
+    archive_put_frame(archive, clock->drop_waits ? clock->drop_frame : moment->now);
     ledger_save(&clock->ledger, archive);
 }
 
@@ -276,6 +278,8 @@ static void clock_load(void *self, struct moment *moment, const struct archive *
     clock->corrections.mark_next = record_number(&record, 0, 1, 0) > 0;
     clock->corrections.doubled = record_number(&record, 0, 1, 0) > 0;
     clock->fixed.number = (int64_t)record_number(&record, -COUNTER_WRAP, COUNTER_WRAP, 0);
+    clock->drop_waits = record_number(&record, 0, 1, 0) > 0;
+    clock->drop_frame = record_frame(&record);
     clock->new_source = false;
     clock->owed_frames = 0;
     clock->taps.count = 0;

@@ -1,4 +1,4 @@
-/* The clock part's state, which its two files share. */
+/* The clock part's state, which its files share. */
 #pragma once
 
 #include "engine/clock/clock_fixed.h"
@@ -13,6 +13,7 @@ struct corrections {
     bool doubled;          /* the fixed clock was, and its grid has counted since */
     bool marked;           /* a downbeat was marked, so the tracker's bars are overruled */
     bool mark_next;        /* and it is the next beat to be decided */
+    bool marked_by_drop;   /* so the mark ends with the track */
     int64_t bars;          /* added to a DAW's bar */
     int beats;             /* and to its beat */
     double period;         /* the tracker's, in frames, when last it fitted these corrections */
@@ -35,6 +36,9 @@ struct clock {
         int64_t ahead_frames;
         uint64_t targets;
     } forecasts[TARGETS_MAX];
+    /* A drop whose phrase has no beat yet. */
+    bool drop_waits;
+    int64_t drop_frame;
     /* For the next beat only. */
     bool new_source, jumped;
     double owed_frames; /* how far before the span it may lie */
@@ -63,6 +67,13 @@ void clock_count_from(struct clock *clock, int64_t number, int meter);
 /* Corrections to the tracker hold while it keeps its tempo. If it only changes its own mind about
  * the multiple, the tempo that the user chose stays. */
 void corrections_review(struct corrections *corrections, const struct grid *tracked);
+
+/* Lets a drop of this hop start a phrase, before the hop's beats are decided. */
+void phrase_follow(struct clock *clock, struct moment *moment);
+
+/* The next beat's number: the one given, unless a drop has been waiting for this beat. */
+int64_t phrase_number(struct clock *clock, const struct moment *moment, const struct grid *next,
+                      int64_t number);
 
 void clock_obey(void *self, struct moment *moment, const struct command *command,
                 struct outbox *outbox);

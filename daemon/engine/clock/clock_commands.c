@@ -63,9 +63,10 @@ static void mark_downbeat(struct clock *clock, const struct moment *moment)
     }
     if (clock->source == SOURCE_AUDIO && grid.running) {
         clock->corrections.marked = true;
+        clock->corrections.marked_by_drop = false;
         clock->corrections.period = moment->heard.grid.period_frames;
     }
-    clock->corrections.doubled = false;
+    clock->corrections.doubled = clock->drop_waits = false;
     clock->corrections.mark_next = nearest < 0;
     if (nearest < 0)
         return;

@@ -7,7 +7,14 @@
 #include "engine/tween.h"
 #include "model/text_forms.h"
 
-enum renewal { RENEW_BY_HAND, RENEW_BY_BARS, RENEW_ON_DROP };
+enum renewal { RENEW_BY_HAND, RENEW_BY_BARS, RENEW_ON_DROP, RENEW_ON_SECTION, RENEW_ON_TRACK };
+
+/* Main colours this far apart in OKLab's plane of hues, some 60 degrees, are plainly different. */
+#define UNLIKE_DISTANCE 0.12f
+enum { SKIPS_MAX = 32 };
+
+/* The least time in which the glow of a build crosses its range, so that it can never flash. */
+#define GLOW_SECONDS 1.5f
 
 /* The hour is read in steps too small to see, so that most frames reuse the last one's colours. */
 enum { STEPS_PER_HOUR = 256 };
@@ -39,7 +46,7 @@ struct recipe {
 /* The colours last streamed, before the fade, and what they were worked out for. */
 struct shown {
     bool valid;
-    float share, rise;
+    float share, rise, glow;
     float srgb[SWATCH_COUNT][3];
 };
 
@@ -49,7 +56,7 @@ struct palette {
     struct scenery from, goal;
     struct tween blend;
     bool frozen; /* at `from` */
-    float fade;
+    float fade, glow;
 
     int hour_step;
     float tint;
@@ -101,17 +108,36 @@ static struct oklab along(const struct oklab *colours, int count, float share)
     return oklab_mix(colours[below], colours[MIN(below + 1, count - 1)], place - (float)below);
 }
 
-static void paint(struct palette *palette)
+static struct scheme scheme_of(const struct recipe *recipe, int number)
 {
-    const struct recipe *recipe = &palette->recipe;
     const struct random palettes = random_stream(recipe->seed, "palette");
     struct oklab given[GRADIENT_STOPS];
     const int given_count = read_hex(recipe, SCHEME_LIST, given);
-    const struct scheme scheme =
-        scheme_draw(random_branch(&palettes, recipe->number), recipe->harmony, given, given_count);
+    return scheme_draw(random_branch(&palettes, number), recipe->harmony, given, given_count);
+}
+
+/* The first number from that one whose main colour is unlike the present. If none is, as when the
+ * user gives the main colour, it is that one. */
+static int next_unlike(const struct recipe *recipe, int from_number)
+{
+    const struct oklab present = scheme_of(recipe, recipe->number).colours[ROLE_MAIN];
+    for (int skips = 0; skips < SKIPS_MAX; skips++) {
+        const int number = (from_number + skips) % COUNTER_WRAP;
+        const struct oklab other = scheme_of(recipe, number).colours[ROLE_MAIN];
+        if (hypotf(other.a - present.a, other.b - present.b) >= UNLIKE_DISTANCE)
+            return number;
+    }
+    return from_number;
+}
+
+static void paint(struct palette *palette)
+{
+    const struct recipe *recipe = &palette->recipe;
+    const struct scheme scheme = scheme_of(recipe, recipe->number);
     scenery_paint(&palette->goal, &scheme);
 
     for (int list = FIRST_FIXED_LIST; list < HEX_LIST_COUNT; list++) {
+        struct oklab given[GRADIENT_STOPS];
         const int count = read_hex(recipe, list, given), swatches = hex_lists[list].swatches;
         for (int i = 0; count > 0 && i < swatches; i++)
             scenery_fix(&palette->goal, hex_lists[list].first_swatch + i,
@@ -126,13 +152,21 @@ static float blend_share(const struct palette *palette, int64_t frame)
     return palette->frozen ? 0 : tween_share(&palette->blend, frame);
 }
 
+static struct swatches view_of(const struct palette *palette, const struct scenery *scenery,
+                               float rise)
+{
+    struct swatches swatches = scenery_view(scenery, &palette->moods, rise);
+    scenery_glow(scenery, palette->glow, &swatches);
+    return swatches;
+}
+
 static struct swatches view(const struct palette *palette, float share, float rise)
 {
     if (share >= 1)
-        return scenery_view(&palette->goal, &palette->moods, rise);
+        return view_of(palette, &palette->goal, rise);
     struct scenery blended = palette->from;
     scenery_blend(&blended, &palette->goal, share);
-    return scenery_view(&blended, &palette->moods, rise);
+    return view_of(palette, &blended, rise);
 }
 
 /* Starts a blend, from whatever is shown at that frame, if the settings ask for other colours. */
@@ -156,6 +190,34 @@ static void follow_settings(struct palette *palette, const struct moment *moment
     palette->unpainted = true;
 }
 
+/* A count of bars that a drop starts again starts with a new palette, unless one has just come. */
+static bool restart_renews(const struct palette *palette, const struct moment *moment)
+{
+    const struct restart *restart = &moment->pulse.restart;
+    if (restart->kind == RESTART_NONE || palette->bar_renewal)
+        return false;
+    return restart->kind == RESTART_WITHOUT_BEATS ||
+           restart->former.bar % settings_integer(moment->settings, PARAM_PALETTE_BARS) != 0;
+}
+
+static bool music_renews(const struct palette *palette, const struct moment *moment,
+                         enum renewal renewal)
+{
+    const float *hits = moment->heard.hits;
+    switch (renewal) {
+    case RENEW_BY_BARS:
+        return restart_renews(palette, moment);
+    case RENEW_ON_DROP:
+        return hits[HIT_DROP] > 0;
+    case RENEW_ON_SECTION:
+        return hits[HIT_SECTION] > 0 || hits[HIT_DROP] > 0;
+    case RENEW_ON_TRACK:
+        return hits[HIT_TRACK] > 0;
+    default:
+        return false;
+    }
+}
+
 static void renew_when_due(struct palette *palette, const struct moment *moment,
                            struct outbox *outbox)
 {
@@ -172,7 +234,9 @@ static void renew_when_due(struct palette *palette, const struct moment *moment,
 
     int count = palette->renewals_asked;
     int64_t frame = moment->now;
-    count += renewal == RENEW_ON_DROP && moment->heard.hits[HIT_DROP] > 0;
+    const bool by_music = music_renews(palette, moment, renewal);
+    if (by_music)
+        count++;
     if (palette->bar_renewal && palette->bar_frame < moment->now + moment->hop_frames) {
         palette->bar_renewal = false;
         frame = MAX(frame, palette->bar_frame);
@@ -181,7 +245,9 @@ static void renew_when_due(struct palette *palette, const struct moment *moment,
     if (count == 0)
         return;
     palette->renewals_asked = 0;
-    const int number = settings_integer(moment->settings, PARAM_PALETTE_NUMBER) + count;
+    int number = settings_integer(moment->settings, PARAM_PALETTE_NUMBER) + count;
+    if (by_music && (renewal == RENEW_ON_SECTION || renewal == RENEW_ON_TRACK))
+        number = next_unlike(&palette->recipe, number);
     outbox_set_number(outbox, frame, PARAM_PALETTE_NUMBER, (float)(number % COUNTER_WRAP));
     follow_settings(palette, moment, frame);
 }
@@ -209,6 +275,14 @@ static void follow_hour(struct palette *palette, const struct moment *moment)
         shares[mood] =
             stride < distance ? lerp(shares[mood], goals[mood], stride / distance) : goals[mood];
     palette->shown.valid &= distance == 0;
+}
+
+static void follow_build(struct palette *palette, const struct moment *moment)
+{
+    const float goal =
+        moment->heard.build * settings_number(moment->settings, PARAM_PALETTE_BUILD_GLOW);
+    const float stride = 1 / (GLOW_SECONDS * HOPS_PER_SECOND);
+    palette->glow = CLAMP(goal, palette->glow - stride, palette->glow + stride);
 }
 
 static void publish(struct palette *palette, struct moment *moment)
@@ -272,6 +346,7 @@ static void step(void *self, struct moment *moment, struct outbox *outbox)
     if (palette->unpainted)
         paint(palette);
     follow_hour(palette, moment);
+    follow_build(palette, moment);
     const float fade = settings_number(moment->settings, PARAM_PALETTE_FADE);
     if (fade != palette->fade) {
         palette->fade = slew(palette->fade, fade);
@@ -296,9 +371,10 @@ static void stream(void *self, const struct moment *moment, int64_t frame, struc
     struct palette *palette = self;
     struct shown *shown = &palette->shown;
     const float share = blend_share(palette, frame), rise = moment->relief.rise;
-    if (!shown->valid || share != shown->share || rise != shown->rise) {
+    if (!shown->valid || share != shown->share || rise != shown->rise ||
+        palette->glow != shown->glow) {
         const struct swatches swatches = view(palette, share, rise);
-        *shown = (struct shown){.valid = true, .share = share, .rise = rise};
+        *shown = (struct shown){.valid = true, .share = share, .rise = rise, .glow = palette->glow};
         for (int swatch = 0; swatch < SWATCH_COUNT; swatch++)
             oklab_to_srgb(swatches.colours[swatch], shown->srgb[swatch]);
     }
@@ -319,6 +395,7 @@ static void save(const void *self, const struct moment *moment, struct archive *
     archive_put_frame(archive, palette->bar_renewal ? palette->bar_frame : moment->now);
     for (int mood = 0; mood < MOOD_COUNT; mood++)
         archive_put_number(archive, palette->moods.shares[mood]);
+    archive_put_number(archive, palette->glow);
     if (blend_share(palette, moment->now) >= 1)
         return;
     archive_begin(archive, "blend");
@@ -341,6 +418,7 @@ static void load(void *self, struct moment *moment, const struct archive *archiv
     palette->bar_frame = MIN(bar_frame, moment->from);
     for (float *share = palette->moods.shares; share < palette->moods.shares + MOOD_COUNT; share++)
         *share = (float)record_number(&record, 0, 1, *share);
+    palette->glow = (float)record_number(&record, 0, 1, 0);
     palette->moods_moving = true;
 
     record = (struct record){archive};

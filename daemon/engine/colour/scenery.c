@@ -106,6 +106,11 @@ static const float appears_at[GRADIENT_STOPS] = {0, 0, 0, 0.1f, 0.2f, 0.3f, 0.4f
 /* Fog is the horizon's colour with this share of haze, so that far land melts into the sky. */
 #define HAZE_SHARE 0.45f
 
+/* A build's glow is the accent at these lightnesses, and paler in the fog. */
+#define HORIZON_GLOW_LIGHTNESS 0.82f
+#define FOG_GLOW_LIGHTNESS 0.64f
+#define FOG_GLOW_CHROMA 0.7f
+
 /* How far round the hue circle a stop of the gradient may go to keep with its neighbour. */
 #define LONGEST_WAY_DEGREES 230
 
@@ -214,12 +219,19 @@ void scenery_paint(struct scenery *scenery, const struct scheme *scheme)
         scenery->dark[mood] = paint(&dark_air[mood], scheme, lowland);
         scenery->bright[mood] = paint(&bright_air[mood], scheme, gradient);
     }
+    const struct oklab accent = scheme->colours[ROLE_ACCENT];
+    scenery->horizon_glow = shade(accent, HORIZON_GLOW_LIGHTNESS, 1);
+    scenery->fog_glow = shade(accent, FOG_GLOW_LIGHTNESS, FOG_GLOW_CHROMA);
 }
 
 void scenery_fix(struct scenery *scenery, int swatch, struct oklab colour)
 {
     for (int mood = 0; mood < MOOD_COUNT; mood++)
         scenery->dark[mood].colours[swatch] = scenery->bright[mood].colours[swatch] = colour;
+    if (swatch == SWATCH_HORIZON)
+        scenery->horizon_glow = colour;
+    else if (swatch == SWATCH_FOG)
+        scenery->fog_glow = colour;
 }
 
 static void blend(struct swatches *swatches, const struct swatches *goal, float share)
@@ -234,6 +246,8 @@ void scenery_blend(struct scenery *scenery, const struct scenery *goal, float sh
         blend(&scenery->dark[mood], &goal->dark[mood], share);
         blend(&scenery->bright[mood], &goal->bright[mood], share);
     }
+    scenery->horizon_glow = oklab_mix(scenery->horizon_glow, goal->horizon_glow, share);
+    scenery->fog_glow = oklab_mix(scenery->fog_glow, goal->fog_glow, share);
 }
 
 struct moods scenery_moods(float hour, float tint)
@@ -287,14 +301,34 @@ struct swatches scenery_view(const struct scenery *scenery, const struct moods *
     return view;
 }
 
+/* A glow colours air that is already bright, and does not dim it. */
+static struct oklab lit(struct oklab air, struct oklab glow, float share)
+{
+    glow.lightness = MAX(glow.lightness, air.lightness);
+    return mix_vividly(air, glow, share);
+}
+
+void scenery_glow(const struct scenery *scenery, float glow, struct swatches *view)
+{
+    if (glow <= 0)
+        return;
+    struct oklab *colours = view->colours;
+    colours[SWATCH_HORIZON] = lit(colours[SWATCH_HORIZON], scenery->horizon_glow, glow);
+    colours[SWATCH_FOG] = lit(colours[SWATCH_FOG], scenery->fog_glow, glow);
+}
+
+static void save_colour(struct oklab colour, struct archive *archive)
+{
+    archive_put_number(archive, colour.lightness);
+    archive_put_number(archive, colour.a);
+    archive_put_number(archive, colour.b);
+}
+
 static void save_painting(const struct swatches *painting, struct archive *archive)
 {
     archive_begin(archive, "painting");
-    for (int i = 0; i < SWATCH_COUNT; i++) {
-        archive_put_number(archive, painting->colours[i].lightness);
-        archive_put_number(archive, painting->colours[i].a);
-        archive_put_number(archive, painting->colours[i].b);
-    }
+    for (int i = 0; i < SWATCH_COUNT; i++)
+        save_colour(painting->colours[i], archive);
 }
 
 void scenery_save(const struct scenery *scenery, struct archive *archive)
@@ -303,17 +337,23 @@ void scenery_save(const struct scenery *scenery, struct archive *archive)
         save_painting(&scenery->dark[mood], archive);
         save_painting(&scenery->bright[mood], archive);
     }
+    archive_begin(archive, "glow");
+    save_colour(scenery->horizon_glow, archive);
+    save_colour(scenery->fog_glow, archive);
+}
+
+static void load_colour(struct oklab *colour, struct record *record)
+{
+    colour->lightness = (float)record_number(record, 0, 1, colour->lightness);
+    colour->a = (float)record_number(record, -1, 1, colour->a);
+    colour->b = (float)record_number(record, -1, 1, colour->b);
 }
 
 static void load_painting(struct swatches *painting, struct record *record)
 {
     record_next(record, "painting");
-    for (int i = 0; i < SWATCH_COUNT; i++) {
-        struct oklab *colour = &painting->colours[i];
-        colour->lightness = (float)record_number(record, 0, 1, colour->lightness);
-        colour->a = (float)record_number(record, -1, 1, colour->a);
-        colour->b = (float)record_number(record, -1, 1, colour->b);
-    }
+    for (int i = 0; i < SWATCH_COUNT; i++)
+        load_colour(&painting->colours[i], record);
 }
 
 void scenery_load(struct scenery *scenery, const struct archive *archive)
@@ -323,4 +363,11 @@ void scenery_load(struct scenery *scenery, const struct archive *archive)
         load_painting(&scenery->dark[mood], &record);
         load_painting(&scenery->bright[mood], &record);
     }
+    /* With no glow saved, the day's own air stands in, which keeps a frozen colour frozen. */
+    scenery->horizon_glow = scenery->bright[MOOD_DAY].colours[SWATCH_HORIZON];
+    scenery->fog_glow = scenery->bright[MOOD_DAY].colours[SWATCH_FOG];
+    record = (struct record){archive};
+    record_next(&record, "glow");
+    load_colour(&scenery->horizon_glow, &record);
+    load_colour(&scenery->fog_glow, &record);
 }

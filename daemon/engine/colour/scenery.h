@@ -26,6 +26,7 @@ struct swatches {
 
 struct scenery {
     struct swatches dark[MOOD_COUNT], bright[MOOD_COUNT];
+    struct oklab horizon_glow, fog_glow; /* what a build lights them with */
 };
 
 /* Shares that add up to 1. */
@@ -35,7 +36,7 @@ struct moods {
 
 void scenery_paint(struct scenery *scenery, const struct scheme *scheme);
 
-/* Gives one swatch the same colour at every hour and rise. */
+/* Gives one swatch the same colour at every hour, rise and glow. */
 void scenery_fix(struct scenery *scenery, int swatch, struct oklab colour);
 
 /* Moves the scenery that share of the way to another. */
@@ -47,6 +48,10 @@ struct moods scenery_moods(float hour, float tint);
 /* The colours at a rise from 0, dark, to 1, bright. */
 struct swatches scenery_view(const struct scenery *scenery, const struct moods *moods, float rise);
 
-/* A "painting" record for each mood, dark and then bright. Loading keeps what the archive lacks. */
+/* Lights the horizon and the fog of a view of that scenery, by a glow from 0 to 1. */
+void scenery_glow(const struct scenery *scenery, float glow, struct swatches *view);
+
+/* A "painting" record for each mood, dark and then bright, and a "glow". Loading keeps what the
+ * archive lacks. */
 void scenery_save(const struct scenery *scenery, struct archive *archive);
 void scenery_load(struct scenery *scenery, const struct archive *archive);

@@ -5,7 +5,14 @@
 #include "engine/spawns/spheres.h"
 
 /* In the order of their parameters' choices. */
-enum trigger { ON_BEAT, ON_BAR, ON_FIRST_HIT, ON_COMMAND = ON_FIRST_HIT + HIT_DROP + 1 };
+enum trigger {
+    ON_BEAT,
+    ON_BAR,
+    ON_FIRST_HIT,
+    ON_COMMAND = ON_FIRST_HIT + HIT_DROP + 1,
+    ON_SECTION,
+    ON_TRACK
+};
 enum follow { FOLLOW_ENERGY, FOLLOW_FIRST_SIGNAL };
 enum motion { MOTION_DRIFT, MOTION_APPROACH };
 
@@ -145,6 +152,22 @@ static void fire(struct spawns *spawns, struct moment *moment, int64_t frame, bo
         count_skipped(outbox, spawn(spawns, moment, count, frame, on_beat, outbox));
 }
 
+static bool beat_counts(const struct beat *beat, int trigger, int every)
+{
+    return (trigger == ON_BEAT && beat->number % every == 0) ||
+           (trigger == ON_BAR && beat->place == 1 && beat->bar % every == 0);
+}
+
+static bool is_heard(const struct heard *heard, int trigger)
+{
+    if (trigger == ON_SECTION)
+        return heard->hits[HIT_SECTION] > 0 || heard->hits[HIT_DROP] > 0;
+    if (trigger == ON_TRACK)
+        return heard->hits[HIT_TRACK] > 0;
+    return trigger >= ON_FIRST_HIT && trigger < ON_COMMAND &&
+           heard->hits[trigger - ON_FIRST_HIT] > 0;
+}
+
 static void follow_triggers(struct spawns *spawns, struct moment *moment, struct outbox *outbox)
 {
     const int trigger = settings_integer(moment->settings, PARAM_SPAWN_TRIGGER);
@@ -155,12 +178,15 @@ static void follow_triggers(struct spawns *spawns, struct moment *moment, struct
         const struct beat *beat = &moment->pulse.beats[i];
         spawns->beat_frame = beat->frame;
         spawns->beat_period_frames = beat->period_frames;
-        if ((trigger == ON_BEAT && beat->number % every == 0) ||
-            (trigger == ON_BAR && beat->place == 1 && beat->bar % every == 0))
+        if (beat_counts(beat, trigger, every))
             fire(spawns, moment, MAX(beat->frame, moment->now), true, outbox);
     }
-    if (trigger >= ON_FIRST_HIT && trigger < ON_COMMAND &&
-        moment->heard.hits[trigger - ON_FIRST_HIT] > 0) {
+    /* A beat that a drop has made the first is owed its spheres. */
+    const struct restart *restart = &moment->pulse.restart;
+    if ((trigger == ON_BEAT || trigger == ON_BAR) && restart->kind == RESTART_BEHIND &&
+        !beat_counts(&restart->former, trigger, every))
+        fire(spawns, moment, moment->from, false, outbox);
+    if (is_heard(&moment->heard, trigger)) {
         const int to_skip = MIN(spawns->hits_to_skip, every - 1);
         spawns->hits_to_skip = (to_skip > 0 ? to_skip : every) - 1;
         if (to_skip == 0)
