@@ -26,7 +26,7 @@ def test_it_holds_every_part(tree):
                     "usr/lib/systemd/user/terrasong-web.service", "**/systemd/system/terrasong@.service", "usr/share/terrasong/demo.flac",
                     "usr/share/man/man8/terrasongd.8*", "usr/share/man/man1/terrasong.1*", "usr/share/man/man1/terrasong-web.1*",
                     "usr/share/man/man5/terrasong.conf.5*", "usr/share/man/man7/terrasong-osc.7*",
-                    "usr/share/bash-completion/completions/terrasong"):
+                    "usr/share/terrasong/examples/terrasong.conf", "usr/share/bash-completion/completions/terrasong"):
         assert list(tree.glob(pattern)), pattern
     assert "/etc/terrasong/terrasong.conf" in (tree / "DEBIAN/conffiles").read_text()
     assert "libaubio" in (tree / "DEBIAN/control").read_text()

@@ -32,6 +32,12 @@ def test_club_follows_the_music_through_its_scenes_in_silence(product):
     assert not made.audio.any()
 
 
+def test_club_counts_its_scenes_from_a_drop(product):
+    log = product.render(config=example(product, "club"), seconds=60, script=["10.2 /audio/call_drop"], only="/scene/change",
+                         settings={"/clock/source": "fixed", "/clock/bpm": 160}).log
+    assert np.allclose(log.times, [0, 10.2, 10.2 + 128 * 60 / 160], atol=0.06)
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("hour, pools", [(7, {"wind", "surf"}), (23, {"wind", "surf", "crickets"})])
 def test_gallery_fills_eight_speakers_by_the_hour(product, hour, pools):
