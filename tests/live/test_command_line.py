@@ -195,6 +195,22 @@ def test_monitor_gives_the_terminal_back(product, end, status):
     assert status or not subscriptions(daemon)
 
 
+def test_monitor_takes_and_shows_intensity_and_build(product):
+    stand_in = product.endpoint()
+    with Terminal(product, stand_in) as terminal:
+        asked = None
+        while not asked or asked.address != "/subscribe":
+            assert select.select([stand_in.socket], [], [], 20)[0]
+            packet, client = stand_in.socket.recvfrom(2000)
+            stand_in.socket.sendto(pack("/pong", "0"), client)
+            asked = unpack(packet)[0]
+        for address, value in (("/audio/intensity", 0.62), ("/audio/build", 0.37)):
+            assert address in asked.args
+            stand_in.socket.sendto(pack(address, value), client)
+        terminal.expect(" 0.62", " 0.37")
+        assert re.search(r"intensity.* 0\.62.*build.* 0\.37", terminal.seen.decode(errors="replace"))
+
+
 def test_text_from_the_daemon_stays_text(product):
     """A stand-in for the daemon sends controls, stray bytes and messages of the wrong shape."""
     stand_in, name = product.endpoint(), b"x\033]0;title\007\xc2\x9b\x9by"
