@@ -14,7 +14,6 @@ static const float PULSE_AGE_MAX = 10;
 struct hearing {
     struct listener *listener;
     struct listen_options options;
-    bool called[HIT_COUNT]; /* by hand, since the last hop */
     struct last_hit {
         int count;
         float strength;
@@ -61,11 +60,11 @@ static void hearing_obey(void *self, struct moment *moment, const struct command
     (void)outbox;
     struct hearing *hearing = self;
     if (command->id == COMMAND_AUDIO_CALL_DROP)
-        hearing->called[HIT_DROP] = true;
+        listener_call(hearing->listener, HIT_DROP);
     else if (command->id == COMMAND_AUDIO_CALL_SECTION)
-        hearing->called[HIT_SECTION] = true;
+        listener_call(hearing->listener, HIT_SECTION);
     else if (command->id == COMMAND_AUDIO_CALL_TRACK)
-        hearing->called[HIT_TRACK] = true;
+        listener_call(hearing->listener, HIT_TRACK);
 }
 
 static void send_hit(struct hearing *hearing, const struct moment *moment, enum hit hit,
@@ -102,9 +101,6 @@ static void hearing_step(void *self, struct moment *moment, struct outbox *outbo
     struct heard *heard = &moment->heard;
     listener_step(hearing->listener, moment->input, moment->now, &hearing->options, heard);
     for (int hit = 0; hit < HIT_COUNT; hit++) {
-        if (hearing->called[hit])
-            heard->hits[hit] = 1;
-        hearing->called[hit] = false;
         if (heard->hits[hit] > 0)
             send_hit(hearing, moment, hit, outbox);
         heard->pulses[hit] = pulse_at(hearing, moment, hit, moment->now);
@@ -133,10 +129,28 @@ static void hearing_stream(void *self, const struct moment *moment, int64_t fram
     outbox_emit(outbox, &spectrum);
 }
 
+static void hearing_save(const void *self, const struct moment *moment, struct archive *archive)
+{
+    (void)moment;
+    const struct hearing *hearing = self;
+    listener_save(hearing->listener, archive);
+}
+
+static void hearing_load(void *self, struct moment *moment, const struct archive *archive,
+                         struct outbox *outbox)
+{
+    (void)moment;
+    (void)outbox;
+    struct hearing *hearing = self;
+    listener_load(hearing->listener, archive);
+}
+
 const struct part hearing_part = {.bytes = sizeof(struct hearing),
                                   .create = hearing_create,
                                   .destroy = hearing_destroy,
                                   .refresh = hearing_refresh,
                                   .obey = hearing_obey,
                                   .step = hearing_step,
-                                  .stream = hearing_stream};
+                                  .stream = hearing_stream,
+                                  .save = hearing_save,
+                                  .load = hearing_load};

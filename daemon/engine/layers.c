@@ -1,17 +1,28 @@
-/* Layers, and the height scale that they drive. The layer's tween gives the rise; the height is
- * the rise after the pulse, the freeze, the override and the fade, in that order. */
+/* Layers, and the height scale that they drive. The layer's tween, with some of the intensity,
+ * gives the rise; the height is the rise after the pulse, the freeze, the override and the fade, in
+ * that order. */
 #include "engine/part.h"
 #include "engine/tween.h"
 
-enum layer_source { LAYER_BY_MUSIC, LAYER_BY_HAND };
+enum layer_source { LAYER_BY_ENERGY, LAYER_BY_HAND, LAYER_BY_INTENSITY };
 enum tween_unit { TWEEN_IN_BEATS, TWEEN_IN_SECONDS };
 enum pulse_source { PULSE_OF_BEAT, PULSE_OF_FIRST_SIGNAL };
 
 /* A shorter silence is a rest in the music, and leaves the land standing. */
 #define REST_SECONDS_MAX 2.0
 
-/* The energy is an average, and lags a drop. For this long after one, it is taken to be full. */
+/* For this long after a drop, energy and intensity are taken to be full. */
 #define DROP_SECONDS 8.0
+
+/* The share of the rise that follows the intensity between changes of layer. */
+#define FREE_SHARE 0.4f
+/* The share of /layer/tween that a drop takes. */
+#define DROP_TWEEN_SHARE 0.1
+/* A build lifts the drive to this, and leaves the top layer to the drop. */
+#define BUILD_DRIVE 0.8f
+#define LEAST_BUILD 0.2f
+/* What the drive takes in from each hop: it follows in about a second. */
+#define DRIVE_SHARE (1.0f / HOPS_PER_SECOND)
 
 /* The way to one layer. */
 struct climb {
@@ -23,14 +34,17 @@ struct climb {
 /* The settings that shape the height, as far as they have slewed. */
 struct faders {
     float pulse, hold, override, manual, fade;
+    float free; /* the share of the rise that is the drive */
 };
 
 struct layers {
     struct climb climb;
     struct climb next; /* decided for a bar line that has yet to play, if `waiting` */
-    bool waiting;
+    bool waiting, has_climbed;
     bool untold; /* the world began above layer 0, and clients have yet to hear so */
     int64_t quiet_frames, drop_frames_left;
+    float drive;   /* the intensity, with builds and drops */
+    bool drop_due; /* a drop has yet to take the top layer */
 
     struct faders faders;
     float held_height; /* what the freeze holds */
@@ -38,10 +52,17 @@ struct layers {
     bool frozen;
 };
 
-/* The first step is the largest, so that any music at all raises real mountains. */
-static float rise_of_layer(int layer, int count)
+static enum layer_source source_of(const struct moment *moment)
 {
-    return sqrtf((float)layer / (float)(count - 1));
+    return settings_integer(moment->settings, PARAM_LAYER_SOURCE);
+}
+
+/* Intensity uses the whole range. Otherwise the first step is the largest, so that any music at all
+ * raises real mountains. */
+static float rise_of_layer(const struct moment *moment, int layer, int count)
+{
+    const float share = (float)layer / (float)(count - 1);
+    return source_of(moment) == LAYER_BY_INTENSITY ? share : sqrtf(share);
 }
 
 static const struct climb *climb_at(const struct layers *layers, int64_t frame)
@@ -50,7 +71,7 @@ static const struct climb *climb_at(const struct layers *layers, int64_t frame)
     return begun ? &layers->next : &layers->climb;
 }
 
-static float rise_at(const struct layers *layers, int64_t frame)
+static float tweened_rise(const struct layers *layers, int64_t frame)
 {
     const struct climb *climb = climb_at(layers, frame);
     const float share = tween_share(&climb->tween, frame);
@@ -68,18 +89,39 @@ static int layer_of_energy(const struct settings *settings, float energy, int co
     return 1 + (int)((energy - range.low) / (range.high - range.low) * (float)(count - 2));
 }
 
+/* The gap before a drop is no rest, however long it is. */
+static bool is_silent(const struct layers *layers, const struct moment *moment)
+{
+    if (source_of(moment) == LAYER_BY_INTENSITY && moment->heard.build > LEAST_BUILD)
+        return false;
+    return layers->quiet_frames >= moment_frames(moment, REST_SECONDS_MAX);
+}
+
+static bool must_stay(const struct layers *layers, const struct moment *moment, int layer)
+{
+    const double stay_s = settings_number(moment->settings, PARAM_LAYER_STAY);
+    return layers->has_climbed && abs(layer - layers->climb.layer) == 1 &&
+           moment->until - layers->climb.tween.start_frame < moment_frames(moment, stay_s);
+}
+
 static int wanted_layer(const struct layers *layers, const struct moment *moment, int count)
 {
     const struct settings *settings = moment->settings;
-    if (settings_integer(settings, PARAM_LAYER_SOURCE) == LAYER_BY_HAND)
+    const enum layer_source source = source_of(moment);
+    if (source == LAYER_BY_HAND)
         return MIN(settings_integer(settings, PARAM_LAYER_MANUAL), count - 1);
-    if (layers->quiet_frames >= moment_frames(moment, REST_SECONDS_MAX))
+    if (is_silent(layers, moment))
         return 0;
-    const float energy = layers->drop_frames_left > 0 ? 1 : moment->heard.energy;
+    if (layers->drop_frames_left > 0)
+        return count - 1;
+    const float energy = source == LAYER_BY_INTENSITY ? layers->drive : moment->heard.energy;
     const float hysteresis = settings_number(settings, PARAM_LAYER_HYSTERESIS);
     const int least = layer_of_energy(settings, energy, count);
     const int most = layer_of_energy(settings, energy + hysteresis, count);
-    return CLAMP(layers->climb.layer, least, most);
+    const int layer = CLAMP(layers->climb.layer, least, most);
+    if (source == LAYER_BY_INTENSITY && must_stay(layers, moment, layer))
+        return layers->climb.layer;
+    return layer;
 }
 
 static double tween_seconds(const struct moment *moment)
@@ -102,7 +144,7 @@ static void announce(struct outbox *outbox, int layer, int64_t frame, enum event
 static bool waits_for_bar(const struct moment *moment)
 {
     return moment->pulse.running && settings_integer(moment->settings, PARAM_LAYER_ON_BAR) &&
-           settings_integer(moment->settings, PARAM_LAYER_SOURCE) == LAYER_BY_MUSIC;
+           source_of(moment) != LAYER_BY_HAND;
 }
 
 static const struct beat *bar_line(const struct pulse *pulse)
@@ -116,18 +158,21 @@ static const struct beat *bar_line(const struct pulse *pulse)
 static void choose_layer(struct layers *layers, const struct moment *moment, struct outbox *outbox)
 {
     const struct beat *bar = bar_line(&moment->pulse);
-    const bool on_bar = waits_for_bar(moment);
+    const bool dropping = layers->drop_due;
+    const bool on_bar = waits_for_bar(moment) && !dropping;
+    layers->drop_due = false;
     if (on_bar && !bar)
         return;
     const int count = settings_integer(moment->settings, PARAM_LAYER_COUNT);
     const int layer = wanted_layer(layers, moment, count);
-    const float rise = rise_of_layer(layer, count);
-    if (layer == layers->climb.layer && rise == layers->climb.to_rise)
+    const float rise = rise_of_layer(moment, layer, count);
+    if (layer == layers->climb.layer && rise == layers->climb.to_rise && !dropping)
         return;
 
     const int64_t frame = on_bar ? MAX(bar->frame, moment->now) : moment->now;
-    layers->next = (struct climb){layer, rise_at(layers, frame), rise,
-                                  tween_from(moment, frame, tween_seconds(moment))};
+    const double seconds = tween_seconds(moment) * (dropping ? DROP_TWEEN_SHARE : 1);
+    layers->next = (struct climb){layer, tweened_rise(layers, frame), rise,
+                                  tween_from(moment, frame, seconds)};
     layers->waiting = true;
     if (layer != layers->climb.layer)
         announce(outbox, layer, frame, frame > moment->now ? TIMING_ON_BEAT : TIMING_DUE);
@@ -135,7 +180,9 @@ static void choose_layer(struct layers *layers, const struct moment *moment, str
 
 static struct faders fader_goals(const struct settings *settings)
 {
-    return (struct faders){.pulse = settings_number(settings, PARAM_HEIGHT_PULSE),
+    const bool by_intensity = settings_integer(settings, PARAM_LAYER_SOURCE) == LAYER_BY_INTENSITY;
+    return (struct faders){.free = by_intensity ? FREE_SHARE : 0,
+                           .pulse = settings_number(settings, PARAM_HEIGHT_PULSE),
                            .hold = settings_number(settings, PARAM_HEIGHT_FREEZE),
                            .override = settings_number(settings, PARAM_HEIGHT_OVERRIDE),
                            .manual = settings_number(settings, PARAM_HEIGHT_MANUAL),
@@ -148,7 +195,8 @@ static void move_faders(struct layers *layers, const struct settings *settings)
     if (goal.hold > 0 && !layers->frozen)
         layers->held_height = layers->free_height;
     layers->frozen = goal.hold > 0;
-    layers->faders = (struct faders){.pulse = slew(was.pulse, goal.pulse),
+    layers->faders = (struct faders){.free = slew(was.free, goal.free),
+                                     .pulse = slew(was.pulse, goal.pulse),
                                      .hold = layers->frozen ? 1 : slew(was.hold, 0),
                                      .override = slew(was.override, goal.override),
                                      .manual = slew(was.manual, goal.manual),
@@ -167,6 +215,11 @@ static float pulse_now(const struct moment *moment)
 static float crossfade(float from, float to, float share)
 {
     return from * (1 - share) + to * share;
+}
+
+static float rise_at(const struct layers *layers, int64_t frame)
+{
+    return crossfade(tweened_rise(layers, frame), layers->drive, layers->faders.free);
 }
 
 static float free_height(const struct layers *layers, const struct moment *moment, float rise)
@@ -200,7 +253,7 @@ static bool create(void *self, struct moment *moment)
     const int count = settings_integer(moment->settings, PARAM_LAYER_COUNT);
     layers->quiet_frames = moment_frames(moment, REST_SECONDS_MAX);
     layers->climb.layer = wanted_layer(layers, moment, count);
-    layers->climb.to_rise = layers->held_height = rise_of_layer(layers->climb.layer, count);
+    layers->climb.to_rise = layers->held_height = rise_of_layer(moment, layers->climb.layer, count);
     layers->untold = layers->climb.layer > 0;
     layers->faders = fader_goals(moment->settings);
     publish(layers, moment);
@@ -225,10 +278,33 @@ static void time_rests_and_drops(struct layers *layers, const struct moment *mom
                                    : MAX(layers->drop_frames_left - moment->hop_frames, 0);
 }
 
+static void follow_intensity(struct layers *layers, const struct moment *moment)
+{
+    const struct heard *heard = &moment->heard;
+    if (is_silent(layers, moment)) {
+        layers->drive = MAX(layers->drive - DRIVE_SHARE, 0);
+        return;
+    }
+    if (layers->drop_frames_left > 0) {
+        layers->drive = slew(layers->drive, 1);
+        return;
+    }
+    float goal = heard->intensity;
+    if (heard->build > LEAST_BUILD) {
+        goal = CLAMP(goal, heard->build * BUILD_DRIVE, BUILD_DRIVE);
+        goal = MAX(goal, layers->drive);
+    }
+    const bool arrived = fabsf(goal - layers->drive) < 1e-4f;
+    layers->drive = arrived ? goal : lerp(layers->drive, goal, DRIVE_SHARE);
+}
+
 static void step(void *self, struct moment *moment, struct outbox *outbox)
 {
     struct layers *layers = self;
     time_rests_and_drops(layers, moment);
+    follow_intensity(layers, moment);
+    if (moment->heard.hits[HIT_DROP] > 0 && source_of(moment) == LAYER_BY_INTENSITY)
+        layers->drop_due = true;
     if (moment->pulse.withdrawn && layers->next.tween.start_frame >= moment->pulse.withdrawn_from)
         layers->waiting = false;
     if (!layers->waiting)
@@ -236,6 +312,7 @@ static void step(void *self, struct moment *moment, struct outbox *outbox)
     if (layers->waiting && layers->next.tween.start_frame <= moment->now) {
         layers->climb = layers->next;
         layers->waiting = false;
+        layers->has_climbed = true;
     }
     move_faders(layers, moment->settings);
     publish(layers, moment);
@@ -276,6 +353,9 @@ static void save(const void *self, const struct moment *moment, struct archive *
     archive_put_number(archive, layers->faders.override);
     archive_put_number(archive, layers->faders.manual);
     archive_put_number(archive, layers->faders.fade);
+    archive_put_number(archive, layers->faders.free);
+    archive_put_number(archive, layers->drive);
+    archive_put_number(archive, layers->has_climbed);
 }
 
 static bool load_climb(struct climb *climb, const char *key, const struct archive *archive)
@@ -305,6 +385,10 @@ static void load_height(struct layers *layers, const struct moment *moment,
     layers->faders.override = (float)record_number(&record, 0, 1, goal.override);
     layers->faders.manual = (float)record_number(&record, 0, 1, goal.manual);
     layers->faders.fade = (float)record_number(&record, 0, 1, goal.fade);
+    layers->faders.free = (float)record_number(&record, 0, 1, goal.free);
+    layers->drive = (float)record_number(&record, 0, 1, 0);
+    layers->has_climbed = record_number(&record, 0, 1, 0) > 0;
+    layers->drop_due = false;
 }
 
 static void load(void *self, struct moment *moment, const struct archive *archive,

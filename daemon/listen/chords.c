@@ -22,7 +22,7 @@ void chords_step(struct chords *chords, const float harmony[HARMONY_BANDS])
 {
     float share = mean_share(CHORD_MEMORY_S / SLICES_PER_HARMONY, chords->count);
     chords->level = lerp(chords->level, sum_of(harmony, HARMONY_BANDS) / HARMONY_BANDS, share);
-    float notes[HARMONY_BANDS], *chroma = chords->chromas[chords->count % CHORDS_PAST];
+    float *notes = chords->notes, *chroma = chords->chromas[chords->count % CHORDS_PAST];
     chords_find_notes(harmony, chords->level, notes);
     memset(chroma, 0, sizeof chords->chromas[0]);
     for (int band = 0; band < HARMONY_BANDS; band++)

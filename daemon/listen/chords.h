@@ -10,6 +10,7 @@ struct chords {
     int64_t count;
     float level, mean, variance;
     float chromas[CHORDS_PAST][PITCH_CLASSES]; /* a ring, as long as the window */
+    float notes[HARMONY_BANDS];                /* the latest */
     float change; /* in deviations: how much the chord changed a quarter of a second ago */
 };
 

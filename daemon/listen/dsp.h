@@ -80,6 +80,12 @@ ALWAYS_INLINE float quick_log(float x)
     return exponent * (float)M_LN2 + z * (2 + zz * (2 / 3.0f + zz * (0.4f + zz * 0.31f)));
 }
 
+/* A mean square in dB. */
+ALWAYS_INLINE float quick_db(float power)
+{
+    return (float)(10 / M_LN10) * quick_log(power);
+}
+
 /* e to the x, for x within +-60, to within 0.1 %. */
 ALWAYS_INLINE float quick_exp(float x)
 {

@@ -27,11 +27,6 @@ static const float SNARE_HISS = 0.01f;
 static const float ONSET_LEAST = 0.02f, ONSET_OVER_MEAN = 2.5f, ONSET_SHARE_OF_PEAK = 0.06f;
 enum { ONSET_REST_SLICES = 6 };
 
-/* A drop is a kick as strong as those before the breakdown, and far stronger than any within it. */
-static const float DROP_OVER_BREAKDOWN = 3, DROP_SHARE_OF_FULL = 0.4f;
-static const float FULL_RISE_FALL = 0.9985f; /* a block: half in two minutes */
-enum { DROP_BLOCK_HOPS = HOPS_PER_SECOND / 4, DROP_REST_HOPS = 8 * HOPS_PER_SECOND };
-
 /* Whether the amplitude has jumped. The newest hops are left out of the comparison, since an attack
  * may take that long. */
 static bool riser_step(struct riser *riser, const struct drum_kind *kind, float amplitude,
@@ -49,31 +44,9 @@ static bool riser_step(struct riser *riser, const struct drum_kind *kind, float 
            riser->rise > kind->share_of_peak * riser->peak_rise;
 }
 
-static float drop_step(struct hits *hits, bool beating)
+bool hits_kick_is_prominent(const struct hits *hits, float amplitude)
 {
-    const struct riser *kick = &hits->drums[DRUM_KICK];
-    hits->block_rise = MAX(hits->block_rise, kick->rise);
-    if (++hits->block_hops == DROP_BLOCK_HOPS) {
-        memmove(hits->kick_rises + 1, hits->kick_rises, (DROP_BLOCKS - 1) * sizeof(float));
-        hits->kick_rises[0] = hits->block_rise;
-        hits->full_rise = MAX(hits->full_rise * FULL_RISE_FALL, beating ? hits->block_rise : 0);
-        hits->block_rise = 0;
-        hits->block_hops = 0;
-    }
-    hits->hops_since_drop += hits->hops_since_drop < DROP_REST_HOPS;
-    if (hits->hops_since_drop < DROP_REST_HOPS)
-        return 0;
-    bool kicking =
-        kick->rest_hops > 0 && kick->rise > KINDS[DRUM_KICK].share_of_level * hits->peak_level;
-    if (!kicking || hits->full_rise == 0 || kick->rise < DROP_SHARE_OF_FULL * hits->full_rise)
-        return 0;
-    float breakdown = 0;
-    for (int block = 0; block < DROP_BLOCKS; block++)
-        breakdown = MAX(breakdown, hits->kick_rises[block]);
-    if (kick->rise < DROP_OVER_BREAKDOWN * breakdown)
-        return 0;
-    hits->hops_since_drop = 0;
-    return 1 - breakdown / kick->rise;
+    return amplitude > KINDS[DRUM_KICK].share_of_level * hits->peak_level;
 }
 
 void hits_step(struct hits *hits, const struct split *split, float power, float least,
@@ -96,7 +69,6 @@ void hits_step(struct hits *hits, const struct split *split, float power, float 
             heard->hits[HIT_KICK + drum] = sqrtf(riser->rise / riser->peak_rise);
         }
     }
-    heard->hits[HIT_DROP] = drop_step(hits, heard->grid.running);
 }
 
 float hits_onset(struct hits *hits, float rise)

@@ -1,9 +1,9 @@
-/* Hears onsets, drums and drops as they happen. */
+/* Hears onsets and drums as they happen. */
 #pragma once
 
 #include "listen/front.h"
 
-enum { RISE_PAST = 16, DROP_BLOCKS = 16 };
+enum { RISE_PAST = 16 };
 
 /* Watches one amplitude for sudden rises. */
 struct riser {
@@ -21,15 +21,14 @@ struct hits {
 
     float onset_mean, onset_peak;
     int onset_rest_slices;
-
-    float kick_rises[DROP_BLOCKS]; /* the highest in each quarter second, newest first */
-    float block_rise, full_rise;   /* in this one; and while the beat was last going */
-    int block_hops, hops_since_drop;
 };
 
-/* Each hop: sets the strengths of the drums and the drop. `least` is the gate's amplitude. */
+/* Each hop: sets the strengths of the drums. `least` is the gate's amplitude. */
 void hits_step(struct hits *hits, const struct split *split, float power, float least,
                struct heard *heard);
+
+/* Whether an amplitude in the kick's band is a large part of the whole signal. */
+bool hits_kick_is_prominent(const struct hits *hits, float amplitude);
 
 /* Each slice: the strength of an onset, or 0, from the rise of the log spectrum. */
 float hits_onset(struct hits *hits, float rise);

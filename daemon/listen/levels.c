@@ -11,6 +11,7 @@ static const float CEILING_OVER_GATE = 2; /* so the gain never lifts what barely
 static const float BAND_UNDER_LEVEL = 0.03f;     /* nor a band that holds only noise */
 static const float BAND_UNDER_NEIGHBOUR = 0.25f; /* or only what leaks from the next */
 
+static const float SPECTRUM_RANGE_DB = 50; /* from what reads as 0 up to the ceiling */
 static const float DULL_HZ = 100, BRIGHT_HZ = 8000;
 
 /* Energy is loudness, against a ceiling slow enough to remember the last chorus, times drive. */
@@ -22,7 +23,7 @@ void gate_step(struct gate *gate, float power, const struct listen_options *opti
                struct heard *heard)
 {
     gate->power = gate->power > 1e-20f || power > 0 ? lerp(gate->power, power, GATE_SHARE) : 0;
-    heard->level_db = (float)(10 / M_LN10) * quick_log(MAX(gate->power, 1e-20f));
+    heard->level_db = quick_db(MAX(gate->power, 1e-20f));
     gate->sounding = heard->level_db > options->gate_db;
     gate->hold_hops = gate->sounding ? GATE_HOLD_HOPS : MAX(gate->hold_hops - 1, 0);
     heard->active = gate->hold_hops > 0;
@@ -54,9 +55,8 @@ static float share_of(float seconds)
 static void follow(float *value, float target, float up, float down)
 {
     target = CLAMP(target, 0.0f, 1.0f);
-    *value = lerp(*value, target, target > *value ? up : down);
-    if (*value < 1e-6f && target == 0)
-        *value = 0;
+    const float moved = lerp(*value, target, target > *value ? up : down);
+    *value = MAX(moved, target) < 1e-6f ? 0 : moved;
 }
 
 static float band_ceiling(const struct levels *levels, int band, float least)
@@ -68,7 +68,7 @@ static float band_ceiling(const struct levels *levels, int band, float least)
     return MAX(least, levels->bands[band].value);
 }
 
-static float intensity(struct levels *levels, const struct loudness *loudness, float least)
+static float energy_now(struct levels *levels, const struct loudness *loudness, float least)
 {
     const float share = share_of(0.5f);
     levels->mean_power = lerp(levels->mean_power, loudness->level * loudness->level, share);
@@ -88,7 +88,8 @@ void levels_step(struct levels *levels, const struct loudness *loudness,
                  const struct listen_options *options, struct heard *heard)
 {
     float up = share_of(options->attack_s), down = share_of(options->release_s);
-    float level = 0, bands[BAND_COUNT] = {0}, brightness = 0, energy = 0;
+    float level = 0, bands[BAND_COUNT] = {0}, spectrum[SPECTRUM_BANDS] = {0}, brightness = 0,
+          energy = 0;
     if (heard->active) {
         float gate = db_to_gain(options->gate_db);
         ceiling_step(&levels->level, levels->age, loudness->level, loudness->musical);
@@ -96,9 +97,14 @@ void levels_step(struct levels *levels, const struct loudness *loudness,
             ceiling_step(&levels->bands[band], levels->age, loudness->bands[band],
                          loudness->musical);
         levels->age++;
-        energy = intensity(levels, loudness, CEILING_OVER_GATE * gate);
+        energy = energy_now(levels, loudness, CEILING_OVER_GATE * gate);
         float ceiling = MAX(levels->level.value, CEILING_OVER_GATE * gate);
-        level = loudness->level / (options->auto_gain ? ceiling : FULL_SCALE);
+        if (!options->auto_gain)
+            ceiling = FULL_SCALE;
+        level = loudness->level / ceiling;
+        for (int band = 0; band < SPECTRUM_BANDS; band++)
+            spectrum[band] = 1 + quick_db(loudness->powers[band] / (ceiling * ceiling) + 1e-10f) /
+                                     SPECTRUM_RANGE_DB;
         for (int band = 0; band < BAND_COUNT; band++)
             bands[band] = loudness->bands[band] /
                           (options->auto_gain ? band_ceiling(levels, band, gate / 4) : FULL_SCALE);
@@ -109,6 +115,8 @@ void levels_step(struct levels *levels, const struct loudness *loudness,
     follow(&heard->level, level, up, down);
     for (int band = 0; band < BAND_COUNT; band++)
         follow(&heard->bands[band], bands[band], up, down);
+    for (int band = 0; band < SPECTRUM_BANDS; band++)
+        follow(&heard->spectrum[band], spectrum[band], up, down);
     follow(&heard->brightness, brightness, up, down);
     follow(&heard->energy, energy, share_of(options->energy_s), share_of(options->energy_s));
 }

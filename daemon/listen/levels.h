@@ -25,6 +25,7 @@ struct ceiling {
 /* One slice, as amplitudes. */
 struct loudness {
     float level, bands[BAND_COUNT];
+    float powers[SPECTRUM_BANDS]; /* these alone are mean squares */
     float centre_hz;
     float drive;  /* how much new sound it brings, whatever the gain */
     bool musical; /* the gain rises only on music */

@@ -1,8 +1,11 @@
 #include "listen/listener.h"
 
+#include <assert.h>
+
 #include "listen/hits.h"
 #include "listen/levels.h"
-#include "listen/spectrum.h"
+#include "listen/quarter_octaves.h"
+#include "listen/structure.h"
 #include "listen/tracker.h"
 
 /* A short window for attacks, from 30 Hz to 10 kHz; a long one for notes, from G1 up. */
@@ -18,7 +21,10 @@ struct listener {
     struct spectrum *attacks, *harmony;
     struct hits hits;
     struct tracker tracker;
-    /* Asleep, only the gate listens. It wakes with the rest made new. */
+    struct quarter_octaves quarters;
+    struct structure structure;
+    bool called[HIT_COUNT]; /* since the last hop */
+    /* Asleep, only the gate listens. It wakes with a new tracker. */
     bool awake;
     int rate_hz;
     int64_t hops;
@@ -33,6 +39,7 @@ struct listener *listener_new(int rate_hz, int hop_frames)
     listener->rate_hz = rate_hz;
     front_init(&listener->front, rate_hz, hop_frames);
     levels_init(&listener->levels);
+    quarter_octaves_init(&listener->quarters, &ATTACK_SHAPE);
     listener->attacks = spectrum_new(&ATTACK_SHAPE, listener->front.work_rate_hz);
     listener->harmony = spectrum_new(&HARMONY_SHAPE, listener->front.low_rate_hz);
     if (!listener->attacks || !listener->harmony) {
@@ -86,6 +93,12 @@ static struct loudness measure(const struct listener *listener)
     return loudness;
 }
 
+static float beat_seconds(const struct listener *listener)
+{
+    const struct grid *grid = &listener->tracker.grid;
+    return grid->running ? (float)grid->period_frames / (float)listener->rate_hz : 0;
+}
+
 static void hear_slice(struct listener *listener, const struct listen_options *options,
                        struct heard *heard)
 {
@@ -103,15 +116,22 @@ static void hear_slice(struct listener *listener, const struct listen_options *o
     float onset = hits_onset(&listener->hits, listener->tracker.novelty.rise);
     heard->hits[HIT_ONSET] = heard->active ? onset : 0;
     struct loudness loudness = measure(listener);
+    quarter_octaves_apply(&listener->quarters, bands, loudness.powers);
     levels_step(&listener->levels, &loudness, options, heard);
+    const struct structure_slice slice = {.powers = loudness.powers,
+                                          .bands = bands,
+                                          .notes =
+                                              has_harmony ? listener->tracker.chords.notes : NULL,
+                                          .beat_s = beat_seconds(listener),
+                                          .musical = listener->tracker.musical};
+    structure_hear_slice(&listener->structure, &slice, heard);
     listener->top_power = 0;
     listener->awake = heard->active || !tracker_is_idle(&listener->tracker);
 }
 
-void listener_step(struct listener *listener, const float *const input[2], int64_t now,
-                   const struct listen_options *options, struct heard *heard)
+static void hear_hop(struct listener *listener, const float *const input[2], int64_t now,
+                     const struct listen_options *options, struct heard *heard)
 {
-    memset(heard->hits, 0, sizeof heard->hits);
     float power = front_mix(&listener->front, input, options->channel);
     gate_step(&listener->gate, power, options, heard);
     if (heard->active && !listener->awake)
@@ -126,10 +146,40 @@ void listener_step(struct listener *listener, const float *const input[2], int64
     struct split split;
     front_split(&listener->front, &split);
     hits_step(&listener->hits, &split, power, db_to_gain(options->gate_db), heard);
+    structure_hear_hop(&listener->structure, &listener->hits, beat_seconds(listener), heard);
     spectrum_feed(listener->attacks, split.samples, split.count);
     spectrum_feed(listener->harmony, split.low, split.low_count);
     fine_feed(&listener->tracker.fine, split.samples, split.count);
     listener->top_power += split.top_power / HOPS_PER_SLICE;
     if (slice_ends)
         hear_slice(listener, options, heard);
+}
+
+void listener_step(struct listener *listener, const float *const input[2], int64_t now,
+                   const struct listen_options *options, struct heard *heard)
+{
+    memset(heard->hits, 0, sizeof heard->hits);
+    hear_hop(listener, input, now, options, heard);
+    for (int hit = HIT_DROP; hit < HIT_COUNT; hit++) {
+        if (listener->called[hit])
+            structure_call(&listener->structure, hit, heard);
+        listener->called[hit] = false;
+    }
+    structure_end_hop(&listener->structure, heard);
+}
+
+void listener_call(struct listener *listener, enum hit hit)
+{
+    assert(hit >= HIT_DROP && hit < HIT_COUNT);
+    listener->called[hit] = true;
+}
+
+void listener_save(const struct listener *listener, struct archive *archive)
+{
+    structure_save(&listener->structure, archive);
+}
+
+void listener_load(struct listener *listener, const struct archive *archive)
+{
+    structure_load(&listener->structure, archive);
 }

@@ -24,6 +24,15 @@ static void make_window(struct spectrum *spectrum, int fft_size)
         spectrum->window[i] = gain * (0.5f - 0.5f * cosf(2 * PI_F * (i + 0.5f) / length));
 }
 
+void spectrum_centres_hz(const struct spectrum_shape *shape, float centres_hz[FILTERS_MAX + 2])
+{
+    const float semitone = exp2f(1 / 12.0f);
+    centres_hz[0] = MIN(shape->lowest_hz / semitone, shape->lowest_hz - shape->step_hz);
+    centres_hz[1] = shape->lowest_hz;
+    for (int i = 2; i < shape->bands + 2; i++)
+        centres_hz[i] = MAX(centres_hz[i - 1] * semitone, centres_hz[i - 1] + shape->step_hz);
+}
+
 struct spectrum *spectrum_new(const struct spectrum_shape *shape, float rate_hz)
 {
     struct spectrum *spectrum = calloc(1, sizeof *spectrum);
@@ -43,11 +52,8 @@ struct spectrum *spectrum_new(const struct spectrum_shape *shape, float rate_hz)
     for (int bin = 0; bin < BINS_MAX; bin++)
         spectrum->bins_hz[bin] = bin * spectrum->bin_hz;
 
-    const float semitone = exp2f(1 / 12.0f);
-    float centres_hz[FILTERS_MAX + 2] = {
-        MIN(shape->lowest_hz / semitone, shape->lowest_hz - shape->step_hz), shape->lowest_hz};
-    for (int i = 2; i < shape->bands + 2; i++)
-        centres_hz[i] = MAX(centres_hz[i - 1] * semitone, centres_hz[i - 1] + shape->step_hz);
+    float centres_hz[FILTERS_MAX + 2];
+    spectrum_centres_hz(shape, centres_hz);
     filterbank_init(&spectrum->bank, fft_size, rate_hz, centres_hz, shape->bands);
     return spectrum;
 }

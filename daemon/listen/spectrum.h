@@ -11,6 +11,9 @@ struct spectrum_shape {
     int bands;
 };
 
+/* The centre of each band, between the foot of the first and that of the last. */
+void spectrum_centres_hz(const struct spectrum_shape *shape, float centres_hz[FILTERS_MAX + 2]);
+
 struct spectrum;
 
 /* The window must fit in FFT_SIZE_MAX samples. Returns NULL when memory is short. */
