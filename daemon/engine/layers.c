@@ -11,8 +11,9 @@ enum pulse_source { PULSE_OF_BEAT, PULSE_OF_FIRST_SIGNAL };
 /* A shorter silence is a rest in the music, and leaves the land standing. */
 #define REST_SECONDS_MAX 2.0
 
-/* For this long after a drop, energy and intensity are taken to be full. */
+/* Energy and intensity are averages, and lag a drop. For this long they are taken to be full. */
 #define DROP_SECONDS 8.0
+#define DROP_SECONDS_OF_INTENSITY 4.0
 
 /* The share of the rise that follows the intensity between changes of layer. */
 #define FREE_SHARE 0.4f
@@ -21,8 +22,8 @@ enum pulse_source { PULSE_OF_BEAT, PULSE_OF_FIRST_SIGNAL };
 /* A build lifts the drive to this, and leaves the top layer to the drop. */
 #define BUILD_DRIVE 0.8f
 #define LEAST_BUILD 0.2f
-/* What the drive takes in from each hop: it follows in about a second. */
-#define DRIVE_SHARE (1.0f / HOPS_PER_SECOND)
+/* What the drive takes in from each hop: it follows in about half a second. */
+#define DRIVE_SHARE (2.0f / HOPS_PER_SECOND)
 
 /* The way to one layer. */
 struct climb {
@@ -273,16 +274,19 @@ static void time_rests_and_drops(struct layers *layers, const struct moment *mom
     const int64_t quiet_frames =
         moment->heard.active ? 0 : layers->quiet_frames + moment->hop_frames;
     layers->quiet_frames = MIN(quiet_frames, moment_frames(moment, REST_SECONDS_MAX));
-    layers->drop_frames_left = moment->heard.hits[HIT_DROP] > 0
-                                   ? moment_frames(moment, DROP_SECONDS)
-                                   : MAX(layers->drop_frames_left - moment->hop_frames, 0);
+    layers->drop_frames_left = MAX(layers->drop_frames_left - moment->hop_frames, 0);
+    if (moment->heard.hits[HIT_DROP] == 0)
+        return;
+    layers->drop_due = source_of(moment) == LAYER_BY_INTENSITY;
+    layers->drop_frames_left =
+        moment_frames(moment, layers->drop_due ? DROP_SECONDS_OF_INTENSITY : DROP_SECONDS);
 }
 
 static void follow_intensity(struct layers *layers, const struct moment *moment)
 {
     const struct heard *heard = &moment->heard;
     if (is_silent(layers, moment)) {
-        layers->drive = MAX(layers->drive - DRIVE_SHARE, 0);
+        layers->drive = MAX(layers->drive - DRIVE_SHARE / 2, 0);
         return;
     }
     if (layers->drop_frames_left > 0) {
@@ -303,8 +307,6 @@ static void step(void *self, struct moment *moment, struct outbox *outbox)
     struct layers *layers = self;
     time_rests_and_drops(layers, moment);
     follow_intensity(layers, moment);
-    if (moment->heard.hits[HIT_DROP] > 0 && source_of(moment) == LAYER_BY_INTENSITY)
-        layers->drop_due = true;
     if (moment->pulse.withdrawn && layers->next.tween.start_frame >= moment->pulse.withdrawn_from)
         layers->waiting = false;
     if (!layers->waiting)
@@ -356,6 +358,7 @@ static void save(const void *self, const struct moment *moment, struct archive *
     archive_put_number(archive, layers->faders.free);
     archive_put_number(archive, layers->drive);
     archive_put_number(archive, layers->has_climbed);
+    archive_put_number(archive, layers->drop_due);
 }
 
 static bool load_climb(struct climb *climb, const char *key, const struct archive *archive)
@@ -388,7 +391,7 @@ static void load_height(struct layers *layers, const struct moment *moment,
     layers->faders.free = (float)record_number(&record, 0, 1, goal.free);
     layers->drive = (float)record_number(&record, 0, 1, 0);
     layers->has_climbed = record_number(&record, 0, 1, 0) > 0;
-    layers->drop_due = false;
+    layers->drop_due = record_number(&record, 0, 1, 0) > 0;
 }
 
 static void load(void *self, struct moment *moment, const struct archive *archive,

@@ -4,7 +4,7 @@
 
 #include "listen/hits.h"
 #include "listen/levels.h"
-#include "listen/quarter_octaves.h"
+#include "listen/spectrum.h"
 #include "listen/structure.h"
 #include "listen/tracker.h"
 
@@ -13,6 +13,7 @@ static const struct spectrum_shape ATTACK_SHAPE = {1024 / 24000.0f, 30, 23.4375f
 static const struct spectrum_shape HARMONY_SHAPE = {0.256f, 49, 0, HARMONY_BANDS};
 
 static const float BAND_EDGES_HZ[BAND_COUNT + 1] = {0, 60, 250, 500, 2000, 4000, 6000, 1e5f};
+static const float SPECTRUM_LOWEST_HZ = 40;
 
 struct listener {
     struct front front;
@@ -21,7 +22,7 @@ struct listener {
     struct spectrum *attacks, *harmony;
     struct hits hits;
     struct tracker tracker;
-    struct quarter_octaves quarters;
+    float quarter_edges_hz[SPECTRUM_BANDS + 1];
     struct structure structure;
     bool called[HIT_COUNT]; /* since the last hop */
     /* Asleep, only the gate listens. It wakes with a new tracker. */
@@ -39,7 +40,8 @@ struct listener *listener_new(int rate_hz, int hop_frames)
     listener->rate_hz = rate_hz;
     front_init(&listener->front, rate_hz, hop_frames);
     levels_init(&listener->levels);
-    quarter_octaves_init(&listener->quarters, &ATTACK_SHAPE);
+    for (int edge = 0; edge <= SPECTRUM_BANDS; edge++)
+        listener->quarter_edges_hz[edge] = SPECTRUM_LOWEST_HZ * exp2f(edge / 4.0f);
     listener->attacks = spectrum_new(&ATTACK_SHAPE, listener->front.work_rate_hz);
     listener->harmony = spectrum_new(&HARMONY_SHAPE, listener->front.low_rate_hz);
     if (!listener->attacks || !listener->harmony) {
@@ -89,6 +91,7 @@ static struct loudness measure(const struct listener *listener)
         loudness.bands[band] = sqrtf(power);
         total += power;
     }
+    spectrum_powers(listener->attacks, listener->quarter_edges_hz, SPECTRUM_BANDS, loudness.powers);
     loudness.level = sqrtf(total);
     return loudness;
 }
@@ -116,7 +119,6 @@ static void hear_slice(struct listener *listener, const struct listen_options *o
     float onset = hits_onset(&listener->hits, listener->tracker.novelty.rise);
     heard->hits[HIT_ONSET] = heard->active ? onset : 0;
     struct loudness loudness = measure(listener);
-    quarter_octaves_apply(&listener->quarters, bands, loudness.powers);
     levels_step(&listener->levels, &loudness, options, heard);
     const struct structure_slice slice = {.powers = loudness.powers,
                                           .bands = bands,

@@ -3,7 +3,7 @@
 static const float LEAST_DB = 1.3f, OVER_USUAL = 2.2f, USUAL_S = 20;
 static const float PLAIN_DB = 4; /* a difference that need not be followed to its peak */
 static const float FULL_DB = 6;  /* and one of strength 1 */
-static const float REST_S = 7;
+static const float REST_BARS = 3.8f, LEAST_REST_S = 7; /* a change shows for four bars */
 
 /* Between the last two bars and the two that ended so many bars earlier. */
 static float difference_db(const struct bar_levels *levels, int bars_back)
@@ -37,7 +37,7 @@ float section_look(struct section *section, const struct bar_levels *levels, boo
     return MIN(db / FULL_DB, 1);
 }
 
-void section_begin(struct section *section)
+void section_begin(struct section *section, const struct bar_levels *levels)
 {
-    section->rest_looks = looks_in(REST_S);
+    section->rest_looks = looks_in(MAX(REST_BARS * levels->bar_s, LEAST_REST_S));
 }

@@ -15,4 +15,4 @@ struct section {
 float section_look(struct section *section, const struct bar_levels *levels, bool musical);
 
 /* One has begun, however that is known. */
-void section_begin(struct section *section);
+void section_begin(struct section *section, const struct bar_levels *levels);

@@ -24,15 +24,6 @@ static void make_window(struct spectrum *spectrum, int fft_size)
         spectrum->window[i] = gain * (0.5f - 0.5f * cosf(2 * PI_F * (i + 0.5f) / length));
 }
 
-void spectrum_centres_hz(const struct spectrum_shape *shape, float centres_hz[FILTERS_MAX + 2])
-{
-    const float semitone = exp2f(1 / 12.0f);
-    centres_hz[0] = MIN(shape->lowest_hz / semitone, shape->lowest_hz - shape->step_hz);
-    centres_hz[1] = shape->lowest_hz;
-    for (int i = 2; i < shape->bands + 2; i++)
-        centres_hz[i] = MAX(centres_hz[i - 1] * semitone, centres_hz[i - 1] + shape->step_hz);
-}
-
 struct spectrum *spectrum_new(const struct spectrum_shape *shape, float rate_hz)
 {
     struct spectrum *spectrum = calloc(1, sizeof *spectrum);
@@ -52,8 +43,11 @@ struct spectrum *spectrum_new(const struct spectrum_shape *shape, float rate_hz)
     for (int bin = 0; bin < BINS_MAX; bin++)
         spectrum->bins_hz[bin] = bin * spectrum->bin_hz;
 
-    float centres_hz[FILTERS_MAX + 2];
-    spectrum_centres_hz(shape, centres_hz);
+    const float semitone = exp2f(1 / 12.0f);
+    float centres_hz[FILTERS_MAX + 2] = {
+        MIN(shape->lowest_hz / semitone, shape->lowest_hz - shape->step_hz), shape->lowest_hz};
+    for (int i = 2; i < shape->bands + 2; i++)
+        centres_hz[i] = MAX(centres_hz[i - 1] * semitone, centres_hz[i - 1] + shape->step_hz);
     filterbank_init(&spectrum->bank, fft_size, rate_hz, centres_hz, shape->bands);
     return spectrum;
 }
@@ -98,6 +92,21 @@ float spectrum_power(const struct spectrum *spectrum, float low_hz, float high_h
     int first = MIN((int)ceilf(low_hz / spectrum->bin_hz), spectrum->bank.bins);
     int end = MIN((int)ceilf(high_hz / spectrum->bin_hz), spectrum->bank.bins);
     return dot_of(spectrum->magnitudes + first, spectrum->magnitudes + first, end - first);
+}
+
+void spectrum_powers(const struct spectrum *spectrum, const float *edges_hz, int bands,
+                     float *powers)
+{
+    const float *magnitudes = spectrum->magnitudes, bins_per_hz = 1 / spectrum->bin_hz;
+    for (int band = 0; band < bands; band++) {
+        /* Bin n spans from n to n + 1 on this scale. */
+        const float low = MIN(edges_hz[band] * bins_per_hz + 0.5f, spectrum->bank.bins);
+        const float high = MIN(edges_hz[band + 1] * bins_per_hz + 0.5f, spectrum->bank.bins);
+        const int first = (int)low, last = (int)high;
+        const float whole = dot_of(magnitudes + first, magnitudes + first, last - first);
+        powers[band] = whole - (low - first) * magnitudes[first] * magnitudes[first] +
+                       (high - last) * magnitudes[last] * magnitudes[last];
+    }
 }
 
 float spectrum_centre_hz(const struct spectrum *spectrum)

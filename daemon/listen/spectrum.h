@@ -11,9 +11,6 @@ struct spectrum_shape {
     int bands;
 };
 
-/* The centre of each band, between the foot of the first and that of the last. */
-void spectrum_centres_hz(const struct spectrum_shape *shape, float centres_hz[FILTERS_MAX + 2]);
-
 struct spectrum;
 
 /* The window must fit in FFT_SIZE_MAX samples. Returns NULL when memory is short. */
@@ -29,5 +26,9 @@ void spectrum_take(struct spectrum *spectrum, float *bands);
 
 /* The mean square between two frequencies, in the last window taken. */
 float spectrum_power(const struct spectrum *spectrum, float low_hz, float high_hz);
+/* The same between each edge and the next, for bands that may be narrower than a bin: a bin that an
+ * edge cuts is shared. */
+void spectrum_powers(const struct spectrum *spectrum, const float *edges_hz, int bands,
+                     float *powers);
 /* The centre of its magnitudes; 0 in silence. */
 float spectrum_centre_hz(const struct spectrum *spectrum);

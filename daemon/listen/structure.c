@@ -9,13 +9,13 @@ enum {
 };
 
 static const float SMOOTH_SHARE = 1 / (0.4f * HOPS_PER_SECOND); /* a hop */
-static const float SECTIONLESS_BUILD = 0.3f; /* every bar of a build differs from the last */
+static const float SURE_BUILD = 0.3f;
 static const float LITTLE_HEARD_S = 10;
 
 static void begin_section(struct structure *structure, float strength, struct heard *heard)
 {
     heard->hits[HIT_SECTION] = strength;
-    section_begin(&structure->section);
+    section_begin(&structure->section, &structure->levels);
 }
 
 static void begin_drop(struct structure *structure, float strength, struct heard *heard)
@@ -51,7 +51,10 @@ static void look(struct structure *structure, bool musical, struct heard *heard)
     hear_drop(structure, drop_without_gap(levels, structure->build.tension), heard);
     build_look(&structure->build, levels, musical);
     const float strength = section_look(&structure->section, levels, musical);
-    if (strength > 0 && structure->build.tension < SECTIONLESS_BUILD)
+    /* Every bar of a build differs from the last. */
+    if (structure->build.tension >= SURE_BUILD)
+        track_change_note_build(&structure->track);
+    else if (strength > 0)
         begin_section(structure, strength, heard);
 }
 

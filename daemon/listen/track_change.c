@@ -13,9 +13,9 @@ enum {
     CALLED_CLEAR_SECONDS = 2 * PRINT_SECONDS,
 };
 
-/* The log odds of a change. The weights are those of a logistic regression on crossfaded sets,
- * rounded; the manual says which. Only the age's is less than fitted, for DJs who mix quickly. */
-static const float BIAS = 0.3f, TIMBRE_WEIGHT = 5.5f, NOTES_WEIGHT = 3.2f, TEMPO_WEIGHT = 4.5f;
+/* The log odds of a change. The weights began as a logistic regression on crossfaded sets. Those of
+ * tempo and age are less than fitted, since DJs match tempos, and some mix quickly. */
+static const float BIAS = 1, TIMBRE_WEIGHT = 5.5f, NOTES_WEIGHT = 3.2f, TEMPO_WEIGHT = 3.3f;
 static const float AGE_WEIGHT = 4.5f, GROWN_S = 120, PAUSE_WEIGHT = 4;
 static const float LEAST_DISTANCE = 0.02f;
 
@@ -119,7 +119,7 @@ static bool has_changed(const struct track_change *change)
     const int64_t own_first = MAX(change->first_print, PRINT_SECONDS);
     const int64_t first = MAX(own_first, change->now - PRINTS_KEPT + 1);
     const int64_t end = change->now - APART_SECONDS + 1;
-    if (end - first < LEAST_PRINTS)
+    if (end - first < LEAST_PRINTS || change->now < change->build_until)
         return false;
 
     const struct fingerprint *latest = print_at(change, change->now);
@@ -160,6 +160,11 @@ bool track_change_step(struct track_change *restrict change, const float bands[r
 void track_change_note_pause(struct track_change *change)
 {
     change->pause_until = change->now + APART_SECONDS;
+}
+
+void track_change_note_build(struct track_change *change)
+{
+    change->build_until = change->now + PRINT_SECONDS;
 }
 
 void track_change_call(struct track_change *change)

@@ -22,6 +22,7 @@ struct track_change {
     struct fingerprint prints[PRINTS_KEPT];    /* a ring, of the seconds up to each */
     int64_t now, first_print;                  /* the first that holds this track alone */
     int64_t pause_until;                       /* a pause speaks for a change until then */
+    int64_t build_until;                       /* and a build is in the latest print until then */
 };
 
 /* Takes every long-windowed spectrum while there is music, with that slice's attack spectrum.
@@ -31,6 +32,9 @@ bool track_change_step(struct track_change *change, const float bands[FLUX_BANDS
 
 /* The music has been silent for some seconds, as between the tracks of an album. */
 void track_change_note_pause(struct track_change *change);
+
+/* A build is under way. It is unlike the rest of its track, and is no new one. */
+void track_change_note_build(struct track_change *change);
 
 /* The user says that a new track begins. The old one may still be heard for a while. */
 void track_change_call(struct track_change *change);

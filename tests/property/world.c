@@ -19,6 +19,16 @@ static int run(struct rig *rig, int hops, struct event *last_change)
     return changes;
 }
 
+static struct rig *rig_by_energy(void)
+{
+    struct rig *rig = rig_new(1, RATE_HZ, 0);
+    rig_set(rig, PARAM_LAYER_SOURCE, 0);
+    rig_set(rig, PARAM_HEIGHT_PULSE, 0);
+    for (int i = 0; i < HOPS_PER_SECOND; i++)
+        rig_hop(rig);
+    return rig;
+}
+
 static void hear(struct rig *rig, float energy)
 {
     rig->moment.heard.active = true;
@@ -28,7 +38,7 @@ static void hear(struct rig *rig, float energy)
 static void wavering_energy_does_not_flap_the_layer(void **state)
 {
     (void)state;
-    struct rig *rig = rig_new(1, RATE_HZ, 0);
+    struct rig *rig = rig_by_energy();
     const float top = rig->settings.numbers[PARAM_LAYER_ENERGY_MAX];
     const float hysteresis = rig->settings.numbers[PARAM_LAYER_HYSTERESIS];
     struct event change = {0};
@@ -49,7 +59,7 @@ static void wavering_energy_does_not_flap_the_layer(void **state)
 static void a_change_waits_for_its_bar_line_and_can_be_withdrawn(void **state)
 {
     (void)state;
-    struct rig *rig = rig_new(1, RATE_HZ, 0);
+    struct rig *rig = rig_by_energy();
     struct event change = {0};
     rig_set(rig, PARAM_PALETTE_RENEWAL, 1);
     rig_set(rig, PARAM_PALETTE_BARS, 1);
@@ -75,7 +85,7 @@ static void a_change_waits_for_its_bar_line_and_can_be_withdrawn(void **state)
 static void a_drop_brings_the_top_layer_for_a_while(void **state)
 {
     (void)state;
-    struct rig *rig = rig_new(1, RATE_HZ, 0);
+    struct rig *rig = rig_by_energy();
     struct event change;
     hear(rig, 0.3f);
     rig->moment.heard.hits[HIT_DROP] = 1;
@@ -235,7 +245,8 @@ static void require_same_events(struct rig *first, struct rig *second, uint32_t 
                 same &= a.numbers[i] == b.numbers[i];
         }
         if (!same)
-            fail_msg("seed %u: %s differs", seed, sent_rows[a.sent].address);
+            fail_msg("seed %u: %s differs: %g, %g", seed, sent_rows[a.sent].address, a.numbers[0],
+                     b.numbers[0]);
     }
     assert_null(ring_peek(second->outbox.events));
 }

@@ -12,7 +12,7 @@ FIXED = {"/clock/source": "fixed", "/clock/bpm": 120}
 
 
 def render(product, only, settings=(), **options):
-    return product.render(only=only, settings={"/bird/activity": 0, **dict(settings)}, **options).log
+    return product.render(only=only, settings={"/bird/activity": 0, "/height/pulse": 0, **dict(settings)}, **options).log
 
 
 def value(log, address, time):
@@ -44,13 +44,14 @@ def lightness(srgb):
     return oklab(srgb)[..., 0]
 
 
-def test_layers_follow_a_song_and_change_on_its_bar_lines(product):
+@pytest.mark.parametrize("source, least", [("music", 0.75), ("intensity", 0.6)])
+def test_layers_follow_a_song_and_change_on_its_bar_lines(product, source, least):
     song = np.concatenate([music.silence(2), music.groove(126, 22)[0], music.silence(10)])
-    log = render(product, "/layer,/beat/tick,/terrain/height,/palette/sky", NOON, music=song)
+    log = render(product, "/layer,/beat/tick,/terrain/height,/palette/sky", {**NOON, "/layer/source": source}, music=song)
     heights = [value(log, "/terrain/height", time)[0] for time in (1.9, 23, 33)]
-    assert heights[0] == heights[2] == 0 and heights[1] > 0.75
+    assert heights[0] == heights[2] == 0 and heights[1] > least
     assert largest_step(log, "/terrain/height") < 0.03 and largest_step(log, "/palette/sky") < 0.03
-    assert lightness(value(log, "/palette/sky", 23)) > lightness(value(log, "/palette/sky", 1)) + 0.3
+    assert lightness(value(log, "/palette/sky", 23)) > lightness(value(log, "/palette/sky", 1)) + 0.4 * least
 
     ticks = log.at("/beat/tick")
     bar_lines = {tick.time for tick in ticks if tick.args[1] == 1}

@@ -266,7 +266,7 @@ def direction(audio, start, end):
 def test_a_sound_stays_in_the_world_when_the_listener_leaps_across_the_island(product):
     config = pool(product.clip_folder([hiss(3, 1)]), trigger="manual", anchor="world", distance_min=50, distance_max=50)
     audio = render(product, config, 2, audio=True, script=["0 /pool/p/play", "1 /camera/walk ff 50 50"],
-                   settings={"/terrain/shape": "island", "/mix/layout": "ambix"}).audio
+                   settings={"/terrain/shape": "island", "/mix/layout": "ambix", "/height/pulse": 0}).audio
     assert direction(audio, 0.5, 1) == pytest.approx([0, 0, 1], abs=0.05)
     assert direction(audio, 1.5, 2) == pytest.approx([-1, 0, 0], abs=0.05)
 
@@ -274,7 +274,7 @@ def test_a_sound_stays_in_the_world_when_the_listener_leaps_across_the_island(pr
 def test_gliding_the_size_of_the_land_sweeps_no_sound_away(product):
     config = pool(product.clip_folder([hiss(3, 1)]), trigger="manual", anchor="world")
     audio = render(product, config, 2, audio=True, script=["0 /pool/p/play", "0.5 /glide sff /terrain/size 100 1"],
-                   settings={"/terrain/shape": "island", "/mix/layout": "ambix"}).audio
+                   settings={"/terrain/shape": "island", "/mix/layout": "ambix", "/height/pulse": 0}).audio
     assert direction(audio, 1.6, 2) == pytest.approx([0, 0, 1], abs=0.05)
 
 

@@ -181,6 +181,8 @@ static void follow_settings(struct palette *palette, const struct moment *moment
         const struct swatches held = view(palette, share, moment->relief.rise);
         for (int swatch = 0; swatch < SWATCH_COUNT; swatch++)
             scenery_fix(&palette->from, swatch, held.colours[swatch]);
+    } else if (share >= 1) { /* Exactly, since a finished blend's start is not saved. */
+        palette->from = palette->goal;
     } else {
         scenery_blend(&palette->from, &palette->goal, share);
     }
