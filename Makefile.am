@@ -1,4 +1,4 @@
-# Each area lists its own files in make/AREA.am, by adding to the variables below.
+# Each folder lists its own files in make/FOLDER.am, by adding to the variables below.
 
 AM_CPPFLAGS = -D_GNU_SOURCE -include config.h -I$(srcdir)/daemon -I$(srcdir)/clients \
 	-I$(srcdir)/tests -DSYSCONFDIR='"$(sysconfdir)"' -DPKGDATADIR='"$(pkgdatadir)"' \
@@ -34,15 +34,23 @@ man_MANS =
 EXTRA_DIST = autogen.sh COPYING tools/plot_set.py
 CLEANFILES = $(bench_programs)
 
-include make/core.am
-include make/listening.am
-include make/pools.am
-include make/sounds.am
-include make/birds.am
+include make/run.am
+include make/control.am
+include make/jack.am
+include make/config.am
+include make/engine.am
+include make/send.am
+include make/files.am
 include make/mixer.am
 include make/terrain.am
-include make/world.am
+include make/analysis.am
+include make/messages.am
+include make/net.am
+include make/schema.am
+include make/base.am
 include make/clients.am
 include make/web.am
+include make/sounds.am
 include make/service.am
+include make/docs.am
 include make/tests.am

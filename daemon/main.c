@@ -4,12 +4,12 @@
 #include <string.h>
 #include <sys/random.h>
 
-#include "host/live.h"
-#include "host/render.h"
-#include "host/saves.h"
-#include "host/show.h"
-#include "io/monotonic.h"
-#include "io/notice.h"
+#include "base/log.h"
+#include "base/monotonic.h"
+#include "control/loaded_config.h"
+#include "control/state_store.h"
+#include "run/live.h"
+#include "run/render.h"
 
 static void draw_seed(const struct options *options, struct config *config)
 {

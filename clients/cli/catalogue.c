@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "model/address.h"
-#include "model/text_forms.h"
+#include "schema/address.h"
+#include "schema/text_forms.h"
 
 #define NAMES_SECONDS 0.3
 

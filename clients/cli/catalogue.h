@@ -2,8 +2,8 @@
 #pragma once
 
 #include "cli/link.h"
-#include "model/command.h"
-#include "model/sent.h"
+#include "schema/command.h"
+#include "schema/sent.h"
 
 /* One of the three rows is set. */
 struct entry {

@@ -4,7 +4,7 @@
 
 #include "cli/catalogue.h"
 #include "cli/verbs.h"
-#include "model/address.h"
+#include "schema/address.h"
 
 struct completion {
     const char *begun;

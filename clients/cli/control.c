@@ -3,18 +3,18 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/log.h"
+#include "base/monotonic.h"
 #include "base/spelling.h"
 #include "cli/link.h"
 #include "cli/printing.h"
 #include "cli/verbs.h"
-#include "io/log_line.h"
-#include "io/monotonic.h"
-#include "io/notice.h"
-#include "model/address.h"
-#include "model/pattern.h"
-#include "model/sent.h"
-#include "model/text_forms.h"
-#include "model/validator.h"
+#include "net/log_line.h"
+#include "schema/address.h"
+#include "schema/pattern.h"
+#include "schema/sent.h"
+#include "schema/text_forms.h"
+#include "schema/validator.h"
 
 /* The daemon keeps a /get behind what its sender sent before, so its answer ends an exchange. */
 #define FENCE_ADDRESS "/osc/port"

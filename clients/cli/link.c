@@ -7,12 +7,12 @@
 #include <strings.h>
 #include <unistd.h>
 
+#include "base/monotonic.h"
 #include "base/numbers.h"
 #include "base/utf8.h"
-#include "io/monotonic.h"
-#include "io/osc.h"
-#include "io/udp.h"
-#include "model/parameter.h"
+#include "net/osc.h"
+#include "net/udp.h"
+#include "schema/parameter.h"
 
 #define PING_SECONDS 0.2
 #define RENEWAL_SECONDS 1.0

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "cli/usage.h"
-#include "model/filter.h"
-#include "model/message.h"
-#include "model/network.h"
+#include "schema/filter.h"
+#include "schema/message.h"
+#include "schema/network.h"
 
 struct link {
     int socket;

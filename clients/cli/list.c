@@ -3,12 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/log.h"
 #include "cli/catalogue.h"
 #include "cli/printing.h"
 #include "cli/row_text.h"
 #include "cli/verbs.h"
-#include "io/notice.h"
-#include "model/address.h"
+#include "schema/address.h"
 
 struct listing {
     struct settings names;

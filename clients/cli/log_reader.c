@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <string.h>
 
-#include "io/text_file.h"
+#include "base/text_file.h"
 
 static bool refuse_file(const struct log_reader *reader, struct problem *problem)
 {

@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "io/log_line.h"
+#include "net/log_line.h"
 
 struct log_reader {
     FILE *stream;

@@ -2,9 +2,9 @@
 #include <errno.h>
 #include <locale.h>
 
+#include "base/log.h"
 #include "cli/printing.h"
 #include "cli/verbs.h"
-#include "io/notice.h"
 
 enum { EXIT_DONE, EXIT_FAILED, EXIT_BAD_USAGE };
 

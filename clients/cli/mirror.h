@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/link.h"
-#include "model/sent.h"
+#include "schema/sent.h"
 
 enum { STREAM_VALUES_MAX = 32, SOUNDS_MAX = 64, LABEL_SIZE = 128, MIRROR_SPHERES_MAX = 256 };
 

@@ -3,13 +3,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/monotonic.h"
 #include "cli/dashboard.h"
 #include "cli/printing.h"
 #include "cli/report.h"
 #include "cli/signals.h"
 #include "cli/verbs.h"
-#include "io/monotonic.h"
-#include "model/command.h"
+#include "schema/command.h"
 
 #define FRAME_SECONDS (1.0 / 25)
 /* Each question makes a /done that this host's other clients see too, so they are kept few. */

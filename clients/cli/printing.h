@@ -4,8 +4,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "base/problem.h"
-#include "model/message.h"
+#include "base/error.h"
+#include "schema/message.h"
 
 /* Steps past the next character and returns it; '?' stands for a control or a stray byte. */
 uint32_t printable_next(const char **text);

@@ -4,15 +4,15 @@
 #include <string.h>
 #include <sys/prctl.h>
 
+#include "base/log.h"
+#include "base/monotonic.h"
 #include "cli/link.h"
 #include "cli/log_reader.h"
 #include "cli/verbs.h"
-#include "io/monotonic.h"
-#include "io/notice.h"
-#include "io/osc.h"
-#include "io/udp.h"
-#include "model/address.h"
-#include "model/sent.h"
+#include "net/osc.h"
+#include "net/udp.h"
+#include "schema/address.h"
+#include "schema/sent.h"
 
 enum {
     /* Past this it is taken to be no log at all. */

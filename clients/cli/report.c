@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/utf8.h"
-#include "model/parameter.h"
+#include "schema/parameter.h"
 
 #define HIGH_LOAD_PERCENT 70
 #define CLIPPING_DB (-1.0)

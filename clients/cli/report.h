@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/link.h"
-#include "model/sent.h"
+#include "schema/sent.h"
 
 enum { REPORT_LINES_MAX = 512, REPORT_VALUES_MAX = 6, REPORT_TEXT_SIZE = 128, FINDING_SIZE = 400 };
 

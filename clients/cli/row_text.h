@@ -1,8 +1,8 @@
 /* The rows of the tables in words, for `terrasong list` and the reference. */
 #pragma once
 
-#include "model/command.h"
-#include "model/sent.h"
+#include "schema/command.h"
+#include "schema/sent.h"
 
 enum { ROW_TEXT_SIZE = 512 };
 

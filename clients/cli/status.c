@@ -4,11 +4,11 @@
 
 #include "base/decimal.h"
 #include "base/numbers.h"
+#include "base/tokens.h"
 #include "cli/printing.h"
 #include "cli/report.h"
 #include "cli/verbs.h"
-#include "io/words.h"
-#include "model/text_forms.h"
+#include "schema/text_forms.h"
 
 struct asking {
     struct report report;

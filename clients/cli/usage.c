@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "base/spelling.h"
-#include "model/network.h"
-#include "model/text_forms.h"
+#include "schema/network.h"
+#include "schema/text_forms.h"
 
 #define FOR(verb) (1u << VERB_##verb)
 

@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-#include "base/problem.h"
+#include "base/error.h"
 
 enum option_id {
     OPTION_DAEMON,

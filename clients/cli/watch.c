@@ -3,13 +3,13 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/log.h"
+#include "base/monotonic.h"
 #include "cli/catalogue.h"
 #include "cli/printing.h"
 #include "cli/signals.h"
 #include "cli/verbs.h"
-#include "io/log_line.h"
-#include "io/monotonic.h"
-#include "io/notice.h"
+#include "net/log_line.h"
 
 /* How soon a stop or a silence is noticed. */
 #define LOOK_UP_SECONDS 0.25

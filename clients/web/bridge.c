@@ -11,10 +11,10 @@
 #include <sys/timerfd.h>
 #include <unistd.h>
 
+#include "base/log.h"
+#include "base/monotonic.h"
 #include "base/utf8.h"
-#include "io/monotonic.h"
-#include "io/notice.h"
-#include "io/udp.h"
+#include "net/udp.h"
 #include "web/discovery.h"
 #include "web/http.h"
 #include "web/listener.h"

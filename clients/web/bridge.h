@@ -3,8 +3,8 @@
 
 #include <libwebsockets.h>
 
-#include "base/allowance.h"
-#include "io/text_file.h"
+#include "base/text_file.h"
+#include "base/token_bucket.h"
 #include "web/mirror.h"
 #include "web/options.h"
 

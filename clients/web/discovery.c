@@ -3,7 +3,7 @@
 #include <stdbool.h>
 #include <stdlib.h>
 
-#include "io/notice.h"
+#include "base/log.h"
 
 #ifdef HAVE_AVAHI
 

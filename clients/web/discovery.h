@@ -2,7 +2,7 @@
  * avahi-daemon, and goes on after its restarts. */
 #pragma once
 
-#include "model/peer.h"
+#include "schema/peer.h"
 
 /* NULL, after a warning, if nothing can be advertised. */
 struct discovery *discovery_new(const char *name, const struct peer *bound);

@@ -5,8 +5,8 @@
 #include <strings.h>
 #include <unistd.h>
 
-#include "model/parameter.h"
-#include "model/text_forms.h"
+#include "schema/parameter.h"
+#include "schema/text_forms.h"
 
 static void add_name(struct gate *gate, const char *name, size_t length, const char *domain)
 {

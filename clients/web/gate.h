@@ -3,7 +3,7 @@
  */
 #pragma once
 
-#include "model/network.h"
+#include "schema/network.h"
 
 enum right { RIGHT_NONE, RIGHT_VIEW, RIGHT_CONTROL };
 

@@ -4,9 +4,9 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/log.h"
+#include "base/monotonic.h"
 #include "base/numbers.h"
-#include "io/monotonic.h"
-#include "io/notice.h"
 #include "web/assets.h"
 #include "web/listener.h"
 #include "web/tree.h"

@@ -1,8 +1,8 @@
 #include "web/line.h"
 
-#include "io/udp.h"
-#include "model/command.h"
-#include "model/network.h"
+#include "net/udp.h"
+#include "schema/command.h"
+#include "schema/network.h"
 
 /* So that one busy line leaves time for the others. */
 enum { PACKETS_AT_ONCE = 256 };

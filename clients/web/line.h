@@ -1,9 +1,9 @@
 /* A UDP socket to the daemon, and the subscription that it may hold. */
 #pragma once
 
-#include "io/osc.h"
-#include "model/filter.h"
-#include "model/peer.h"
+#include "net/osc.h"
+#include "schema/filter.h"
+#include "schema/peer.h"
 #include "web/watch.h"
 
 typedef void packet_sink(void *context, const struct packet *packet);

@@ -7,7 +7,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "model/network.h"
+#include "schema/network.h"
 
 /* The kernel holds little that is unsent, so that a slow client's backlog stays where stale frames
  * can be left out of it. */

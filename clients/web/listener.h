@@ -1,8 +1,8 @@
 /* The TCP socket. It is ours because libwebsockets, given one address, may listen on all. */
 #pragma once
 
-#include "base/problem.h"
-#include "model/peer.h"
+#include "base/error.h"
+#include "schema/peer.h"
 
 /* Both return a descriptor, or -1. Bound to ::, it takes IPv4 as well. */
 int listener_open(const struct peer *bound, struct problem *problem);

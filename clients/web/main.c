@@ -1,5 +1,5 @@
 /* terrasong-web: reads the options, and serves. */
-#include "io/notice.h"
+#include "base/log.h"
 #include "web/bridge.h"
 
 enum { STATUS_DONE, STATUS_FAILED, STATUS_BAD_USAGE };

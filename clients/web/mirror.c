@@ -2,12 +2,12 @@
 
 #include <string.h>
 
+#include "base/log.h"
 #include "base/utf8.h"
-#include "io/notice.h"
-#include "model/address.h"
-#include "model/network.h"
-#include "model/sent.h"
-#include "model/text_forms.h"
+#include "schema/address.h"
+#include "schema/network.h"
+#include "schema/sent.h"
+#include "schema/text_forms.h"
 
 /* The daemon has gone when so many heartbeats are missing. */
 enum { SILENT_SECONDS_MAX = 3 };

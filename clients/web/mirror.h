@@ -3,7 +3,7 @@
 
 #include <jansson.h>
 
-#include "model/parameter.h"
+#include "schema/parameter.h"
 #include "web/line.h"
 
 struct members {

@@ -4,8 +4,8 @@
 
 #include "base/numbers.h"
 #include "base/spelling.h"
-#include "model/parameter.h"
-#include "model/text_forms.h"
+#include "schema/parameter.h"
+#include "schema/text_forms.h"
 
 enum { DEFAULT_WEB_PORT = 7771, PORT_MAX = 65535 };
 

@@ -3,11 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/log.h"
+#include "base/monotonic.h"
 #include "base/utf8.h"
-#include "io/monotonic.h"
-#include "io/notice.h"
-#include "model/address.h"
-#include "model/sent.h"
+#include "schema/address.h"
+#include "schema/sent.h"
 #include "web/backlog.h"
 #include "web/listener.h"
 

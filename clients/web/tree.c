@@ -6,9 +6,9 @@
 
 #include "base/decimal.h"
 #include "base/numbers.h"
-#include "model/address.h"
-#include "model/sent.h"
-#include "model/text_forms.h"
+#include "schema/address.h"
+#include "schema/sent.h"
+#include "schema/text_forms.h"
 
 static const char *const core_attributes[] = {"FULL_PATH", "CONTENTS", "TYPE"};
 static const char *const optional_attributes[] = {

@@ -5,8 +5,8 @@
 #include "base/numbers.h"
 #include "engine/part.h"
 #include "engine/voices.h"
-#include "model/address.h"
-#include "model/saved_parameters.h"
+#include "messages/saved_parameters.h"
+#include "schema/address.h"
 
 /* The order of one hop. */
 static const struct part *const parts[] = {

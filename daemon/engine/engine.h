@@ -3,10 +3,10 @@
 #pragma once
 
 #include "base/ring.h"
-#include "model/cue.h"
-#include "model/event.h"
-#include "model/setup.h"
-#include "model/tally.h"
+#include "messages/cue.h"
+#include "messages/engine_config.h"
+#include "messages/engine_stats.h"
+#include "messages/event.h"
 
 /* Where the engine's results go. It is the rings' only writer. */
 struct engine_outputs {

@@ -1,8 +1,8 @@
 #include "engine/glides.h"
 
 #include "base/numbers.h"
-#include "model/address.h"
-#include "model/filter.h"
+#include "schema/address.h"
+#include "schema/filter.h"
 
 /* Every step is echoed, so steps come about as often as streams do. */
 enum { HOPS_PER_STEP = 3 };

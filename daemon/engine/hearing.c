@@ -1,9 +1,9 @@
 /* Listens to each hop of input, and sends what was heard. */
 #include <string.h>
 
+#include "analysis/analyser.h"
 #include "base/numbers.h"
 #include "engine/part.h"
-#include "listen/listener.h"
 
 /* How many times longer than a drum's the pulse of a drop, a section or a track lasts. */
 static const float LONG_PULSE_TIMES = 10;

@@ -3,7 +3,7 @@
 
 #include "base/numbers.h"
 #include "engine/part.h"
-#include "model/layout.h"
+#include "schema/layout.h"
 
 enum {
     /* A mixer made anew, when JACK comes back, must learn the master before its first sound. */

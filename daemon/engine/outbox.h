@@ -2,9 +2,9 @@
 #pragma once
 
 #include "base/ring.h"
-#include "model/cue.h"
-#include "model/event.h"
-#include "model/tally.h"
+#include "messages/cue.h"
+#include "messages/engine_stats.h"
+#include "messages/event.h"
 
 struct outbox {
     struct ring *events, *cues;

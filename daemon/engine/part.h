@@ -5,9 +5,9 @@
  * a loaded state goes on, at any frame, exactly as the saved run did. */
 #pragma once
 
-#include "engine/moment.h"
+#include "engine/hop.h"
 #include "engine/outbox.h"
-#include "model/archive.h"
+#include "messages/archive.h"
 
 struct part {
     /* The part's state, zeroed. `create` then returns false if memory is short; `destroy` is

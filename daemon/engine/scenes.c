@@ -3,8 +3,8 @@
 
 #include "base/numbers.h"
 #include "engine/glides.h"
-#include "model/setup.h"
-#include "model/validator.h"
+#include "messages/engine_config.h"
+#include "schema/validator.h"
 
 enum { NO_SCENE = -1, NO_HOUR = -1 };
 

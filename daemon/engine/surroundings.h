@@ -2,7 +2,7 @@
  * along the world's axes, at the present height scale. All three are pure and cheap. */
 #pragma once
 
-#include "engine/moment.h"
+#include "engine/hop.h"
 
 struct tree {
     float foot[3];

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/numbers.h"
-#include "engine/moment.h"
-#include "model/archive.h"
+#include "engine/hop.h"
+#include "messages/archive.h"
 
 /* All zeros is a tween that has ended. */
 struct tween {

@@ -2,7 +2,7 @@
  * is as it, or the listener, moves. The mixer reports nothing back, so this is the truth. */
 #pragma once
 
-#include "engine/moment.h"
+#include "engine/hop.h"
 #include "engine/outbox.h"
 
 /* Where a sound is: metres from the camera along the world's axes, at the frame when it starts. */

@@ -1,7 +1,7 @@
 /* Cues that wait for their frame. Those of one frame leave in the order in which they came. */
 #pragma once
 
-#include "model/cue.h"
+#include "messages/cue.h"
 
 /* While the queue is full, later cues stay in the ring. */
 enum { CUE_QUEUE_MAX = 4096 };

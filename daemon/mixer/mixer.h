@@ -2,11 +2,11 @@
  * in which they are asked for. After `mixer_new` it belongs to the thread that runs it. */
 #pragma once
 
-#include "base/problem.h"
+#include "base/error.h"
 #include "base/realtime.h"
 #include "base/ring.h"
-#include "model/cue.h"
-#include "model/layout.h"
+#include "messages/cue.h"
+#include "schema/layout.h"
 
 /* The mixer may work this far ahead of the frames it hands out, so a cue is on time when it is in
  * the ring that much before its frame is asked for. */

@@ -2,10 +2,10 @@
  * output, where each ear has a line for each head-related filter and one that goes straight in. */
 #pragma once
 
+#include "messages/cue.h"
 #include "mixer/bus.h"
 #include "mixer/vbap.h"
-#include "model/cue.h"
-#include "model/layout.h"
+#include "schema/layout.h"
 
 enum { EAR_LINES = LINES_MAX / 2, EAR_DIRECT_LINE = HEAD_DIRECTIONS };
 

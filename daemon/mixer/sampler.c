@@ -1,7 +1,7 @@
 #include "mixer/sampler.h"
 
 #include "base/numbers.h"
-#include "model/clip.h"
+#include "messages/clip.h"
 
 static const double cubic_speed_min = 0.79, cubic_speed_max = 1.26;
 

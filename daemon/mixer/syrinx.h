@@ -5,8 +5,8 @@
 #include <stdbool.h>
 
 #include "base/realtime.h"
+#include "messages/syllable.h"
 #include "mixer/syrinx_grain.h"
-#include "model/syllable.h"
 
 enum { SYRINX_BLOCK_FRAMES = 128 };
 

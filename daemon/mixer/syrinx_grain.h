@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/realtime.h"
-#include "model/syllable.h"
+#include "messages/syllable.h"
 
 /* The loop's first samples come again after its last, so that an interpolator need not wrap. */
 enum { GRAIN_LOOP_GUARD_FRAMES = 4 };

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/numbers.h"
-#include "model/layout.h"
+#include "schema/layout.h"
 
 /* Points this near to a plane lie in it: enough for the rounding of single-precision vectors. */
 static const double flatness = 1e-6;

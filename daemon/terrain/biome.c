@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/numbers.h"
-#include "model/text_forms.h"
+#include "schema/text_forms.h"
 
 /* Above this height, the limits of biomes wander as tree and snow lines do. */
 #define STEADY_HEIGHT 0.05f

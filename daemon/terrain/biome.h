@@ -1,8 +1,8 @@
 /* Biomes: what covers the ground, and which lies where. */
 #pragma once
 
-#include "model/flora.h"
-#include "model/settings.h"
+#include "schema/flora.h"
+#include "schema/settings.h"
 #include "terrain/noise.h"
 
 enum biome_colour { COLOUR_GROUND, COLOUR_GROUND_2, COLOUR_CLIFF, COLOUR_FOLIAGE, BIOME_COLOURS };

@@ -2,7 +2,7 @@
  * heights are unscaled, 0..1. These formulas are what a seed means, and must not change. */
 #pragma once
 
-#include "model/settings.h"
+#include "schema/settings.h"
 #include "terrain/noise.h"
 
 enum ground_shape { SHAPE_FLIGHT, SHAPE_ISLAND };

@@ -3,7 +3,7 @@
  * of it. */
 #pragma once
 
-#include "model/settings.h"
+#include "schema/settings.h"
 #include "terrain/biome.h"
 #include "terrain/ground.h"
 

@@ -1,7 +1,7 @@
 #include "terrain/survey.h"
 
 #include "base/numbers.h"
-#include "model/sent.h"
+#include "schema/sent.h"
 #include "terrain/chunk.h"
 #include "terrain/facet.h"
 

@@ -2,8 +2,8 @@
  * which needs half a megabyte of stack for it. */
 #pragma once
 
-#include "model/command.h"
-#include "model/message.h"
+#include "schema/command.h"
+#include "schema/message.h"
 #include "terrain/land.h"
 
 /* The world at the time of asking. */

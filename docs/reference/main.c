@@ -3,11 +3,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/log.h"
 #include "base/numbers.h"
 #include "cli/row_text.h"
 #include "cli/usage.h"
-#include "host/options.h"
-#include "io/notice.h"
+#include "config/options.h"
 #include "markup.h"
 
 static void name_section(const struct parameter *row, char section[ADDRESS_SIZE])

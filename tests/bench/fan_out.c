@@ -5,11 +5,11 @@
 #include <stdlib.h>
 #include <time.h>
 
+#include "config/config.h"
 #include "engine/engine.h"
-#include "host/subscriptions.h"
-#include "io/config.h"
-#include "io/udp.h"
-#include "model/network.h"
+#include "net/udp.h"
+#include "schema/network.h"
+#include "send/subscriptions.h"
 
 enum { CLIENTS = 64, FRAMES = 150, RATE_HZ = 48000 };
 

@@ -9,7 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "io/monotonic.h"
+#include "base/monotonic.h"
 
 enum { MARKS_MAX = 4096, QUIET_FRAMES = 2000, KICK_EVERY_FRAMES = 20011 };
 

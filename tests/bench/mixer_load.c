@@ -13,7 +13,7 @@
 #include "base/cpu.h"
 #include "base/numbers.h"
 #include "base/random.h"
-#include "io/head_file.h"
+#include "files/sofa.h"
 #include "mixer/mixer.h"
 
 enum {

@@ -1,8 +1,8 @@
 /* Packets, through the decoder and the validator into the engine. */
 #include "fuzz/rig.h"
 
-#include "host/requests.h"
-#include "model/validator.h"
+#include "control/requests.h"
+#include "schema/validator.h"
 
 static void obey(void *context, const struct command *command)
 {

@@ -6,8 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "control/loaded_config.h"
 #include "engine/engine.h"
-#include "host/show.h"
 #include "mixer/mixer.h"
 
 enum { RIG_RATE_HZ = 48000, RIG_HOP_FRAMES = RIG_RATE_HZ / HOPS_PER_SECOND };

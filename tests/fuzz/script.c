@@ -1,7 +1,7 @@
 /* Scripts, through the reader into the engine. */
 #include "fuzz/rig.h"
 
-#include "host/requests.h"
+#include "control/requests.h"
 
 static void obey(void *context, const struct command *command)
 {

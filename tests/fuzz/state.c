@@ -2,7 +2,7 @@
  * checksum, or hardly any would get further than that. */
 #include "fuzz/rig.h"
 
-#include "io/state_file.h"
+#include "config/state_file.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {

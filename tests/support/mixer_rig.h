@@ -5,7 +5,7 @@
 
 #include "base/cpu.h"
 #include "base/numbers.h"
-#include "io/head_file.h"
+#include "files/sofa.h"
 #include "mixer/mixer.h"
 #include "support/unit.h"
 

@@ -23,7 +23,7 @@ def table_rows():
     for kind in [*PARAMETER_KINDS, *SENT_KINDS, *ARGUMENT_KINDS, "COMMAND"]:
         names[kind] = lambda *fields, kind=kind: (kind, *fields)
     names["IDLE"] = lambda *fields: None
-    folder = SOURCE / "daemon/model/table"
+    folder = SOURCE / "daemon/schema/table"
     text = "".join((folder / name).read_text()
                    for name in re.findall(r'#include "model/table/(.*)"', (folder / "all.def").read_text()))
     text = re.sub(r'("(?:\\.|[^"\\])*")|/\*.*?\*/|(?<=\d)f\b', lambda found: found[1] or "", text, flags=re.S)

@@ -1,13 +1,13 @@
 /* Who takes a stream, and that a costly one is worked out only for them. */
 #include "engine/engine.h"
-#include "host/post.h"
+#include "send/router.h"
 #include "support/unit.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 #include "base/numbers.h"
-#include "model/command.h"
+#include "schema/command.h"
 
 static struct outlet *add_outlet(struct post *post, enum outlet_kind kind, const char *prefixes)
 {

@@ -1,7 +1,7 @@
 /* The vectorised filterbank and the quick functions, against plain references. */
-#include "listen/filterbank.h"
+#include "analysis/filterbank.h"
+#include "analysis/spectrum.h"
 #include "base/random.h"
-#include "listen/spectrum.h"
 #include "support/unit.h"
 
 static double plain_band(const float *packed, int fft_size, double low, double centre, double high)

@@ -1,6 +1,6 @@
 /* Listening hears the same after a day or a year as it did at first. */
-#include "listen/listener.h"
-#include "listen/tracker.h"
+#include "analysis/analyser.h"
+#include "analysis/tracker.h"
 #include "support/unit.h"
 
 enum { RATE_HZ = 48000, HOP = 240, SLICE = 480, PERIOD_FRAMES = 22517 };

@@ -8,7 +8,7 @@
 
 #include "base/numbers.h"
 #include "base/random.h"
-#include "model/pattern.h"
+#include "schema/pattern.h"
 
 static int make_settings(void **state)
 {

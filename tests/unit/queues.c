@@ -6,7 +6,7 @@
 
 #include "base/random.h"
 #include "base/ring.h"
-#include "host/schedule.h"
+#include "send/schedule.h"
 
 enum { ITEMS = 200000 };
 

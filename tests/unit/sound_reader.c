@@ -1,5 +1,5 @@
 /* The reader keeps time exactly, at any rate and in pieces of any size. */
-#include "io/sound_reader.h"
+#include "files/sound_reader.h"
 
 #include <sndfile.h>
 #include <stdlib.h>

@@ -4,11 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "model/address.h"
-#include "model/announce.h"
-#include "model/filter.h"
-#include "model/text_forms.h"
-#include "model/validator.h"
+#include "messages/announce.h"
+#include "schema/address.h"
+#include "schema/filter.h"
+#include "schema/text_forms.h"
+#include "schema/validator.h"
 
 enum { ROWS_MAX = 1024 };
 

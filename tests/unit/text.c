@@ -8,7 +8,7 @@
 #include "base/decimal.h"
 #include "base/random.h"
 #include "base/utf8.h"
-#include "io/log_line.h"
+#include "net/log_line.h"
 
 static void floats_read_back_exactly(void **state)
 {

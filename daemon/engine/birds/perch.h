@@ -3,7 +3,7 @@
 
 #include "base/random.h"
 #include "engine/voices.h"
-#include "model/archive.h"
+#include "messages/archive.h"
 
 /* Saved by number. */
 enum perch_kind {

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "engine/birds/species.h"
-#include "model/pool.h"
-#include "model/syllable.h"
+#include "messages/pool.h"
+#include "messages/syllable.h"
 
 enum { SONG_GRAINS = 3 };
 

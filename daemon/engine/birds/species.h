@@ -5,7 +5,7 @@
 #include <stdbool.h>
 
 #include "base/random.h"
-#include "model/settings.h"
+#include "schema/settings.h"
 
 enum { FAMILY_COUNT = 8, PHRASES_MAX = 4 };
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "engine/birds/species.h"
-#include "model/syllable.h"
+#include "messages/syllable.h"
 
 enum { WORD_ELEMENTS_MAX = 3, WORDS_PER_PHRASE_MAX = 16 };
 

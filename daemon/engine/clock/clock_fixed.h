@@ -1,7 +1,7 @@
 /* The fixed clock: an even grid, and the taps that set it. */
 #pragma once
 
-#include "listen/grid.h"
+#include "analysis/grid.h"
 
 enum { TAPS_MAX = 12 };
 

@@ -1,8 +1,8 @@
 /* The transport clock: turns a DAW's reports, one for each JACK period, into a grid. */
 #pragma once
 
-#include "listen/grid.h"
-#include "model/transport.h"
+#include "analysis/grid.h"
+#include "schema/transport.h"
 
 /* What the reports did that could not be foreseen, from the least upsetting to the most. */
 enum upset {

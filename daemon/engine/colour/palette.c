@@ -5,7 +5,7 @@
 #include "engine/colour/scenery.h"
 #include "engine/part.h"
 #include "engine/tween.h"
-#include "model/text_forms.h"
+#include "schema/text_forms.h"
 
 enum renewal { RENEW_BY_HAND, RENEW_BY_BARS, RENEW_ON_DROP, RENEW_ON_SECTION, RENEW_ON_TRACK };
 

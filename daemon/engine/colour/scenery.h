@@ -3,7 +3,7 @@
 #pragma once
 
 #include "engine/colour/scheme.h"
-#include "model/archive.h"
+#include "messages/archive.h"
 
 enum { GRADIENT_STOPS = 8 };
 

@@ -1,7 +1,7 @@
 /* The figures here, and the order of the draws, are what a seed means: they must not change. */
 #include "engine/colour/scheme.h"
 
-#include "model/settings.h"
+#include "schema/settings.h"
 
 #define YELLOW_DEGREES 100.0f
 #define YELLOW_LIFT 0.42f

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "engine/pools/performer.h"
-#include "model/archive.h"
+#include "messages/archive.h"
 
 /* What sounds when a state is loaded gives way, in this time, to the beds of the saved run. */
 #define STATE_CROSSFADE_SECONDS 0.25f

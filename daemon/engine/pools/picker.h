@@ -5,7 +5,7 @@
 #include <stdbool.h>
 
 #include "base/random.h"
-#include "model/pool.h"
+#include "messages/pool.h"
 
 /* In the order of /pool/NAME/picker. */
 enum picker_method { PICKER_GUARDED, PICKER_HISTORY, PICKER_QUEUE };

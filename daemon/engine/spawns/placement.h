@@ -3,7 +3,7 @@
 
 #include "base/random.h"
 #include "engine/spawns/sphere.h"
-#include "model/settings.h"
+#include "schema/settings.h"
 
 /* In the order of /spawn/distribution. */
 enum distribution { SPREAD_BOX, SPREAD_EDGES, SPREAD_HEIGHT, SPREAD_GRID, SPREAD_NEAR };

@@ -1,0 +1,49 @@
+/* The front end: brings the input to one channel at a working rate of at most 32 kHz, and splits
+ * off what the later stages need. All that follows is the same whatever the engine's rate. */
+#pragma once
+
+#include "analysis/dsp.h"
+#include "analysis/heard.h"
+
+enum { HALVINGS_MAX = 3, HALVER_REACH = 9, WORK_SAMPLES_MAX = 32000 / HOPS_PER_SECOND + 2 };
+
+enum drum { DRUM_KICK, DRUM_SNARE, DRUM_HAT, DRUM_COUNT };
+
+/* One value for each drum, and one for the harmony's low-pass. */
+typedef float four_filters __attribute__((vector_size(4 * sizeof(float))));
+
+struct halver {
+    int length;
+    float samples[HOP_FRAMES_MAX + 2 * HALVER_REACH + 2];
+};
+
+struct front {
+    int hop_frames, halvings, low_stride;
+    float work_rate_hz, low_rate_hz;
+    int delay_frames; /* working sample n is the input's frame (n << halvings) - delay_frames */
+    struct {
+        four_filters b0, b1, b2, a1, a2, z1, z2;
+    } sections[2];
+    struct halver halvers[HALVINGS_MAX];
+    float offset; /* the input's DC */
+    int low_wait;
+    float mono[HOP_FRAMES_MAX];
+};
+
+/* What one hop gives. */
+struct split {
+    int count, low_count;
+    float samples[WORK_SAMPLES_MAX]; /* at the working rate */
+    float low[WORK_SAMPLES_MAX];     /* at about 4 kHz */
+    float top_power;                 /* the mean square of the octave lost in the last halving */
+    float drum_powers[DRUM_COUNT];
+};
+
+void front_init(struct front *front, int rate_hz, int hop_frames);
+
+/* Takes a hop, and returns its mean square. */
+float front_mix(struct front *front, const float *const input[2], enum listen_channel channel);
+
+/* Splits the hop last mixed. Call front_restart first if hops have been left out. */
+void front_split(struct front *front, struct split *split);
+void front_restart(struct front *front);

@@ -1,0 +1,120 @@
+#include "analysis/grid_fit.h"
+
+/* In blocks of half a millisecond: how far from the beat an attack is sought, and the spans that
+ * are compared. */
+enum { BLOCKS_PER_SLICE = 20, SEARCH = 70, AFTER = 8, BEFORE = 24 };
+
+static const float ATTACK_RATIO = 2;
+/* An attack further than the first from the line is left out; the second bounds the RMS of the
+ * rest. */
+static const double STRAY_SLICES = 0.3, SCATTER_SLICES = 0.15;
+static const int FIT_LENGTHS[] = {FINE_BEATS, 24, 16, 12, 8, 6};
+
+void fine_init(struct fine *fine, double samples_per_slice, double delay_slices)
+{
+    int length = (int)lround(samples_per_slice / BLOCKS_PER_SLICE);
+    *fine = (struct fine){.block_length = length,
+                          .block_slices = length / samples_per_slice,
+                          .delay_slices = delay_slices};
+    for (int i = 0; i < FINE_BEATS; i++)
+        fine->attacks[i] = NAN;
+}
+
+void fine_feed(struct fine *fine, const float *samples, int count)
+{
+    enum { STEPS_MAX = 256 };
+    float steps[STEPS_MAX];
+    count = MIN(count, STEPS_MAX);
+    steps[0] = samples[0] - fine->last_sample;
+    for (int i = 1; i < count; i++)
+        steps[i] = samples[i] - samples[i - 1];
+    fine->last_sample = samples[count - 1];
+
+    for (int done = 0; done < count;) {
+        int length = MIN(count - done, fine->block_length - fine->filled);
+        fine->energy += dot_of(steps + done, steps + done, length);
+        done += length;
+        fine->filled += length;
+        if (fine->filled == fine->block_length) {
+            trail_add(&fine->energies, fine->energy);
+            fine->blocks++;
+            fine->filled = 0;
+            fine->energy = 0;
+        }
+    }
+}
+
+static double find_attack(const struct fine *fine, double time)
+{
+    const float *past = trail_past(&fine->energies);
+    double newest = (double)fine->blocks - 1, attack = NAN;
+    int centre = (int)lround(newest - (time + fine->delay_slices) / fine->block_slices);
+    int oldest = MIN(centre + SEARCH, TRAIL_LENGTH - BEFORE - 1);
+    float best = 0;
+    for (int age = MAX(centre - SEARCH, AFTER - 1); age <= oldest; age++) {
+        float after = sum_of(past + age - (AFTER - 1), AFTER) / AFTER;
+        float excess = after - ATTACK_RATIO * sum_of(past + age + 1, BEFORE) / BEFORE;
+        if (excess > best) {
+            best = excess;
+            attack = (newest - age) * fine->block_slices - fine->delay_slices;
+        }
+    }
+    return attack;
+}
+
+/* Least squares through the times that are numbers; index i is i beats ago. */
+static struct line fit_line(const double *times, int length, int kept)
+{
+    double mean_index = 0, mean_time = 0, moment = 0, spread = 0;
+    for (int i = 0; i < length; i++) {
+        if (!isnan(times[i])) {
+            mean_index += (double)i / kept;
+            mean_time += times[i] / kept;
+        }
+    }
+    for (int i = 0; i < length; i++) {
+        if (!isnan(times[i])) {
+            moment += (i - mean_index) * (times[i] - mean_time);
+            spread += (i - mean_index) * (i - mean_index);
+        }
+    }
+    double period = -moment / spread;
+    return (struct line){mean_time + period * mean_index, period};
+}
+
+/* Fits the newest attacks, leaving out up to a quarter that stray. */
+static bool fit_newest(const double attacks[FINE_BEATS], int length, struct line *line)
+{
+    double times[FINE_BEATS];
+    int kept = 0;
+    for (int i = 0; i < length; i++) {
+        times[i] = attacks[i];
+        kept += !isnan(times[i]);
+    }
+    for (; 4 * kept >= 3 * length && !(isnan(times[0]) && isnan(times[1])); kept--) {
+        *line = fit_line(times, length, kept);
+        int worst = 0;
+        double worst_error = 0, squares = 0;
+        for (int i = 0; i < length; i++) {
+            double error = isnan(times[i]) ? 0 : fabs(times[i] - (line->time - i * line->period));
+            squares += error * error;
+            if (error > worst_error) {
+                worst_error = error;
+                worst = i;
+            }
+        }
+        if (worst_error <= STRAY_SLICES)
+            return squares <= kept * SCATTER_SLICES * SCATTER_SLICES;
+        times[worst] = NAN;
+    }
+    return false;
+}
+
+void fine_beat(struct fine *fine, double time)
+{
+    memmove(fine->attacks + 1, fine->attacks, (FINE_BEATS - 1) * sizeof(double));
+    fine->attacks[0] = find_attack(fine, time);
+    fine->fits = false;
+    for (int i = 0; i < COUNT_OF(FIT_LENGTHS) && !fine->fits; i++)
+        fine->fits = fit_newest(fine->attacks, FIT_LENGTHS[i], &fine->line);
+}

@@ -1,0 +1,322 @@
+#include "config/config.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/numbers.h"
+#include "base/path.h"
+#include "config/config_keys.h"
+#include "schema/address.h"
+#include "schema/network.h"
+#include "schema/text_forms.h"
+#include "schema/validator.h"
+
+/* One config being read. */
+struct reading {
+    struct config *config;
+    const struct settings *former;
+    char *folder;
+    int line;
+    struct problem *problem;
+};
+
+static bool out_of_memory(struct problem *problem)
+{
+    return problem_set(problem, "out of memory");
+}
+
+/* Takes the text, which is NULL if making it failed. */
+static bool own_text(struct config *config, int slot, char *text)
+{
+    free((void *)config->settings.config_texts[slot]);
+    config->settings.config_texts[slot] = text;
+    return text != NULL;
+}
+
+void config_free(struct config *config)
+{
+    if (!config)
+        return;
+    for (int slot = 0; slot < SLOT_COUNT; slot++)
+        own_text(config, slot, NULL);
+    for (int member = 0; member < SCENES_MAX; member++)
+        free(config->scenes[member].values);
+    free(config);
+}
+
+bool config_keep(struct config *config, const struct settings *other, int slot)
+{
+    const struct parameter *parameter = parameter_of_slot(slot);
+    if (parameter_is_text(parameter) && parameter->when != WHEN_LIVE)
+        return own_text(config, slot, strdup(settings_text(other, slot)));
+    const struct value value = settings_value(other, slot);
+    settings_store(&config->settings, slot, &value);
+    return true;
+}
+
+bool config_blame(const struct config *config, int slot, struct problem *problem)
+{
+    const struct parameter *parameter = parameter_of_slot(slot);
+    const int given = config->lines[slot];
+    const int line =
+        given ? given : config->section_lines[parameter->scope][slot - parameter->slot];
+    char address[ADDRESS_SIZE];
+    settings_address(&config->settings, slot, address);
+    if (line > 0)
+        return problem_locate(problem, "%s:%d", config->path, line);
+    return problem_locate(problem, "%s%s", line ? "--set " : "", address);
+}
+
+/* An index that the former config gave to another name is the last resort, since commands for that
+ * one may still be on their way. */
+static int free_member(const struct reading *reading, enum scope scope, const char *name)
+{
+    const int kept = reading->former ? settings_find(reading->former, scope, name) : -1;
+    int last_resort = -1;
+    if (kept >= 0 && !settings_has(&reading->config->settings, scope, kept))
+        return kept;
+    for (int member = 0; member < scope_capacity(scope); member++) {
+        if (settings_has(&reading->config->settings, scope, member))
+            continue;
+        if (!reading->former || !settings_has(reading->former, scope, member))
+            return member;
+        last_resort = member;
+    }
+    return last_resort;
+}
+
+/* Returns the member's index, or -1. */
+static int add_member(struct reading *reading, enum scope scope, const char *name)
+{
+    struct config *config = reading->config;
+    int member = settings_find(&config->settings, scope, name);
+    if (member >= 0)
+        return member;
+    member = free_member(reading, scope, name);
+    if (member < 0) {
+        problem_set(reading->problem, "the %s \"%s\" is one too many; at most %d fit",
+                    scope_word(scope), name, scope_capacity(scope));
+        return -1;
+    }
+    snprintf(config->settings.names[scope][member], NAME_SIZE, "%s", name);
+    config->section_lines[scope][member] = reading->line;
+    return member;
+}
+
+/* Names that the former config had go first, so that none loses its index to a new one. */
+static bool add_members(struct reading *reading, const struct ini_entries *entries,
+                        bool only_former)
+{
+    for (const struct ini_entry *entry = entries->list; entry < entries->list + entries->count;
+         entry++) {
+        struct config_section section;
+        reading->line = entry->line;
+        if (*entry->key)
+            continue;
+        if (!config_section_parse(entry->section, &section, reading->problem))
+            return false;
+        if (section.scope == SCOPE_WORLD ||
+            (only_former && settings_find(reading->former, section.scope, section.name) < 0))
+            continue;
+        if (add_member(reading, section.scope, section.name) < 0)
+            return false;
+    }
+    return true;
+}
+
+static bool read_value(const struct reading *reading, int slot, const char *text,
+                       struct value *value)
+{
+    const struct parameter *parameter = parameter_of_slot(slot);
+    *value = (struct value){0};
+    if (!validate_text(parameter, text, REFUSE_OUT_OF_RANGE, &value->number, reading->problem))
+        return false;
+    if (parameter_is_text(parameter) && parameter->when == WHEN_LIVE)
+        snprintf(value->text, sizeof value->text, "%s", text);
+    return true;
+}
+
+static bool refuse_twice(const struct reading *reading, const char *text, int first_line)
+{
+    return problem_set(reading->problem,
+                       "given twice, as \"%.80s\" here and otherwise on line %d; keep one", text,
+                       first_line);
+}
+
+static bool set_slot(struct reading *reading, int slot, const char *text)
+{
+    struct config *config = reading->config;
+    const struct parameter *parameter = parameter_of_slot(slot);
+    const int first_line = reading->line > 0 ? config->lines[slot] : 0;
+    char joined[2 * CONFIG_TEXT_SIZE + 2];
+    const bool adds_up = first_line && parameter->slot == PARAM_TARGET_MAP;
+    if (adds_up) {
+        snprintf(joined, sizeof joined, "%s, %s", settings_text(&config->settings, slot), text);
+        text = joined;
+    }
+    struct value value;
+    if (!read_value(reading, slot, text, &value))
+        return false;
+    bool differs = settings_store(&config->settings, slot, &value);
+    if (parameter_is_text(parameter) && parameter->when != WHEN_LIVE) {
+        char *copy =
+            parameter->type == TYPE_PATH ? path_absolute(text, reading->folder) : strdup(text);
+        differs = copy && strcmp(copy, settings_text(&config->settings, slot)) != 0;
+        if (!own_text(config, slot, copy))
+            return out_of_memory(reading->problem);
+    }
+    config->lines[slot] = reading->line;
+    return !first_line || !differs || adds_up || refuse_twice(reading, text, first_line);
+}
+
+static bool add_to_scene(struct reading *reading, struct scene *scene, int slot, const char *text)
+{
+    struct scene_value added = {.slot = slot, .line = reading->line};
+    if (!read_value(reading, slot, text, &added.value))
+        return false;
+    for (const struct scene_value *held = scene->values;
+         held && held < scene->values + scene->count; held++)
+        if (held->slot == slot)
+            return (held->value.number == added.value.number &&
+                    strcmp(held->value.text, added.value.text) == 0) ||
+                   refuse_twice(reading, text, held->line);
+    struct scene_value *grown = realloc(scene->values, (scene->count + 1) * sizeof *grown);
+    if (!grown)
+        return out_of_memory(reading->problem);
+    scene->values = grown;
+    grown[scene->count++] = added;
+    return true;
+}
+
+static enum ini_comments comments_of(const struct parameter *parameter)
+{
+    if (parameter->type == TYPE_COLOURS)
+        return COMMENT_UNLESS_COLOUR;
+    return parameter_is_text(parameter) ? COMMENT_AFTER_BLANK : COMMENT_ANYWHERE;
+}
+
+static bool apply_entry(struct reading *reading, const struct ini_entry *entry)
+{
+    struct config *config = reading->config;
+    struct config_section section;
+    bool in_scene;
+    reading->line = entry->line;
+    if (!config_section_parse(entry->section, &section, reading->problem))
+        return false;
+    const int slot =
+        config_key_slot(&config->settings, &section, entry->key, &in_scene, reading->problem);
+    if (slot < 0)
+        return false;
+    const char *text =
+        ini_file_value(entry->value, comments_of(parameter_of_slot(slot)), reading->problem);
+    if (text &&
+        (in_scene
+             ? add_to_scene(
+                   reading,
+                   &config->scenes[settings_find(&config->settings, SCOPE_SCENE, section.name)],
+                   slot, text)
+             : set_slot(reading, slot, text)))
+        return true;
+    return problem_locate(reading->problem, "%s", entry->key);
+}
+
+/* An option may bring a pool or a target into being, by giving it a key that only a config can. */
+static int option_slot(struct reading *reading, const char *text)
+{
+    const struct address address = address_split(text);
+    const struct parameter *parameter = address_parameter(&address);
+    char name[NAME_SIZE];
+    if (parameter && parameter->scope != SCOPE_WORLD && parameter->when == WHEN_CONFIG &&
+        (!name_parse(address.name, name, reading->problem) ||
+         add_member(reading, parameter->scope, name) < 0))
+        return -1;
+    const int slot = address_slot(&reading->config->settings, text);
+    if (slot < 0)
+        address_explain(&reading->config->settings, text, reading->problem);
+    return slot;
+}
+
+static bool add_target(struct reading *reading, const char *host_and_port)
+{
+    char host[HOST_SIZE], name[NAME_SIZE];
+    int port, number = 0;
+    if (!host_port_parse(host_and_port, host, &port, reading->problem))
+        return false;
+    do
+        snprintf(name, sizeof name, "option-%d", ++number);
+    while (settings_find(&reading->config->settings, SCOPE_TARGET, name) >= 0);
+    const int member = add_member(reading, SCOPE_TARGET, name);
+    if (member < 0)
+        return false;
+    reading->config->settings.numbers[PARAM_TARGET_PORT + member] = (float)port;
+    return set_slot(reading, PARAM_TARGET_HOST + member, host);
+}
+
+static bool apply_option(struct reading *reading, const struct config_option *option)
+{
+    const bool is_set = strcmp(option->option, "--set") == 0;
+    const int slot = option->address ? option_slot(reading, option->address) : -1;
+    if (option->address ? slot >= 0 && set_slot(reading, slot, option->text)
+                        : add_target(reading, option->text))
+        return true;
+    return problem_locate(reading->problem, "%s%s%.100s", option->option, is_set ? " " : "",
+                          is_set ? option->address : "");
+}
+
+static bool apply_file(struct reading *reading, struct text_file *file)
+{
+    struct ini_entries entries;
+    bool good = ini_file_parse(file, &entries, reading->problem);
+    reading->line = file->line_number;
+    reading->folder = path_folder(reading->config->path);
+    good = good && (!entries.count || ((!reading->former || add_members(reading, &entries, true)) &&
+                                       add_members(reading, &entries, false)));
+    for (int i = 0; good && i < entries.count; i++)
+        good = !*entries.list[i].key || apply_entry(reading, &entries.list[i]);
+    free(entries.list);
+    free(reading->folder);
+    reading->folder = NULL;
+    return good || problem_locate(reading->problem, "%s:%d", reading->config->path, reading->line);
+}
+
+struct config *config_parse(struct text_file *file, const struct config_source *source,
+                            const struct settings *former, enum config_fault *fault,
+                            struct problem *problem)
+{
+    struct config *config = calloc(1, sizeof *config);
+    *fault = CONFIG_FAULT_FILE;
+    if (!config) {
+        out_of_memory(problem);
+        return NULL;
+    }
+    struct reading reading = {.config = config, .former = former, .problem = problem};
+    settings_init(&config->settings);
+    config->path = source->path;
+    bool good = !file->bytes || apply_file(&reading, file);
+    reading.line = CONFIG_LINE_OPTION;
+    for (int i = 0; good && i < source->option_count; i++) {
+        *fault = CONFIG_FAULT_OPTION;
+        good = apply_option(&reading, &source->options[i]);
+    }
+    if (good)
+        return config;
+    config_free(config);
+    return NULL;
+}
+
+struct config *config_load(const struct config_source *source, const struct settings *former,
+                           enum config_fault *fault, struct problem *problem)
+{
+    struct text_file file = {0};
+    struct config_source found = *source;
+    for (int i = 0; !found.path && i < COUNT_OF(found.usual_paths); i++)
+        if (found.usual_paths[i] && access(found.usual_paths[i], F_OK) == 0)
+            found.path = found.usual_paths[i];
+    *fault = CONFIG_FAULT_FILE;
+    if (found.path && !text_file_read(&file, found.path, CONFIG_BYTES_MAX, problem))
+        return NULL;
+    struct config *config = config_parse(&file, &found, former, fault, problem);
+    free(file.bytes);
+    return config;
+}

@@ -1,0 +1,53 @@
+/* The settings and scenes that a config file and the options give. */
+#pragma once
+
+#include <stdio.h>
+
+#include "base/text_file.h"
+#include "messages/engine_config.h"
+
+/* A parameter given on the command line. */
+struct config_option {
+    const char *option;  /* as typed, for messages: "--set", "--port" */
+    const char *address; /* NULL for a --target, whose text is HOST:PORT */
+    const char *text;
+};
+
+struct config_source {
+    const char *path; /* NULL for the first of `usual_paths` that exists, else the defaults */
+    int option_count;
+    const struct config_option *options;
+    const char *usual_paths[2];
+};
+
+struct config {
+    struct settings settings;
+    struct scene scenes[SCENES_MAX];
+    const char *path;
+    int lines[SLOT_COUNT]; /* where each was given: 0 nowhere, CONFIG_LINE_OPTION by an option */
+    int section_lines[SCOPE_COUNT][MEMBERS_MAX];
+};
+
+enum { CONFIG_LINE_OPTION = -1, CONFIG_BYTES_MAX = 1 << 20 };
+
+enum config_fault { CONFIG_FAULT_FILE, CONFIG_FAULT_OPTION };
+
+/* NULL on failure, with a problem that starts with FILE:LINE or the option. With a `former`, each
+ * name keeps its member index. The source's paths must outlive the config. */
+struct config *config_load(const struct config_source *source, const struct settings *former,
+                           enum config_fault *fault, struct problem *problem);
+
+/* The same for a file that is already in memory; its bytes are cut up. */
+struct config *config_parse(struct text_file *file, const struct config_source *source,
+                            const struct settings *former, enum config_fault *fault,
+                            struct problem *problem);
+void config_free(struct config *config);
+
+/* Gives one slot the value that it has in other settings. False when memory is short. */
+bool config_keep(struct config *config, const struct settings *other, int slot);
+
+/* Puts before a problem where the slot was given. Returns false. */
+bool config_blame(const struct config *config, int slot, struct problem *problem);
+
+/* Writes every setting as a config file that reads back the same. */
+void config_print(const struct config *config, FILE *out);

@@ -1,0 +1,31 @@
+/* The syntax of a config: sections, keys and values, with no regard to what they mean. */
+#pragma once
+
+#include "base/text_file.h"
+
+enum { INI_WORD_SIZE = 160 };
+
+struct ini_entry {
+    int line;
+    char section[INI_WORD_SIZE];
+    char key[INI_WORD_SIZE]; /* "" for the section's own line */
+    char *value;             /* within the file's bytes, still with its quotes and comment */
+};
+
+struct ini_entries {
+    int count;
+    struct ini_entry *list; /* the caller's to free, also after a failure */
+};
+
+/* On failure the file's line number is that of the mistake. */
+bool ini_file_parse(struct text_file *file, struct ini_entries *entries, struct problem *problem);
+
+/* Where a # or ; starts a comment in a value that has no quotes. */
+enum ini_comments {
+    COMMENT_ANYWHERE,    /* numbers and choices */
+    COMMENT_AFTER_BLANK, /* text and paths, such as sounds/C#minor */
+    COMMENT_UNLESS_COLOUR,
+};
+
+/* Cuts the quotes and the comment off an entry's value. NULL if a quote is not closed. */
+const char *ini_file_value(char *value, enum ini_comments comments, struct problem *problem);

@@ -1,0 +1,276 @@
+#include "config/options.h"
+
+#include <getopt.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/numbers.h"
+#include "base/path.h"
+#include "base/spelling.h"
+#include "schema/text_forms.h"
+
+enum option_id {
+    OPTION_RENDER,
+    OPTION_CHECK,
+    OPTION_EXPORT,
+    OPTION_CONFIG,
+    OPTION_NO_CONFIG,
+    OPTION_SET,
+    OPTION_SEED,
+    OPTION_PORT,
+    OPTION_BIND,
+    OPTION_TARGET,
+    OPTION_INPUT,
+    OPTION_SCRIPT,
+    OPTION_LOG,
+    OPTION_FILTER,
+    OPTION_OUT,
+    OPTION_DURATION,
+    OPTION_RATE,
+    OPTION_PERIOD,
+    OPTION_CHUNKS,
+    OPTION_STATE_DIR,
+    OPTION_HELP,
+    OPTION_VERSION,
+    OPTION_COUNT,
+};
+
+static const struct option_row {
+    const char *name, *argument, *help;
+    const char *address; /* of the parameter that it sets */
+} rows[OPTION_COUNT] = {
+    [OPTION_RENDER] = {"--render", NULL, "Run as fast as possible, with no JACK and no socket"},
+    [OPTION_CHECK] = {"--check", NULL, "Read the config and the pools, print every setting, exit"},
+    [OPTION_EXPORT] = {"--export", "FILE", "Write the terrain as a mesh or a height map, exit"},
+    [OPTION_CONFIG] = {"--config", "FILE", "The config to read (also -c)"},
+    [OPTION_NO_CONFIG] = {"--no-config", NULL, "The built-in defaults alone: no pools, no targets"},
+    [OPTION_SET] = {"--set", "ADDRESS=VALUE", "Set a parameter after the config; repeatable"},
+    [OPTION_SEED] = {"--seed", "N", "The world's seed, 0 to 16777215", "/seed/world"},
+    [OPTION_PORT] = {"--port", "N", "The UDP port for commands (7770)", "/osc/port"},
+    [OPTION_BIND] = {"--bind", "ADDR", "The address for commands (127.0.0.1)", "/osc/bind"},
+    [OPTION_TARGET] = {"--target", "HOST:PORT", "Send to this client too; repeatable"},
+    [OPTION_INPUT] = {"--input", "FILE", "Take the music from a file; live, it loops and is heard"},
+    [OPTION_SCRIPT] = {"--script", "FILE", "Timed commands, in the log format"},
+    [OPTION_LOG] = {"--log", "FILE", "Write what a target would be sent; - is standard output"},
+    [OPTION_FILTER] = {"--filter", "P1,P2", "Log only addresses at or under these prefixes"},
+    [OPTION_OUT] = {"--out", "FILE", "Render: write the daemon's own sound"},
+    [OPTION_DURATION] = {"--duration", "SECONDS", "Render: the length (the input's)"},
+    [OPTION_RATE] = {"--rate", "HZ", "Render: the sample rate (48000)"},
+    [OPTION_PERIOD] = {"--period", "FRAMES",
+                       "Render: the block size, which never changes the result"},
+    [OPTION_CHUNKS] = {"--chunks", "COL,ROW,COLS,ROWS",
+                       "Export: the first chunk and how many (-2,-2,4,4)"},
+    [OPTION_STATE_DIR] = {"--state-dir", "DIR",
+                          "Where saved states live ($XDG_STATE_HOME/terrasong)"},
+    [OPTION_HELP] = {"--help", NULL, "Print this (also -h)"},
+    [OPTION_VERSION] = {"--version", NULL, "Print the version"},
+};
+
+/* getopt_long reports our options as this plus their id. */
+enum { FIRST_LONG_CODE = 256 };
+
+void options_print_help(FILE *out)
+{
+    fputs("Usage: terrasongd [OPTION]...\n"
+          "Listens to music through JACK, plays a soundscape, and sends a world over OSC.\n\n",
+          out);
+    for (const struct option_row *row = rows; row < rows + OPTION_COUNT; row++)
+        fprintf(out, "  %s %-*s %s\n", row->name, 25 - (int)strlen(row->name),
+                row->argument ? row->argument : "", row->help);
+    fputs("\nThe config is $XDG_CONFIG_HOME/terrasong/terrasong.conf, else " SYSCONFDIR
+          "/terrasong/terrasong.conf.\n",
+          out);
+}
+
+static bool read_number(const char *text, double min, double max, double *number,
+                        struct problem *problem)
+{
+    return (number_parse(text, number) && *number >= min && *number <= max) ||
+           problem_set(problem, "\"%.80s\" will not do; give a number from %.10g to %.10g%s", text,
+                       min, max, has_comma_in_number(text) ? ", with a point and no comma" : "");
+}
+
+static bool read_integer(const char *text, int min, int max, int *integer, struct problem *problem)
+{
+    double number;
+    if (!read_number(text, min, max, &number, problem))
+        return false;
+    *integer = (int)number;
+    return *integer == number ||
+           problem_set(problem, "\"%.80s\" will not do; give a whole number", text);
+}
+
+static bool read_chunks(char *text, struct chunk_area *area, struct problem *problem)
+{
+    int *const fields[] = {&area->column, &area->row, &area->columns, &area->rows};
+    for (int i = 0; i < COUNT_OF(fields); i++) {
+        const char *word = strsep(&text, ",");
+        if (!word || (text && i == COUNT_OF(fields) - 1))
+            return problem_set(problem,
+                               "give four numbers, as in -2,-2,4,4: column, row, columns and rows");
+        if (!read_integer(word, i < 2 ? -CHUNK_INDEX_MAX : 1, CHUNK_INDEX_MAX, fields[i], problem))
+            return false;
+    }
+    return true;
+}
+
+static bool add_parameter(struct options *options, enum option_id id, char *text,
+                          struct problem *problem)
+{
+    struct config_option given = {rows[id].name, rows[id].address, text};
+    if (id == OPTION_SET) {
+        char *equals = strchr(text, '=');
+        if (!equals)
+            return problem_set(problem, "\"%.80s\" has no =; write it as /terrain/speed=4", text);
+        *equals = '\0';
+        given.address = text_trim(text);
+        given.text = text_trim(equals + 1);
+    }
+    options->given[options->config.option_count++] = given;
+    return true;
+}
+
+/* Takes the options that add up or hold a number. The rest are only noted, in `texts`. */
+static bool take(struct options *options, enum option_id id, char *text, struct problem *problem)
+{
+    if (id == OPTION_SET || id == OPTION_TARGET || rows[id].address)
+        return add_parameter(options, id, text, problem);
+    if (id == OPTION_FILTER)
+        return filter_add(&options->log_filter, text, problem);
+    if (id == OPTION_DURATION)
+        return read_number(text, 0, 1e9, &options->duration_seconds, problem);
+    if (id == OPTION_RATE)
+        return read_integer(text, RATE_MIN_HZ, RATE_MAX_HZ, &options->rate_hz, problem);
+    if (id == OPTION_PERIOD)
+        return read_integer(text, 1, PERIOD_FRAMES_MAX, &options->period_frames, problem);
+    if (id == OPTION_CHUNKS)
+        return read_chunks(text, &options->chunks, problem);
+    return !text || *text || problem_set(problem, "the %s is empty", rows[id].argument);
+}
+
+static bool refuse_unknown(const char *word, struct problem *problem)
+{
+    char name[ADDRESS_SIZE];
+    snprintf(name, sizeof name, "%.*s", (int)strcspn(word, "="), word);
+    struct spelling spelling = spelling_begin(name);
+    for (int id = 0; id < OPTION_COUNT; id++)
+        spelling_offer(&spelling, rows[id].name);
+    if (strcmp(spelling.nearest, name) == 0)
+        return problem_set(problem, "%s takes no value", name);
+    if (*spelling.nearest)
+        return problem_set(problem, "there is no option %s; did you mean %s?", name,
+                           spelling.nearest);
+    return problem_set(problem, "there is no option %s; --help lists them", name);
+}
+
+static bool scan(struct options *options, int count, char **words, const char *texts[OPTION_COUNT],
+                 struct problem *problem)
+{
+    struct option known[OPTION_COUNT + 1] = {{0}};
+    for (int id = 0; id < OPTION_COUNT; id++)
+        known[id] =
+            (struct option){rows[id].name + 2, rows[id].argument ? required_argument : no_argument,
+                            NULL, FIRST_LONG_CODE + id};
+    for (int code, at = optind; (code = getopt_long(count, words, "+:c:h", known, NULL)) != -1;
+         at = optind) {
+        if (code == '?')
+            return refuse_unknown(words[at], problem);
+        if (code == ':')
+            return problem_set(problem, "%s needs a value; --help shows which", words[at]);
+        const enum option_id id = code == 'c'   ? OPTION_CONFIG
+                                  : code == 'h' ? OPTION_HELP
+                                                : (enum option_id)(code - FIRST_LONG_CODE);
+        texts[id] = optarg ? optarg : "";
+        if (!take(options, id, optarg, problem))
+            return problem_locate(problem, "%s", rows[id].name);
+    }
+    return optind == count ||
+           problem_set(
+               problem,
+               "\"%.80s\" is not an option; music goes after --input, and a config after --config",
+               words[optind]);
+}
+
+static bool check_company(const char *const texts[OPTION_COUNT], struct problem *problem)
+{
+    static const enum option_id rivals[][2] = {{OPTION_RENDER, OPTION_CHECK},
+                                               {OPTION_RENDER, OPTION_EXPORT},
+                                               {OPTION_CHECK, OPTION_EXPORT},
+                                               {OPTION_CONFIG, OPTION_NO_CONFIG}};
+    static const enum option_id needs[][2] = {
+        {OPTION_OUT, OPTION_RENDER},    {OPTION_DURATION, OPTION_RENDER},
+        {OPTION_RATE, OPTION_RENDER},   {OPTION_PERIOD, OPTION_RENDER},
+        {OPTION_CHUNKS, OPTION_EXPORT}, {OPTION_FILTER, OPTION_LOG}};
+    static const enum option_id written[] = {OPTION_OUT, OPTION_LOG, OPTION_EXPORT},
+                                read[] = {OPTION_INPUT, OPTION_SCRIPT, OPTION_CONFIG};
+    for (int i = 0; i < COUNT_OF(rivals); i++)
+        if (texts[rivals[i][0]] && texts[rivals[i][1]])
+            return problem_set(problem, "give %s or %s, not both", rows[rivals[i][0]].name,
+                               rows[rivals[i][1]].name);
+    for (int i = 0; i < COUNT_OF(needs) && !texts[OPTION_CHECK]; i++)
+        if (texts[needs[i][0]] && !texts[needs[i][1]])
+            return problem_set(problem, "%s works only with %s", rows[needs[i][0]].name,
+                               rows[needs[i][1]].name);
+    for (int i = 0; i < COUNT_OF(written); i++)
+        for (int j = 0; j < COUNT_OF(read); j++)
+            if (path_same_file(texts[written[i]], texts[read[j]]))
+                return problem_set(problem,
+                                   "%s would overwrite %s, the file of %s; give another name",
+                                   rows[written[i]].name, texts[read[j]], rows[read[j]].name);
+    if (texts[OPTION_OUT] && texts[OPTION_LOG] && strcmp(texts[OPTION_OUT], texts[OPTION_LOG]) == 0)
+        return problem_set(problem, "--out and --log are both %s; give two names",
+                           texts[OPTION_OUT]);
+    return !texts[OPTION_RENDER] || texts[OPTION_INPUT] || texts[OPTION_DURATION] ||
+           problem_set(problem, "--render needs a length; give --input FILE or --duration SECONDS");
+}
+
+static void name_usual_configs(struct options *options)
+{
+    options->default_config_path =
+        path_xdg("XDG_CONFIG_HOME", ".config", "terrasong/terrasong.conf");
+    options->config.usual_paths[0] = options->default_config_path;
+    options->config.usual_paths[1] = SYSCONFDIR "/terrasong/terrasong.conf";
+}
+
+bool options_parse(struct options *options, int count, char **words, struct problem *problem)
+{
+    const char *texts[OPTION_COUNT] = {0};
+    *options = (struct options){.duration_seconds = -1,
+                                .rate_hz = DEFAULT_RATE_HZ,
+                                .period_frames = 1024,
+                                .chunks = {-2, -2, 4, 4}};
+    options->config.options = options->given = calloc((size_t)count, sizeof *options->given);
+    if (!options->given)
+        return problem_set(problem, "out of memory");
+    if (!scan(options, count, words, texts, problem))
+        return false;
+    options->mode = texts[OPTION_HELP]      ? MODE_HELP
+                    : texts[OPTION_VERSION] ? MODE_VERSION
+                    : texts[OPTION_RENDER]  ? MODE_RENDER
+                    : texts[OPTION_CHECK]   ? MODE_CHECK
+                    : texts[OPTION_EXPORT]  ? MODE_EXPORT
+                                            : MODE_LIVE;
+    options->input = texts[OPTION_INPUT];
+    options->script = texts[OPTION_SCRIPT];
+    options->log = texts[OPTION_LOG];
+    options->out = texts[OPTION_OUT];
+    options->export_path = texts[OPTION_EXPORT];
+    options->config.path = texts[OPTION_CONFIG];
+    if (!texts[OPTION_NO_CONFIG])
+        name_usual_configs(options);
+    options->state_folder = texts[OPTION_STATE_DIR]
+                                ? path_absolute(texts[OPTION_STATE_DIR], NULL)
+                                : path_xdg("XDG_STATE_HOME", ".local/state", "terrasong");
+    if (!options->state_folder)
+        return problem_set(problem, "out of memory");
+    return options->mode == MODE_HELP || options->mode == MODE_VERSION ||
+           check_company(texts, problem);
+}
+
+void options_clear(struct options *options)
+{
+    free(options->given);
+    free(options->default_config_path);
+    free(options->state_folder);
+}

@@ -1,0 +1,31 @@
+/* The daemon's command line. */
+#pragma once
+
+#include "config/config.h"
+#include "run/export.h"
+#include "schema/filter.h"
+
+enum exit_status { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_BAD_USAGE = 2 };
+
+enum mode { MODE_LIVE, MODE_RENDER, MODE_CHECK, MODE_EXPORT, MODE_HELP, MODE_VERSION };
+
+enum { PERIOD_FRAMES_MAX = 8192, DEFAULT_RATE_HZ = 48000 };
+
+struct options {
+    enum mode mode;
+    struct config_source config;
+    const char *input, *script, *log, *out, *export_path; /* NULL where not given */
+    char *state_folder;
+    struct filter log_filter;
+    double duration_seconds; /* below 0 for the input's */
+    int rate_hz, period_frames;
+    struct chunk_area chunks;
+
+    struct config_option *given;
+    char *default_config_path;
+};
+
+/* Cuts up the words of `--set`. `options_clear` follows, whether or not it succeeds. */
+bool options_parse(struct options *options, int count, char **words, struct problem *problem);
+void options_clear(struct options *options);
+void options_print_help(FILE *out);

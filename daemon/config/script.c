@@ -1,0 +1,113 @@
+#include "config/script.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "net/log_line.h"
+#include "schema/pattern.h"
+#include "schema/validator.h"
+
+static bool check_message(const struct message *message, const struct settings *settings,
+                          struct command *command, struct problem *problem)
+{
+    if (pattern_has_wildcards(message->address)) {
+        int slots[SLOT_COUNT];
+        return validate_pattern(settings, message, slots, problem) > 0;
+    }
+    const enum verdict verdict = validate_message(settings, message, command, problem);
+    if (verdict == VERDICT_UNKNOWN)
+        validate_explain(settings, message, command, problem);
+    else if (verdict == VERDICT_REFUSED)
+        problem_locate(problem, "%s", message->address);
+    return verdict == VERDICT_ACCEPTED || verdict == VERDICT_IGNORED;
+}
+
+/* Parsing cuts a line up, so it works on a copy. */
+static bool parse_line(const char *text, char copy[SCRIPT_LINE_BYTES_MAX + 1], double *seconds,
+                       struct message *message, struct problem *problem)
+{
+    *message->address = '\0';
+    const size_t length = *text == '#' ? 0 : strlen(text);
+    if (length > SCRIPT_LINE_BYTES_MAX)
+        return problem_set(problem, "the line is longer than %d bytes; split it",
+                           SCRIPT_LINE_BYTES_MAX);
+    memcpy(copy, text, length);
+    copy[length] = '\0';
+    return log_line_parse(copy, seconds, message, problem);
+}
+
+static int compare_lines(const void *first, const void *second)
+{
+    const struct script_line *a = first, *b = second;
+    if (a->seconds != b->seconds)
+        return a->seconds < b->seconds ? -1 : 1;
+    return a->text < b->text ? -1 : 1;
+}
+
+bool script_parse(struct script *script, struct text_file *file, const struct settings *settings,
+                  struct problem *problem)
+{
+    *script = (struct script){.bytes = file->bytes};
+    if (!text_file_check(file, problem)) {
+        file->line_number = 1;
+        return false;
+    }
+    int room = 0;
+    for (const char *text; (text = text_file_line(file));) {
+        char copy[SCRIPT_LINE_BYTES_MAX + 1];
+        struct message message;
+        struct command command = {0};
+        double seconds;
+        if (!parse_line(text, copy, &seconds, &message, problem))
+            return false;
+        if (!*message.address)
+            continue;
+        if (!check_message(&message, settings, &command, problem))
+            return false;
+        if (script->count == room) {
+            room = room ? 2 * room : 256;
+            struct script_line *grown = realloc(script->lines, room * sizeof *grown);
+            if (!grown)
+                return problem_set(problem, "out of memory");
+            script->lines = grown;
+        }
+        script->lines[script->count++] =
+            (struct script_line){seconds, text, command_uses_state(command.id)};
+    }
+    if (script->count)
+        qsort(script->lines, (size_t)script->count, sizeof *script->lines, compare_lines);
+    return true;
+}
+
+bool script_load(struct script *script, const char *path, const struct settings *settings,
+                 struct problem *problem)
+{
+    struct text_file file;
+    return text_file_read(&file, path, SCRIPT_BYTES_MAX, problem) &&
+           (script_parse(script, &file, settings, problem) ||
+            problem_locate(problem, "%s:%d", path, file.line_number));
+}
+
+void script_clear(struct script *script)
+{
+    free(script->lines);
+    free(script->bytes);
+    *script = (struct script){0};
+}
+
+void script_play_line(const struct script *script, int line, message_sink *sink, void *context)
+{
+    char copy[SCRIPT_LINE_BYTES_MAX + 1];
+    struct message message;
+    struct problem problem;
+    double due;
+    if (parse_line(script->lines[line].text, copy, &due, &message, &problem))
+        sink(context, &message);
+}
+
+void script_play(const struct script *script, int *next, double seconds, message_sink *sink,
+                 void *context)
+{
+    while (*next < script->count && script->lines[*next].seconds <= seconds)
+        script_play_line(script, (*next)++, sink, context);
+}

@@ -1,0 +1,105 @@
+/* The snapshot of one hop. Each part reads what those before it wrote, and writes only its own
+ * fields; parts never call each other. Engine thread only. */
+#pragma once
+
+#include "analysis/heard.h"
+#include "messages/pool.h"
+#include "schema/demand.h"
+#include "schema/settings.h"
+
+enum { BEATS_PER_HOP_MAX = 8 };
+
+struct beat {
+    int64_t frame;       /* within the span; earlier only when a DAW has just started or located */
+    int64_t number, bar; /* from 0 at a downbeat: use these for "every N-th" */
+    int place, meter;    /* its place in the bar, from 1, and the bar's length */
+    double period_frames;
+};
+
+/* A drop has started the count again, under /clock/phrase_sync. */
+struct restart {
+    enum restart_kind {
+        RESTART_NONE,
+        RESTART_BEHIND,        /* the new beat 0 was handed out already, as `former` */
+        RESTART_AHEAD,         /* it is still to come, and `former` is the latest beat */
+        RESTART_WITHOUT_BEATS, /* when they come, they will count from the drop */
+    } kind;
+    struct beat former;
+};
+
+struct pulse {
+    bool running; /* beats are coming */
+    float bpm;    /* the last good tempo; 0 before the first */
+    float decay;  /* 1 on a beat, falling to 0: its value at `now` */
+    int count;
+    struct beat beats[BEATS_PER_HOP_MAX]; /* those decided in this hop */
+    /* A DAW stopped or located: undo whatever was tied to a beat at or after `withdrawn_from`. The
+     * host drops the messages timed ON_BEAT. */
+    bool withdrawn;
+    int64_t withdrawn_from;
+    struct restart restart; /* in this hop */
+};
+
+struct relief {
+    int layer;    /* from 0 */
+    float height; /* the height scale, 0..1, with overrides and pulse */
+    float rise;   /* 0..1: how far the colours have gone from dark to bright */
+};
+
+struct camera {
+    double x_m, y_m, z_m; /* in the world */
+    float heading_degrees;
+    const struct land *land;
+};
+
+/* A sphere decided in this hop. */
+struct birth {
+    int64_t frame, end_frame;
+    int id;
+    bool on_beat;
+    float place[3], velocity[3];
+};
+
+enum { BIRTHS_PER_HOP_MAX = 256 };
+
+struct births {
+    int count; /* spheres past the capacity are born unlisted */
+    struct birth list[BIRTHS_PER_HOP_MAX];
+};
+
+struct moment {
+    /* From the engine. */
+    int rate_hz, hop_frames;
+    int64_t now; /* the frame after the last one heard */
+    /* The span [from, until) is decided in this hop. It lies one lead ahead of `now`, begins where
+     * the last one ended, and is longer or empty when the lead changes. Between hops both are the
+     * first undecided frame, which is where a command's sound or spawn starts. */
+    int64_t from, until;
+    const float *input[2]; /* this hop's frames: finite, and within +-4 */
+    const struct settings *settings;
+    const struct pools *pools; /* never NULL */
+    /* Clients come and go at any time, so it may spare work, but must not sway any choice. */
+    struct demand demand;
+
+    /* From the parts, in the order of the hop. */
+    struct heard heard;
+    struct pulse pulse;
+    float hour; /* 0..24 */
+    struct relief relief;
+    struct camera camera;
+    float main_colour[3], secondary_colour[3], accent_colour[3]; /* sRGB */
+    struct births births;
+};
+
+static inline int64_t moment_frames(const struct moment *moment, double seconds)
+{
+    return (int64_t)(seconds * moment->rate_hz + 0.5);
+}
+
+/* Whether it is between two hours; the span may pass midnight, and equal hours mean all day. */
+static inline bool moment_within_hours(const struct moment *moment, float from, float to)
+{
+    if (from < to)
+        return moment->hour >= from && (moment->hour < to || to >= 24);
+    return moment->hour >= from || moment->hour < to;
+}

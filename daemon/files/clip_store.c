@@ -1,0 +1,150 @@
+#include "files/clip_store.h"
+
+#include <errno.h>
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* A file counts as unchanged while all of this stays the same. */
+struct identity {
+    int64_t device, inode, bytes, modified[2], changed[2], rate_hz;
+};
+
+struct loan {
+    struct recording recording; /* first, so that a recording leads back to its loan */
+    struct identity identity;
+    int borrowers;
+};
+
+/* The sets are trees of <search.h>. */
+struct clip_store {
+    warning_sink *warn;
+    void *context;
+    void *loans, *warnings, *earlier_warnings;
+    atomic_size_t bytes;
+    atomic_bool abandoned;
+};
+
+struct clip_store *clip_store_new(warning_sink *warn, void *context)
+{
+    struct clip_store *store = calloc(1, sizeof *store);
+    if (store) {
+        store->warn = warn;
+        store->context = context;
+    }
+    return store;
+}
+
+void clip_store_free(struct clip_store *store)
+{
+    if (!store)
+        return;
+    tdestroy(store->warnings, free);
+    tdestroy(store->earlier_warnings, free);
+    free(store);
+}
+
+size_t clip_store_bytes(const struct clip_store *store)
+{
+    return store->bytes;
+}
+
+void clip_store_abandon(struct clip_store *store)
+{
+    store->abandoned = true;
+}
+
+bool clip_store_abandoned(const struct clip_store *store)
+{
+    return store->abandoned;
+}
+
+static int compare_loans(const void *a, const void *b)
+{
+    return memcmp(&((const struct loan *)a)->identity, &((const struct loan *)b)->identity,
+                  sizeof(struct identity));
+}
+
+static bool identify(const char *path, int rate_hz, struct identity *identity,
+                     struct problem *problem)
+{
+    struct stat status;
+    if (stat(path, &status) != 0 || access(path, R_OK) != 0)
+        return errno == ENOENT
+                   ? problem_set(problem, "it is a link to a missing file; mend or remove it")
+                   : problem_set(problem, "%s; check who may read it", strerror(errno));
+    *identity = (struct identity){(int64_t)status.st_dev,
+                                  (int64_t)status.st_ino,
+                                  status.st_size,
+                                  {status.st_mtim.tv_sec, status.st_mtim.tv_nsec},
+                                  {status.st_ctim.tv_sec, status.st_ctim.tv_nsec},
+                                  rate_hz};
+    return true;
+}
+
+enum recording_result clip_store_borrow(struct clip_store *store, const char *path, int rate_hz,
+                                        size_t limit_bytes, struct recording **recording,
+                                        struct problem *problem)
+{
+    struct loan wanted = {.borrowers = 1};
+    if (!identify(path, rate_hz, &wanted.identity, problem))
+        return RECORDING_BAD;
+    struct loan **found = tfind(&wanted, &store->loans, compare_loans);
+    if (found) {
+        (*found)->borrowers++;
+        *recording = &(*found)->recording;
+        return RECORDING_DONE;
+    }
+    const size_t room_bytes = limit_bytes > store->bytes ? limit_bytes - store->bytes : 0;
+    enum recording_result result =
+        recording_decode(&wanted.recording, path, rate_hz, room_bytes, &store->abandoned, problem);
+    if (result == RECORDING_DONE) {
+        struct loan *loan = malloc(sizeof *loan);
+        if (loan && tsearch(memcpy(loan, &wanted, sizeof wanted), &store->loans, compare_loans)) {
+            store->bytes += loan->recording.bytes;
+            *recording = &loan->recording;
+            return RECORDING_DONE;
+        }
+        free(loan);
+        problem_set(problem, "the system is out of memory");
+        result = RECORDING_FAILED;
+    }
+    recording_clear(&wanted.recording);
+    return result;
+}
+
+void clip_store_return(struct clip_store *store, struct recording *recording)
+{
+    struct loan *loan = (struct loan *)recording;
+    if (--loan->borrowers > 0)
+        return;
+    tdelete(loan, &store->loans, compare_loans);
+    store->bytes -= recording->bytes;
+    recording_clear(recording);
+    free(loan);
+}
+
+static int compare_texts(const void *a, const void *b)
+{
+    return strcmp(a, b);
+}
+
+void clip_store_warn(struct clip_store *store, const char *text)
+{
+    if (tfind(text, &store->warnings, compare_texts))
+        return;
+    if (store->warn && !tfind(text, &store->earlier_warnings, compare_texts))
+        store->warn(store->context, text);
+    char *copy = strdup(text);
+    if (copy && !tsearch(copy, &store->warnings, compare_texts))
+        free(copy);
+}
+
+void clip_store_forget_mended(struct clip_store *store)
+{
+    tdestroy(store->earlier_warnings, free);
+    store->earlier_warnings = store->warnings;
+    store->warnings = NULL;
+}

@@ -1,0 +1,191 @@
+#include "files/pool_loader.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "files/clip_store.h"
+#include "files/pool_scan.h"
+#include "schema/weights.h"
+
+#define BYTES_PER_MB ((size_t)1 << 20)
+
+/* A recording under the name that one pool knows it by. */
+struct named_clip {
+    struct clip clip; /* first, so that a clip leads back to this */
+    struct recording *recording;
+    char name[];
+};
+
+struct load {
+    struct clip_store *store;
+    const struct settings *settings;
+    int rate_hz;
+    size_t limit_bytes, bytes_before;
+    struct problem *problem;
+};
+
+static bool refuse_for_memory(const struct load *load, const char *name)
+{
+    const bool reloading = load->bytes_before > 0;
+    return problem_set(load->problem,
+                       "at %.300s the decoded clips pass the memory limit of %zu MB%s; raise "
+                       "memory_mb in [clip], or use fewer or shorter files%s",
+                       name, load->limit_bytes / BYTES_PER_MB,
+                       reloading ? ", counting those loaded before" : "",
+                       reloading ? ", or restart" : "");
+}
+
+static bool append_clip(const struct load *load, struct pool *pool, const char *name,
+                        struct recording *recording)
+{
+    const size_t name_bytes = strlen(name) + 1;
+    struct named_clip *named = malloc(sizeof *named + name_bytes);
+    if (!named) {
+        clip_store_return(load->store, recording);
+        return problem_set(load->problem, "the system is out of memory");
+    }
+    named->clip = recording->clip;
+    named->clip.name = memcpy(named->name, name, name_bytes);
+    named->recording = recording;
+    pool->clips[pool->count++] = &named->clip;
+    pool->bytes += recording->bytes;
+    return true;
+}
+
+/* True also for a bad file, which is named and left out. */
+static bool load_file(const struct load *load, struct pool *pool, const char *folder_path,
+                      const char *name)
+{
+    if (clip_store_abandoned(load->store))
+        return problem_set(load->problem, "the load was abandoned");
+    char path[PATH_MAX], warning[PATH_MAX + sizeof(struct problem) + 16];
+    snprintf(path, sizeof path, "%s/%s", folder_path, name);
+    struct recording *recording;
+    struct problem cause;
+    switch (clip_store_borrow(load->store, path, load->rate_hz, load->limit_bytes, &recording,
+                              &cause)) {
+    case RECORDING_DONE:
+        /* Shared clips need no room, but the limit may have been lowered. */
+        return append_clip(load, pool, name, recording) &&
+               (clip_store_bytes(load->store) <= load->limit_bytes ||
+                refuse_for_memory(load, name));
+    case RECORDING_BAD:
+        snprintf(warning, sizeof warning, "%s is skipped: %s", path, cause.text);
+        clip_store_warn(load->store, warning);
+        return true;
+    case RECORDING_NO_ROOM:
+        return refuse_for_memory(load, name);
+    default:
+        *load->problem = cause;
+        return false;
+    }
+}
+
+static bool load_files(const struct load *load, struct pool *pool, const char *path,
+                       const struct folder *folder)
+{
+    pool->clips = calloc(folder->count + 1, sizeof(const struct clip *));
+    if (!pool->clips)
+        return problem_set(load->problem, "the system is out of memory");
+    for (int i = 0; i < folder->count; i++)
+        if (!load_file(load, pool, path, folder->names[i]))
+            return false;
+    return pool->count > 0 ||
+           problem_set(load->problem, "it holds no sound file%s; add WAV, FLAC, Ogg or MP3 files",
+                       folder->count > 0 ? " that can be read" : "");
+}
+
+static bool load_folder(const struct load *load, struct pool *pool, const char *path)
+{
+    if (!path || !*path)
+        return problem_set(load->problem, "pool %s has no path; add path = FOLDER to [pool %s]",
+                           pool->name, pool->name);
+    struct folder folder;
+    const bool loaded = folder_list(&folder, path, POOL_CLIPS_MAX, load->problem) &&
+                        load_files(load, pool, path, &folder);
+    folder_clear(&folder);
+    return loaded || problem_locate(load->problem, "pool %s: %s", pool->name, path);
+}
+
+static void apply_rule(const struct load *load, const struct pool *pool,
+                       const struct weight_rule *rule, float *weights)
+{
+    bool used = false;
+    for (int i = 0; i < pool->count; i++)
+        if (weight_rule_matches(rule, pool->clips[i]->name)) {
+            weights[i] = rule->weight;
+            used = true;
+        }
+    if (used)
+        return;
+    struct problem warning;
+    problem_set(&warning, "pool %s: the weight for \"%.300s\" fits no file; check its spelling",
+                pool->name, rule->pattern);
+    clip_store_warn(load->store, warning.text);
+}
+
+static bool weigh(const struct load *load, struct pool *pool, const char *rules)
+{
+    if (!*rules)
+        return true;
+    float *weights = malloc(pool->count * sizeof *weights);
+    if (!weights)
+        return problem_set(load->problem, "the system is out of memory");
+    pool->weights = weights;
+    for (int i = 0; i < pool->count; i++)
+        weights[i] = 1;
+    for (struct weight_rule rule; weight_rule_next(&rules, &rule);)
+        apply_rule(load, pool, &rule, weights);
+    for (int i = 0; i < pool->count; i++)
+        if (weights[i] > 0)
+            return true;
+    return problem_set(load->problem, "pool %s: every file weighs 0; give one a weight above 0",
+                       pool->name);
+}
+
+static bool load_pool(const struct load *load, struct pool *pool, int member, int *slot)
+{
+    memcpy(pool->name, load->settings->names[SCOPE_POOL][member], NAME_SIZE);
+    *slot = PARAM_POOL_PATH + member;
+    if (!load_folder(load, pool, settings_text(load->settings, *slot)))
+        return false;
+    *slot = PARAM_POOL_WEIGHTS + member;
+    return weigh(load, pool, settings_text(load->settings, *slot));
+}
+
+struct pools *pools_load(struct clip_store *store, const struct settings *settings, int rate_hz,
+                         int *slot, struct problem *problem)
+{
+    const size_t limit_bytes = settings_integer(settings, PARAM_CLIP_MEMORY_MB) * BYTES_PER_MB;
+    const struct load load = {store,  settings, rate_hz, limit_bytes, clip_store_bytes(store),
+                              problem};
+    struct pools *pools = calloc(1, sizeof *pools);
+    bool loaded = pools || problem_set(problem, "the system is out of memory");
+    *slot = PARAM_CLIP_MEMORY_MB;
+    for (int member = 0; pools && loaded && member < POOLS_MAX; member++)
+        if (settings_has(settings, SCOPE_POOL, member))
+            loaded = load_pool(&load, &pools->members[member], member, slot);
+    if (!loaded) {
+        pools_free(store, pools);
+        return NULL;
+    }
+    clip_store_forget_mended(store);
+    return pools;
+}
+
+void pools_free(struct clip_store *store, struct pools *pools)
+{
+    for (int member = 0; pools && member < POOLS_MAX; member++) {
+        struct pool *pool = &pools->members[member];
+        for (int i = 0; i < pool->count; i++) {
+            struct named_clip *named = (struct named_clip *)pool->clips[i];
+            clip_store_return(store, named->recording);
+            free(named);
+        }
+        free(pool->clips);
+        free((float *)pool->weights);
+    }
+    free(pools);
+}

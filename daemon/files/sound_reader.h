@@ -1,0 +1,24 @@
+/* Reads a sound file of any format, rate and channel count as stereo at the rate asked for, a piece
+ * at a time. Lengths in headers are not trusted, and every sample comes out finite. */
+#pragma once
+
+#include <stdint.h>
+
+#include "base/error.h"
+
+struct sound_reader;
+
+/* NULL on failure; the problem gives the cause and a remedy, but not the path. Never blocks on a
+ * pipe or a device. */
+struct sound_reader *sound_reader_open(const char *path, int rate_hz, struct problem *problem);
+void sound_reader_close(struct sound_reader *reader);
+
+/* Returns how many frames it gave: fewer than asked only at the end, and -1 for a damaged file. A
+ * mono file fills both channels alike. */
+int sound_reader_read(struct sound_reader *reader, float *left, float *right, int frames,
+                      struct problem *problem);
+
+bool sound_reader_is_mono(const struct sound_reader *reader);
+
+/* What the header claims, for a progress display; 0 if it claims nothing believable. */
+double sound_reader_claimed_seconds(const struct sound_reader *reader);

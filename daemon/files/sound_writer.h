@@ -1,0 +1,17 @@
+/* Writes a render's sound, in the format that the file's extension names. */
+#pragma once
+
+#include "base/error.h"
+#include "schema/settings.h"
+
+struct sound_writer;
+
+/* `seconds` is the expected length, or 0 if unknown. NULL on failure; problems name the path. */
+struct sound_writer *sound_writer_open(const char *path, const struct settings *settings,
+                                       int channels, int rate_hz, double seconds,
+                                       struct problem *problem);
+bool sound_writer_write(struct sound_writer *writer, float *const *channels, int frames,
+                        struct problem *problem);
+
+/* Finishes the file and frees the writer, which may be NULL. */
+bool sound_writer_close(struct sound_writer *writer, struct problem *problem);

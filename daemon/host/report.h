@@ -1,7 +1,0 @@
-/* The answers to /status and /list, without their /done. Main thread. */
-#pragma once
-
-#include "host/hub.h"
-
-void report_status(struct hub *hub, const struct peer *peer);
-void report_names(struct hub *hub, const struct peer *peer);

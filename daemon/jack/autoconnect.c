@@ -1,0 +1,191 @@
+#include "jack/autoconnect.h"
+
+#include <fnmatch.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/monotonic.h"
+#include "base/random.h"
+#include "base/text_file.h"
+#include "schema/text_forms.h"
+
+enum { INPUT_PORTS = 2 };
+
+/* A program that quits loses its connections first and its ports a moment later. Only a port that
+ * is still there after this long was disconnected on purpose. */
+#define DECLINE_SECONDS 1.0
+
+#define PHYSICAL_PATTERN "physical"
+
+static jack_port_t *our_port(const struct player *player, int port)
+{
+    return port < INPUT_PORTS ? player->inputs[port] : player->outputs[port - INPUT_PORTS];
+}
+
+/* Forgets the oldest patch by hand whose other port is away. False if there is none. */
+static bool make_room(struct patchbay *patchbay)
+{
+    for (int i = 0; i < patchbay->count; i++) {
+        struct patch *patch = &patchbay->patches[i];
+        if (!patch->by_pattern && patch->state == PATCH_WANTED) {
+            memmove(patch, patch + 1, (size_t)(--patchbay->count - i) * sizeof *patch);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Finds the patch, or adds it. NULL when there is no room. */
+static struct patch *remember(struct patchbay *patchbay, int port, const char *other,
+                              bool by_pattern)
+{
+    for (struct patch *patch = patchbay->patches; patch < patchbay->patches + patchbay->count;
+         patch++)
+        if (patch->port == port && strcmp(patch->other, other) == 0)
+            return patch;
+    if (patchbay->count == PATCHES_MAX && !make_room(patchbay))
+        return NULL;
+    struct patch *patch = &patchbay->patches[patchbay->count++];
+    *patch = (struct patch){
+        .port = port, .state = by_pattern ? PATCH_WANTED : PATCH_MADE, .by_pattern = by_pattern};
+    snprintf(patch->other, sizeof patch->other, "%s", other);
+    return patch;
+}
+
+static bool matches(const struct player *player, const char *pattern, const char *name)
+{
+    const jack_port_t *port = jack_port_by_name(player->client, name);
+    if (!port || jack_port_is_mine(player->client, port))
+        return false;
+    if (strcmp(pattern, PHYSICAL_PATTERN) == 0)
+        return jack_port_flags(port) & JackPortIsPhysical;
+    return strcmp(pattern, name) == 0 || fnmatch(pattern, name, 0) == 0;
+}
+
+/* The ports that match take ours in turn, each pattern giving at most one round. A plain name keeps
+ * its turn even while it is absent, so that left stays left. */
+static void match_patterns(struct patchbay *patchbay, const struct player *player, bool for_inputs)
+{
+    const char *list = for_inputs ? patchbay->patterns.inputs : patchbay->patterns.outputs, *item;
+    const char **names = *list ? jack_get_ports(player->client, NULL, JACK_DEFAULT_AUDIO_TYPE,
+                                                for_inputs ? JackPortIsOutput : JackPortIsInput)
+                               : NULL;
+    const int first = for_inputs ? 0 : INPUT_PORTS,
+              ours = for_inputs ? INPUT_PORTS : player->channels;
+    int turn = 0;
+    for (size_t length; names && (length = list_next(&list, ",", &item));) {
+        char text[PORT_NAME_SIZE];
+        snprintf(text, sizeof text, "%.*s", (int)length, item);
+        const char *pattern = text_trim(text);
+        int found = 0;
+        for (const char **name = names; *name && found < ours; name++) {
+            if (!matches(player, pattern, *name))
+                continue;
+            struct patch *patch = remember(patchbay, first + (turn + found++) % ours, *name, true);
+            if (patch)
+                patch->matched = true;
+        }
+        turn +=
+            found ? found
+                  : *pattern && !strpbrk(pattern, "*?[") && strcmp(pattern, PHYSICAL_PATTERN) != 0;
+    }
+    jack_free(names);
+}
+
+static void note_connections(struct patchbay *patchbay, const struct player *player)
+{
+    int counts[2] = {0, 0};
+    for (int port = 0; port < INPUT_PORTS + player->channels; port++) {
+        const char **names = jack_port_get_connections(our_port(player, port));
+        for (const char **name = names; name && *name; name++, counts[port >= INPUT_PORTS]++)
+            remember(patchbay, port, *name, false);
+        jack_free(names);
+    }
+    player->health->input_connections = counts[0];
+    player->health->output_connections = counts[1];
+}
+
+static int rewire(const struct patch *patch, const struct player *player,
+                  int (*change)(jack_client_t *, const char *, const char *))
+{
+    const char *ours = jack_port_name(our_port(player, patch->port));
+    return patch->port < INPUT_PORTS ? change(player->client, patch->other, ours)
+                                     : change(player->client, ours, patch->other);
+}
+
+/* Returns whether the patch is still worth remembering; sets `*unsettled` if it needs another look.
+ */
+static bool tend_patch(struct patch *patch, const struct player *player, bool *unsettled)
+{
+    const bool exists = jack_port_by_name(player->client, patch->other) != NULL;
+    const bool connected =
+        exists && jack_port_connected_to(our_port(player, patch->port), patch->other) > 0;
+    if (patch->by_pattern && !patch->matched) {
+        /* It is kept until its connection has gone, or that would pass for one made by hand. */
+        if (connected)
+            rewire(patch, player, jack_disconnect);
+        *unsettled |= connected;
+        return connected;
+    }
+    if (!exists && patch->state == PATCH_DECLINED)
+        return false;
+    if (connected || !exists) {
+        patch->state = connected ? PATCH_MADE : PATCH_WANTED;
+    } else if (patch->state == PATCH_WANTED) {
+        /* It fails until the port's client is active. Once made, it may take a period to show. */
+        rewire(patch, player, jack_connect);
+        *unsettled = true;
+    } else if (patch->state == PATCH_MADE) {
+        patch->state = PATCH_LOOSE;
+        patch->loose_seconds = monotonic_seconds();
+    } else if (patch->state == PATCH_LOOSE &&
+               monotonic_seconds() > patch->loose_seconds + DECLINE_SECONDS) {
+        patch->state = PATCH_DECLINED;
+    }
+    *unsettled |= patch->state == PATCH_LOOSE;
+    return patch->by_pattern || patch->state != PATCH_DECLINED;
+}
+
+static uint64_t hash_of(const char *port_name)
+{
+    return random_stream(0, port_name).key;
+}
+
+void patchbay_note_new_port(struct patchbay *patchbay, const char *name)
+{
+    const uint64_t hash = hash_of(name);
+    ring_push(patchbay->new_ports, &hash);
+}
+
+/* A program can restart between two looks, which would pass for a disconnection by hand. */
+static void welcome_new_ports(struct patchbay *patchbay)
+{
+    for (uint64_t hash; ring_pop(patchbay->new_ports, &hash);)
+        for (int i = 0; i < patchbay->count; i++)
+            if (hash_of(patchbay->patches[i].other) == hash)
+                patchbay->patches[i].state = PATCH_WANTED;
+}
+
+bool patchbay_tend(struct patchbay *patchbay, const struct player *player)
+{
+    bool unsettled = false;
+    int kept = 0;
+    welcome_new_ports(patchbay);
+    for (int i = 0; i < patchbay->count; i++)
+        patchbay->patches[i].matched = false;
+    match_patterns(patchbay, player, true);
+    match_patterns(patchbay, player, false);
+    note_connections(patchbay, player);
+    for (int i = 0; i < patchbay->count; i++)
+        if (tend_patch(&patchbay->patches[i], player, &unsettled))
+            patchbay->patches[kept++] = patchbay->patches[i];
+    patchbay->count = kept;
+    return unsettled;
+}
+
+void patchbay_rejoin(struct patchbay *patchbay)
+{
+    for (int i = 0; i < patchbay->count; i++)
+        if (patchbay->patches[i].state != PATCH_DECLINED)
+            patchbay->patches[i].state = PATCH_WANTED;
+}

@@ -1,0 +1,36 @@
+/* Keeps our ports connected: as the config's patterns ask, and as people have connected them by
+ * hand, whenever the other port is there. What a person disconnects stays so until the other port
+ * has gone and come again. The JACK link's thread. */
+#pragma once
+
+#include "jack/process.h"
+
+/* Past this many, the oldest whose other port is away is forgotten. */
+enum { PATCHES_MAX = 256, PORT_NAME_SIZE = 384, NEW_PORT_RING_ITEMS = 4096 };
+
+struct port_patterns {
+    char inputs[CONFIG_TEXT_SIZE], outputs[CONFIG_TEXT_SIZE];
+};
+
+/* Starts zeroed but for its ring, and outlives each JACK client. */
+struct patchbay {
+    struct port_patterns patterns;
+    struct ring *new_ports; /* uint64_t hashes of names; past its room, only a look finds them */
+    int count;
+    struct patch {
+        int port; /* the two inputs, then the outputs */
+        char other[PORT_NAME_SIZE];
+        enum { PATCH_WANTED, PATCH_MADE, PATCH_LOOSE, PATCH_DECLINED } state;
+        bool by_pattern, matched;
+        double loose_seconds;
+    } patches[PATCHES_MAX];
+};
+
+/* For a new client, which has none of the connections yet. */
+void patchbay_rejoin(struct patchbay *patchbay);
+
+/* For JACK's notification thread. */
+void patchbay_note_new_port(struct patchbay *patchbay, const char *name);
+
+/* Looks at the graph and mends it. True if it should look again soon, even if nothing changes. */
+bool patchbay_tend(struct patchbay *patchbay, const struct player *player);

@@ -1,0 +1,35 @@
+/* The JACK thread: it copies the input and the transport for the engine, mixes, and tells the time.
+ * Nothing else. Its fields are set while no client is active. */
+#pragma once
+
+#include <jack/jack.h>
+
+#include "jack/file_input.h"
+#include "mixer/mixer.h"
+#include "run/engine_thread.h"
+
+/* The engine's time line against the system's steady clock, for the main thread. The time line
+ * counts only frames that were played, so it stands still while JACK is away or freewheeling. */
+struct timeline {
+    _Atomic int64_t origin_ns; /* the steady clock's reading at time 0, as the last period had it */
+    _Atomic int64_t played_ns; /* the time line at the end of the last period */
+    _Atomic int64_t period_at_ns; /* the steady clock's reading at its start; 0 before the first */
+};
+
+struct player {
+    jack_client_t *client;
+    jack_port_t *inputs[2], *outputs[CHANNELS_MAX];
+    int channels, rate_hz;
+    int64_t frame, first_frame; /* the engine's hops are counted from the first */
+    struct mixer *mixer;
+    struct music_loop *music; /* NULL to hear the ports */
+    struct runner *runner;
+    struct ring *cues;
+    struct health *health;
+    struct timeline timeline;
+    _Atomic bool freewheeling;
+    _Atomic int thread_id;
+};
+
+/* The process callback; `context` is the player. */
+int player_process(jack_nframes_t frames, void *context) REALTIME;

@@ -1,0 +1,71 @@
+/* What the engine tells the mixer. Cues come about one lead early, and not always in order. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "messages/clip.h"
+#include "messages/syllable.h"
+
+enum cue_kind {
+    CUE_CLIP,     /* starts a voice; if its frame has passed, it joins where it should now be */
+    CUE_SONG,     /* starts a voice that is silent but for its syllables */
+    CUE_SYLLABLE, /* one syllable of a song; it ends before the next begins */
+    CUE_MOVE,     /* the voice glides to `place` */
+    CUE_GAIN,     /* the voice glides to `gain` */
+    CUE_STOP,     /* the voice fades out over `fade_frames` */
+    CUE_CANCEL,   /* the voice never starts, or fades out at once */
+    CUE_MASTER,   /* the mix glides to `master`; the first that a mixer gets acts as it arrives */
+    CUE_TEST,     /* a burst of noise on one output channel */
+};
+
+enum {
+    /* How long a glide takes. */
+    CUE_GLIDE_MS = 25,
+    /* No stop is quicker than this, since it would click. */
+    CUE_SHORT_FADE_MS = 5,
+};
+
+struct clip_cue {
+    const struct clip *clip;
+    int64_t first_frame; /* within the clip */
+    double speed;        /* clip frames for each frame played: pitch and any difference of rates */
+    int32_t fade_in_frames, fade_out_frames; /* equal-power; the fade-out ends with the clip */
+    float width; /* 0 is a point at its place; 1 fills the speakers, and keeps a clip's stereo */
+};
+
+/* What is heard, each at its own gain. */
+enum stem { STEM_CLIPS, STEM_BIRDS, STEM_TEST, STEM_INPUT, STEM_BACKING, STEM_COUNT };
+
+struct distance_law {
+    float rolloff_db;     /* lost for each doubling of distance */
+    float air_distance_m; /* where half of the treble is left */
+};
+
+struct master_cue {
+    float gains[STEM_COUNT]; /* linear, with the master gain, mute and ducking in them */
+    struct distance_law law;
+};
+
+struct test_cue {
+    int channel;
+    int32_t frames;
+};
+
+struct cue {
+    int64_t frame;
+    int64_t end_frame; /* of a clip, which is not read after it; 0 leaves that to its length */
+    enum cue_kind kind;
+    int slot;        /* below VOICE_SLOTS */
+    uint32_t serial; /* tells a voice from earlier ones in its slot; stale cues are ignored */
+    float gain;      /* linear, before distance */
+    float place[3];  /* metres from the listener, turned with the head: right, up, ahead */
+    union {
+        struct clip_cue clip;
+        struct syllable syllable;
+        struct master_cue master;
+        struct test_cue test;
+        int32_t song_frames;
+        int32_t fade_frames;
+    };
+};

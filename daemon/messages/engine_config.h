@@ -1,0 +1,23 @@
+/* All that a config gives the engine. What it points to does not change, and outlives its use. */
+#pragma once
+
+#include "messages/pool.h"
+#include "schema/settings.h"
+
+struct scene {
+    int count;
+    struct scene_value {
+        int slot; /* of a live parameter */
+        int line; /* in the config */
+        struct value value;
+    } * values;
+};
+
+struct setup {
+    const struct settings *settings;
+    const struct scene *scenes; /* by member index */
+    const struct pools *pools;
+    /* What differs from the config before. A reload leaves the other parameters as clients have
+     * set them. */
+    bool changed[SLOT_COUNT];
+};

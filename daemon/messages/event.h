@@ -1,0 +1,51 @@
+/* What the engine tells the host: mostly a message, and the frame at which it is due. */
+#pragma once
+
+#include "schema/command.h"
+#include "schema/sent.h"
+
+enum { EVENT_NUMBERS_MAX = 32, EVENT_TEXTS_MAX = 2 };
+
+enum event_kind {
+    EVENT_MESSAGE,  /* the row `sent`, with `numbers` and `texts` */
+    EVENT_WITHDRAW, /* messages timed ON_BEAT, from `frame` on, are not to be sent after all */
+    EVENT_VALUE,   /* `slot` holds `value`: a change. With a `peer`, that one has asked for the slot
+                    */
+    EVENT_REFUSAL, /* `command`, for the member `slot`, failed; value.text says why */
+    EVENT_MEMBERS, /* a COMMAND_ADOPT has begun: slots from here on belong to its members */
+    EVENT_PARCEL,  /* `command` is done, and its `parcel` comes back; see below */
+    EVENT_RATE,    /* from here on, frames are counted at `slot` Hz */
+};
+
+/* After COMMAND_ADOPT the parcel is the setup that is now in force. The pools of the one before are
+ * needed until the mixer has passed `frame`. */
+
+enum event_timing {
+    TIMING_DUE,     /* sent at its frame; a target's offset can move it as far as it is known */
+    TIMING_ON_BEAT, /* the same, but it hangs on a predicted beat and can be withdrawn */
+    TIMING_HEARD,   /* it has happened: sent at once */
+};
+
+struct event {
+    int64_t frame;
+    enum event_kind kind;
+    enum event_timing timing;
+    enum sent_id sent;
+    struct peer peer;         /* of a reply; PEER_NOBODY sends it to all */
+    uint64_t skipped_targets; /* a bit for each member that gets a forecast in its place */
+    bool is_forecast;         /* for the other targets alone: not for subscribers or the log */
+    /* The row's s arguments, in order: literals, or a pool's own strings. */
+    const char *texts[EVENT_TEXTS_MAX];
+    union {
+        /* The row's i and f arguments, in order. Integers stay below COUNTER_WRAP. */
+        float numbers[EVENT_NUMBERS_MAX];
+        struct {
+            struct value value;
+            int slot;
+            enum command_id command;
+            void *parcel;
+        };
+    };
+    /* The row's s argument where `texts` has none, for text made on the spot. */
+    char name[NAME_SIZE];
+};

@@ -1,0 +1,171 @@
+#include "net/osc.h"
+
+#include <arpa/inet.h>
+#include <lo/lo.h>
+#include <math.h>
+#include <string.h>
+
+#include "base/numbers.h"
+
+enum { BUNDLE_HEAD_BYTES = 16, SIZE_BYTES = 4 };
+
+static const uint8_t bundle_head[BUNDLE_HEAD_BYTES] = "#bundle\0\0\0\0\0\0\0\0\1";
+
+bool osc_encode(const struct message *message, struct packet *packet)
+{
+    lo_message coded = message_bytes(message) <= DATAGRAM_BYTES_MAX ? lo_message_new() : NULL;
+    if (!coded)
+        return false;
+    int failed = 0;
+    for (int i = 0; i < message->count; i++) {
+        const struct argument *argument = &message->arguments[i];
+        if (argument->text)
+            failed |= lo_message_add_string(coded, argument->text);
+        else if (message->types[i] == 'i')
+            failed |=
+                lo_message_add_int32(coded, (int32_t)CLAMP(argument->number, INT32_MIN, INT32_MAX));
+        else
+            failed |= lo_message_add_float(coded, (float)argument->number);
+    }
+    const bool made =
+        !failed && lo_message_serialise(coded, message->address, packet->bytes, &packet->size);
+    lo_message_free(coded);
+    return made;
+}
+
+bool osc_bundle_add(struct packet *bundle, const struct packet *message)
+{
+    const size_t start = MAX(bundle->size, BUNDLE_HEAD_BYTES);
+    const uint32_t size = htonl((uint32_t)message->size);
+    if (start + SIZE_BYTES + message->size > DATAGRAM_BYTES_MAX)
+        return false;
+    if (!bundle->size)
+        memcpy(bundle->bytes, bundle_head, BUNDLE_HEAD_BYTES);
+    memcpy(bundle->bytes + start, &size, SIZE_BYTES);
+    memcpy(bundle->bytes + start + SIZE_BYTES, message->bytes, message->size);
+    bundle->size = start + SIZE_BYTES + message->size;
+    return true;
+}
+
+struct element {
+    const uint8_t *bytes;
+    size_t size;
+};
+
+struct elements {
+    int count, bundles;
+    struct element list[OSC_PACKET_MESSAGES_MAX];
+};
+
+static bool gather(struct elements *found, struct element whole, int depth, struct problem *problem)
+{
+    const bool is_bundle =
+        whole.size >= BUNDLE_HEAD_BYTES && memcmp(whole.bytes, "#bundle", 8) == 0;
+    if (found->count + found->bundles == OSC_PACKET_MESSAGES_MAX)
+        return problem_set(problem, "a packet holds at most %d messages and bundles",
+                           OSC_PACKET_MESSAGES_MAX);
+    if (!is_bundle) {
+        found->list[found->count++] = whole;
+        return (whole.size && whole.size % 4 == 0) ||
+               problem_set(problem, "this is not an OSC packet: its size is no multiple of 4");
+    }
+    found->bundles++;
+    if (depth == OSC_BUNDLE_DEPTH_MAX)
+        return problem_set(problem, "bundles nest at most %d deep", OSC_BUNDLE_DEPTH_MAX);
+    for (size_t at = BUNDLE_HEAD_BYTES; at < whole.size;) {
+        uint32_t size = UINT32_MAX;
+        if (whole.size - at >= SIZE_BYTES)
+            memcpy(&size, whole.bytes + at, SIZE_BYTES);
+        at += SIZE_BYTES;
+        size = ntohl(size);
+        if (at > whole.size || size > whole.size - at)
+            return problem_set(problem, "a bundle is cut short");
+        if (!gather(found, (struct element){whole.bytes + at, size}, depth + 1, problem))
+            return false;
+        at += size;
+    }
+    return true;
+}
+
+/* liblo's argument pointers are not aligned for the 8-byte types. */
+static void add_argument(struct message *message, char type, const void *value)
+{
+    union {
+        int32_t i;
+        int64_t h;
+        float f;
+        double d;
+    } number = {0};
+    if (strchr("ifhd", type))
+        memcpy(&number, value, type == 'i' || type == 'f' ? 4 : 8);
+    if (type == 's' || type == 'S')
+        message_add_text(message, value);
+    else if (type == 'f' || type == 'd')
+        message_add_float(message, type == 'f' ? number.f : number.d);
+    else
+        message_add_integer(message, type == 'h'   ? (double)number.h
+                                     : type == 'i' ? number.i
+                                                   : type == 'T');
+}
+
+/* liblo reads past the end for some types that we have no use for, so they never reach it. */
+static bool check_types(const char *types, size_t room, struct problem *problem)
+{
+    const size_t length = strnlen(types, room);
+    if (length == room || *types != ',')
+        return problem_set(problem, "the message's type tags are damaged");
+    if (length - 1 > ARGUMENTS_MAX)
+        return problem_set(problem, "a message holds at most %d arguments", ARGUMENTS_MAX);
+    const char other = types[1 + strspn(types + 1, "ihfdsSTFIN")];
+    return !other ||
+           problem_set(problem, "the type %c is not taken; send numbers, booleans or strings",
+                       other);
+}
+
+static bool decode_message(struct element element, struct message *message, message_sink *sink,
+                           void *context, struct problem *problem)
+{
+    const char *address = (const char *)element.bytes;
+    const size_t length = strnlen(address, element.size), head = (length + 4) & ~(size_t)3;
+    message_init(message, "");
+    if (length == element.size || *address != '/')
+        return problem_set(problem,
+                           "this is not an OSC message: it has no address that starts with /");
+    message_init(message, address);
+    if (length >= ADDRESS_SIZE)
+        return problem_set(problem, "an address has at most %d letters", ADDRESS_SIZE - 1);
+    if (head == element.size) { /* The oldest senders leave the type tags out. */
+        sink(context, message);
+        return true;
+    }
+    if (!check_types(address + head, element.size - head, problem))
+        return false;
+    lo_message coded = lo_message_deserialise((void *)element.bytes, element.size, NULL);
+    if (!coded)
+        return problem_set(problem, "the message's arguments do not match its type tags");
+    const char *types = lo_message_get_types(coded);
+    lo_arg **values = lo_message_get_argv(coded);
+    for (int i = 0; values && types[i]; i++)
+        if (types[i] != 'I' && types[i] != 'N') /* a bang, and nil */
+            add_argument(message, types[i], values[i]);
+    sink(context, message);
+    lo_message_free(coded);
+    return true;
+}
+
+void osc_decode(const uint8_t *bytes, size_t size, message_sink *sink, osc_fault_sink *fault,
+                void *context)
+{
+    struct elements found;
+    struct message message;
+    struct problem problem;
+    found.count = found.bundles = 0;
+    if (!gather(&found, (struct element){bytes, size}, 0, &problem)) {
+        if (fault)
+            fault(context, "", &problem);
+        return;
+    }
+    for (int i = 0; i < found.count; i++)
+        if (!decode_message(found.list[i], &message, sink, context, &problem) && fault)
+            fault(context, message.address, &problem);
+}

@@ -1,0 +1,155 @@
+#include "net/udp.h"
+
+#include <errno.h>
+#include <net/if.h>
+#include <netdb.h>
+#include <netinet/in.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include "schema/network.h"
+
+enum { RECEIVE_BUFFER_BYTES = 4 << 20, IPV4_BYTES = 4, MAPPED_IPV4_OFFSET = 12 };
+
+union socket_address {
+    struct sockaddr any;
+    struct sockaddr_in ipv4;
+    struct sockaddr_in6 ipv6;
+};
+
+static socklen_t address_of_peer(const struct peer *peer, union socket_address *address)
+{
+    if (peer->kind == PEER_IPV4) {
+        address->ipv4 = (struct sockaddr_in){.sin_family = AF_INET, .sin_port = htons(peer->port)};
+        memcpy(&address->ipv4.sin_addr, peer->host, IPV4_BYTES);
+        return sizeof address->ipv4;
+    }
+    address->ipv6 = (struct sockaddr_in6){
+        .sin6_family = AF_INET6, .sin6_port = htons(peer->port), .sin6_scope_id = peer->interface};
+    memcpy(&address->ipv6.sin6_addr, peer->host, sizeof peer->host);
+    return sizeof address->ipv6;
+}
+
+/* An IPv4 sender is IPv4 here even when an IPv6 socket heard it. Linux sends back to it as such. */
+static struct peer peer_of_address(const union socket_address *address)
+{
+    struct peer peer = {.kind = PEER_IPV4};
+    if (address->any.sa_family == AF_INET) {
+        peer.port = ntohs(address->ipv4.sin_port);
+        memcpy(peer.host, &address->ipv4.sin_addr, IPV4_BYTES);
+        return peer;
+    }
+    peer.port = ntohs(address->ipv6.sin6_port);
+    if (IN6_IS_ADDR_V4MAPPED(&address->ipv6.sin6_addr)) {
+        memcpy(peer.host, address->ipv6.sin6_addr.s6_addr + MAPPED_IPV4_OFFSET, IPV4_BYTES);
+        return peer;
+    }
+    peer.kind = PEER_IPV6;
+    peer.interface = address->ipv6.sin6_scope_id;
+    memcpy(peer.host, &address->ipv6.sin6_addr, sizeof peer.host);
+    return peer;
+}
+
+static int open_socket(const struct peer *peer)
+{
+    return socket(peer->kind == PEER_IPV4 ? AF_INET : AF_INET6,
+                  SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+}
+
+static void set_option(int descriptor, int level, int option, int value)
+{
+    setsockopt(descriptor, level, option, &value, sizeof value);
+}
+
+int udp_listen(const struct peer *local, struct problem *problem)
+{
+    union socket_address address;
+    const socklen_t size = address_of_peer(local, &address);
+    const int descriptor = open_socket(local);
+    if (descriptor >= 0) {
+        set_option(descriptor, SOL_SOCKET, SO_RCVBUF, RECEIVE_BUFFER_BYTES);
+        if (local->kind == PEER_IPV6)
+            set_option(descriptor, IPPROTO_IPV6, IPV6_V6ONLY, 0);
+        if (bind(descriptor, &address.any, size) == 0)
+            return descriptor;
+    }
+    const int error = errno;
+    char where[PEER_TEXT_SIZE];
+    peer_format(local, where);
+    problem_set(problem, "cannot listen on UDP %s: %s", where, strerror(error));
+    if (descriptor >= 0)
+        close(descriptor);
+    errno = error;
+    return -1;
+}
+
+int udp_open_to(const struct peer *destination, int multicast_ttl, const char *interface,
+                struct problem *problem)
+{
+    const int index = *interface ? (int)if_nametoindex(interface) : 0;
+    if (*interface && !index) {
+        problem_set(problem, "there is no network interface \"%s\"; `ip link` lists them",
+                    interface);
+        return -1;
+    }
+    const int descriptor = open_socket(destination);
+    if (descriptor < 0) {
+        problem_set(problem, "cannot open a socket: %s", strerror(errno));
+    } else if (destination->kind == PEER_IPV4) {
+        const struct ip_mreqn through = {.imr_ifindex = index};
+        set_option(descriptor, SOL_SOCKET, SO_BROADCAST, 1);
+        set_option(descriptor, IPPROTO_IP, IP_MULTICAST_TTL, multicast_ttl);
+        setsockopt(descriptor, IPPROTO_IP, IP_MULTICAST_IF, &through, sizeof through);
+    } else {
+        set_option(descriptor, IPPROTO_IPV6, IPV6_MULTICAST_HOPS, multicast_ttl);
+        set_option(descriptor, IPPROTO_IPV6, IPV6_MULTICAST_IF, index);
+    }
+    return descriptor;
+}
+
+bool udp_send(int socket, const struct peer *to, const void *bytes, size_t size)
+{
+    union socket_address address;
+    const socklen_t address_size = address_of_peer(to, &address);
+    return sendto(socket, bytes, size, 0, &address.any, address_size) >= 0;
+}
+
+ssize_t udp_receive(int socket, void *bytes, size_t room, struct peer *from)
+{
+    union socket_address address = {.ipv6 = {0}};
+    socklen_t address_size = sizeof address;
+    const ssize_t size = recvfrom(socket, bytes, room, 0, &address.any, &address_size);
+    if (size >= 0)
+        *from = peer_of_address(&address);
+    return size;
+}
+
+int udp_port(int socket)
+{
+    union socket_address address = {.ipv6 = {0}};
+    socklen_t size = sizeof address;
+    getsockname(socket, &address.any, &size);
+    return peer_of_address(&address).port;
+}
+
+bool udp_resolve(const char *host, int port, enum udp_lookup lookup, struct peer *peer,
+                 struct problem *problem)
+{
+    const struct addrinfo wanted = {.ai_socktype = SOCK_DGRAM,
+                                    .ai_flags = lookup == LOOKUP_NUMERIC ? AI_NUMERICHOST : 0};
+    struct addrinfo *found;
+    const int error = getaddrinfo(host, NULL, &wanted, &found);
+    if (error)
+        return problem_set(problem, "cannot find the host \"%s\": %s", host, gai_strerror(error));
+    const struct addrinfo *chosen = found;
+    while (chosen->ai_family != AF_INET && chosen->ai_next)
+        chosen = chosen->ai_next;
+    chosen = chosen->ai_family == AF_INET ? chosen : found;
+    union socket_address address = {.ipv6 = {0}};
+    memcpy(&address, chosen->ai_addr, chosen->ai_addrlen);
+    *peer = peer_of_address(&address);
+    peer->port = (uint16_t)port;
+    freeaddrinfo(found);
+    return true;
+}

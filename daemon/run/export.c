@@ -1,0 +1,201 @@
+#include "run/export.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+#include "base/numbers.h"
+#include "files/height_map.h"
+#include "terrain/chunk.h"
+
+enum { MESH_CHUNKS_MAX = 1024 };
+
+struct job {
+    struct land land;
+    struct chunk_area area;
+    double size_m, peak_m;
+    int resolution;
+    FILE *file;
+    long vertices_written;
+};
+
+typedef void chunk_writer(struct job *job, const struct chunk *chunk);
+
+struct format {
+    const char *extension;
+    const char *heading;
+    chunk_writer *write_chunk; /* NULL for a height map */
+    enum height_map_format height_map;
+};
+
+/* Other tools keep single-precision numbers, so places count from the area's own corner. OBJ is
+ * right-handed, so z is negated; that also turns our triangles to face up. */
+static void print_place(const struct job *job, const struct chunk *chunk, double x, double y,
+                        double z, char between)
+{
+    fprintf(job->file, "%.4f%c%.4f%c%.4f",
+            (chunk->points.column - job->area.column + x) * job->size_m, between, y * job->peak_m,
+            between, (job->area.row - chunk->points.row - z) * job->size_m);
+}
+
+static void write_obj(struct job *job, const struct chunk *chunk)
+{
+    const struct points *points = &chunk->points;
+    fprintf(job->file, "o chunk_%d_%d\n", points->column, points->row);
+    for (int i = 0; i < points->count; i++) {
+        const float *colour = job->land.biomes.list[chunk->cover[i]].colours[COLOUR_GROUND];
+        fputs("v ", job->file);
+        print_place(job, chunk, points->x[i], chunk->y[i], points->z[i], ' ');
+        fprintf(job->file, " %.3f %.3f %.3f\n", colour[0], colour[1], colour[2]);
+    }
+    const long first = job->vertices_written + 1;
+    for (int i = 0; i < chunk->triangles.count; i++) {
+        const uint16_t *corners = chunk->triangles.corners[i];
+        fprintf(job->file, "f %ld %ld %ld\n", first + corners[0], first + corners[1],
+                first + corners[2]);
+    }
+    job->vertices_written += points->count;
+}
+
+static void write_plants(struct job *job, const struct chunk *chunk)
+{
+    for (int i = 0; i < chunk->plot_count; i++) {
+        const struct plant *plant = &chunk->plants[i];
+        if (!plant->present)
+            continue;
+        fprintf(job->file, "%s,", plant_rows[plant->kind].name);
+        print_place(job, chunk, plant->x, plant->y, plant->z, ',');
+        fprintf(job->file, ",%.2f,%s\n", plant->height_m, job->land.biomes.list[plant->biome].name);
+    }
+}
+
+static const struct format formats[] = {
+    {".obj", "# terrasong: metres, y up, -z ahead; a colour follows each vertex\ns off\n",
+     write_obj},
+    {".csv", "kind,x,y,z,height,biome\n", write_plants},
+    {".png", .height_map = HEIGHT_MAP_PNG},
+    {".pgm", .height_map = HEIGHT_MAP_PGM},
+    {".r16", .height_map = HEIGHT_MAP_RAW},
+    {".raw", .height_map = HEIGHT_MAP_RAW},
+};
+
+static const struct format *find_format(const char *path)
+{
+    const char *extension = strrchr(path, '.');
+    for (int i = 0; extension && i < COUNT_OF(formats); i++)
+        if (strcasecmp(extension, formats[i].extension) == 0)
+            return &formats[i];
+    return NULL;
+}
+
+static bool span_is_in_world(int first, int count)
+{
+    return first >= -CHUNK_INDEX_MAX && (long long)first + count - 1 <= CHUNK_INDEX_MAX;
+}
+
+static bool check_area(const struct job *job, const struct format *format, struct problem *problem)
+{
+    const struct chunk_area area = job->area;
+    if (area.columns < 1 || area.rows < 1)
+        return problem_set(problem, "%d by %d chunks is no area; give at least 1 column and 1 row",
+                           area.columns, area.rows);
+    if (!span_is_in_world(area.column, area.columns) || !span_is_in_world(area.row, area.rows))
+        return problem_set(problem,
+                           "chunks %d,%d,%d,%d pass the edge of the world; keep columns and rows "
+                           "within %d of 0",
+                           area.column, area.row, area.columns, area.rows, CHUNK_INDEX_MAX);
+    if (format->write_chunk && (long long)area.columns * area.rows > MESH_CHUNKS_MAX)
+        return problem_set(problem, "%d by %d chunks is too many; export at most %d at a time",
+                           area.columns, area.rows, MESH_CHUNKS_MAX);
+    const long long side = (long long)MAX(area.columns, area.rows) * job->resolution + 1;
+    if (!format->write_chunk && side > HEIGHT_MAP_SIDE_MAX)
+        return problem_set(problem,
+                           "%d by %d chunks make a height map of %lld pixels a side, and the most "
+                           "is %d; export fewer, or lower /export/resolution from %d",
+                           area.columns, area.rows, side, HEIGHT_MAP_SIDE_MAX, job->resolution);
+    return true;
+}
+
+static bool write_chunks(struct job *job, const struct format *format, struct problem *problem)
+{
+    const struct chunk_area area = job->area;
+    fputs(format->heading, job->file);
+    for (int i = 0; i < area.columns * area.rows && !ferror(job->file); i++) {
+        struct chunk chunk;
+        if (!chunk_build(&chunk, &job->land, area.column + i % area.columns,
+                         area.row + i / area.columns, problem))
+            return false;
+        format->write_chunk(job, &chunk);
+    }
+    return true;
+}
+
+/* Like a map: x runs right, and z up the picture. */
+static void write_height_map(const struct job *job, enum height_map_format format)
+{
+    const int width = job->area.columns * job->resolution + 1;
+    const int lines = job->area.rows * job->resolution + 1;
+    float heights[HEIGHT_MAP_SIDE_MAX];
+    struct height_map map;
+    height_map_begin(&map, job->file, format, width, lines);
+    for (int line = lines - 1; line >= 0 && !ferror(job->file); line--) {
+        const double z = job->area.row + (double)line / job->resolution;
+        chunk_sample_line(&job->land, job->area.column, z, job->resolution, width, heights);
+        height_map_write_line(&map, heights);
+    }
+}
+
+static bool write_file(struct job *job, const struct format *format, const char *path,
+                       struct problem *problem)
+{
+    job->file = fopen(path, "wb");
+    if (!job->file)
+        return problem_set(problem, "cannot write it: %s", strerror(errno));
+    bool made = true;
+    if (format->write_chunk)
+        made = write_chunks(job, format, problem);
+    else
+        write_height_map(job, format->height_map);
+    const bool failed = ferror(job->file);
+    if (fclose(job->file) != 0 || failed)
+        return problem_set(problem, "cannot write it: %s", strerror(errno));
+    return made;
+}
+
+/* A failure leaves an earlier file of that name as it was. */
+static bool write_by_rename(struct job *job, const struct format *format, const char *path,
+                            struct problem *problem)
+{
+    char *draft;
+    if (asprintf(&draft, "%s.%d.part", path, (int)getpid()) < 0)
+        return problem_set(problem, "out of memory");
+    bool done = write_file(job, format, draft, problem);
+    if (done && rename(draft, path) != 0)
+        done = problem_set(problem, "cannot write it: %s", strerror(errno));
+    if (!done)
+        unlink(draft);
+    free(draft);
+    return done;
+}
+
+bool export_run(const struct settings *settings, const char *path, struct chunk_area area,
+                struct problem *problem)
+{
+    const struct format *format = find_format(path);
+    if (!format)
+        return problem_set(problem,
+                           "%s: unknown format; end the name in .obj for a mesh, .png, .pgm, .r16 "
+                           "or .raw for a height map, or .csv for plants",
+                           path);
+    struct job job = {
+        .area = area,
+        .size_m = settings_number(settings, PARAM_TERRAIN_SIZE),
+        .peak_m = settings_number(settings, PARAM_TERRAIN_PEAK),
+        .resolution = settings_integer(settings, PARAM_EXPORT_RESOLUTION),
+    };
+    land_init(&job.land, settings);
+    return (check_area(&job, format, problem) && write_by_rename(&job, format, path, problem)) ||
+           problem_locate(problem, "%s", path);
+}

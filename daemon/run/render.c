@@ -1,0 +1,254 @@
+#include "run/render.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/cpu.h"
+#include "base/monotonic.h"
+#include "base/numbers.h"
+#include "base/path.h"
+#include "control/requests.h"
+#include "files/sofa.h"
+#include "files/sound_reader.h"
+#include "files/sound_writer.h"
+#include "mixer/mixer.h"
+#include "run/wall_clock.h"
+
+enum { HOPS_PER_READ = 32, HOPS_PER_PROGRESS_CHECK = 256 };
+
+#define PROGRESS_INTERVAL_SECONDS 0.2
+
+struct render {
+    const struct options *options;
+    struct hub *hub;
+    struct engine *engine;
+    int64_t end_frame; /* INT64_MAX until the input's end shows it */
+    int next_line;
+
+    struct sound_reader *reader; /* NULL once the input has ended */
+    int input_offset, input_frames;
+    float input[2][HOPS_PER_READ * HOP_FRAMES_MAX];
+
+    struct mixer *mixer;
+    struct sound_writer *writer;
+    int64_t mixed_frames;
+    float output[CHANNELS_MAX][PERIOD_FRAMES_MAX];
+
+    bool shows_progress;
+    double expected_seconds, shown_seconds;
+};
+
+static volatile sig_atomic_t interrupted;
+
+static void interrupt(int signal_number)
+{
+    (void)signal_number;
+    interrupted = 1;
+}
+
+static bool open_input(struct render *render, struct problem *problem)
+{
+    const struct options *options = render->options;
+    const bool has_duration = options->duration_seconds >= 0;
+    render->end_frame =
+        has_duration ? llround(options->duration_seconds * options->rate_hz) : INT64_MAX;
+    render->reader =
+        options->input ? sound_reader_open(options->input, options->rate_hz, problem) : NULL;
+    if (options->input && !render->reader)
+        return problem_locate(problem, "%s", options->input);
+    render->expected_seconds =
+        has_duration ? options->duration_seconds : sound_reader_claimed_seconds(render->reader);
+    return true;
+}
+
+static bool open_output(struct render *render, const struct config *config, struct problem *problem)
+{
+    const struct options *options = render->options;
+    struct layout layout;
+    struct head_filters *head = NULL;
+    if (!show_layout(config, options->rate_hz, &layout, options->out ? &head : NULL, problem))
+        return false;
+    if (!options->out)
+        return true;
+    render->mixer = mixer_new(&layout, head, options->rate_hz, 0);
+    head_file_free(head);
+    if (!render->mixer)
+        return problem_set(problem, "out of memory");
+    if (path_same_file(options->out, options->log))
+        return problem_set(problem, "--out and --log are one file, %s; give two", options->out);
+    render->writer = sound_writer_open(options->out, &config->settings, layout.channels,
+                                       options->rate_hz, render->expected_seconds, problem);
+    return render->writer != NULL;
+}
+
+/* Makes sure that the next hop of input is at `input_offset`. Silence follows the file's end. */
+static bool read_input(struct render *render, struct problem *problem)
+{
+    const int wanted = HOPS_PER_READ * engine_hop_frames(render->engine);
+    if (render->input_offset < render->input_frames)
+        return true;
+    const int given = render->reader ? sound_reader_read(render->reader, render->input[0],
+                                                         render->input[1], wanted, problem)
+                                     : 0;
+    if (given < 0)
+        return problem_locate(problem, "%s", render->options->input);
+    if (given < wanted && render->reader) {
+        sound_reader_close(render->reader);
+        render->reader = NULL;
+        if (render->options->duration_seconds < 0)
+            render->end_frame = engine_now(render->engine) + given;
+    }
+    for (int channel = 0; channel < 2; channel++)
+        memset(render->input[channel] + given, 0, (wanted - given) * sizeof(float));
+    render->input_offset = 0;
+    render->input_frames = wanted;
+    return true;
+}
+
+/* Lets the hub and the engine answer each other until neither has more to say. */
+static void settle(struct render *render)
+{
+    struct hub *hub = render->hub;
+    do {
+        for (const struct command *command; (command = ring_peek(hub->commands));
+             hub_collect(hub)) {
+            engine_obey(render->engine, command);
+            ring_skip(hub->commands);
+        }
+        hub_tend(hub);
+    } while (hub_collect(hub) || ring_peek(hub->commands));
+}
+
+static void take_script_line(void *context, const struct message *message)
+{
+    struct render *render = context;
+    if (!render->hub->quit)
+        requests_take(render->hub, &(struct peer){.kind = PEER_SCRIPT}, message);
+    settle(render);
+}
+
+/* Mixes whole periods up to a frame, or all that is left of them at the end. */
+static bool mix_until(struct render *render, int64_t frame, struct problem *problem)
+{
+    struct ring *cues = render->hub->engine.cues;
+    const int period = render->options->period_frames;
+    const int least = frame >= render->end_frame ? 1 : period;
+    while (!render->mixer && ring_peek(cues))
+        ring_skip(cues);
+    for (frame = MIN(frame, render->end_frame);
+         render->mixer && frame - render->mixed_frames >= least;) {
+        const int frames = (int)MIN(period, frame - render->mixed_frames);
+        float *channels[CHANNELS_MAX];
+        for (int channel = 0; channel < CHANNELS_MAX; channel++)
+            channels[channel] = render->output[channel];
+        mixer_run(render->mixer, cues, NULL, NULL, channels, frames);
+        render->mixed_frames += frames;
+        if (!sound_writer_write(render->writer, channels, frames, problem))
+            return false;
+    }
+    return true;
+}
+
+static void show_progress(struct render *render, double seconds)
+{
+    if (monotonic_seconds() < render->shown_seconds + PROGRESS_INTERVAL_SECONDS)
+        return;
+    render->shown_seconds = monotonic_seconds();
+    fprintf(stderr, "rendering: %d:%02d", (int)(seconds / 60), (int)fmod(seconds, 60));
+    if (render->expected_seconds > 0)
+        fprintf(stderr, ", %d %%", (int)MIN(100 * seconds / render->expected_seconds, 100));
+    fputs("\033[K\r", stderr);
+}
+
+/* When pools may be freed must not depend on the period, so the longest one is assumed. */
+static void set_time(struct render *render)
+{
+    const int64_t now = engine_now(render->engine);
+    const double rate = render->options->rate_hz;
+    hub_set_time(render->hub, now, (double)now / rate, (double)(now - PERIOD_FRAMES_MAX) / rate);
+}
+
+static bool run_hops(struct render *render, struct problem *problem)
+{
+    struct hub *hub = render->hub;
+    const int hop = engine_hop_frames(render->engine);
+    for (int64_t now = 0; !hub->recorder || !recorder_failed(hub->recorder); now += hop) {
+        if (!read_input(render, problem))
+            return false;
+        if (now >= render->end_frame)
+            break;
+        settle(render);
+        script_play(&hub->script, &render->next_line, hub->post.steady_seconds, take_script_line,
+                    render);
+        if (hub->quit || interrupted) {
+            render->end_frame = now;
+            break;
+        }
+        post_release(&hub->post, MIN(now + hop, render->end_frame));
+        engine_hop(render->engine, render->input[0] + render->input_offset,
+                   render->input[1] + render->input_offset);
+        render->input_offset += hop;
+        set_time(render);
+        if (!mix_until(render, now + hop, problem))
+            return false;
+        if (render->shows_progress && now / hop % HOPS_PER_PROGRESS_CHECK == 0)
+            show_progress(render, hub->post.steady_seconds);
+    }
+    return mix_until(render, MIN(render->end_frame, engine_now(render->engine)), problem);
+}
+
+static bool run(struct render *render, struct config *config, struct problem *problem)
+{
+    const struct options *options = render->options;
+    if (!open_input(render, problem)) {
+        config_free(config);
+        return false;
+    }
+    struct hub *hub = render->hub =
+        hub_new(options, config, options->rate_hz, -1, WORKER_INLINE, problem);
+    if (!hub || !hub_load(hub, problem) || !open_output(render, config, problem))
+        return false;
+    render->engine = engine_new(&hub->reloads.show.setup, options->rate_hz, hub->engine);
+    if (!render->engine)
+        return problem_set(problem, "out of memory");
+    if (hub->recorder)
+        recorder_begin(hub->recorder);
+    const struct command wall_clock = wall_clock_command();
+    hub->health.period_frames = engine_hop_frames(render->engine);
+    hub->health.lead_frames = engine_cover_frames(render->engine, 0);
+    hub_tend(hub);
+    engine_obey(render->engine, &wall_clock);
+    render->shows_progress =
+        isatty(STDERR_FILENO) &&
+        !(options->log && strcmp(options->log, "-") == 0 && isatty(STDOUT_FILENO));
+    return run_hops(render, problem);
+}
+
+bool render_run(const struct options *options, struct config *config, struct problem *problem)
+{
+    struct render *render = calloc(1, sizeof *render);
+    struct problem later;
+    if (!render) {
+        config_free(config);
+        return problem_set(problem, "out of memory");
+    }
+    render->options = options;
+    signal(SIGINT, interrupt);
+    signal(SIGTERM, interrupt);
+    if (signal(SIGHUP, interrupt) == SIG_IGN) /* as under nohup */
+        signal(SIGHUP, SIG_IGN);
+    signal(SIGPIPE, SIG_IGN);
+    cpu_flush_denormals();
+    bool good = run(render, config, problem);
+    if (render->shows_progress)
+        fputs("\033[K", stderr);
+    sound_reader_close(render->reader);
+    mixer_free(render->mixer);
+    engine_free(render->engine);
+    good &= sound_writer_close(render->writer, good ? problem : &later);
+    good &= hub_free(render->hub, good ? problem : &later);
+    free(render);
+    return good;
+}

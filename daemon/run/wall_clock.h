@@ -1,0 +1,17 @@
+/* The local time of day, as the engine is told it. */
+#pragma once
+
+#include <time.h>
+
+#include "schema/command.h"
+
+static inline struct command wall_clock_command(void)
+{
+    struct timespec now;
+    struct tm local;
+    clock_gettime(CLOCK_REALTIME, &now);
+    localtime_r(&now.tv_sec, &local);
+    const double seconds = local.tm_sec + (double)now.tv_nsec * 1e-9;
+    return (struct command){.id = COMMAND_WALL_CLOCK,
+                            .numbers = {local.tm_hour + local.tm_min / 60.0 + seconds / 3600}};
+}

@@ -1,0 +1,94 @@
+/* The command table, and a command that has passed the validator. */
+#pragma once
+
+#include "schema/demand.h"
+#include "schema/peer.h"
+#include "schema/settings.h"
+#include "schema/transport.h"
+
+enum command_id {
+#define COMMAND(scope, id, ...) COMMAND_##id,
+#include "schema/table/all.def"
+    COMMAND_ROW_COUNT,
+    /* The rest have no address. Parts of the engine see only the first two. */
+    COMMAND_TRANSPORT = COMMAND_ROW_COUNT, /* `transport`; once a period while it matters */
+    COMMAND_WALL_CLOCK,                    /* numbers[0] is the local hour, 0..24 */
+    COMMAND_SET,                           /* `slot` takes `value` */
+    COMMAND_DEMAND,                        /* `demand` replaces the last; a new engine has none */
+    COMMAND_ADOPT,                         /* `parcel` is a new struct setup */
+    COMMAND_CAPTURE,                       /* `parcel` is a struct archive to fill */
+    COMMAND_RESTORE,                       /* `parcel` is a struct archive to go on from */
+};
+
+enum command_handler { HANDLER_HOST, HANDLER_ENGINE, HANDLER_SURVEY };
+
+enum { COMMAND_ARGUMENTS_MAX = 6 };
+
+/* Where the validator leaves each kind of argument in a struct command. */
+enum argument_kind {
+    ARGUMENT_END,
+    ARGUMENT_INTEGER,   /* numbers[its position], rounded and clamped */
+    ARGUMENT_NUMBER,    /* numbers[its position], clamped */
+    ARGUMENT_PORT,      /* peer.port */
+    ARGUMENT_NAME,      /* value.text, in lower case */
+    ARGUMENT_PARAMETER, /* slot */
+    ARGUMENT_PREFIXES,  /* stays in the message: all that follow are address prefixes */
+};
+
+struct command_argument {
+    enum argument_kind kind;
+    const char *name;
+    double min, max;
+    bool optional;
+};
+
+// clang-format off
+#define NO_ARGS {ARGUMENT_END}
+#define ARG_INTEGER(name, min, max) {ARGUMENT_INTEGER, name, min, max}
+#define ARG_NUMBER(name, min, max) {ARGUMENT_NUMBER, name, min, max}
+#define ARG_NAME(name) {ARGUMENT_NAME, name}
+#define ARG_PARAMETER {ARGUMENT_PARAMETER, "address"}
+#define ARG_PORT {ARGUMENT_PORT, "port", 0, 65535}
+#define MAYBE_INTEGER(name, min, max) {ARGUMENT_INTEGER, name, min, max, true}
+#define MAYBE_NUMBER(name, min, max) {ARGUMENT_NUMBER, name, min, max, true}
+#define MAYBE_PORT {ARGUMENT_PORT, "port", 0, 65535, true}
+#define MAYBE_PREFIXES {ARGUMENT_PREFIXES, "prefix", 0, 0, true}
+// clang-format on
+
+struct command_row {
+    const char *address; /* with NAME for the member */
+    const char *help;
+    enum scope scope;
+    enum command_handler handler;
+    struct command_argument arguments[COMMAND_ARGUMENTS_MAX + 1];
+};
+
+extern const struct command_row command_rows[COMMAND_ROW_COUNT];
+
+/* The OSC type that the manual gives for an argument: i, f or s. */
+char command_argument_type(const struct command_argument *argument);
+
+/* Whether a command changes nothing in the world. Those are the ones that take a port to answer to.
+ */
+bool command_only_asks(enum command_id id);
+
+static inline bool command_uses_state(enum command_id id)
+{
+    return id == COMMAND_STATE_SAVE || id == COMMAND_STATE_LOAD;
+}
+
+struct command {
+    enum command_id id;
+    int member; /* of the address's NAME */
+    int slot;
+    double seconds; /* live, a script's command waits for the first hop boundary from this time */
+    int given;      /* how many arguments came */
+    struct peer peer;
+    struct value value;
+    union {
+        double numbers[COMMAND_ARGUMENTS_MAX];
+        struct transport transport;
+        struct demand demand;
+        void *parcel; /* comes back in an EVENT_PARCEL */
+    };
+};

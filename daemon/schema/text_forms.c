@@ -1,0 +1,117 @@
+#include "schema/text_forms.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "schema/parameter.h"
+
+#define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+
+bool name_parse(const char *text, char name[NAME_SIZE], struct problem *problem)
+{
+    const size_t length = strlen(text);
+    if (length >= NAME_SIZE || !strspn(text, LETTERS) ||
+        strspn(text, LETTERS "0123456789_-") != length)
+        return problem_set(problem,
+                           "\"%.80s\" is not a name; use a letter, then up to 31 letters, digits, "
+                           "_ or -",
+                           text);
+    for (size_t i = 0; i <= length; i++)
+        name[i] = (char)tolower((unsigned char)text[i]);
+    return true;
+}
+
+bool check_name_or_none(const char *text, struct problem *problem)
+{
+    char name[NAME_SIZE];
+    return !*text || name_parse(text, name, problem);
+}
+
+/* Colours copied from a web page come with no-break spaces. */
+static const char *skip_between_colours(const char *text)
+{
+    for (size_t bytes; (bytes = *text == ',' ? 1 : blank_bytes(text));)
+        text += bytes;
+    return text;
+}
+
+int colours_parse(const char *text, float (*colours)[3], int most)
+{
+    int count = 0;
+    for (; *(text = skip_between_colours(text)); count++) {
+        text += *text == '#';
+        const size_t digits = strspn(text, "0123456789abcdefABCDEF");
+        if ((digits != 3 && digits != 6) ||
+            (text[digits] && skip_between_colours(text + digits) == text + digits) || count == most)
+            return -1;
+        const unsigned long packed = strtoul(text, NULL, 16);
+        const unsigned bits = digits == 3 ? 4 : 8, full = (1U << bits) - 1;
+        for (unsigned channel = 0; colours && channel < 3; channel++)
+            colours[count][channel] = (float)(packed >> (2 - channel) * bits & full) / (float)full;
+        text += digits;
+    }
+    return count;
+}
+
+bool check_name(const char *text, struct problem *problem)
+{
+    char name[NAME_SIZE];
+    return name_parse(text, name, problem);
+}
+
+bool check_any_text(const char *text, struct problem *problem)
+{
+    (void)text;
+    (void)problem;
+    return true;
+}
+
+size_t list_next(const char **list, const char *separators, const char **item)
+{
+    *item = *list + strspn(*list, separators);
+    const size_t length = strcspn(*item, separators);
+    *list = *item + length;
+    return length;
+}
+
+bool number_parse(const char *text, double *number)
+{
+    static const char minus_sign[] = "\u2212";
+    const bool negated = strncmp(text, minus_sign, strlen(minus_sign)) == 0;
+    char *end;
+    text += negated ? strlen(minus_sign) : 0;
+    /* strtod alone would also take hexadecimal, "inf" and "nan". */
+    if (!*text || strspn(text, "0123456789+-.eE") != strlen(text))
+        return false;
+    *number = strtod(text, &end) * (negated ? -1 : 1);
+    return !*end && isfinite(*number);
+}
+
+bool has_comma_in_number(const char *text)
+{
+    const char *comma = strchr(text, ',');
+    return comma && isdigit((unsigned char)comma[1]);
+}
+
+bool has_control_character(const char *text)
+{
+    for (; *text; text++)
+        if (iscntrl((unsigned char)*text) && *text != '\t')
+            return true;
+    return false;
+}
+
+void address_fold(const char *text, char folded[ADDRESS_SIZE])
+{
+    int length = 0;
+    for (; text[length] && length < ADDRESS_SIZE - 1; length++)
+        folded[length] = (char)tolower((unsigned char)text[length]);
+    folded[length] = '\0';
+}
+
+size_t blank_bytes(const char *text)
+{
+    return *text == ' ' || *text == '\t' ? 1 : strncmp(text, NO_BREAK_SPACE, 2) == 0 ? 2 : 0;
+}

@@ -1,0 +1,38 @@
+/* The forms of text that several parameters share: names, numbers, lists and colours. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "base/capacity.h"
+#include "base/error.h"
+
+#define NO_BREAK_SPACE "\u00a0"
+
+/* Checks a NAME and folds it to lower case. */
+bool name_parse(const char *text, char name[NAME_SIZE], struct problem *problem);
+
+/* Reads "#rrggbb" or "#rgb" colours, with spaces or commas between, as sRGB from 0 to 1. Returns
+ * how many, or -1 if the text holds anything else or more than `most`. `colours` may be NULL. */
+int colours_parse(const char *text, float (*colours)[3], int most);
+
+/* Steps `*list` past its next item and returns the item's length, which is 0 at the end. */
+size_t list_next(const char **list, const char *separators, const char **item);
+
+/* Reads text that is one finite decimal number and nothing else. A typeset minus sign will do. */
+bool number_parse(const char *text, double *number);
+
+/* For saying what is wrong: "2,5" and "1,000" have a comma in a number. A tab is no control. */
+bool has_comma_in_number(const char *text);
+bool has_control_character(const char *text);
+
+/* Checks that any table row may name. */
+bool check_name(const char *text, struct problem *problem);
+bool check_name_or_none(const char *text, struct problem *problem);
+bool check_any_text(const char *text, struct problem *problem);
+
+/* Copies an address in lower case, cut to fit. */
+void address_fold(const char *text, char folded[ADDRESS_SIZE]);
+
+/* The bytes of the space, tab or no-break space that a text starts with; else 0. */
+size_t blank_bytes(const char *text);

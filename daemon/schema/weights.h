@@ -1,0 +1,18 @@
+/* The text of a pool's weights: rules with commas between, each a file pattern and a number. */
+#pragma once
+
+#include "base/capacity.h"
+#include "base/error.h"
+
+struct weight_rule {
+    char pattern[CONFIG_TEXT_SIZE];
+    float weight;
+};
+
+/* Steps `*text`, which has passed check_weights, past its next rule. False at the end. */
+bool weight_rule_next(const char **text, struct weight_rule *rule);
+
+/* Whether the pattern fits a clip's path within its pool, or the last part of that, in any case. */
+bool weight_rule_matches(const struct weight_rule *rule, const char *clip_name);
+
+bool check_weights(const char *text, struct problem *problem);

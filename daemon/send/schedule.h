@@ -1,0 +1,42 @@
+/* Events that wait for their time, earliest first; those of one time keep their order. Main thread.
+ */
+#pragma once
+
+#include "messages/event.h"
+
+/* Who is to be sent an event at one time. Offsets can give an event several. */
+struct audience {
+    uint64_t targets; /* a bit for each member */
+    bool subscribers, log;
+};
+
+struct booking {
+    int64_t due_frame;
+    struct audience audience;
+};
+
+/* Past either, an event is dropped and counted. */
+enum { SCHEDULE_EVENTS_MAX = 1 << 16, SCHEDULE_BOOKINGS_MAX = 1 << 19 };
+
+struct schedule;
+
+struct schedule *schedule_new(void);
+void schedule_free(struct schedule *schedule);
+
+/* Copies the event and its texts. */
+void schedule_add(struct schedule *schedule, const struct event *event,
+                  const struct booking *bookings, int count);
+
+/* INT64_MAX when nothing waits. */
+int64_t schedule_next_frame(const struct schedule *schedule);
+
+typedef void schedule_sink(void *context, const struct event *event, struct audience audience);
+
+/* Hands on all that is due before a frame. */
+void schedule_release(struct schedule *schedule, int64_t before_frame, schedule_sink *sink,
+                      void *context);
+
+/* Drops the events timed ON_BEAT from a frame on. */
+void schedule_withdraw(struct schedule *schedule, int64_t from_frame);
+
+uint64_t schedule_drops(const struct schedule *schedule);

@@ -1,0 +1,19 @@
+/* The outlets that clients ask for with /subscribe. Main thread. */
+#pragma once
+
+#include "send/router.h"
+
+enum { SUBSCRIPTION_SECONDS = 60 };
+
+/* Extends a subscription that has this filter already, and says whether there was one. */
+bool subscriptions_renew(struct post *post, const struct peer *peer, const struct filter *filter);
+
+/* Replaces any other subscription of that peer. */
+bool subscriptions_add(struct post *post, const struct peer *peer, const struct filter *filter,
+                       struct problem *problem);
+void subscriptions_remove(struct post *post, const struct peer *peer);
+void subscriptions_lapse(struct post *post);
+
+/* Whether a destination is the control socket itself, which would feed the daemon its own echoes.
+ */
+bool subscriptions_would_loop(const struct post *post, const struct peer *peer);
