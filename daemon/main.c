@@ -19,31 +19,31 @@ static void draw_seed(const struct options *options, struct config *config)
     if (getrandom(&bits, sizeof bits, GRND_NONBLOCK) != sizeof bits)
         bits = (uint32_t)monotonic_ns();
     config->settings.numbers[PARAM_SEED_WORLD] = (float)(bits % COUNTER_WRAP);
-    if (!saves_will_resume(options, &config->settings))
-        notice(NOTICE_INFO, "seed %u; --seed %u brings this world back", bits % COUNTER_WRAP,
-               bits % COUNTER_WRAP);
+    if (!state_store_will_resume(options, &config->settings))
+        log_print(LOG_LEVEL_INFO, "seed %u; --seed %u brings this world back", bits % COUNTER_WRAP,
+                  bits % COUNTER_WRAP);
 }
 
 /* Takes over the config. */
-static bool run(const struct options *options, struct config *config, struct problem *problem)
+static bool run(const struct options *options, struct config *config, struct error *error)
 {
     if (options->mode != MODE_CHECK)
         draw_seed(options, config);
     if (options->mode == MODE_LIVE)
-        return live_run(options, config, problem);
+        return live_run(options, config, error);
     if (options->mode == MODE_RENDER)
-        return render_run(options, config, problem);
+        return render_run(options, config, error);
     const bool good =
         options->mode == MODE_EXPORT
-            ? export_run(&config->settings, options->export_path, options->chunks, problem)
-            : show_check(options, config, problem);
+            ? export_run(&config->settings, options->export_path, options->chunks, error)
+            : loaded_config_check(options, config, error);
     if (good && options->mode == MODE_CHECK)
         config_print(config, stdout);
     config_free(config);
     return good;
 }
 
-static enum exit_status start(const struct options *options, struct problem *problem)
+static enum exit_status start(const struct options *options, struct error *error)
 {
     if (options->mode == MODE_HELP) {
         options_print_help(stdout);
@@ -51,29 +51,28 @@ static enum exit_status start(const struct options *options, struct problem *pro
         puts("terrasongd " PACKAGE_VERSION);
     } else {
         enum config_fault fault;
-        struct config *config = config_load(&options->config, NULL, &fault, problem);
+        struct config *config = config_load(&options->config, NULL, &fault, error);
         if (!config)
             return fault == CONFIG_FAULT_OPTION ? EXIT_BAD_USAGE : EXIT_FAILED;
-        if (!run(options, config, problem))
+        if (!run(options, config, error))
             return EXIT_FAILED;
     }
     if (fflush(stdout) == 0 && !ferror(stdout))
         return EXIT_DONE;
-    problem_set(problem, "cannot write to standard output: %s", strerror(errno));
+    error_set(error, "cannot write to standard output: %s", strerror(errno));
     return EXIT_FAILED;
 }
 
 int main(int count, char **words)
 {
     struct options options;
-    struct problem problem;
+    struct error error;
     /* A file that may grow no further is a failed write like any other. */
     signal(SIGXFSZ, SIG_IGN);
-    const enum exit_status status = options_parse(&options, count, words, &problem)
-                                        ? start(&options, &problem)
-                                        : EXIT_BAD_USAGE;
+    const enum exit_status status =
+        options_parse(&options, count, words, &error) ? start(&options, &error) : EXIT_BAD_USAGE;
     if (status != EXIT_DONE)
-        notice(NOTICE_ERROR, "%s", problem.text);
+        log_print(LOG_LEVEL_ERROR, "%s", error.text);
     options_clear(&options);
     return status;
 }

@@ -38,14 +38,14 @@ void catalogue_walk(const struct settings *names, entry_visitor *visit, void *co
 static bool read_name(void *context, const struct message *message)
 {
     struct settings *names = context;
-    struct problem problem;
+    struct error error;
     for (int scope = SCOPE_WORLD + 1; scope < SCOPE_COUNT; scope++) {
         char address[ADDRESS_SIZE], name[NAME_SIZE];
         int members[MEMBERS_MAX];
         const int count = settings_list(names, scope, members);
         snprintf(address, sizeof address, "/list/%s", scope_word(scope));
         if (strcmp(message->address, address) == 0 && count < scope_capacity(scope) &&
-            name_parse(text_at(message, 0), name, &problem))
+            name_parse(text_at(message, 0), name, &error))
             memcpy(names->names[scope][count], name, NAME_SIZE);
     }
     return message_is_done(message, "/list");

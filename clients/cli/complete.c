@@ -89,11 +89,11 @@ static void offer_words(struct completion *completion)
 {
     const struct invocation *line = &completion->line;
     const bool takes_value = line->verb == VERB_SET || line->verb == VERB_SEND;
-    struct problem problem;
+    struct error error;
     struct link link;
     if (line->verb == VERB_REPLAY || line->count >= verb_rows[line->verb].most)
         return;
-    if (link_open(&link, line, &problem)) {
+    if (link_open(&link, line, &error)) {
         catalogue_ask_names(&link, &completion->names);
         link_close(&link);
     }
@@ -105,7 +105,7 @@ static void offer_words(struct completion *completion)
 
 static void complete(struct completion *completion, int count, char **words)
 {
-    struct problem unfinished;
+    struct error unfinished;
     const int option =
         count && !strchr(words[count - 1], '=') ? usage_find_option(words[count - 1]) : -1;
     if (option >= 0 && option_rows[option].argument)
@@ -123,11 +123,11 @@ static void complete(struct completion *completion, int count, char **words)
     }
 }
 
-bool verb_complete(const struct invocation *invocation, struct problem *problem)
+bool verb_complete(const struct invocation *invocation, struct error *error)
 {
     struct completion *completion = calloc(1, sizeof *completion);
     if (!completion)
-        return problem_set(problem, "out of memory");
+        return error_set(error, "out of memory");
     completion->begun = invocation->words[invocation->count - 1];
     complete(completion, invocation->count - 1, invocation->words);
     free(completion);

@@ -28,7 +28,7 @@ struct exchange {
     const char *awaited; /* the address of the last reply; NULL for /done */
     bool prints_replies, refused;
     char value[LOG_LINE_SIZE];
-    struct problem *problem;
+    struct error *error;
 };
 
 static bool read_reply(void *context, const struct message *message)
@@ -36,7 +36,7 @@ static bool read_reply(void *context, const struct message *message)
     struct exchange *exchange = context;
     const int id = sent_find(message->address);
     char line[LOG_LINE_SIZE];
-    exchange->refused = message_is_fail(message, exchange->address, exchange->problem);
+    exchange->refused = message_is_fail(message, exchange->address, exchange->error);
     if (exchange->awaited && strcasecmp(message->address, exchange->awaited) == 0) {
         format_values(message, exchange->value, sizeof exchange->value);
         return true;
@@ -52,7 +52,7 @@ static bool await_reply(struct exchange *exchange)
 {
     struct link *link = &exchange->link;
     if (!link_read(link, link->timeout_seconds, read_reply, exchange))
-        return link_explain_silence(link, exchange->problem);
+        return link_explain_silence(link, exchange->error);
     return !exchange->refused;
 }
 
@@ -73,7 +73,7 @@ static bool await_done(struct exchange *exchange)
             break;
         link_send_text(&exchange->link, "/ping", NULL);
     }
-    return link_explain_silence(&exchange->link, exchange->problem);
+    return link_explain_silence(&exchange->link, exchange->error);
 }
 
 static bool await_quiet(struct exchange *exchange, bool needs_reply)
@@ -88,7 +88,7 @@ static bool await_quiet(struct exchange *exchange, bool needs_reply)
                (needs_reply && last == before && monotonic_seconds() < end);
     }
     return !needs_reply || link->heard_seconds != before ||
-           link_explain_silence(link, exchange->problem);
+           link_explain_silence(link, exchange->error);
 }
 
 /* Which names exist is for the daemon to say; here any will do. */
@@ -101,39 +101,38 @@ static void admit_name(struct settings *settings, const char *text)
 
 /* `command->id` is COMMAND_SET for a parameter or a pattern. */
 static bool check_message(const struct message *message, struct command *command,
-                          struct problem *problem)
+                          struct error *error)
 {
     *command = (struct command){.id = COMMAND_SET};
     if (message_bytes(message) > DATAGRAM_BYTES_MAX)
-        return problem_set(problem, "the message is too long; at most %d bytes fit",
-                           DATAGRAM_BYTES_MAX);
+        return error_set(error, "the message is too long; at most %d bytes fit",
+                         DATAGRAM_BYTES_MAX);
     if (pattern_has_wildcards(message->address))
         return true;
     struct settings *settings = calloc(1, sizeof *settings);
     if (!settings)
-        return problem_set(problem, "out of memory");
+        return error_set(error, "out of memory");
     admit_name(settings, text_at(message, 0));
     admit_name(settings, message->address);
     if (!settings_has(settings, SCOPE_SCENE, 0)) /* The argument may be a scene's bare name. */
-        name_parse(text_at(message, 0), settings->names[SCOPE_SCENE][0], problem);
-    const enum verdict verdict = validate_message(settings, message, command, problem);
+        name_parse(text_at(message, 0), settings->names[SCOPE_SCENE][0], error);
+    const enum verdict verdict = validate_message(settings, message, command, error);
     if (verdict == VERDICT_UNKNOWN)
-        validate_explain(settings, message, command, problem);
+        validate_explain(settings, message, command, error);
     else if (verdict == VERDICT_REFUSED)
-        problem_locate(problem, "%s", message->address);
+        error_locate(error, "%s", message->address);
     free(settings);
     if (verdict == VERDICT_IGNORED)
-        problem_set(problem, "%s ignores a 0, as from a button let go; leave it out",
-                    message->address);
+        error_set(error, "%s ignores a 0, as from a button let go; leave it out", message->address);
     return verdict == VERDICT_ACCEPTED;
 }
 
 /* The first slash may be left out. */
 static bool read_address(const char *word, size_t length, char address[ADDRESS_SIZE],
-                         struct problem *problem)
+                         struct error *error)
 {
     if (length >= ADDRESS_SIZE - 1)
-        return problem_set(problem, "\"%.40s...\" is too long for an address", word);
+        return error_set(error, "\"%.40s...\" is too long for an address", word);
     snprintf(address, ADDRESS_SIZE, "%s%.*s", *word == '/' ? "" : "/", (int)length, word);
     return true;
 }
@@ -141,26 +140,24 @@ static bool read_address(const char *word, size_t length, char address[ADDRESS_S
 static bool get_stream(struct exchange *exchange, const char *address)
 {
     struct filter filter = {0};
-    filter_add(&filter, address, exchange->problem);
+    filter_add(&filter, address, exchange->error);
     exchange->address = "/subscribe";
     exchange->awaited = address;
     link_subscribe(&exchange->link, &filter);
     const bool done = await_reply(exchange);
     if (!done && !exchange->refused)
-        problem_set(exchange->problem, "%s is not being sent; `terrasong status` may say why",
-                    address);
+        error_set(exchange->error, "%s is not being sent; `terrasong status` may say why", address);
     link_close(&exchange->link);
     return done;
 }
 
-static bool suggest_stream(const char *address, struct problem *problem)
+static bool suggest_stream(const char *address, struct error *error)
 {
     const struct address split = address_split(address);
     const int id = sent_find(split.row);
     if (id >= 0 && sent_rows[id].kind == KIND_EVENT)
-        return problem_set(problem,
-                           "%s is an event; wait for one with: terrasong watch --count 1 %s",
-                           split.row, split.row);
+        return error_set(error, "%s is an event; wait for one with: terrasong watch --count 1 %s",
+                         split.row, split.row);
     struct spelling spelling = spelling_begin(split.row);
     for (int i = 0; i < parameter_count; i++)
         spelling_offer(&spelling, parameters[i].address);
@@ -168,25 +165,25 @@ static bool suggest_stream(const char *address, struct problem *problem)
         if (sent_rows[i].kind == KIND_STREAM)
             spelling_offer(&spelling, sent_rows[i].address);
     if (id < 0 && address_command(&split) < 0 && sent_find(spelling.nearest) >= 0)
-        problem_set(problem, "there is no address %s; did you mean %s?", address, spelling.nearest);
+        error_set(error, "there is no address %s; did you mean %s?", address, spelling.nearest);
     return false;
 }
 
-bool verb_get(const struct invocation *invocation, struct problem *problem)
+bool verb_get(const struct invocation *invocation, struct error *error)
 {
-    struct exchange exchange = {.address = "/get", .problem = problem};
+    struct exchange exchange = {.address = "/get", .error = error};
     struct message message;
     struct command command;
     char address[ADDRESS_SIZE];
-    if (!read_address(*invocation->words, strlen(*invocation->words), address, problem))
+    if (!read_address(*invocation->words, strlen(*invocation->words), address, error))
         return false;
     const int id = sent_find(address_split(address).row);
     const bool is_stream = id >= 0 && sent_rows[id].kind == KIND_STREAM;
     message_init(&message, "/get");
     message_add_text(&message, address);
-    if (!is_stream && !check_message(&message, &command, problem))
-        return suggest_stream(address, problem);
-    if (!link_connect(&exchange.link, invocation, problem))
+    if (!is_stream && !check_message(&message, &command, error))
+        return suggest_stream(address, error);
+    if (!link_connect(&exchange.link, invocation, error))
         return false;
     const bool done =
         is_stream ? get_stream(&exchange, sent_rows[id].address) : await_value(&exchange, address);
@@ -201,14 +198,14 @@ static void tell_if_changed(const char *address, const char *asked, const char *
 {
     const struct address split = address_split(address);
     const struct parameter *parameter = address_parameter(&split);
-    struct problem problem;
+    struct error error;
     float number;
-    if (parameter && !validate_text(parameter, asked, REFUSE_OUT_OF_RANGE, &number, &problem))
-        notice(NOTICE_WARNING, "%s is now %s, the nearest to %s that it can be", address, taken,
-               asked);
+    if (parameter && !validate_text(parameter, asked, REFUSE_OUT_OF_RANGE, &number, &error))
+        log_print(LOG_LEVEL_WARNING, "%s is now %s, the nearest to %s that it can be", address,
+                  taken, asked);
 }
 
-bool verb_set(const struct invocation *invocation, struct problem *problem)
+bool verb_set(const struct invocation *invocation, struct error *error)
 {
     /* ADDRESS VALUE, or as the config and --set have it: ADDRESS=VALUE and ADDRESS = VALUE. */
     const char *first = invocation->words[0], *equals = strchr(first, '=');
@@ -219,20 +216,20 @@ bool verb_set(const struct invocation *invocation, struct problem *problem)
     for (int i = start; i < invocation->count && used < sizeof value; i++)
         used += (size_t)snprintf(value + used, sizeof value - used, "%s%s", used ? " " : "",
                                  invocation->words[i]);
-    if (!read_address(first, strcspn(first, "="), address, problem))
+    if (!read_address(first, strcspn(first, "="), address, error))
         return false;
 
     const struct address split = address_split(address);
     if (address_command(&split) >= 0)
-        return problem_set(problem, "%s is a command; use: terrasong send %s", address, address);
-    struct exchange exchange = {.address = address, .problem = problem};
+        return error_set(error, "%s is a command; use: terrasong send %s", address, address);
+    struct exchange exchange = {.address = address, .error = error};
     struct message message;
     struct command command;
     message_init(&message, address);
     if (equals || invocation->count > 1)
         message_add_text(&message, value);
-    if (!check_message(&message, &command, problem) ||
-        !link_connect(&exchange.link, invocation, problem))
+    if (!check_message(&message, &command, error) ||
+        !link_connect(&exchange.link, invocation, error))
         return false;
     link_send(&exchange.link, &message);
     const bool is_pattern = pattern_has_wildcards(address);
@@ -244,13 +241,13 @@ bool verb_set(const struct invocation *invocation, struct problem *problem)
 }
 
 /* As oscsend takes them: a word of types, then a value for each. */
-static bool add_typed(struct message *message, int count, char **words, struct problem *problem)
+static bool add_typed(struct message *message, int count, char **words, struct error *error)
 {
     if (count < 2 || strlen(words[0]) != (size_t)count - 1 ||
         strspn(words[0], "ihfdsS") != (size_t)count - 1)
         return false;
     for (int i = 1; i < count; i++)
-        if (!log_line_add_argument(message, words[0][i - 1], words[i], problem))
+        if (!log_line_add_argument(message, words[0][i - 1], words[i], error))
             return false;
     return true;
 }
@@ -300,26 +297,25 @@ static bool await_outcome(struct exchange *exchange, const struct command *comma
     }
 }
 
-bool verb_send(const struct invocation *invocation, struct problem *problem)
+bool verb_send(const struct invocation *invocation, struct error *error)
 {
     const int count = invocation->count - 1;
     char address[ADDRESS_SIZE], **words = invocation->words + 1;
-    struct exchange exchange = {.address = address, .prints_replies = true, .problem = problem};
+    struct exchange exchange = {.address = address, .prints_replies = true, .error = error};
     struct message message;
     struct command command;
     if (count > ARGUMENTS_MAX)
-        return problem_set(problem, "a message holds at most %d arguments", ARGUMENTS_MAX);
-    if (!read_address(*invocation->words, strlen(*invocation->words), address, problem))
+        return error_set(error, "a message holds at most %d arguments", ARGUMENTS_MAX);
+    if (!read_address(*invocation->words, strlen(*invocation->words), address, error))
         return false;
     message_init(&message, address);
-    if (!add_typed(&message, count, words, problem) ||
-        !check_message(&message, &command, problem)) {
+    if (!add_typed(&message, count, words, error) || !check_message(&message, &command, error)) {
         message_init(&message, address);
         add_untyped(&message, count, words);
-        if (!check_message(&message, &command, problem))
+        if (!check_message(&message, &command, error))
             return false;
     }
-    if (!link_connect(&exchange.link, invocation, problem))
+    if (!link_connect(&exchange.link, invocation, error))
         return false;
     link_send(&exchange.link, &message);
     const bool done = await_outcome(&exchange, &command);

@@ -18,15 +18,15 @@
 #define RENEWAL_SECONDS 1.0
 #define SILENCE_SECONDS 2.5
 
-bool link_resolve(const char *host_and_port, struct peer *peer, struct problem *problem)
+bool link_resolve(const char *host_and_port, struct peer *peer, struct error *error)
 {
     char host[HOST_SIZE];
     int port;
-    return host_port_parse(host_and_port, host, &port, problem) &&
-           udp_resolve(host, port, LOOKUP_NAMES, peer, problem);
+    return host_port_parse(host_and_port, host, &port, error) &&
+           udp_resolve(host, port, LOOKUP_NAMES, peer, error);
 }
 
-bool link_open(struct link *link, const struct invocation *invocation, struct problem *problem)
+bool link_open(struct link *link, const struct invocation *invocation, struct error *error)
 {
     *link = (struct link){.socket = -1, .timeout_seconds = invocation->numbers[OPTION_TIMEOUT]};
     const char *option = invocation->texts[OPTION_DAEMON];
@@ -37,14 +37,14 @@ bool link_open(struct link *link, const struct invocation *invocation, struct pr
         snprintf(link->name, sizeof link->name, "%s:%g",
                  parameter_of_slot(PARAM_OSC_BIND)->initial_text,
                  parameter_of_slot(PARAM_OSC_PORT)->initial);
-    if (!link_resolve(link->name, &link->daemon, problem))
-        return problem_locate(problem, option ? "--daemon" : "TERRASONG_DAEMON");
+    if (!link_resolve(link->name, &link->daemon, error))
+        return error_locate(error, option ? "--daemon" : "TERRASONG_DAEMON");
 
     /* Beside a local daemon, no other machine needs to reach us. */
     struct peer local = {.kind = link->daemon.kind};
     if (peer_is_loopback(&link->daemon))
         memcpy(local.host, link->daemon.host, sizeof local.host);
-    link->socket = udp_listen(&local, problem);
+    link->socket = udp_listen(&local, error);
     return link->socket >= 0;
 }
 
@@ -54,9 +54,9 @@ static bool read_pong(void *context, const struct message *message)
     return strcmp(message->address, "/pong") == 0;
 }
 
-bool link_connect(struct link *link, const struct invocation *invocation, struct problem *problem)
+bool link_connect(struct link *link, const struct invocation *invocation, struct error *error)
 {
-    if (!link_open(link, invocation, problem))
+    if (!link_open(link, invocation, error))
         return false;
     const double end = monotonic_seconds() + link->timeout_seconds;
     for (double left = link->timeout_seconds; left > 0;) {
@@ -66,7 +66,7 @@ bool link_connect(struct link *link, const struct invocation *invocation, struct
         left = end - monotonic_seconds();
     }
     link_close(link);
-    return link_explain_silence(link, problem);
+    return link_explain_silence(link, error);
 }
 
 static void send_subscription(const struct link *link, const char *address, int prefixes)
@@ -171,16 +171,16 @@ bool link_is_silent(const struct link *link)
     return monotonic_seconds() - link->heard_seconds > SILENCE_SECONDS;
 }
 
-bool link_explain_silence(const struct link *link, struct problem *problem)
+bool link_explain_silence(const struct link *link, struct error *error)
 {
     if (link->heard_seconds > 0)
-        return problem_set(problem, "the daemon at %s has stopped answering; see its messages",
-                           link->name);
-    return problem_set(problem, "no daemon answers at %s; %s", link->name,
-                       peer_is_loopback(&link->daemon)
-                           ? "start terrasongd, or say where it is with --daemon HOST:PORT"
-                           : "it must run there, with bind set and this host in allow_control or "
-                             "allow_view, in [osc]");
+        return error_set(error, "the daemon at %s has stopped answering; see its messages",
+                         link->name);
+    return error_set(error, "no daemon answers at %s; %s", link->name,
+                     peer_is_loopback(&link->daemon)
+                         ? "start terrasongd, or say where it is with --daemon HOST:PORT"
+                         : "it must run there, with bind set and this host in allow_control or "
+                           "allow_view, in [osc]");
 }
 
 const char *text_at(const struct message *message, int index)
@@ -199,10 +199,10 @@ bool message_is_done(const struct message *message, const char *address)
     return strcmp(message->address, "/done") == 0 && strcasecmp(text_at(message, 0), address) == 0;
 }
 
-bool message_is_fail(const struct message *message, const char *address, struct problem *problem)
+bool message_is_fail(const struct message *message, const char *address, struct error *error)
 {
     if (strcmp(message->address, "/fail") != 0 || strcasecmp(text_at(message, 0), address) != 0)
         return false;
-    problem_set(problem, "%s: %s", address, text_at(message, 1));
+    error_set(error, "%s: %s", address, text_at(message, 1));
     return true;
 }

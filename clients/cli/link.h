@@ -21,12 +21,12 @@ struct link {
  */
 typedef bool link_reader(void *context, const struct message *message);
 
-bool link_resolve(const char *host_and_port, struct peer *peer, struct problem *problem);
+bool link_resolve(const char *host_and_port, struct peer *peer, struct error *error);
 
 /* Opens the socket, and sends nothing. */
-bool link_open(struct link *link, const struct invocation *invocation, struct problem *problem);
+bool link_open(struct link *link, const struct invocation *invocation, struct error *error);
 /* The same, and then pings until the daemon answers. */
-bool link_connect(struct link *link, const struct invocation *invocation, struct problem *problem);
+bool link_connect(struct link *link, const struct invocation *invocation, struct error *error);
 /* Also ends the subscription. */
 void link_close(struct link *link);
 
@@ -45,7 +45,7 @@ bool link_read(struct link *link, double seconds, link_reader *reader, void *con
 bool link_is_silent(const struct link *link);
 
 /* Says that no answer came, and what to try; returns false. */
-bool link_explain_silence(const struct link *link, struct problem *problem);
+bool link_explain_silence(const struct link *link, struct error *error);
 
 /* An argument whatever the sender put there: "" or 0 if it is missing or of the other kind. */
 const char *text_at(const struct message *message, int index);
@@ -53,4 +53,4 @@ double number_at(const struct message *message, int index);
 
 /* Whether this is the /done, or the /fail, of that command. A /fail fills in the problem. */
 bool message_is_done(const struct message *message, const char *address);
-bool message_is_fail(const struct message *message, const char *address, struct problem *problem);
+bool message_is_fail(const struct message *message, const char *address, struct error *error);

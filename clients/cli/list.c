@@ -90,35 +90,34 @@ static void print_entry(void *context, const struct entry *entry)
     print_line("%-28s %-31s  %s", entry->address, form, entry->help);
 }
 
-static bool list(struct listing *listing, const struct invocation *invocation,
-                 struct problem *problem)
+static bool list(struct listing *listing, const struct invocation *invocation, struct error *error)
 {
     struct link link;
     listing->word =
         invocation->count && strcmp(*invocation->words, "/") != 0 ? *invocation->words : "";
-    if (*listing->word == '/' && !(filter_add(&listing->prefix, listing->word, problem) &&
-                                   filter_knows_prefix(listing->prefix.prefixes[0], problem)))
+    if (*listing->word == '/' && !(filter_add(&listing->prefix, listing->word, error) &&
+                                   filter_knows_prefix(listing->prefix.prefixes[0], error)))
         return false;
-    if (!link_open(&link, invocation, problem))
+    if (!link_open(&link, invocation, error))
         return false;
     const bool answered = ask_daemon(listing, &link);
     link_close(&link);
     catalogue_walk(&listing->names, print_entry, listing);
-    if (!output_was_written(fflush(stdout) != 0 || ferror(stdout) ? errno : 0, problem))
+    if (!output_was_written(fflush(stdout) != 0 || ferror(stdout) ? errno : 0, error))
         return false;
     if (!answered)
-        notice(NOTICE_WARNING, "no daemon answers at %s, so the values are the defaults",
-               link.name);
+        log_print(LOG_LEVEL_WARNING, "no daemon answers at %s, so the values are the defaults",
+                  link.name);
     return listing->heading ||
-           problem_set(problem, "nothing matches \"%.80s\"; `terrasong list` shows every address",
-                       listing->word);
+           error_set(error, "nothing matches \"%.80s\"; `terrasong list` shows every address",
+                     listing->word);
 }
 
-bool verb_list(const struct invocation *invocation, struct problem *problem)
+bool verb_list(const struct invocation *invocation, struct error *error)
 {
     struct listing *listing = calloc(1, sizeof *listing);
     const bool done =
-        listing ? list(listing, invocation, problem) : problem_set(problem, "out of memory");
+        listing ? list(listing, invocation, error) : error_set(error, "out of memory");
     free(listing);
     return done;
 }

@@ -16,11 +16,11 @@ struct log_reader {
 enum log_outcome { LOG_MESSAGE, LOG_END, LOG_BAD_LINE, LOG_BAD_FILE };
 
 /* The path - is standard input. */
-bool log_reader_open(struct log_reader *reader, const char *path, struct problem *problem);
+bool log_reader_open(struct log_reader *reader, const char *path, struct error *error);
 void log_reader_close(struct log_reader *reader);
-bool log_reader_rewind(struct log_reader *reader, struct problem *problem);
+bool log_reader_rewind(struct log_reader *reader, struct error *error);
 
 /* The message lasts until the next call. A problem starts with FILE:LINE; reading can go on after a
  * bad line. */
 enum log_outcome log_reader_next(struct log_reader *reader, double *seconds,
-                                 struct message *message, struct problem *problem);
+                                 struct message *message, struct error *error);

@@ -17,10 +17,10 @@ static verb_action *const actions[VERB_ROW_COUNT] = {
 int main(int count, char **words)
 {
     struct invocation invocation;
-    struct problem problem;
+    struct error error;
     setlocale(LC_CTYPE, ""); /* for the widths of characters; numbers keep their point */
-    if (!usage_parse(&invocation, count - 1, words + 1, &problem)) {
-        notice(NOTICE_ERROR, "%s", problem.text);
+    if (!usage_parse(&invocation, count - 1, words + 1, &error)) {
+        log_print(LOG_LEVEL_ERROR, "%s", error.text);
         return EXIT_BAD_USAGE;
     }
     bool done = true;
@@ -29,10 +29,10 @@ int main(int count, char **words)
     else if (invocation.texts[OPTION_VERSION])
         puts("terrasong " PACKAGE_VERSION);
     else
-        done = actions[invocation.verb](&invocation, &problem);
+        done = actions[invocation.verb](&invocation, &error);
     if ((fflush(stdout) != 0 || ferror(stdout)) && done)
-        done = output_was_written(errno, &problem);
+        done = output_was_written(errno, &error);
     if (!done)
-        notice(NOTICE_ERROR, "%s", problem.text);
+        log_print(LOG_LEVEL_ERROR, "%s", error.text);
     return done ? EXIT_DONE : EXIT_FAILED;
 }

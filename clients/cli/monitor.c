@@ -23,8 +23,8 @@ struct monitor {
     bool plain, away;
     int write_error;
     double status_seconds, name_seconds[SPECIES_MAX]; /* when each was last asked for */
-    struct problem refusal;                           /* "" unless the subscription failed */
-    char told[sizeof(struct problem)];                /* the alert last printed */
+    struct error refusal;                             /* "" unless the subscription failed */
+    char told[sizeof(struct error)];                  /* the alert last printed */
 };
 
 static void print_event(const struct mirror *mirror, int id, const struct message *message)
@@ -97,7 +97,7 @@ static bool take_message(void *context, const struct message *message)
 }
 
 /* Keeps up with the daemon's and JACK's comings and goings; NULL while both are there. */
-static const char *find_trouble(struct monitor *monitor, double now, struct problem *words)
+static const char *find_trouble(struct monitor *monitor, double now, struct error *words)
 {
     struct mirror *mirror = &monitor->mirror;
     const bool was_away = monitor->away;
@@ -105,7 +105,7 @@ static const char *find_trouble(struct monitor *monitor, double now, struct prob
     if (monitor->away) {
         if (!was_away)
             memset(mirror, 0, sizeof *mirror);
-        problem_set(words, "The daemon at %s is away; waiting for it", monitor->link.name);
+        error_set(words, "The daemon at %s is away; waiting for it", monitor->link.name);
         return words->text;
     }
     const char *trouble = report_explain_jack(mirror->jack_state);
@@ -128,7 +128,7 @@ static void tell_trouble(struct monitor *monitor, const char *trouble)
 static void run(struct monitor *monitor, const char *note, double end_seconds)
 {
     while (!signals_stop_came() && !monitor->write_error && monotonic_seconds() < end_seconds) {
-        struct problem words;
+        struct error words;
         link_read(&monitor->link, FRAME_SECONDS, take_message, monitor);
         const double now = monotonic_seconds();
         const char *trouble = find_trouble(monitor, now, &words);
@@ -148,7 +148,7 @@ static void run(struct monitor *monitor, const char *note, double end_seconds)
     }
 }
 
-bool verb_monitor(const struct invocation *invocation, struct problem *problem)
+bool verb_monitor(const struct invocation *invocation, struct error *error)
 {
     /* Not all of /audio: the daemon works out its costly streams only for those who take them. */
     static const char prefixes[] =
@@ -157,13 +157,13 @@ bool verb_monitor(const struct invocation *invocation, struct problem *problem)
         "/terrain/profile /palette /day/phase /layer /scene/change /clip /bird/song /spawn/new "
         "/spawn/end /done";
     struct filter shown = {0};
-    if (!filter_add(&shown, prefixes, problem))
+    if (!filter_add(&shown, prefixes, error))
         return false;
     const char *note = invocation->texts[OPTION_NOTE];
     struct monitor *monitor = calloc(1, sizeof *monitor);
     if (!monitor)
-        return problem_set(problem, "out of memory");
-    if (!link_connect(&monitor->link, invocation, problem)) {
+        return error_set(error, "out of memory");
+    if (!link_connect(&monitor->link, invocation, error)) {
         free(monitor);
         return false;
     }
@@ -181,7 +181,7 @@ bool verb_monitor(const struct invocation *invocation, struct problem *problem)
     if (!monitor->plain)
         screen_close();
     link_close(&monitor->link);
-    const bool done = output_was_written(monitor->write_error, problem);
+    const bool done = output_was_written(monitor->write_error, error);
     free(monitor);
     return done;
 }

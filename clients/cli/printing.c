@@ -53,9 +53,9 @@ void format_values(const struct message *message, char *text, size_t size)
     }
 }
 
-bool output_was_written(int error, struct problem *problem)
+bool output_was_written(int error_code, struct error *error)
 {
     clearerr(stdout);
-    return !error || error == EPIPE || error == EINTR ||
-           problem_set(problem, "cannot write the output: %s", strerror(error));
+    return !error_code || error_code == EPIPE || error_code == EINTR ||
+           error_set(error, "cannot write the output: %s", strerror(error_code));
 }

@@ -18,4 +18,4 @@ void format_values(const struct message *message, char *text, size_t size);
 
 /* Judges the errno of a write to standard output, 0 for none. A reader that has left, or a signal
  * to stop, is no failure. */
-bool output_was_written(int error, struct problem *problem);
+bool output_was_written(int error_code, struct error *error);

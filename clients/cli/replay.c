@@ -59,7 +59,8 @@ static bool tell_refusal(void *context, const struct message *message)
 {
     struct replay *replay = context;
     if (strcmp(message->address, "/fail") == 0 && replay->faults++ < BAD_LINES_MAX)
-        notice(NOTICE_ERROR, "the daemon refused %s: %s", text_at(message, 0), text_at(message, 1));
+        log_print(LOG_LEVEL_ERROR, "the daemon refused %s: %s", text_at(message, 0),
+                  text_at(message, 1));
     return false;
 }
 
@@ -67,8 +68,9 @@ static void await_time(struct replay *replay, double seconds)
 {
     const double speed = replay->invocation->numbers[OPTION_SPEED];
     if (seconds < replay->last_seconds) {
-        notice(NOTICE_WARNING, "%s:%lld: the time goes back from %g to %g; going on from here",
-               replay->reader.path, replay->reader.line_number, replay->last_seconds, seconds);
+        log_print(LOG_LEVEL_WARNING,
+                  "%s:%lld: the time goes back from %g to %g; going on from here",
+                  replay->reader.path, replay->reader.line_number, replay->last_seconds, seconds);
         replay->origin_seconds += (replay->last_seconds - seconds) / speed;
     }
     replay->last_seconds = seconds;
@@ -83,13 +85,13 @@ static void await_time(struct replay *replay, double seconds)
         sleep_until(due);
 }
 
-static bool send_packet(struct replay *replay, const struct packet *packet, struct problem *problem)
+static bool send_packet(struct replay *replay, const struct packet *packet, struct error *error)
 {
     const struct link *link = &replay->link;
     while (!udp_send(link->socket, &link->daemon, packet->bytes, packet->size))
         if (errno != EAGAIN ||
             poll(&(struct pollfd){link->socket, POLLOUT}, 1, FULL_SOCKET_WAIT_MS) < 0)
-            return problem_set(problem, "cannot send to %s: %s", link->name, strerror(errno));
+            return error_set(error, "cannot send to %s: %s", link->name, strerror(errno));
     replay->sent++;
     return true;
 }
@@ -101,7 +103,7 @@ static bool is_wanted(const struct replay *replay, double seconds, const char *a
            (!replay->to_daemon || daemon_would_take(address));
 }
 
-static bool play_once(struct replay *replay, struct problem *problem)
+static bool play_once(struct replay *replay, struct error *error)
 {
     const double *numbers = replay->invocation->numbers;
     int bad_lines = 0;
@@ -112,7 +114,7 @@ static bool play_once(struct replay *replay, struct problem *problem)
         struct packet packet;
         double seconds;
         const enum log_outcome outcome =
-            log_reader_next(&replay->reader, &seconds, &message, problem);
+            log_reader_next(&replay->reader, &seconds, &message, error);
         if (outcome == LOG_END || outcome == LOG_BAD_FILE)
             return outcome == LOG_END;
         if (outcome == LOG_MESSAGE && !is_wanted(replay, seconds, message.address))
@@ -122,27 +124,27 @@ static bool play_once(struct replay *replay, struct problem *problem)
                 replay->origin_seconds =
                     monotonic_seconds() - numbers[OPTION_FROM] / numbers[OPTION_SPEED];
             await_time(replay, seconds);
-            if (!send_packet(replay, &packet, problem))
+            if (!send_packet(replay, &packet, error))
                 return false;
             continue;
         }
         if (outcome == LOG_MESSAGE)
-            problem_set(problem, "%s:%lld: the message is longer than %d bytes; split it",
-                        replay->reader.path, replay->reader.line_number, DATAGRAM_BYTES_MAX);
-        notice(NOTICE_ERROR, "%s", problem->text);
+            error_set(error, "%s:%lld: the message is longer than %d bytes; split it",
+                      replay->reader.path, replay->reader.line_number, DATAGRAM_BYTES_MAX);
+        log_print(LOG_LEVEL_ERROR, "%s", error->text);
         replay->faults++;
         if (++bad_lines == BAD_LINES_MAX)
-            return problem_set(problem, "%s: stopped after %d bad lines; is it a log?",
-                               replay->reader.path, bad_lines);
+            return error_set(error, "%s: stopped after %d bad lines; is it a log?",
+                             replay->reader.path, bad_lines);
     }
 }
 
-static bool play(struct replay *replay, struct problem *problem)
+static bool play(struct replay *replay, struct error *error)
 {
     const bool loops = replay->invocation->texts[OPTION_LOOP];
     prctl(PR_SET_TIMERSLACK, 1UL);
     do {
-        if ((loops && !log_reader_rewind(&replay->reader, problem)) || !play_once(replay, problem))
+        if ((loops && !log_reader_rewind(&replay->reader, error)) || !play_once(replay, error))
             return false;
         if (loops)
             sleep_until(monotonic_seconds() + LOOP_PAUSE_SECONDS);
@@ -150,34 +152,34 @@ static bool play(struct replay *replay, struct problem *problem)
     if (replay->to_daemon)
         link_read(&replay->link, REFUSAL_WAIT_SECONDS, tell_refusal, replay);
     if (replay->faults)
-        return problem_set(problem, "%s: %lld of its lines had no effect", replay->reader.path,
-                           replay->faults);
+        return error_set(error, "%s: %lld of its lines had no effect", replay->reader.path,
+                         replay->faults);
     return replay->sent ||
-           problem_set(problem, "%s: there was nothing to send%s", replay->reader.path,
-                       replay->to_daemon ? " to the daemon; for another receiver, add HOST:PORT"
-                                         : "");
+           error_set(error, "%s: there was nothing to send%s", replay->reader.path,
+                     replay->to_daemon ? " to the daemon; for another receiver, add HOST:PORT"
+                                       : "");
 }
 
-static bool open_receiver(struct link *link, const char *name, struct problem *problem)
+static bool open_receiver(struct link *link, const char *name, struct error *error)
 {
     snprintf(link->name, sizeof link->name, "%s", name);
-    if (!link_resolve(name, &link->daemon, problem))
+    if (!link_resolve(name, &link->daemon, error))
         return false;
-    link->socket = udp_open_to(&link->daemon, 1, "", problem);
+    link->socket = udp_open_to(&link->daemon, 1, "", error);
     return link->socket >= 0;
 }
 
-bool verb_replay(const struct invocation *invocation, struct problem *problem)
+bool verb_replay(const struct invocation *invocation, struct error *error)
 {
     struct replay replay = {invocation, .to_daemon = invocation->count == 1};
     const char *prefixes = invocation->texts[OPTION_FILTER];
-    if ((prefixes && !filter_add(&replay.filter, prefixes, problem)) ||
-        !log_reader_open(&replay.reader, invocation->words[0], problem))
+    if ((prefixes && !filter_add(&replay.filter, prefixes, error)) ||
+        !log_reader_open(&replay.reader, invocation->words[0], error))
         return false;
-    bool done = replay.to_daemon ? link_connect(&replay.link, invocation, problem)
-                                 : open_receiver(&replay.link, invocation->words[1], problem);
+    bool done = replay.to_daemon ? link_connect(&replay.link, invocation, error)
+                                 : open_receiver(&replay.link, invocation->words[1], error);
     if (done) {
-        done = play(&replay, problem);
+        done = play(&replay, error);
         link_close(&replay.link);
     }
     log_reader_close(&replay.reader);

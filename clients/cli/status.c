@@ -12,7 +12,7 @@
 
 struct asking {
     struct report report;
-    struct problem *problem;
+    struct error *error;
     bool refused;
 };
 
@@ -20,14 +20,14 @@ static bool read_report(void *context, const struct message *message)
 {
     struct asking *asking = context;
     report_add(&asking->report, message);
-    asking->refused = message_is_fail(message, "/status", asking->problem);
+    asking->refused = message_is_fail(message, "/status", asking->error);
     return asking->refused || message_is_done(message, "/status");
 }
 
 static void print_json_text(const char *text)
 {
     char quoted[QUOTED_SIZE(FINDING_SIZE)];
-    word_quote(quoted, text);
+    token_quote(quoted, text);
     fputs(quoted, stdout);
 }
 
@@ -146,19 +146,19 @@ static void print_for_people(const struct report *report, const char *place)
         puts("All is well.");
 }
 
-bool verb_status(const struct invocation *invocation, struct problem *problem)
+bool verb_status(const struct invocation *invocation, struct error *error)
 {
     struct link link;
-    if (!link_connect(&link, invocation, problem))
+    if (!link_connect(&link, invocation, error))
         return false;
     struct asking *asking = calloc(1, sizeof *asking);
-    bool done = asking || problem_set(problem, "out of memory");
+    bool done = asking || error_set(error, "out of memory");
     if (asking) {
-        asking->problem = problem;
+        asking->error = error;
         link_send_text(&link, "/status", NULL);
         done = link_read(&link, link.timeout_seconds, read_report, asking)
                    ? !asking->refused
-                   : link_explain_silence(&link, problem);
+                   : link_explain_silence(&link, error);
         if (done && invocation->texts[OPTION_JSON])
             print_json(&asking->report);
         else if (done)

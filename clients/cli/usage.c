@@ -71,69 +71,68 @@ bool usage_verb_takes(int verb, enum option_id option)
     return !option_rows[option].verbs || (verb >= 0 && option_rows[option].verbs >> verb & 1);
 }
 
-static bool refuse_word(const char *word, bool is_option, struct problem *problem)
+static bool refuse_word(const char *word, bool is_option, struct error *error)
 {
     const char *kind = is_option ? "option" : "verb";
     struct spelling spelling = spelling_begin(word);
     for (int i = 0; i < (is_option ? OPTION_ROW_COUNT : VERB_ROW_COUNT); i++)
         spelling_offer(&spelling, is_option ? option_rows[i].name : verb_rows[i].name);
     if (*word == '/')
-        return problem_set(problem, "put get, set or send before %.160s", word);
+        return error_set(error, "put get, set or send before %.160s", word);
     if (*spelling.nearest)
-        return problem_set(problem, "there is no %s %.80s; did you mean %s?", kind, word,
-                           spelling.nearest);
-    return problem_set(problem, "there is no %s \"%.80s\"; `terrasong --help` lists them", kind,
-                       word);
+        return error_set(error, "there is no %s %.80s; did you mean %s?", kind, word,
+                         spelling.nearest);
+    return error_set(error, "there is no %s \"%.80s\"; `terrasong --help` lists them", kind, word);
 }
 
 /* Takes the option at `*at`, and steps on to its value if that is the next word. */
 static bool take_option(struct invocation *invocation, char **words, int count, int *at,
-                        struct problem *problem)
+                        struct error *error)
 {
     const int id = usage_find_option(words[*at]);
     if (id < 0)
-        return refuse_word(words[*at], true, problem);
+        return refuse_word(words[*at], true, error);
     const struct option_row *row = &option_rows[id];
     const char *equals = strchr(words[*at], '=');
     if (equals && !row->argument)
-        return problem_set(problem, "%s takes no value", row->name);
+        return error_set(error, "%s takes no value", row->name);
     if (!equals && row->argument && *at + 1 == count)
-        return problem_set(problem, "%s needs %s after it", row->name, row->argument);
+        return error_set(error, "%s needs %s after it", row->name, row->argument);
     const char *text = equals ? equals + 1 : row->argument ? words[++*at] : "";
     double *number = &invocation->numbers[id];
     invocation->texts[id] = text;
     if (row->max == 0 || (number_parse(text, number) && *number >= row->min && *number <= row->max))
         return true;
-    return problem_set(problem, "%s: \"%.80s\" will not do; give a number from %.10g to %.10g",
-                       row->name, text, row->min, row->max);
+    return error_set(error, "%s: \"%.80s\" will not do; give a number from %.10g to %.10g",
+                     row->name, text, row->min, row->max);
 }
 
-static bool check_endpoint(const char *text, struct problem *problem)
+static bool check_endpoint(const char *text, struct error *error)
 {
     char host[HOST_SIZE];
     int port;
-    return !text || host_port_parse(text, host, &port, problem);
+    return !text || host_port_parse(text, host, &port, error);
 }
 
-static bool check_invocation(const struct invocation *invocation, struct problem *problem)
+static bool check_invocation(const struct invocation *invocation, struct error *error)
 {
     if (invocation->verb < 0)
-        return problem_set(problem, "give a verb, such as status, list or monitor; "
-                                    "`terrasong --help` lists them");
+        return error_set(error, "give a verb, such as status, list or monitor; "
+                                "`terrasong --help` lists them");
     const struct verb_row *row = &verb_rows[invocation->verb];
     for (int id = 0; id < OPTION_ROW_COUNT; id++)
         if (invocation->texts[id] && !usage_verb_takes(invocation->verb, id))
-            return problem_set(problem, "%s has no option %s", row->name, option_rows[id].name);
+            return error_set(error, "%s has no option %s", row->name, option_rows[id].name);
     if (invocation->count < row->fewest || invocation->count > row->most)
-        return problem_set(problem, "too %s words; write: terrasong %s%s%s",
-                           invocation->count < row->fewest ? "few" : "many", row->name,
-                           *row->words ? " " : "", row->words);
+        return error_set(error, "too %s words; write: terrasong %s%s%s",
+                         invocation->count < row->fewest ? "few" : "many", row->name,
+                         *row->words ? " " : "", row->words);
     if (invocation->verb == VERB_REPLAY && invocation->count == 2)
-        return check_endpoint(invocation->words[1], problem);
-    return check_endpoint(invocation->texts[OPTION_DAEMON], problem);
+        return check_endpoint(invocation->words[1], error);
+    return check_endpoint(invocation->texts[OPTION_DAEMON], error);
 }
 
-bool usage_parse(struct invocation *invocation, int count, char **words, struct problem *problem)
+bool usage_parse(struct invocation *invocation, int count, char **words, struct error *error)
 {
     *invocation = (struct invocation){.verb = -1, .words = words};
     for (int id = 0; id < OPTION_ROW_COUNT; id++)
@@ -144,7 +143,7 @@ bool usage_parse(struct invocation *invocation, int count, char **words, struct 
         const bool is_option = strncmp(words[at], "--", 2) == 0 || strcmp(words[at], "-h") == 0;
         if (is_option && !options_ended) {
             options_ended = strcmp(words[at], "--") == 0;
-            if (!options_ended && !take_option(invocation, words, count, &at, problem))
+            if (!options_ended && !take_option(invocation, words, count, &at, error))
                 return false;
         } else if (invocation->verb >= 0) {
             words[invocation->count++] = words[at];
@@ -153,12 +152,12 @@ bool usage_parse(struct invocation *invocation, int count, char **words, struct 
         } else {
             invocation->verb = usage_find_verb(words[at]);
             if (invocation->verb < 0)
-                return refuse_word(words[at], false, problem);
+                return refuse_word(words[at], false, error);
             options_ended |= invocation->verb == VERB_COMPLETE;
         }
     }
     return invocation->texts[OPTION_HELP] || invocation->texts[OPTION_VERSION] ||
-           check_invocation(invocation, problem);
+           check_invocation(invocation, error);
 }
 
 static void print_entry(FILE *out, const char *name, const char *words, const char *help)

@@ -64,5 +64,5 @@ int usage_find_option(const char *word);
 bool usage_verb_takes(int verb, enum option_id option);
 
 /* `words` are those after the program's name, and are reordered. */
-bool usage_parse(struct invocation *invocation, int count, char **words, struct problem *problem);
+bool usage_parse(struct invocation *invocation, int count, char **words, struct error *error);
 void usage_print_help(FILE *out);

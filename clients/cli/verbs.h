@@ -3,7 +3,7 @@
 
 #include "cli/usage.h"
 
-typedef bool verb_action(const struct invocation *invocation, struct problem *problem);
+typedef bool verb_action(const struct invocation *invocation, struct error *error);
 
 verb_action verb_status, verb_get, verb_set, verb_send, verb_list, verb_watch, verb_monitor,
     verb_replay, verb_complete;

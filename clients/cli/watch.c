@@ -20,14 +20,14 @@ struct watch {
     double start_seconds, lines_left;
     int write_error;
     bool refused;
-    struct problem *problem;
+    struct error *error;
 };
 
 static bool print_message(void *context, const struct message *message)
 {
     struct watch *watch = context;
     char line[LOG_LINE_SIZE];
-    watch->refused = message_is_fail(message, "/subscribe", watch->problem);
+    watch->refused = message_is_fail(message, "/subscribe", watch->error);
     if (watch->refused)
         return true;
     if (strcmp(message->address, "/pong") == 0 || message_is_done(message, "/subscribe"))
@@ -39,27 +39,26 @@ static bool print_message(void *context, const struct message *message)
 }
 
 static bool read_prefixes(struct filter *filter, const struct invocation *invocation,
-                          struct problem *problem)
+                          struct error *error)
 {
     size_t bytes = 0;
     for (int i = 0; i < invocation->count; i++)
-        if (!filter_add(filter, invocation->words[i], problem))
+        if (!filter_add(filter, invocation->words[i], error))
             return false;
     for (int i = 0; i < filter->count; i++) {
-        if (!filter_knows_prefix(filter->prefixes[i], problem))
+        if (!filter_knows_prefix(filter->prefixes[i], error))
             return false;
         bytes += strlen(filter->prefixes[i]) + sizeof "s\0\0\0"; /* its type, end and padding */
     }
     return bytes < DATAGRAM_BYTES_MAX - PREFIX_SIZE ||
-           problem_set(problem,
-                       "so many prefixes do not fit one message; give fewer, shorter ones");
+           error_set(error, "so many prefixes do not fit one message; give fewer, shorter ones");
 }
 
-bool verb_watch(const struct invocation *invocation, struct problem *problem)
+bool verb_watch(const struct invocation *invocation, struct error *error)
 {
-    struct watch watch = {.lines_left = invocation->numbers[OPTION_COUNT], .problem = problem};
-    if (!read_prefixes(&watch.filter, invocation, problem) ||
-        !link_connect(&watch.link, invocation, problem))
+    struct watch watch = {.lines_left = invocation->numbers[OPTION_COUNT], .error = error};
+    if (!read_prefixes(&watch.filter, invocation, error) ||
+        !link_connect(&watch.link, invocation, error))
         return false;
     signals_catch_stop();
     setvbuf(stdout, NULL, _IOLBF, 0); /* a script downstream acts on each line as it comes */
@@ -72,10 +71,10 @@ bool verb_watch(const struct invocation *invocation, struct problem *problem)
             break;
         if (away != link_is_silent(&watch.link)) {
             away = !away;
-            notice(NOTICE_WARNING, "the daemon at %s is %s", watch.link.name,
-                   away ? "away; waiting for it" : "back");
+            log_print(LOG_LEVEL_WARNING, "the daemon at %s is %s", watch.link.name,
+                      away ? "away; waiting for it" : "back");
         }
     }
     link_close(&watch.link);
-    return !watch.refused && output_was_written(watch.write_error, problem);
+    return !watch.refused && output_was_written(watch.write_error, error);
 }

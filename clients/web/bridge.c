@@ -93,8 +93,8 @@ static void accept_connections(void *context)
     for (int connection; (connection = listener_accept(bridge->listener.descriptor)) >= 0;) {
         const struct peer peer = listener_peer(connection);
         if (gate_right(&bridge->options->gate, &peer) != RIGHT_NONE ||
-            allowance_take(&bridge->strangers, monotonic_seconds(), STRANGERS_PER_SECOND,
-                           STRANGERS_AT_ONCE))
+            token_bucket_take(&bridge->strangers, monotonic_seconds(), STRANGERS_PER_SECOND,
+                              STRANGERS_AT_ONCE))
             lws_adopt_socket_vhost(bridge->vhost, connection);
         else
             close(connection);
@@ -106,15 +106,15 @@ static void stop(void *context)
     ((struct bridge *)context)->stopping = true;
 }
 
-static void tend(void *context)
+static void poll_all(void *context)
 {
     struct bridge *bridge = context;
     uint64_t seconds;
     if (read(bridge->timer.descriptor, &seconds, sizeof seconds) != sizeof seconds)
         return;
-    mirror_tend(&bridge->mirror);
+    mirror_poll(&bridge->mirror);
     for (int i = 0; i < bridge->session_count; i++)
-        session_tend(bridge->sessions[i]);
+        session_poll(bridge->sessions[i]);
 }
 
 static void offer_to_all(void *context, const struct message *message)
@@ -131,7 +131,7 @@ static void tell_all_of_change(void *context)
         session_tell_path_changed(bridge->sessions[i]);
 }
 
-static bool open_watches(struct bridge *bridge, struct problem *problem)
+static bool open_watches(struct bridge *bridge, struct error *error)
 {
     const struct itimerspec each_second = {.it_interval.tv_sec = 1, .it_value.tv_sec = 1};
     const int set = bridge->watch_set, flags = O_NONBLOCK | O_CLOEXEC;
@@ -141,29 +141,29 @@ static bool open_watches(struct bridge *bridge, struct problem *problem)
     sigaddset(&endings, SIGINT);
     pthread_sigmask(SIG_BLOCK, &endings, NULL);
     signal(SIGPIPE, SIG_IGN);
-    const int listener = listener_open(&bridge->options->bound, problem);
+    const int listener = listener_open(&bridge->options->bound, error);
     if (listener < 0)
         return false;
     return (watch_open(&bridge->listener, set, listener, accept_connections, bridge) &&
             watch_open(&bridge->signals, set, signalfd(-1, &endings, flags), stop, bridge) &&
-            watch_open(&bridge->timer, set, timerfd_create(CLOCK_MONOTONIC, flags), tend, bridge) &&
+            watch_open(&bridge->timer, set, timerfd_create(CLOCK_MONOTONIC, flags), poll_all,
+                       bridge) &&
             timerfd_settime(bridge->timer.descriptor, 0, &each_second, NULL) == 0) ||
-           problem_set(problem, "cannot set up the event loop: %s", strerror(errno));
+           error_set(error, "cannot set up the event loop: %s", strerror(errno));
 }
 
-static bool open_mirror(struct bridge *bridge, struct problem *problem)
+static bool open_mirror(struct bridge *bridge, struct error *error)
 {
     const struct web_options *options = bridge->options;
     struct peer daemon;
     bridge->mirror.heard = offer_to_all;
     bridge->mirror.changed = tell_all_of_change;
     bridge->mirror.context = bridge;
-    return udp_resolve(options->daemon_host, options->daemon_port, LOOKUP_NAMES, &daemon,
-                       problem) &&
-           mirror_open(&bridge->mirror, bridge->watch_set, &daemon, problem);
+    return udp_resolve(options->daemon_host, options->daemon_port, LOOKUP_NAMES, &daemon, error) &&
+           mirror_open(&bridge->mirror, bridge->watch_set, &daemon, error);
 }
 
-static bool open_server(struct bridge *bridge, struct problem *problem)
+static bool open_server(struct bridge *bridge, struct error *error)
 {
     const struct lws_context_creation_info info = {.port = CONTEXT_PORT_NO_LISTEN_SERVER,
                                                    .protocols = protocols,
@@ -182,8 +182,8 @@ static bool open_server(struct bridge *bridge, struct problem *problem)
                 bridge->vhost, LWS_ADOPT_RAW_FILE_DESC,
                 (lws_sock_file_fd_type){.filefd = fcntl(bridge->watch_set, F_DUPFD_CLOEXEC, 0)},
                 protocols[0].name, NULL)) ||
-           problem_set(problem, "libwebsockets cannot start; is `ulimit -n` below %d?",
-                       CONNECTIONS_MAX);
+           error_set(error, "libwebsockets cannot start; is `ulimit -n` below %d?",
+                     CONNECTIONS_MAX);
 }
 
 static void choose_name(struct bridge *bridge)
@@ -200,26 +200,27 @@ static void greet(struct bridge *bridge)
     const bool on_all =
         peer_same_host(&options->bound, &(struct peer){.kind = options->bound.kind});
     struct peer shown = options->bound;
-    struct problem problem;
+    struct error error;
     char where[PEER_TEXT_SIZE];
-    if (!text_file_read(&bridge->three, options->three_path, THREE_BYTES_MAX, &problem)) {
+    if (!text_file_read(&bridge->three, options->three_path, THREE_BYTES_MAX, &error)) {
         bridge->three.size = 0;
-        notice(NOTICE_WARNING,
-               "%s; the viewer draws no world until you install libjs-three or give --three",
-               problem.text);
+        log_print(LOG_LEVEL_WARNING,
+                  "%s; the viewer draws no world until you install libjs-three or give --three",
+                  error.text);
     }
     if (!peer_is_loopback(&shown) && !options->gate.viewers.count &&
         !options->gate.controllers.count)
-        notice(NOTICE_WARNING, "only loopback is let in; name other hosts with --allow-view or "
-                               "--allow-control");
+        log_print(LOG_LEVEL_WARNING,
+                  "only loopback is let in; name other hosts with --allow-view or "
+                  "--allow-control");
     if (on_all)
         shown = (struct peer){.kind = PEER_IPV4, .host = {127, 0, 0, 1}, .port = shown.port};
     peer_format(&shown, where);
-    notice(NOTICE_INFO, "the viewer is at http://%s/%s", where,
-           on_all ? ", and at every other address of this machine" : "");
+    log_print(LOG_LEVEL_INFO, "the viewer is at http://%s/%s", where,
+              on_all ? ", and at every other address of this machine" : "");
 }
 
-static bool serve_until_stopped(struct bridge *bridge, struct problem *problem)
+static bool serve_until_stopped(struct bridge *bridge, struct error *error)
 {
     const struct peer *bound = &bridge->options->bound;
     choose_name(bridge);
@@ -229,14 +230,14 @@ static bool serve_until_stopped(struct bridge *bridge, struct problem *problem)
     while (!bridge->stopping && lws_service(bridge->context, 0) >= 0)
         continue;
     discovery_free(discovery);
-    return bridge->stopping || problem_set(problem, "the event loop has failed");
+    return bridge->stopping || error_set(error, "the event loop has failed");
 }
 
-bool bridge_run(const struct web_options *options, struct problem *problem)
+bool bridge_run(const struct web_options *options, struct error *error)
 {
     struct bridge bridge = {.options = options, .watch_set = epoll_create1(EPOLL_CLOEXEC)};
-    const bool good = open_watches(&bridge, problem) && open_mirror(&bridge, problem) &&
-                      open_server(&bridge, problem) && serve_until_stopped(&bridge, problem);
+    const bool good = open_watches(&bridge, error) && open_mirror(&bridge, error) &&
+                      open_server(&bridge, error) && serve_until_stopped(&bridge, error);
     if (bridge.context)
         lws_context_destroy(bridge.context);
     mirror_close(&bridge.mirror);

@@ -31,7 +31,7 @@ struct bridge {
     struct lws_vhost *vhost;
     int watch_set;
     struct watch listener, signals, timer;
-    struct allowance strangers, refusals_told;
+    struct token_bucket strangers, refusals_told;
     bool stopping;
 };
 
@@ -41,4 +41,4 @@ static inline struct bridge *bridge_of(struct lws *connection)
 }
 
 /* Serves until SIGTERM or SIGINT. */
-bool bridge_run(const struct web_options *options, struct problem *problem);
+bool bridge_run(const struct web_options *options, struct error *error);

@@ -30,7 +30,7 @@ struct discovery {
 
 static void warn(int error)
 {
-    notice(NOTICE_WARNING, "Avahi does not advertise the bridge: %s", avahi_strerror(error));
+    log_print(LOG_LEVEL_WARNING, "Avahi does not advertise the bridge: %s", avahi_strerror(error));
 }
 
 static void choose_another_name(struct discovery *discovery)
@@ -56,7 +56,7 @@ static void follow_group(AvahiEntryGroup *group, AvahiEntryGroupState state, voi
 {
     struct discovery *discovery = context;
     if (state == AVAHI_ENTRY_GROUP_ESTABLISHED) {
-        notice(NOTICE_INFO, "advertised as \"%s\"", discovery->name);
+        log_print(LOG_LEVEL_INFO, "advertised as \"%s\"", discovery->name);
     } else if (state == AVAHI_ENTRY_GROUP_COLLISION) {
         choose_another_name(discovery);
         publish(discovery, group);
@@ -75,7 +75,7 @@ static void follow_client(AvahiClient *client, AvahiClientState state, void *con
         if (discovery->group)
             publish(discovery, discovery->group);
     } else if (state == AVAHI_CLIENT_CONNECTING) {
-        notice(NOTICE_INFO, "the bridge will be advertised once avahi-daemon runs");
+        log_print(LOG_LEVEL_INFO, "the bridge will be advertised once avahi-daemon runs");
     } else if (state == AVAHI_CLIENT_FAILURE && discovery->client) {
         avahi_client_free(client);
         discovery->client = NULL;
@@ -157,7 +157,7 @@ struct discovery *discovery_new(const char *name, const struct peer *bound)
 {
     (void)name;
     (void)bound;
-    notice(NOTICE_WARNING, "built without Avahi, so the bridge is not advertised");
+    log_print(LOG_LEVEL_WARNING, "built without Avahi, so the bridge is not advertised");
     return NULL;
 }
 

@@ -25,28 +25,28 @@ void gate_init(struct gate *gate)
     add_name(gate, own, strcspn(own, "."), ".local");
 }
 
-bool gate_allow(struct gate *gate, enum right right, const char *list, struct problem *problem)
+bool gate_allow(struct gate *gate, enum right right, const char *list, struct error *error)
 {
     struct allow_list *all = right == RIGHT_CONTROL ? &gate->controllers : &gate->viewers, more;
-    if (!allow_list_parse(&more, list, problem))
+    if (!allow_list_parse(&more, list, error))
         return false;
     if (all->count + more.count > ALLOW_ENTRIES_MAX)
-        return problem_set(problem, "an allow list holds at most %d entries", ALLOW_ENTRIES_MAX);
+        return error_set(error, "an allow list holds at most %d entries", ALLOW_ENTRIES_MAX);
     for (int i = 0; i < more.count; i++)
         all->entries[all->count++] = more.entries[i];
     return true;
 }
 
-bool gate_add_names(struct gate *gate, const char *list, struct problem *problem)
+bool gate_add_names(struct gate *gate, const char *list, struct error *error)
 {
     const char *item;
     for (size_t length; (length = list_next(&list, ", \t", &item));) {
         if (gate->name_count == GATE_NAMES_MAX)
-            return problem_set(problem,
-                               "there are too many names; %d fit, the machine's own among them",
-                               GATE_NAMES_MAX);
+            return error_set(error,
+                             "there are too many names; %d fit, the machine's own among them",
+                             GATE_NAMES_MAX);
         add_name(gate, item, length - (item[length - 1] == '.'), "");
-        if (!check_host(gate->names[gate->name_count - 1], problem))
+        if (!check_host(gate->names[gate->name_count - 1], error))
             return false;
     }
     return true;
@@ -85,17 +85,17 @@ static bool is_origin_of(const char *origin, const char *scheme, const char *hos
 }
 
 bool gate_check_request(const struct gate *gate, const char *host, const char *origin,
-                        struct problem *problem)
+                        struct error *error)
 {
     char bare[HOST_SIZE];
     bare_host(host, bare);
     if (!is_own_host(gate, bare))
-        return problem_set(problem,
-                           "\"%.80s\" is not known as a name of this machine; use its numeric "
-                           "address, or add the name to --host-names",
-                           bare);
+        return error_set(error,
+                         "\"%.80s\" is not known as a name of this machine; use its numeric "
+                         "address, or add the name to --host-names",
+                         bare);
     return !origin || is_origin_of(origin, "http://", host) ||
            is_origin_of(origin, "https://", host) ||
-           problem_set(problem, "a page of \"%.80s\" may not use the bridge; open http://%.80s/",
-                       origin, host);
+           error_set(error, "a page of \"%.80s\" may not use the bridge; open http://%.80s/",
+                     origin, host);
 }

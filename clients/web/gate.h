@@ -19,11 +19,11 @@ struct gate {
 void gate_init(struct gate *gate);
 
 /* Both add to what is there. */
-bool gate_allow(struct gate *gate, enum right right, const char *list, struct problem *problem);
-bool gate_add_names(struct gate *gate, const char *list, struct problem *problem);
+bool gate_allow(struct gate *gate, enum right right, const char *list, struct error *error);
+bool gate_add_names(struct gate *gate, const char *list, struct error *error);
 
 enum right gate_right(const struct gate *gate, const struct peer *peer);
 
 /* Refuses a request that a page of another site has made. `origin` is NULL if there is none. */
 bool gate_check_request(const struct gate *gate, const char *host, const char *origin,
-                        struct problem *problem);
+                        struct error *error);

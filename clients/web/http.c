@@ -47,21 +47,21 @@ enum right http_right(struct lws *connection)
     return gate_right(&bridge_of(connection)->options->gate, &peer);
 }
 
-static bool admit(struct lws *connection, struct problem *problem)
+static bool admit(struct lws *connection, struct error *error)
 {
     struct bridge *bridge = bridge_of(connection);
     char host[HEADER_SIZE], origin[HEADER_SIZE], who[PEER_TEXT_SIZE];
     header_of(connection, WSI_TOKEN_HOST, host);
     if (http_right(connection) == RIGHT_NONE)
-        problem_set(problem, "this host is not allowed; add it to --allow-view or --allow-control");
+        error_set(error, "this host is not allowed; add it to --allow-view or --allow-control");
     else if (gate_check_request(&bridge->options->gate, host,
-                                header_of(connection, WSI_TOKEN_ORIGIN, origin), problem))
+                                header_of(connection, WSI_TOKEN_ORIGIN, origin), error))
         return true;
     const struct peer peer = listener_peer(lws_get_socket_fd(connection));
     peer_format(&peer, who);
-    if (allowance_take(&bridge->refusals_told, monotonic_seconds(), REFUSALS_TOLD_PER_SECOND,
-                       REFUSALS_TOLD_AT_ONCE))
-        notice(NOTICE_WARNING, "refused %s: %s", who, problem->text);
+    if (token_bucket_take(&bridge->refusals_told, monotonic_seconds(), REFUSALS_TOLD_PER_SECOND,
+                          REFUSALS_TOLD_AT_ONCE))
+        log_print(LOG_LEVEL_WARNING, "refused %s: %s", who, error->text);
     return false;
 }
 
@@ -187,9 +187,9 @@ static int answer_at_once(struct lws *connection)
 
 int http_confirm_upgrade(struct lws *connection, const char *protocol)
 {
-    struct problem problem;
-    if (!admit(connection, &problem))
-        return turn_away(connection, "403 Forbidden", problem.text);
+    struct error error;
+    if (!admit(connection, &error))
+        return turn_away(connection, "403 Forbidden", error.text);
     if (strcasecmp(protocol, "websocket") != 0)
         return answer_at_once(connection);
     if (bridge_of(connection)->session_count == SESSIONS_MAX)
@@ -208,12 +208,12 @@ int http_answer(struct lws *connection, struct response *response, const char *p
 {
     const bool is_get = lws_hdr_total_length(connection, WSI_TOKEN_GET_URI) > 0;
     const bool is_head = lws_hdr_total_length(connection, WSI_TOKEN_HEAD_URI) > 0;
-    struct problem problem;
+    struct error error;
     if (!is_get && !is_head)
         return turn_away(connection, "405 Method Not Allowed",
                          "use GET; values are set by OSC, over UDP or a WebSocket");
-    if (!admit(connection, &problem))
-        return turn_away(connection, "403 Forbidden", problem.text);
+    if (!admit(connection, &error))
+        return turn_away(connection, "403 Forbidden", error.text);
     const struct answer answer = route(connection, path);
     http_clear(response);
     *response = (struct response){answer.bytes, is_get ? answer.size : 0, answer.owned, true};

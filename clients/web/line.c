@@ -25,14 +25,14 @@ static void receive(void *context)
 }
 
 bool line_open(struct line *line, int watch_set, const struct peer *daemon, packet_sink *sink,
-               void *context, struct problem *problem)
+               void *context, struct error *error)
 {
     struct peer local = peer_is_loopback(daemon) ? *daemon : (struct peer){.kind = daemon->kind};
     local.port = 0;
     *line = (struct line){.daemon = *daemon, .sink = sink, .context = context};
-    const int descriptor = udp_listen(&local, problem);
+    const int descriptor = udp_listen(&local, error);
     return descriptor >= 0 && (watch_open(&line->watch, watch_set, descriptor, receive, line) ||
-                               problem_set(problem, "cannot wait on another socket"));
+                               error_set(error, "cannot wait on another socket"));
 }
 
 bool line_send(const struct line *line, const struct message *message)

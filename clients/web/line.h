@@ -17,7 +17,7 @@ struct line {
 };
 
 bool line_open(struct line *line, int watch_set, const struct peer *daemon, packet_sink *sink,
-               void *context, struct problem *problem);
+               void *context, struct error *error);
 
 /* Also ends the subscription. A zeroed line counts as closed. */
 void line_close(struct line *line);

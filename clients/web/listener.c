@@ -31,19 +31,19 @@ static bool bind_to(int descriptor, const struct peer *bound)
     return bind(descriptor, (struct sockaddr *)&ipv6, sizeof ipv6) == 0;
 }
 
-int listener_open(const struct peer *bound, struct problem *problem)
+int listener_open(const struct peer *bound, struct error *error)
 {
     const int descriptor = socket(bound->kind == PEER_IPV4 ? AF_INET : AF_INET6,
                                   SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
     if (descriptor >= 0 && bind_to(descriptor, bound) && listen(descriptor, SOMAXCONN) == 0)
         return descriptor;
-    const int error = errno;
+    const int error_code = errno;
     char where[PEER_TEXT_SIZE];
     peer_format(bound, where);
-    problem_set(problem, "cannot listen on TCP %s: %s; %s", where, strerror(error),
-                error == EADDRINUSE || error == EACCES
-                    ? "choose another --port"
-                    : "--bind needs an address of this machine, or 0.0.0.0");
+    error_set(error, "cannot listen on TCP %s: %s; %s", where, strerror(error_code),
+              error_code == EADDRINUSE || error_code == EACCES
+                  ? "choose another --port"
+                  : "--bind needs an address of this machine, or 0.0.0.0");
     if (descriptor >= 0)
         close(descriptor);
     return -1;

@@ -5,7 +5,7 @@
 #include "schema/peer.h"
 
 /* Both return a descriptor, or -1. Bound to ::, it takes IPv4 as well. */
-int listener_open(const struct peer *bound, struct problem *problem);
+int listener_open(const struct peer *bound, struct error *error);
 int listener_accept(int listener);
 
 /* Who is at the other end of a connection; PEER_NOBODY if it has gone. */

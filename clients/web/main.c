@@ -4,24 +4,24 @@
 
 enum { STATUS_DONE, STATUS_FAILED, STATUS_BAD_USAGE };
 
-static bool run(const struct web_options *options, struct problem *problem)
+static bool run(const struct web_options *options, struct error *error)
 {
     if (options->mode == WEB_SERVE)
-        return bridge_run(options, problem);
+        return bridge_run(options, error);
     if (options->mode == WEB_HELP)
         web_options_print_help(stdout);
     else
         puts("terrasong-web " PACKAGE_VERSION);
-    return fflush(stdout) == 0 || problem_set(problem, "cannot write to standard output");
+    return fflush(stdout) == 0 || error_set(error, "cannot write to standard output");
 }
 
 int main(int count, char **words)
 {
     struct web_options options;
-    struct problem problem;
-    const bool understood = web_options_parse(&options, count, words, &problem);
-    if (understood && run(&options, &problem))
+    struct error error;
+    const bool understood = web_options_parse(&options, count, words, &error);
+    if (understood && run(&options, &error))
         return STATUS_DONE;
-    notice(NOTICE_ERROR, "%s", problem.text);
+    log_print(LOG_LEVEL_ERROR, "%s", error.text);
     return understood ? STATUS_FAILED : STATUS_BAD_USAGE;
 }

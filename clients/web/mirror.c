@@ -17,11 +17,11 @@ static const enum sent_id list_rows[SCOPE_COUNT] = {[SCOPE_POOL] = SENT_LIST_POO
                                                     [SCOPE_BIOME] = SENT_LIST_BIOME,
                                                     [SCOPE_SCENE] = SENT_LIST_SCENE};
 
-static void tell(const struct mirror *mirror, enum notice_level level, const char *news)
+static void tell(const struct mirror *mirror, enum log_level level, const char *news)
 {
     char where[PEER_TEXT_SIZE];
     peer_format(&mirror->subscription.daemon, where);
-    notice(level, "the daemon at %s %s", where, news);
+    log_print(level, "the daemon at %s %s", where, news);
 }
 
 static const char *first_text(const struct message *message)
@@ -46,8 +46,8 @@ static void ask_for_names(struct mirror *mirror)
 static void add_member(struct members *members, int scope, const char *text)
 {
     char name[NAME_SIZE] = "";
-    struct problem problem;
-    if (members->counts[scope] == MEMBERS_MAX || !name_parse(text, name, &problem))
+    struct error error;
+    if (members->counts[scope] == MEMBERS_MAX || !name_parse(text, name, &error))
         return;
     for (int i = 0; i < members->counts[scope]; i++)
         if (strcmp(members->names[scope][i], name) == 0)
@@ -119,7 +119,7 @@ static void take_message(void *context, const struct message *message)
     if (opened || id == SENT_DAEMON_RELOADED)
         ask_for_names(mirror);
     if (!mirror->present) {
-        tell(mirror, NOTICE_INFO, "answers");
+        tell(mirror, LOG_LEVEL_INFO, "answers");
         mirror->list_owed = true;
     }
     mirror->present = true;
@@ -140,23 +140,23 @@ static void take_listed(void *context, const struct packet *packet)
 static void subscribe(struct mirror *mirror)
 {
     struct filter filter = {0};
-    struct problem problem;
-    filter_add(&filter, "/", &problem);
+    struct error error;
+    filter_add(&filter, "/", &error);
     for (int i = 0; i < parameter_count; i++)
         if (!filter_passes(&filter, parameters[i].address))
-            filter_add(&filter, parameters[i].address, &problem);
+            filter_add(&filter, parameters[i].address, &error);
     line_subscribe(&mirror->subscription, &filter);
 }
 
 bool mirror_open(struct mirror *mirror, int watch_set, const struct peer *daemon,
-                 struct problem *problem)
+                 struct error *error)
 {
     mirror->values = json_object();
-    if (!line_open(&mirror->subscription, watch_set, daemon, take_subscribed, mirror, problem) ||
-        !line_open(&mirror->listing, watch_set, daemon, take_listed, mirror, problem))
+    if (!line_open(&mirror->subscription, watch_set, daemon, take_subscribed, mirror, error) ||
+        !line_open(&mirror->listing, watch_set, daemon, take_listed, mirror, error))
         return false;
     subscribe(mirror);
-    return mirror->values || problem_set(problem, "out of memory");
+    return mirror->values || error_set(error, "out of memory");
 }
 
 void mirror_close(struct mirror *mirror)
@@ -168,14 +168,14 @@ void mirror_close(struct mirror *mirror)
 
 static void forget(struct mirror *mirror)
 {
-    tell(mirror, NOTICE_WARNING, "does not answer; waiting for it");
+    tell(mirror, LOG_LEVEL_WARNING, "does not answer; waiting for it");
     json_object_clear(mirror->values);
     mirror->members = mirror->members_arriving = (struct members){0};
     mirror->present = mirror->list_owed = false;
     mirror->changed(mirror->context);
 }
 
-void mirror_tend(struct mirror *mirror)
+void mirror_poll(struct mirror *mirror)
 {
     if (mirror->silent_seconds <= SILENT_SECONDS_MAX &&
         ++mirror->silent_seconds > SILENT_SECONDS_MAX)

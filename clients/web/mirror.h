@@ -28,8 +28,8 @@ struct mirror {
 /* The caller zeroes the mirror, and sets `heard`, `changed` and `context`. `mirror_close` follows,
  * whether or not this succeeds. */
 bool mirror_open(struct mirror *mirror, int watch_set, const struct peer *daemon,
-                 struct problem *problem);
+                 struct error *error);
 void mirror_close(struct mirror *mirror);
 
 /* Once a second. */
-void mirror_tend(struct mirror *mirror);
+void mirror_poll(struct mirror *mirror);

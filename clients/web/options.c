@@ -9,50 +9,50 @@
 
 enum { DEFAULT_WEB_PORT = 7771, PORT_MAX = 65535 };
 
-typedef bool option_reader(struct web_options *options, const char *text, struct problem *problem);
+typedef bool option_reader(struct web_options *options, const char *text, struct error *error);
 
-static bool read_daemon(struct web_options *options, const char *text, struct problem *problem)
+static bool read_daemon(struct web_options *options, const char *text, struct error *error)
 {
-    return host_port_parse(text, options->daemon_host, &options->daemon_port, problem);
+    return host_port_parse(text, options->daemon_host, &options->daemon_port, error);
 }
 
-static bool read_port(struct web_options *options, const char *text, struct problem *problem)
+static bool read_port(struct web_options *options, const char *text, struct error *error)
 {
     double port;
     if (!number_parse(text, &port) || port < 1 || port > PORT_MAX || port != floor(port))
-        return problem_set(problem, "\"%.80s\" will not do; give a whole number from 1 to %d", text,
-                           PORT_MAX);
+        return error_set(error, "\"%.80s\" will not do; give a whole number from 1 to %d", text,
+                         PORT_MAX);
     options->bound.port = (uint16_t)port;
     return true;
 }
 
-static bool read_bind(struct web_options *options, const char *text, struct problem *problem)
+static bool read_bind(struct web_options *options, const char *text, struct error *error)
 {
     const uint16_t port = options->bound.port;
     peer_parse(&options->bound, text);
     options->bound.port = port;
-    return check_numeric_host(text, problem);
+    return check_numeric_host(text, error);
 }
 
-static bool read_viewers(struct web_options *options, const char *text, struct problem *problem)
+static bool read_viewers(struct web_options *options, const char *text, struct error *error)
 {
-    return gate_allow(&options->gate, RIGHT_VIEW, text, problem);
+    return gate_allow(&options->gate, RIGHT_VIEW, text, error);
 }
 
-static bool read_controllers(struct web_options *options, const char *text, struct problem *problem)
+static bool read_controllers(struct web_options *options, const char *text, struct error *error)
 {
-    return gate_allow(&options->gate, RIGHT_CONTROL, text, problem);
+    return gate_allow(&options->gate, RIGHT_CONTROL, text, error);
 }
 
-static bool read_names(struct web_options *options, const char *text, struct problem *problem)
+static bool read_names(struct web_options *options, const char *text, struct error *error)
 {
-    return gate_add_names(&options->gate, text, problem);
+    return gate_add_names(&options->gate, text, error);
 }
 
-static bool read_three(struct web_options *options, const char *text, struct problem *problem)
+static bool read_three(struct web_options *options, const char *text, struct error *error)
 {
     options->three_path = text;
-    return *text || problem_set(problem, "the FILE is empty");
+    return *text || error_set(error, "the FILE is empty");
 }
 
 static const struct option_row {
@@ -84,7 +84,7 @@ void web_options_print_help(FILE *out)
 }
 
 /* `word` is --NAME or --NAME=VALUE. */
-static const struct option_row *find_row(const char *word, struct problem *problem)
+static const struct option_row *find_row(const char *word, struct error *error)
 {
     char name[ADDRESS_SIZE];
     snprintf(name, sizeof name, "%.*s", (int)strcspn(word, "="), word);
@@ -95,14 +95,13 @@ static const struct option_row *find_row(const char *word, struct problem *probl
         spelling_offer(&spelling, rows[i].name);
     }
     if (*spelling.nearest)
-        problem_set(problem, "there is no option %s; did you mean %s?", name, spelling.nearest);
+        error_set(error, "there is no option %s; did you mean %s?", name, spelling.nearest);
     else
-        problem_set(problem, "there is no option \"%s\"; --help lists them", name);
+        error_set(error, "there is no option \"%s\"; --help lists them", name);
     return NULL;
 }
 
-bool web_options_parse(struct web_options *options, int count, char **words,
-                       struct problem *problem)
+bool web_options_parse(struct web_options *options, int count, char **words, struct error *error)
 {
     *options = (struct web_options){
         .daemon_host = "127.0.0.1",
@@ -113,17 +112,17 @@ bool web_options_parse(struct web_options *options, int count, char **words,
     for (int i = 1; i < count; i++) {
         const char *equals = strchr(words[i], '=');
         const struct option_row *row =
-            find_row(strcmp(words[i], "-h") == 0 ? "--help" : words[i], problem);
+            find_row(strcmp(words[i], "-h") == 0 ? "--help" : words[i], error);
         if (!row)
             return false;
         if (!row->read && equals)
-            return problem_set(problem, "%s takes no value", row->name);
+            return error_set(error, "%s takes no value", row->name);
         if (!row->read)
             options->mode = row->mode;
         else if (!equals && i + 1 == count)
-            return problem_set(problem, "%s needs a value: %s", row->name, row->argument);
-        else if (!row->read(options, equals ? equals + 1 : words[++i], problem))
-            return problem_locate(problem, "%s", row->name);
+            return error_set(error, "%s needs a value: %s", row->name, row->argument);
+        else if (!row->read(options, equals ? equals + 1 : words[++i], error))
+            return error_locate(error, "%s", row->name);
     }
     return true;
 }

@@ -16,6 +16,5 @@ struct web_options {
     struct gate gate;
 };
 
-bool web_options_parse(struct web_options *options, int count, char **words,
-                       struct problem *problem);
+bool web_options_parse(struct web_options *options, int count, char **words, struct error *error);
 void web_options_print_help(FILE *out);

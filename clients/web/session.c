@@ -29,7 +29,7 @@ struct session {
     struct line line;
     struct filter subscribed;
     json_t *listens; /* a set of addresses */
-    struct allowance pace;
+    struct token_bucket pace;
     struct backlog backlog;
     int stalled_seconds;
     bool abandoned;
@@ -43,7 +43,7 @@ static void abandon(struct session *session)
     const struct peer peer = listener_peer(lws_get_socket_fd(session->connection));
     char who[PEER_TEXT_SIZE];
     peer_format(&peer, who);
-    notice(NOTICE_WARNING, "hanging up on %s, which does not take what it is sent", who);
+    log_print(LOG_LEVEL_WARNING, "hanging up on %s, which does not take what it is sent", who);
     session->abandoned = true;
     backlog_clear(&session->backlog);
     lws_set_timeout(session->connection, PENDING_TIMEOUT_CLOSE_SEND, LWS_TO_KILL_ASYNC);
@@ -84,24 +84,24 @@ static void queue_message(struct session *session, const struct message *message
 }
 
 /* Answers as the daemon would. */
-static void refuse(void *context, const char *address, const struct problem *problem)
+static void refuse(void *context, const char *address, const struct error *error)
 {
     char texts[2][REASON_SIZE];
     struct message message;
     utf8_copy(texts[0], REASON_SIZE, address);
-    utf8_copy(texts[1], REASON_SIZE, problem->text);
+    utf8_copy(texts[1], REASON_SIZE, error->text);
     message_init(&message, sent_rows[SENT_FAIL].address);
     message_add_text(&message, texts[0]);
     message_add_text(&message, texts[1]);
     queue_message(context, &message);
 }
 
-static bool keeps_pace(struct session *session, struct problem *problem)
+static bool keeps_pace(struct session *session, struct error *error)
 {
     const double per_second = paces[session->right].per_second;
-    return allowance_take(&session->pace, monotonic_seconds(), per_second,
-                          paces[session->right].at_once) ||
-           problem_set(problem, "messages are limited to %g a second; send fewer", per_second);
+    return token_bucket_take(&session->pace, monotonic_seconds(), per_second,
+                             paces[session->right].at_once) ||
+           error_set(error, "messages are limited to %g a second; send fewer", per_second);
 }
 
 /* A reply port is left out, so that the answer comes back along the line and goes nowhere else. */
@@ -114,26 +114,26 @@ static void leave_out_port(struct message *message, enum command_id id)
         }
 }
 
-static bool forward(struct session *session, struct message message, struct problem *problem)
+static bool forward(struct session *session, struct message message, struct error *error)
 {
     const struct address address = address_split(message.address);
     const int id = address_command(&address);
     if (id == COMMAND_SUBSCRIBE || id == COMMAND_UNSUBSCRIBE)
-        return problem_set(problem, "a WebSocket has no port; use LISTEN or SUBSCRIBE");
+        return error_set(error, "a WebSocket has no port; use LISTEN or SUBSCRIBE");
     if (session->right != RIGHT_CONTROL && (id < 0 || !command_only_asks(id)))
-        return problem_set(problem, "this host may only view; add it to --allow-control");
+        return error_set(error, "this host may only view; add it to --allow-control");
     if (id >= 0)
         leave_out_port(&message, id);
-    return keeps_pace(session, problem) &&
+    return keeps_pace(session, error) &&
            (line_send(&session->line, &message) ||
-            problem_set(problem, "a message holds at most %d bytes", DATAGRAM_BYTES_MAX));
+            error_set(error, "a message holds at most %d bytes", DATAGRAM_BYTES_MAX));
 }
 
 static void take_message(void *context, const struct message *message)
 {
-    struct problem problem;
-    if (!forward(context, *message, &problem))
-        refuse(context, message->address, &problem);
+    struct error error;
+    if (!forward(context, *message, &error))
+        refuse(context, message->address, &error);
 }
 
 /* The mirror takes no chunks, so one who LISTENs to them gets them by its own subscription. */
@@ -144,58 +144,58 @@ static bool is_of_chunk(int id)
 }
 
 static bool resubscribe(struct session *session, const struct filter *subscribed,
-                        struct problem *problem)
+                        struct error *error)
 {
     struct filter filter = *subscribed;
     for (int id = 0; id < SENT_COUNT; id++)
         if (json_object_get(session->listens, sent_rows[id].address) && is_of_chunk(id) &&
-            !filter_add(&filter, sent_rows[id].address, problem))
+            !filter_add(&filter, sent_rows[id].address, error))
             return false;
-    if (!keeps_pace(session, problem))
+    if (!keeps_pace(session, error))
         return false;
     if (!line_subscribe(&session->line, &filter))
-        return problem_set(problem, "the prefixes do not fit a datagram; give fewer");
+        return error_set(error, "the prefixes do not fit a datagram; give fewer");
     session->subscribed = *subscribed;
     return true;
 }
 
 /* A pool's address is taken before the pool exists, and kept when it has gone. */
 static bool set_listening(struct session *session, const char *path, bool listening,
-                          struct problem *problem)
+                          struct error *error)
 {
     const struct address address = address_split(path ? path : "");
     const int sent = sent_find(address.row);
     char folded[ADDRESS_SIZE];
     address_of_member(address.row, address.name, folded);
     if (sent < 0 && !address_parameter(&address) && address_command(&address) < 0)
-        return problem_set(problem, "DATA must be one whole address, as in \"/terrain/speed\"");
+        return error_set(error, "DATA must be one whole address, as in \"/terrain/speed\"");
     if (listening && json_object_size(session->listens) == LISTENS_MAX)
-        return problem_set(problem, "a client listens to at most %d addresses", LISTENS_MAX);
+        return error_set(error, "a client listens to at most %d addresses", LISTENS_MAX);
     if (listening)
         json_object_set_new(session->listens, folded, json_true());
     else
         json_object_del(session->listens, folded);
-    return !is_of_chunk(sent) || resubscribe(session, &session->subscribed, problem);
+    return !is_of_chunk(sent) || resubscribe(session, &session->subscribed, error);
 }
 
-static bool subscribe(struct session *session, const char *prefixes, struct problem *problem)
+static bool subscribe(struct session *session, const char *prefixes, struct error *error)
 {
     struct filter filter = {0};
     if (!prefixes)
-        return problem_set(problem, "DATA must be prefixes with commas between, as in \"/,/mesh\"");
-    return filter_add(&filter, prefixes, problem) && resubscribe(session, &filter, problem);
+        return error_set(error, "DATA must be prefixes with commas between, as in \"/,/mesh\"");
+    return filter_add(&filter, prefixes, error) && resubscribe(session, &filter, error);
 }
 
-static bool obey(struct session *session, const char *command, const char *data,
-                 struct problem *problem)
+static bool handle_command(struct session *session, const char *command, const char *data,
+                           struct error *error)
 {
     const bool listening = strcmp(command, "LISTEN") == 0;
     if (listening || strcmp(command, "IGNORE") == 0)
-        return set_listening(session, data, listening, problem);
+        return set_listening(session, data, listening, error);
     if (strcmp(command, "SUBSCRIBE") == 0)
-        return subscribe(session, data, problem);
-    return problem_set(problem, "text must be a JSON object whose COMMAND is LISTEN, IGNORE or "
-                                "SUBSCRIBE; OSC goes in binary frames");
+        return subscribe(session, data, error);
+    return error_set(error, "text must be a JSON object whose COMMAND is LISTEN, IGNORE or "
+                            "SUBSCRIBE; OSC goes in binary frames");
 }
 
 static void take_text(struct session *session)
@@ -203,9 +203,9 @@ static void take_text(struct session *session)
     json_t *json = json_loadb((const char *)session->incoming, session->incoming_size, 0, NULL);
     const char *command = json_string_value(json_object_get(json, "COMMAND"));
     const char *data = json_string_value(json_object_get(json, "DATA"));
-    struct problem problem;
-    if (!obey(session, command ? command : "", data, &problem))
-        refuse(session, data ? data : "", &problem);
+    struct error error;
+    if (!handle_command(session, command ? command : "", data, &error))
+        refuse(session, data ? data : "", &error);
     json_decref(json);
 }
 
@@ -248,7 +248,7 @@ void session_tell_path_changed(struct session *session)
     queue(session, FRAME_TEXT, text, strlen(text));
 }
 
-void session_tend(struct session *session)
+void session_poll(struct session *session)
 {
     line_renew(&session->line);
     if (session->backlog.first && ++session->stalled_seconds > STALL_SECONDS_MAX)
@@ -259,16 +259,16 @@ struct session *session_new(struct lws *connection, enum right right)
 {
     const struct bridge *bridge = bridge_of(connection);
     struct session *session = calloc(1, sizeof *session);
-    struct problem problem;
+    struct error error;
     if (!session)
         return NULL;
     session->connection = connection;
     session->right = right;
     session->listens = json_object();
     if (line_open(&session->line, bridge->watch_set, &bridge->mirror.subscription.daemon,
-                  queue_packet, session, &problem))
+                  queue_packet, session, &error))
         return session;
-    notice(NOTICE_WARNING, "%s", problem.text);
+    log_print(LOG_LEVEL_WARNING, "%s", error.text);
     session_free(session);
     return NULL;
 }

@@ -18,4 +18,4 @@ void session_offer(struct session *session, const struct message *message);
 void session_tell_path_changed(struct session *session);
 
 /* Once a second. */
-void session_tend(struct session *session);
+void session_poll(struct session *session);

@@ -31,45 +31,45 @@ static const float PERIOD_REACH = 0.06f;
 /* A time with less than this share of the weight is not worth weighing. Some time has more. */
 static const float NEGLIGIBLE = 0.001f;
 
-static void spread_evenly(struct belief *belief, float weight)
+static void spread_evenly(struct beat_filter *beat_filter, float weight)
 {
     for (int i = 0; i < PERIOD_COUNT; i++) {
         int period = PERIOD_MIN + i;
         float each = weight / (PERIOD_COUNT * period);
         for (int wait = 1; wait <= period; wait++) {
-            belief->weights[(belief->now + wait) % HORIZON][i] += each;
-            belief->by_wait[wait] += each;
+            beat_filter->weights[(beat_filter->now + wait) % HORIZON][i] += each;
+            beat_filter->by_wait[wait] += each;
         }
     }
-    belief->total += weight;
+    beat_filter->total += weight;
 }
 
-void belief_init(struct belief *belief)
+void beat_filter_init(struct beat_filter *beat_filter)
 {
-    memset(belief, 0, sizeof *belief);
-    spread_evenly(belief, 1);
+    memset(beat_filter, 0, sizeof *beat_filter);
+    spread_evenly(beat_filter, 1);
     for (int i = 0; i < PERIOD_COUNT; i++)
-        belief->spread[i] = powf((PERIOD_MIN + i) / (PERIOD_MIN + i + 1.0f), STIFFNESS);
+        beat_filter->spread[i] = powf((PERIOD_MIN + i) / (PERIOD_MIN + i + 1.0f), STIFFNESS);
     for (int i = 0; i < PERIOD_COUNT; i++) {
         float longer = 1, shorter = 1, total = 1;
         for (int j = i; j < PERIOD_COUNT - 1; j++)
-            total += longer *= belief->spread[j];
+            total += longer *= beat_filter->spread[j];
         for (int j = i - 1; j >= 0; j--)
-            total += shorter *= belief->spread[j];
-        belief->spread_scale[i] = 1 / total;
+            total += shorter *= beat_filter->spread[j];
+        beat_filter->spread_scale[i] = 1 / total;
     }
 }
 
 /* Brings the total back to 1. */
-static void rescale(struct belief *belief)
+static void rescale(struct beat_filter *beat_filter)
 {
-    float scale = 1 / belief->total;
+    float scale = 1 / beat_filter->total;
     for (int slice = 0; slice < HORIZON; slice++) {
-        belief->by_wait[slice] *= scale;
+        beat_filter->by_wait[slice] *= scale;
         for (int i = 0; i < PERIOD_COUNT; i++)
-            belief->weights[slice][i] *= scale;
+            beat_filter->weights[slice][i] *= scale;
     }
-    belief->total = 1;
+    beat_filter->total = 1;
 }
 
 ALWAYS_INLINE float likelihood(float log_likelihood)
@@ -83,10 +83,11 @@ ALWAYS_INLINE float period_fit(const float salience[PERIOD_COUNT], int i)
 }
 
 /* The likelihood of a beat now, for each period. */
-static void judge(const struct belief *belief, float lead_in, const float *salience,
+static void judge(const struct beat_filter *beat_filter, float lead_in, const float *salience,
                   float *restrict fits)
 {
-    const float *past = trail_past(&belief->evidence), *hindsight = trail_past(&belief->hindsight);
+    const float *past = trail_past(&beat_filter->evidence),
+                *hindsight = trail_past(&beat_filter->hindsight);
     float halves[PERIOD_COUNT];
     for (unsigned i = 0, period = PERIOD_MIN; i < PERIOD_COUNT; i++, period++)
         halves[i] = past[period / 2] + past[(period + 1) / 2];
@@ -98,62 +99,62 @@ static void judge(const struct belief *belief, float lead_in, const float *salie
 
 /* Sends each beat's weight on to its next. The spread over periods is exponential, so one sweep
  * up and one down do the work of a matrix. */
-static void pass_on(struct belief *restrict belief, const float *restrict beats)
+static void pass_on(struct beat_filter *restrict beat_filter, const float *restrict beats)
 {
     float next[PERIOD_COUNT], from_longer[PERIOD_COUNT], up = 0, down = 0;
     for (int i = 0, j = PERIOD_COUNT - 1; j >= 0; i++, j--) {
         next[i] = up + beats[i];
-        up = next[i] * belief->spread[i];
-        from_longer[j] = down * belief->spread[j];
+        up = next[i] * beat_filter->spread[i];
+        from_longer[j] = down * beat_filter->spread[j];
         down = from_longer[j] + beats[j];
     }
     for (int i = 0; i < PERIOD_COUNT; i++) {
         next[i] += from_longer[i];
-        belief->by_wait[PERIOD_MIN + i] += next[i];
+        beat_filter->by_wait[PERIOD_MIN + i] += next[i];
     }
     for (unsigned i = 0; i < PERIOD_COUNT; i++)
-        belief->weights[(belief->now + PERIOD_MIN + i) % HORIZON][i] = next[i];
+        beat_filter->weights[(beat_filter->now + PERIOD_MIN + i) % HORIZON][i] = next[i];
 }
 
-void belief_step(struct belief *belief, const struct novelty *novelty, float chord_change,
-                 const float salience[PERIOD_COUNT])
+void beat_filter_step(struct beat_filter *beat_filter, const struct novelty *novelty,
+                      float chord_change, const float salience[PERIOD_COUNT])
 {
-    belief->now = (belief->now + 1) % HORIZON;
-    memmove(belief->by_wait + 1, belief->by_wait + 2, (HORIZON - 2) * sizeof(float));
-    trail_add(&belief->evidence, novelty->evidence);
-    trail_add(&belief->sustain, novelty->sustain);
+    beat_filter->now = (beat_filter->now + 1) % HORIZON;
+    memmove(beat_filter->by_wait + 1, beat_filter->by_wait + 2, (HORIZON - 2) * sizeof(float));
+    trail_add(&beat_filter->evidence, novelty->evidence);
+    trail_add(&beat_filter->sustain, novelty->sustain);
     /* What leads in to a beat now leads out of the one that is judged in hindsight. */
-    float lead = highest_of(trail_past(&belief->evidence) + SHORTLY, SHORTLY);
+    float lead = highest_of(trail_past(&beat_filter->evidence) + SHORTLY, SHORTLY);
     lead = MAX(lead, 0);
-    float sustain = trail_past(&belief->sustain)[PERIOD_MIN - SUSTAIN_SLICES];
-    trail_add(&belief->hindsight,
+    float sustain = trail_past(&beat_filter->sustain)[PERIOD_MIN - SUSTAIN_SLICES];
+    trail_add(&beat_filter->hindsight,
               sustain + CHORD_GAIN * chord_change + LEAD_OUT_GAIN * (lead - USUAL_LEAD));
 
-    float beats[PERIOD_COUNT], *due = belief->weights[belief->now];
-    judge(belief, lead, salience, beats);
-    float new_song = NEW_SONG * belief->total / PERIOD_COUNT;
+    float beats[PERIOD_COUNT], *due = beat_filter->weights[beat_filter->now];
+    judge(beat_filter, lead, salience, beats);
+    float new_song = NEW_SONG * beat_filter->total / PERIOD_COUNT;
     for (int i = 0; i < PERIOD_COUNT; i++) {
-        beats[i] *= (due[i] + new_song) * belief->spread_scale[i];
+        beats[i] *= (due[i] + new_song) * beat_filter->spread_scale[i];
         due[i] = 0;
     }
-    pass_on(belief, beats);
-    belief->total = sum_of(belief->by_wait, HORIZON);
-    if (belief->total > 1e12f || belief->total < 1e-3f)
-        rescale(belief);
+    pass_on(beat_filter, beats);
+    beat_filter->total = sum_of(beat_filter->by_wait, HORIZON);
+    if (beat_filter->total > 1e12f || beat_filter->total < 1e-3f)
+        rescale(beat_filter);
 }
 
-void belief_doubt(struct belief *belief)
+void beat_filter_doubt(struct beat_filter *beat_filter)
 {
-    spread_evenly(belief, belief->total);
+    spread_evenly(beat_filter, beat_filter->total);
 }
 
-void belief_suggest(struct belief *belief, float wait, float period)
+void beat_filter_suggest(struct beat_filter *beat_filter, float wait, float period)
 {
     int i = CLAMP((int)lroundf(period) - PERIOD_MIN, 0, PERIOD_COUNT - 1);
     int slices = CLAMP((int)lroundf(wait), 1, PERIOD_MIN + i);
-    belief->weights[(belief->now + slices) % HORIZON][i] += belief->total;
-    belief->by_wait[slices] += belief->total;
-    belief->total *= 2;
+    beat_filter->weights[(beat_filter->now + slices) % HORIZON][i] += beat_filter->total;
+    beat_filter->by_wait[slices] += beat_filter->total;
+    beat_filter->total *= 2;
 }
 
 /* A hypothesis is judged only when it falls due, but its beat must be decided before that. These
@@ -164,10 +165,11 @@ struct outlook {
     float half_beat[3 * HORIZON]; /* at 2 * HORIZON + its age in half slices */
 };
 
-static void outlook_init(struct outlook *restrict outlook, const struct belief *belief,
+static void outlook_init(struct outlook *restrict outlook, const struct beat_filter *beat_filter,
                          const float salience[PERIOD_COUNT])
 {
-    const float *past = trail_past(&belief->evidence), *hindsight = trail_past(&belief->hindsight);
+    const float *past = trail_past(&beat_filter->evidence),
+                *hindsight = trail_past(&beat_filter->hindsight);
     for (int i = 0; i < 3 * HORIZON; i++)
         outlook->last_beat[i] = outlook->half_beat[i] = 1;
     for (int i = 0; i < PERIOD_COUNT; i++) {
@@ -180,10 +182,10 @@ static void outlook_init(struct outlook *restrict outlook, const struct belief *
 }
 
 /* The weight of each period for a beat after that wait, by all that is known. */
-ALWAYS_INLINE void weigh(const struct belief *belief, const struct outlook *outlook, int wait,
-                         float row[restrict PERIOD_COUNT])
+ALWAYS_INLINE void weigh(const struct beat_filter *beat_filter, const struct outlook *outlook,
+                         int wait, float row[restrict PERIOD_COUNT])
 {
-    const float *weights = belief->weights[(belief->now + wait) % HORIZON];
+    const float *weights = beat_filter->weights[(beat_filter->now + wait) % HORIZON];
     const float *last_beat = outlook->last_beat + HORIZON + PERIOD_MIN - wait;
     const float *half_beat = outlook->half_beat + 2 * (HORIZON - wait) + PERIOD_MIN;
     for (int i = 0; i < PERIOD_COUNT; i++)
@@ -206,15 +208,16 @@ static int likeliest_wait(const float by_wait[HORIZON])
     return best;
 }
 
-struct guess belief_guess(const struct belief *belief, const float salience[PERIOD_COUNT])
+struct guess beat_filter_guess(const struct beat_filter *beat_filter,
+                               const float salience[PERIOD_COUNT])
 {
     struct outlook outlook;
-    outlook_init(&outlook, belief, salience);
+    outlook_init(&outlook, beat_filter, salience);
     float by_wait[HORIZON] = {0}, row[PERIOD_COUNT];
     for (int wait = 1; wait <= PERIOD_MAX; wait++) {
-        if (belief->by_wait[wait] < NEGLIGIBLE * belief->total)
+        if (beat_filter->by_wait[wait] < NEGLIGIBLE * beat_filter->total)
             continue;
-        weigh(belief, &outlook, wait, row);
+        weigh(beat_filter, &outlook, wait, row);
         by_wait[wait] = sum_of(row, PERIOD_COUNT);
     }
     int best = likeliest_wait(by_wait);
@@ -222,7 +225,7 @@ struct guess belief_guess(const struct belief *belief, const float salience[PERI
     for (int wait = MAX(best - TIME_REACH, 1); wait <= best + TIME_REACH; wait++) {
         weight += by_wait[wait];
         waits += by_wait[wait] * wait;
-        weigh(belief, &outlook, wait, row);
+        weigh(beat_filter, &outlook, wait, row);
         for (int i = 0; i < PERIOD_COUNT; i++)
             by_period[i] += row[i];
     }

@@ -6,7 +6,7 @@
 
 enum { HORIZON = 128 }; /* slices; more than the longest period */
 
-struct belief {
+struct beat_filter {
     unsigned now; /* the ring's row for the present slice */
     /* The weight of "the next beat is at this slice, that period after the last". */
     float weights[HORIZON][PERIOD_COUNT];
@@ -24,15 +24,16 @@ struct guess {
     float share;        /* of all the weight, that which agrees with both */
 };
 
-void belief_init(struct belief *belief);
-void belief_step(struct belief *belief, const struct novelty *novelty, float chord_change,
-                 const float salience[PERIOD_COUNT]);
+void beat_filter_init(struct beat_filter *beat_filter);
+void beat_filter_step(struct beat_filter *beat_filter, const struct novelty *novelty,
+                      float chord_change, const float salience[PERIOD_COUNT]);
 
 /* Makes "any beat at any period" as likely as all that was believed. */
-void belief_doubt(struct belief *belief);
+void beat_filter_doubt(struct beat_filter *beat_filter);
 
 /* Makes a beat after that wait, at that period, as likely as all the others together. */
-void belief_suggest(struct belief *belief, float wait, float period);
+void beat_filter_suggest(struct beat_filter *beat_filter, float wait, float period);
 
 /* The likeliest next beat. */
-struct guess belief_guess(const struct belief *belief, const float salience[PERIOD_COUNT]);
+struct guess beat_filter_guess(const struct beat_filter *beat_filter,
+                               const float salience[PERIOD_COUNT]);

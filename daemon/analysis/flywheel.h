@@ -7,7 +7,7 @@
 /* What was heard up to one beat. */
 struct passing {
     struct line beat;
-    bool exact;       /* the fine stage fits */
+    bool exact;       /* the grid fit fits */
     bool struck;      /* there was an attack on the beat itself */
     bool sure;        /* the confidence is high */
     bool idle;        /* the input is silent, or is not music */

@@ -19,49 +19,51 @@ static const struct {
 };
 
 /* The bilinear transform of a second-order low-pass or high-pass. */
-static void design_section(struct front *front, int filter, int index)
+static void design_section(struct front_end *front_end, int filter, int index)
 {
     float corner_hz = FILTERS[filter][index].corner_hz, q = FILTERS[filter][index].q;
-    float k = tanf(PI_F * MIN(fabsf(corner_hz) / front->work_rate_hz, 0.42f));
+    float k = tanf(PI_F * MIN(fabsf(corner_hz) / front_end->work_rate_hz, 0.42f));
     float scale = 1 / (1 + k / q + k * k), b0 = corner_hz > 0 ? k * k * scale : scale;
-    front->sections[index].b0[filter] = front->sections[index].b2[filter] = b0;
-    front->sections[index].b1[filter] = corner_hz > 0 ? 2 * b0 : -2 * b0;
-    front->sections[index].a1[filter] = 2 * (k * k - 1) * scale;
-    front->sections[index].a2[filter] = (1 - k / q + k * k) * scale;
+    front_end->sections[index].b0[filter] = front_end->sections[index].b2[filter] = b0;
+    front_end->sections[index].b1[filter] = corner_hz > 0 ? 2 * b0 : -2 * b0;
+    front_end->sections[index].a1[filter] = 2 * (k * k - 1) * scale;
+    front_end->sections[index].a2[filter] = (1 - k / q + k * k) * scale;
 }
 
-void front_init(struct front *front, int rate_hz, int hop_frames)
+void front_end_init(struct front_end *front_end, int rate_hz, int hop_frames)
 {
-    *front = (struct front){.hop_frames = hop_frames, .work_rate_hz = rate_hz};
-    for (; front->work_rate_hz > WORK_RATE_MAX_HZ; front->work_rate_hz /= 2)
-        front->delay_frames += HALVER_REACH << front->halvings++;
-    front->low_stride = (int)lroundf(front->work_rate_hz / LOW_RATE_HZ);
-    front->low_rate_hz = front->work_rate_hz / front->low_stride;
+    *front_end = (struct front_end){.hop_frames = hop_frames, .work_rate_hz = rate_hz};
+    for (; front_end->work_rate_hz > WORK_RATE_MAX_HZ; front_end->work_rate_hz /= 2)
+        front_end->delay_frames += HALVER_REACH << front_end->halvings++;
+    front_end->low_stride = (int)lroundf(front_end->work_rate_hz / LOW_RATE_HZ);
+    front_end->low_rate_hz = front_end->work_rate_hz / front_end->low_stride;
     for (int filter = 0; filter < COUNT_OF(FILTERS); filter++)
-        for (int index = 0; index < COUNT_OF(front->sections); index++)
-            design_section(front, filter, index);
-    front_restart(front);
+        for (int index = 0; index < COUNT_OF(front_end->sections); index++)
+            design_section(front_end, filter, index);
+    front_end_restart(front_end);
 }
 
-void front_restart(struct front *front)
+void front_end_restart(struct front_end *front_end)
 {
     for (int i = 0; i < HALVINGS_MAX; i++)
-        front->halvers[i] = (struct halver){.length = 2 * HALVER_REACH};
-    for (int i = 0; i < COUNT_OF(front->sections); i++)
-        front->sections[i].z1 = front->sections[i].z2 = (four_filters){0};
-    front->low_wait = 0;
+        front_end->halvers[i] = (struct halver){.length = 2 * HALVER_REACH};
+    for (int i = 0; i < COUNT_OF(front_end->sections); i++)
+        front_end->sections[i].z1 = front_end->sections[i].z2 = (four_filters){0};
+    front_end->low_wait = 0;
 }
 
-float front_mix(struct front *front, const float *const input[2], enum listen_channel channel)
+float front_end_mix(struct front_end *front_end, const float *const input[2],
+                    enum listen_channel channel)
 {
     const float *left = input[channel == LISTEN_RIGHT], *right = input[channel != LISTEN_LEFT];
-    int count = front->hop_frames;
-    float *restrict mono = front->mono;
+    int count = front_end->hop_frames;
+    float *restrict mono = front_end->mono;
     for (int i = 0; i < count; i++)
         mono[i] = (left[i] + right[i]) / 2;
 
-    float before = front->offset, after = lerp(before, sum_of(mono, count) / count, OFFSET_SHARE);
-    front->offset = fabsf(after) > 1e-9f ? after : 0;
+    float before = front_end->offset,
+          after = lerp(before, sum_of(mono, count) / count, OFFSET_SHARE);
+    front_end->offset = fabsf(after) > 1e-9f ? after : 0;
     float slope = (after - before) / count;
     for (int i = 0; i < count; i++)
         mono[i] -= before + slope * i;
@@ -94,18 +96,19 @@ static int halve(struct halver *halver, float *restrict samples, int count, floa
     return count;
 }
 
-static void filter(struct front *restrict front, struct split *restrict split)
+static void filter(struct front_end *restrict front_end, struct split *restrict split)
 {
     four_filters powers = {0};
     float low[WORK_SAMPLES_MAX];
     for (int i = 0; i < split->count; i++) {
         four_filters value = (four_filters){0} + split->samples[i];
 #pragma GCC unroll 2
-        for (int s = 0; s < COUNT_OF(front->sections); s++) {
-            four_filters out = front->sections[s].b0 * value + front->sections[s].z1;
-            front->sections[s].z1 =
-                front->sections[s].b1 * value + front->sections[s].z2 - front->sections[s].a1 * out;
-            front->sections[s].z2 = front->sections[s].b2 * value - front->sections[s].a2 * out;
+        for (int s = 0; s < COUNT_OF(front_end->sections); s++) {
+            four_filters out = front_end->sections[s].b0 * value + front_end->sections[s].z1;
+            front_end->sections[s].z1 = front_end->sections[s].b1 * value +
+                                        front_end->sections[s].z2 - front_end->sections[s].a1 * out;
+            front_end->sections[s].z2 =
+                front_end->sections[s].b2 * value - front_end->sections[s].a2 * out;
             value = out;
         }
         powers += value * value;
@@ -116,17 +119,18 @@ static void filter(struct front *restrict front, struct split *restrict split)
     split->drum_powers[DRUM_HAT] += split->top_power;
 
     split->low_count = 0;
-    for (; front->low_wait < split->count; front->low_wait += front->low_stride)
-        split->low[split->low_count++] = low[front->low_wait];
-    front->low_wait -= split->count;
+    for (; front_end->low_wait < split->count; front_end->low_wait += front_end->low_stride)
+        split->low[split->low_count++] = low[front_end->low_wait];
+    front_end->low_wait -= split->count;
 }
 
-void front_split(struct front *front, struct split *split)
+void front_end_split(struct front_end *front_end, struct split *split)
 {
-    split->count = front->hop_frames;
+    split->count = front_end->hop_frames;
     split->top_power = 0;
-    for (int i = 0; i < front->halvings; i++)
-        split->count = halve(&front->halvers[i], front->mono, split->count, &split->top_power);
-    memcpy(split->samples, front->mono, split->count * sizeof(float));
-    filter(front, split);
+    for (int i = 0; i < front_end->halvings; i++)
+        split->count =
+            halve(&front_end->halvers[i], front_end->mono, split->count, &split->top_power);
+    memcpy(split->samples, front_end->mono, split->count * sizeof(float));
+    filter(front_end, split);
 }

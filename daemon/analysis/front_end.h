@@ -17,7 +17,7 @@ struct halver {
     float samples[HOP_FRAMES_MAX + 2 * HALVER_REACH + 2];
 };
 
-struct front {
+struct front_end {
     int hop_frames, halvings, low_stride;
     float work_rate_hz, low_rate_hz;
     int delay_frames; /* working sample n is the input's frame (n << halvings) - delay_frames */
@@ -39,11 +39,12 @@ struct split {
     float drum_powers[DRUM_COUNT];
 };
 
-void front_init(struct front *front, int rate_hz, int hop_frames);
+void front_end_init(struct front_end *front_end, int rate_hz, int hop_frames);
 
 /* Takes a hop, and returns its mean square. */
-float front_mix(struct front *front, const float *const input[2], enum listen_channel channel);
+float front_end_mix(struct front_end *front_end, const float *const input[2],
+                    enum listen_channel channel);
 
-/* Splits the hop last mixed. Call front_restart first if hops have been left out. */
-void front_split(struct front *front, struct split *split);
-void front_restart(struct front *front);
+/* Splits the hop last mixed. Call front_end_restart first if hops have been left out. */
+void front_end_split(struct front_end *front_end, struct split *split);
+void front_end_restart(struct front_end *front_end);

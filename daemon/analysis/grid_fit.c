@@ -8,47 +8,47 @@ static const float ATTACK_RATIO = 2;
 /* An attack further than the first from the line is left out; the second bounds the RMS of the
  * rest. */
 static const double STRAY_SLICES = 0.3, SCATTER_SLICES = 0.15;
-static const int FIT_LENGTHS[] = {FINE_BEATS, 24, 16, 12, 8, 6};
+static const int FIT_LENGTHS[] = {GRID_FIT_BEATS, 24, 16, 12, 8, 6};
 
-void fine_init(struct fine *fine, double samples_per_slice, double delay_slices)
+void grid_fit_init(struct grid_fit *grid_fit, double samples_per_slice, double delay_slices)
 {
     int length = (int)lround(samples_per_slice / BLOCKS_PER_SLICE);
-    *fine = (struct fine){.block_length = length,
-                          .block_slices = length / samples_per_slice,
-                          .delay_slices = delay_slices};
-    for (int i = 0; i < FINE_BEATS; i++)
-        fine->attacks[i] = NAN;
+    *grid_fit = (struct grid_fit){.block_length = length,
+                                  .block_slices = length / samples_per_slice,
+                                  .delay_slices = delay_slices};
+    for (int i = 0; i < GRID_FIT_BEATS; i++)
+        grid_fit->attacks[i] = NAN;
 }
 
-void fine_feed(struct fine *fine, const float *samples, int count)
+void grid_fit_feed(struct grid_fit *grid_fit, const float *samples, int count)
 {
     enum { STEPS_MAX = 256 };
     float steps[STEPS_MAX];
     count = MIN(count, STEPS_MAX);
-    steps[0] = samples[0] - fine->last_sample;
+    steps[0] = samples[0] - grid_fit->last_sample;
     for (int i = 1; i < count; i++)
         steps[i] = samples[i] - samples[i - 1];
-    fine->last_sample = samples[count - 1];
+    grid_fit->last_sample = samples[count - 1];
 
     for (int done = 0; done < count;) {
-        int length = MIN(count - done, fine->block_length - fine->filled);
-        fine->energy += dot_of(steps + done, steps + done, length);
+        int length = MIN(count - done, grid_fit->block_length - grid_fit->filled);
+        grid_fit->energy += dot_of(steps + done, steps + done, length);
         done += length;
-        fine->filled += length;
-        if (fine->filled == fine->block_length) {
-            trail_add(&fine->energies, fine->energy);
-            fine->blocks++;
-            fine->filled = 0;
-            fine->energy = 0;
+        grid_fit->filled += length;
+        if (grid_fit->filled == grid_fit->block_length) {
+            trail_add(&grid_fit->energies, grid_fit->energy);
+            grid_fit->blocks++;
+            grid_fit->filled = 0;
+            grid_fit->energy = 0;
         }
     }
 }
 
-static double find_attack(const struct fine *fine, double time)
+static double find_attack(const struct grid_fit *grid_fit, double time)
 {
-    const float *past = trail_past(&fine->energies);
-    double newest = (double)fine->blocks - 1, attack = NAN;
-    int centre = (int)lround(newest - (time + fine->delay_slices) / fine->block_slices);
+    const float *past = trail_past(&grid_fit->energies);
+    double newest = (double)grid_fit->blocks - 1, attack = NAN;
+    int centre = (int)lround(newest - (time + grid_fit->delay_slices) / grid_fit->block_slices);
     int oldest = MIN(centre + SEARCH, TRAIL_LENGTH - BEFORE - 1);
     float best = 0;
     for (int age = MAX(centre - SEARCH, AFTER - 1); age <= oldest; age++) {
@@ -56,7 +56,7 @@ static double find_attack(const struct fine *fine, double time)
         float excess = after - ATTACK_RATIO * sum_of(past + age + 1, BEFORE) / BEFORE;
         if (excess > best) {
             best = excess;
-            attack = (newest - age) * fine->block_slices - fine->delay_slices;
+            attack = (newest - age) * grid_fit->block_slices - grid_fit->delay_slices;
         }
     }
     return attack;
@@ -65,7 +65,7 @@ static double find_attack(const struct fine *fine, double time)
 /* Least squares through the times that are numbers; index i is i beats ago. */
 static struct line fit_line(const double *times, int length, int kept)
 {
-    double mean_index = 0, mean_time = 0, moment = 0, spread = 0;
+    double mean_index = 0, mean_time = 0, hop = 0, spread = 0;
     for (int i = 0; i < length; i++) {
         if (!isnan(times[i])) {
             mean_index += (double)i / kept;
@@ -74,18 +74,18 @@ static struct line fit_line(const double *times, int length, int kept)
     }
     for (int i = 0; i < length; i++) {
         if (!isnan(times[i])) {
-            moment += (i - mean_index) * (times[i] - mean_time);
+            hop += (i - mean_index) * (times[i] - mean_time);
             spread += (i - mean_index) * (i - mean_index);
         }
     }
-    double period = -moment / spread;
+    double period = -hop / spread;
     return (struct line){mean_time + period * mean_index, period};
 }
 
 /* Fits the newest attacks, leaving out up to a quarter that stray. */
-static bool fit_newest(const double attacks[FINE_BEATS], int length, struct line *line)
+static bool fit_newest(const double attacks[GRID_FIT_BEATS], int length, struct line *line)
 {
-    double times[FINE_BEATS];
+    double times[GRID_FIT_BEATS];
     int kept = 0;
     for (int i = 0; i < length; i++) {
         times[i] = attacks[i];
@@ -110,11 +110,11 @@ static bool fit_newest(const double attacks[FINE_BEATS], int length, struct line
     return false;
 }
 
-void fine_beat(struct fine *fine, double time)
+void grid_fit_beat(struct grid_fit *grid_fit, double time)
 {
-    memmove(fine->attacks + 1, fine->attacks, (FINE_BEATS - 1) * sizeof(double));
-    fine->attacks[0] = find_attack(fine, time);
-    fine->fits = false;
-    for (int i = 0; i < COUNT_OF(FIT_LENGTHS) && !fine->fits; i++)
-        fine->fits = fit_newest(fine->attacks, FIT_LENGTHS[i], &fine->line);
+    memmove(grid_fit->attacks + 1, grid_fit->attacks, (GRID_FIT_BEATS - 1) * sizeof(double));
+    grid_fit->attacks[0] = find_attack(grid_fit, time);
+    grid_fit->fits = false;
+    for (int i = 0; i < COUNT_OF(FIT_LENGTHS) && !grid_fit->fits; i++)
+        grid_fit->fits = fit_newest(grid_fit->attacks, FIT_LENGTHS[i], &grid_fit->line);
 }

@@ -16,26 +16,29 @@ static float distance(const float *a, const float *b)
     return sum_of(gaps, FLUX_BANDS) / FLUX_BANDS;
 }
 
-void change_step(struct change *restrict change, const float logs[restrict FLUX_BANDS])
+void music_detect_step(struct music_detect *restrict music_detect,
+                       const float logs[restrict FLUX_BANDS])
 {
     for (int band = 0; band < FLUX_BANDS; band++)
-        change->smooth[band] = lerp(change->smooth[band], logs[band], SMOOTH_SHARE);
-    int64_t step = change->age / SLICES_PER_STEP;
-    if (change->age++ % SLICES_PER_STEP)
+        music_detect->smooth[band] = lerp(music_detect->smooth[band], logs[band], SMOOTH_SHARE);
+    int64_t step = music_detect->age / SLICES_PER_STEP;
+    if (music_detect->age++ % SLICES_PER_STEP)
         return;
 
     /* That the sound has begun at all is no sign of music. */
-    if (step >= 2 * CHANGE_PAST) {
+    if (step >= 2 * MUSIC_DETECT_PAST) {
         float far = 0;
         for (int i = 0; i < COUNT_OF(FAR_STEPS); i++) {
-            const float *then = change->past[(step - FAR_STEPS[i]) % CHANGE_PAST];
-            change->far[i][step % CHANGE_WINDOW] = distance(change->smooth, then);
-            far = fmaxf(far, sum_of(change->far[i], CHANGE_WINDOW));
+            const float *then = music_detect->past[(step - FAR_STEPS[i]) % MUSIC_DETECT_PAST];
+            music_detect->far[i][step % MUSIC_DETECT_WINDOW] = distance(music_detect->smooth, then);
+            far = fmaxf(far, sum_of(music_detect->far[i], MUSIC_DETECT_WINDOW));
         }
-        change->near[step % CHANGE_WINDOW] = distance(logs, change->last_raw);
-        change->changing = far > LEAST_CHANGE * CHANGE_WINDOW;
-        change->moving_on = far > MUSIC_RATIO * sum_of(change->near, CHANGE_WINDOW);
+        music_detect->near[step % MUSIC_DETECT_WINDOW] = distance(logs, music_detect->last_raw);
+        music_detect->changing = far > LEAST_CHANGE * MUSIC_DETECT_WINDOW;
+        music_detect->moving_on =
+            far > MUSIC_RATIO * sum_of(music_detect->near, MUSIC_DETECT_WINDOW);
     }
-    memcpy(change->past[step % CHANGE_PAST], change->smooth, sizeof change->smooth);
-    memcpy(change->last_raw, logs, sizeof change->last_raw);
+    memcpy(music_detect->past[step % MUSIC_DETECT_PAST], music_detect->smooth,
+           sizeof music_detect->smooth);
+    memcpy(music_detect->last_raw, logs, sizeof music_detect->last_raw);
 }

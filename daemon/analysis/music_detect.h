@@ -4,19 +4,19 @@
 
 #include "analysis/flux.h"
 
-enum { CHANGE_PAST = 10, CHANGE_WINDOW = 50 }; /* in steps of four slices */
+enum { MUSIC_DETECT_PAST = 10, MUSIC_DETECT_WINDOW = 50 }; /* in steps of four slices */
 
 /* Zeroed, it is new. */
-struct change {
+struct music_detect {
     int64_t age;
     float smooth[FLUX_BANDS];
-    float past[CHANGE_PAST][FLUX_BANDS]; /* of `smooth`, a ring */
+    float past[MUSIC_DETECT_PAST][FLUX_BANDS]; /* of `smooth`, a ring */
     float last_raw[FLUX_BANDS];
-    float near[CHANGE_WINDOW], far[2][CHANGE_WINDOW]; /* rings of distances */
+    float near[MUSIC_DETECT_WINDOW], far[2][MUSIC_DETECT_WINDOW]; /* rings of distances */
     /* Over the last two seconds. */
     bool changing;  /* at all */
     bool moving_on; /* more than noise does */
 };
 
 /* Takes a slice of the compressed spectrum. */
-void change_step(struct change *change, const float logs[FLUX_BANDS]);
+void music_detect_step(struct music_detect *music_detect, const float logs[FLUX_BANDS]);

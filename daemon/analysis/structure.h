@@ -37,7 +37,7 @@ struct structure_slice {
     bool musical;
 };
 
-/* These two add to the hits in `heard`, each hop and each slice while the listener is awake. */
+/* These two add to the hits in `heard`, each hop and each slice while the analyser is awake. */
 void structure_hear_hop(struct structure *structure, const struct hits *hits, float beat_s,
                         struct heard *heard);
 void structure_hear_slice(struct structure *structure, const struct structure_slice *slice,

@@ -40,9 +40,9 @@ void tracker_init(struct tracker *tracker, const struct tracker_timing *timing)
 {
     memset(tracker, 0, sizeof *tracker);
     tracker->timing = *timing;
-    belief_init(&tracker->belief);
-    fine_init(&tracker->fine, (double)timing->slice_frames / timing->frames_per_sample,
-              (double)timing->delay_frames / timing->slice_frames);
+    beat_filter_init(&tracker->beat_filter);
+    grid_fit_init(&tracker->grid_fit, (double)timing->slice_frames / timing->frames_per_sample,
+                  (double)timing->delay_frames / timing->slice_frames);
     tracker->guess.period = SLICES_PER_SECOND / 2.0f;
     tracker->last = (struct line){-SLICES_PER_SECOND, tracker->guess.period};
     tracker->next = tracker->last;
@@ -55,12 +55,12 @@ static struct line nearest_on(struct line line, double time)
     return line;
 }
 
-/* The filter's beat, or the fine stage's where the two agree. */
+/* The filter's beat, or the grid fit's where the two agree. */
 static bool snap(const struct tracker *tracker, struct line *beat)
 {
-    if (!tracker->fine.fits)
+    if (!tracker->grid_fit.fits)
         return false;
-    struct line exact = nearest_on(tracker->fine.line, beat->time);
+    struct line exact = nearest_on(tracker->grid_fit.line, beat->time);
     if (fabs(exact.time - beat->time) > SNAP_SLICES ||
         fabs(exact.period - beat->period) > SNAP_SHARE * beat->period)
         return false;
@@ -77,7 +77,7 @@ static bool is_a_new_beat(const struct tracker *tracker)
 static void look_ahead(struct tracker *tracker)
 {
     double now = (double)tracker->now;
-    tracker->guess = belief_guess(&tracker->belief, tracker->tempo.salience);
+    tracker->guess = beat_filter_guess(&tracker->beat_filter, tracker->tempo.salience);
     tracker->guessed_time = now + tracker->guess.wait - EVIDENCE_DELAY;
     if (tracker->flywheel.holding) {
         struct line line = tracker->flywheel.line;
@@ -94,7 +94,7 @@ static void look_ahead(struct tracker *tracker)
 /* For the beat that has just passed. */
 static float beat_evidence(const struct tracker *tracker)
 {
-    return highest_of(trail_past(&tracker->belief.evidence), EVIDENCE_SPAN);
+    return highest_of(trail_past(&tracker->beat_filter.evidence), EVIDENCE_SPAN);
 }
 
 static void update_confidence(struct tracker *tracker, bool steady)
@@ -140,7 +140,8 @@ static void turn_flywheel(struct tracker *tracker, struct line beat, bool exact)
         /* So that the filter is still in step when the music comes back. */
         struct line line = tracker->flywheel.line;
         double wait = nearest_on(line, beat.time + line.period).time - (double)tracker->now;
-        belief_suggest(&tracker->belief, (float)wait + EVIDENCE_DELAY, (float)line.period);
+        beat_filter_suggest(&tracker->beat_filter, (float)wait + EVIDENCE_DELAY,
+                            (float)line.period);
     }
 }
 
@@ -153,7 +154,7 @@ static void pass_beat(struct tracker *tracker, int meter)
     tracker->clarity = tempo_clarity(&tracker->tempo, tracker->guess.period);
     update_confidence(tracker, stray < STEADY_SHARE);
 
-    fine_beat(&tracker->fine, beat.time);
+    grid_fit_beat(&tracker->grid_fit, beat.time);
     bool exact = snap(tracker, &beat);
     turn_flywheel(tracker, beat, exact);
     /* The bars judge the beat before this one, whose whole span has now been heard. */
@@ -170,11 +171,12 @@ static void pass_beat(struct tracker *tracker, int meter)
 
 static void watch_input(struct tracker *tracker, bool sounding)
 {
-    change_step(&tracker->change, flux_logs(&tracker->flux));
+    music_detect_step(&tracker->music_detect, flux_logs(&tracker->flux));
     tracker->quiet_slices = sounding ? 0 : tracker->quiet_slices + 1;
     /* Dense music can be as restless as noise, but it has a pulse. */
     bool pulsing = tracker->clarity > CLEAR && tempo_is_pulsing(&tracker->tempo);
-    tracker->musical = tracker->change.changing && (tracker->change.moving_on || pulsing);
+    tracker->musical =
+        tracker->music_detect.changing && (tracker->music_detect.moving_on || pulsing);
     if (tracker->musical) {
         tracker->dull_slices = 0;
         tracker->music_slices += seconds_of(tracker->music_slices) <= FIRST_BEAT_ANYWAY_S;
@@ -225,8 +227,9 @@ void tracker_step(struct tracker *tracker, const float bands[FLUX_BANDS], const 
     if (harmony)
         chords_step(&tracker->chords, harmony);
     if (tempo_step(&tracker->tempo, novelty, tracker->guess.period, tracker->range.penalties))
-        belief_doubt(&tracker->belief);
-    belief_step(&tracker->belief, novelty, tracker->chords.change, tracker->tempo.salience);
+        beat_filter_doubt(&tracker->beat_filter);
+    beat_filter_step(&tracker->beat_filter, novelty, tracker->chords.change,
+                     tracker->tempo.salience);
     bars_step(&tracker->bars, &tracker->flux, novelty, harmony);
     watch_input(tracker, sounding);
     tracker->strength = MAX(tracker->strength, novelty->strength);

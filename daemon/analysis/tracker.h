@@ -1,12 +1,12 @@
 /* The beat tracker. Its stages, each in a file of its own:
  *
- *   flux      how much new sound each slice brings
- *   chords    how much the harmony has changed
- *   tempo     how well each period fits the last few seconds
- *   belief    a forward filter over the next beat's time and the period
- *   fine      a line through the attacks, for music made by a machine
- *   bars      the downbeat and the meter
- *   flywheel  time-keeping while there is nothing to hear
+ *   flux         how much new sound each slice brings
+ *   chords       how much the harmony has changed
+ *   tempo        how well each period fits the last few seconds
+ *   beat_filter  a forward filter over the next beat's time and the period
+ *   grid_fit     a line through the attacks, for music made by a machine
+ *   bars         the downbeat and the meter
+ *   flywheel     time-keeping while there is nothing to hear
  *
  * This file runs them, and decides when there is a beat to speak of. Times are in slices since
  * tracker_init. */
@@ -22,7 +22,7 @@
 struct tracker_timing {
     int64_t first_frame;
     int rate_hz, slice_frames;
-    int frames_per_sample, delay_frames; /* of the samples that the fine stage is fed */
+    int frames_per_sample, delay_frames; /* of the samples that the grid fit is fed */
 };
 
 struct tracker {
@@ -30,11 +30,11 @@ struct tracker {
     struct flux flux;
     struct chords chords;
     struct tempo tempo;
-    struct belief belief;
-    struct fine fine;
+    struct beat_filter beat_filter;
+    struct grid_fit grid_fit;
     struct bars bars;
     struct flywheel flywheel;
-    struct change change;
+    struct music_detect music_detect;
     struct tempo_range range;
 
     int64_t now, next_look;
@@ -57,7 +57,7 @@ struct tracker {
 
 void tracker_init(struct tracker *tracker, const struct tracker_timing *timing);
 
-/* Takes a slice, whose samples the fine stage has had. `harmony` may be NULL. */
+/* Takes a slice, whose samples the grid fit has had. `harmony` may be NULL. */
 void tracker_step(struct tracker *tracker, const float bands[FLUX_BANDS], const float *harmony,
                   bool sounding, const struct listen_options *options);
 

@@ -3,22 +3,22 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-bool problem_set(struct problem *problem, const char *format, ...)
+bool error_set(struct error *error, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(problem->text, sizeof problem->text, format, arguments);
+    vsnprintf(error->text, sizeof error->text, format, arguments);
     va_end(arguments);
     return false;
 }
 
-bool problem_locate(struct problem *problem, const char *format, ...)
+bool error_locate(struct error *error, const char *format, ...)
 {
-    const struct problem cause = *problem;
-    char place[sizeof problem->text / 2];
+    const struct error cause = *error;
+    char place[sizeof error->text / 2];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(place, sizeof place, format, arguments);
     va_end(arguments);
-    return problem_set(problem, "%s: %s", place, cause.text);
+    return error_set(error, "%s: %s", place, cause.text);
 }

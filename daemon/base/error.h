@@ -3,14 +3,13 @@
 
 #include <stdbool.h>
 
-struct problem {
+struct error {
     char text[1024];
 };
 
-/* Both return false, so that a failing function can end in `return problem_set(...)`. */
-bool problem_set(struct problem *problem, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
+/* Both return false, so that a failing function can end in `return error_set(...)`. */
+bool error_set(struct error *error, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 /* Puts the place, and a colon, before what the problem already says. */
-bool problem_locate(struct problem *problem, const char *format, ...)
+bool error_locate(struct error *error, const char *format, ...)
     __attribute__((format(printf, 2, 3)));

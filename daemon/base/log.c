@@ -20,7 +20,7 @@ enum { TEXT_SIZE = 2048, ESCAPE_BYTES = 4, HEAD_SIZE = 64, TAIL_SIZE = 64 };
 static _Atomic bool never_waits;
 static _Atomic unsigned dropped_lines;
 
-void notice_never_wait(void)
+void log_never_wait(void)
 {
     never_waits = true;
 }
@@ -43,7 +43,7 @@ static bool is_printable(uint32_t code)
     return code >= 0x20 && (code < 0x7f || code >= 0xa0) && code != 0x2028 && code != 0x2029;
 }
 
-void notice(enum notice_level level, const char *format, ...)
+void log_print(enum log_level level, const char *format, ...)
 {
     /* A pipe that polls as writable has room for PIPE_BUF bytes. */
     char text[TEXT_SIZE], line[PIPE_BUF];
@@ -59,7 +59,7 @@ void notice(enum notice_level level, const char *format, ...)
     int used = stderr_is_journal()
                    ? snprintf(line, HEAD_SIZE, "<%d>", level)
                    : snprintf(line, HEAD_SIZE, "%.32s: %s", program_invocation_short_name,
-                              level == NOTICE_WARNING ? "warning: " : "");
+                              level == LOG_LEVEL_WARNING ? "warning: " : "");
     for (const char *at = text; *at && used < PIPE_BUF - TAIL_SIZE - ESCAPE_BYTES;) {
         uint32_t code;
         const int length = utf8_decode(at, &code);

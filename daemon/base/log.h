@@ -3,10 +3,10 @@
 #pragma once
 
 /* The numbers are syslog's. */
-enum notice_level { NOTICE_ERROR = 3, NOTICE_WARNING = 4, NOTICE_INFO = 6 };
+enum log_level { LOG_LEVEL_ERROR = 3, LOG_LEVEL_WARNING = 4, LOG_LEVEL_INFO = 6 };
 
 /* From now on a line that standard error cannot take at once is dropped, and counted in the next.
  */
-void notice_never_wait(void);
+void log_never_wait(void);
 
-void notice(enum notice_level level, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void log_print(enum log_level level, const char *format, ...) __attribute__((format(printf, 2, 3)));

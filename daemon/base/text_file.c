@@ -29,33 +29,32 @@ static int read_all(struct text_file *file, FILE *stream, size_t bytes_max)
     return 0;
 }
 
-bool text_file_read(struct text_file *file, const char *path, size_t bytes_max,
-                    struct problem *problem)
+bool text_file_read(struct text_file *file, const char *path, size_t bytes_max, struct error *error)
 {
     *file = (struct text_file){0};
     FILE *stream = fopen(path, "rbe");
-    const int error = stream ? read_all(file, stream, bytes_max) : errno;
+    const int error_code = stream ? read_all(file, stream, bytes_max) : errno;
     if (stream)
         fclose(stream);
-    if (stream && !error && file->size <= bytes_max)
+    if (stream && !error_code && file->size <= bytes_max)
         return true;
     free(file->bytes);
     file->bytes = NULL;
-    if (error)
-        return problem_set(problem, "%s: cannot be read: %s", path, strerror(error));
-    return problem_set(problem, "%s: is larger than the limit of %zu MB", path, bytes_max >> 20);
+    if (error_code)
+        return error_set(error, "%s: cannot be read: %s", path, strerror(error_code));
+    return error_set(error, "%s: is larger than the limit of %zu MB", path, bytes_max >> 20);
 }
 
-bool text_file_check(const struct text_file *file, struct problem *problem)
+bool text_file_check(const struct text_file *file, struct error *error)
 {
     const char *bytes = file->bytes;
     const bool marked = strncmp(bytes, "\xff\xfe", 2) == 0 || strncmp(bytes, "\xfe\xff", 2) == 0;
     if (marked || (file->size >= 4 && (bytes[0] ? !bytes[1] && !bytes[3] : bytes[1] && !bytes[2])))
-        return problem_set(problem, "the file is saved as UTF-16; save it as UTF-8");
+        return error_set(error, "the file is saved as UTF-16; save it as UTF-8");
     if (strncmp(bytes, "{\\rtf", 5) == 0)
-        return problem_set(problem, "the file is saved as rich text; save it as plain text");
+        return error_set(error, "the file is saved as rich text; save it as plain text");
     if (memchr(bytes, '\0', file->size))
-        return problem_set(problem, "the file holds NUL bytes; give a plain text file");
+        return error_set(error, "the file holds NUL bytes; give a plain text file");
     return true;
 }
 

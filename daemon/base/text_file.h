@@ -15,10 +15,10 @@ struct text_file {
 
 /* The problem names the path. */
 bool text_file_read(struct text_file *file, const char *path, size_t bytes_max,
-                    struct problem *problem);
+                    struct error *error);
 
 /* Refuses UTF-16 and binary files, by their cause. The problem does not name the path. */
-bool text_file_check(const struct text_file *file, struct problem *problem);
+bool text_file_check(const struct text_file *file, struct error *error);
 
 /* The next line, or NULL. LF, CRLF and CR all end one; a byte-order mark and blanks at either end
  * are left out. The line is cut out of the file's own bytes. */

@@ -3,19 +3,19 @@
 
 #include <stdbool.h>
 
-struct allowance {
+struct token_bucket {
     double spent, at_seconds;
 };
 
-static inline bool allowance_take(struct allowance *allowance, double now_seconds,
-                                  double per_second, double at_once)
+static inline bool token_bucket_take(struct token_bucket *token_bucket, double now_seconds,
+                                     double per_second, double at_once)
 {
-    allowance->spent -= (now_seconds - allowance->at_seconds) * per_second;
-    allowance->at_seconds = now_seconds;
-    if (allowance->spent < 0)
-        allowance->spent = 0;
-    if (allowance->spent + 1 > at_once)
+    token_bucket->spent -= (now_seconds - token_bucket->at_seconds) * per_second;
+    token_bucket->at_seconds = now_seconds;
+    if (token_bucket->spent < 0)
+        token_bucket->spent = 0;
+    if (token_bucket->spent + 1 > at_once)
         return false;
-    allowance->spent++;
+    token_bucket->spent++;
     return true;
 }

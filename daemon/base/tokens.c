@@ -10,7 +10,7 @@
 
 static const char escape_letters[] = "\"\\/bfnrt", escaped[] = "\"\\/\b\f\n\r\t";
 
-const char *word_open_quote(char **text)
+const char *token_open_quote(char **text)
 {
     static const char *const pairs[][2] = {
         {"\"", "\""}, {"'", "'"}, {"\u201c", "\u201d"}, {"\u2018", "\u2019"}, {"\u201e", "\u201c"}};
@@ -54,35 +54,35 @@ static bool undo_escape(char **from, char **to)
     return true;
 }
 
-static bool read_quoted(char **line, const char *closing, struct problem *problem)
+static bool read_quoted(char **line, const char *closing, struct error *error)
 {
     char *from = *line, *to = *line;
     while (strncmp(from, closing, strlen(closing)) != 0) {
         if (!*from)
-            return problem_set(problem, "a quote is not closed; add %s at the end of the text",
-                               closing);
+            return error_set(error, "a quote is not closed; add %s at the end of the text",
+                             closing);
         if (*from != '\\' || *closing != '"')
             *to++ = *from++;
         else if (!undo_escape(&from, &to))
-            return problem_set(problem, "a backslash starts no escape; write \\\\ for a backslash, "
-                                        "or \\\" \\n \\t \\u00e9");
+            return error_set(error, "a backslash starts no escape; write \\\\ for a backslash, "
+                                    "or \\\" \\n \\t \\u00e9");
     }
     *line = from + strlen(closing);
     *to = '\0';
     return true;
 }
 
-bool word_next(char **line, struct word *word, struct problem *problem)
+bool token_next(char **line, struct token *word, struct error *error)
 {
     while (blank_bytes(*line))
         *line += blank_bytes(*line);
-    *word = (struct word){0};
+    *word = (struct token){0};
     if (!**line || **line == '#' || **line == ';')
         return true;
-    const char *closing = word_open_quote(line);
-    *word = (struct word){*line, closing != NULL};
+    const char *closing = token_open_quote(line);
+    *word = (struct token){*line, closing != NULL};
     if (closing)
-        return read_quoted(line, closing, problem);
+        return read_quoted(line, closing, error);
     while (**line && !blank_bytes(*line))
         ++*line;
     char *end = *line;
@@ -91,7 +91,7 @@ bool word_next(char **line, struct word *word, struct problem *problem)
     return true;
 }
 
-size_t word_quote(char *out, const char *text)
+size_t token_quote(char *out, const char *text)
 {
     size_t used = 0;
     out[used++] = '"';

@@ -6,20 +6,20 @@
 
 #include "base/error.h"
 
-struct word {
+struct token {
     char *text; /* NULL at the end of the line, or at a comment */
     bool quoted;
 };
 
 /* Cuts the next word out of the line, undoes its escapes in place, and steps past it. Single and
  * typeset quotes serve too, without escapes. */
-bool word_next(char **line, struct word *word, struct problem *problem);
+bool token_next(char **line, struct token *word, struct error *error);
 
 /* The most that quoting can make of so many bytes, with the closing NUL. */
 #define QUOTED_SIZE(length) (6 * (length) + 3)
 
 /* Writes text as a quoted word, and returns its length. */
-size_t word_quote(char *out, const char *text);
+size_t token_quote(char *out, const char *text);
 
 /* If a quote opens the text, steps past it and returns the quote that closes it; else NULL. */
-const char *word_open_quote(char **text);
+const char *token_open_quote(char **text);

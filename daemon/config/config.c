@@ -18,12 +18,12 @@ struct reading {
     const struct settings *former;
     char *folder;
     int line;
-    struct problem *problem;
+    struct error *error;
 };
 
-static bool out_of_memory(struct problem *problem)
+static bool out_of_memory(struct error *error)
 {
-    return problem_set(problem, "out of memory");
+    return error_set(error, "out of memory");
 }
 
 /* Takes the text, which is NULL if making it failed. */
@@ -55,7 +55,7 @@ bool config_keep(struct config *config, const struct settings *other, int slot)
     return true;
 }
 
-bool config_blame(const struct config *config, int slot, struct problem *problem)
+bool config_blame(const struct config *config, int slot, struct error *error)
 {
     const struct parameter *parameter = parameter_of_slot(slot);
     const int given = config->lines[slot];
@@ -64,8 +64,8 @@ bool config_blame(const struct config *config, int slot, struct problem *problem
     char address[ADDRESS_SIZE];
     settings_address(&config->settings, slot, address);
     if (line > 0)
-        return problem_locate(problem, "%s:%d", config->path, line);
-    return problem_locate(problem, "%s%s", line ? "--set " : "", address);
+        return error_locate(error, "%s:%d", config->path, line);
+    return error_locate(error, "%s%s", line ? "--set " : "", address);
 }
 
 /* An index that the former config gave to another name is the last resort, since commands for that
@@ -95,8 +95,8 @@ static int add_member(struct reading *reading, enum scope scope, const char *nam
         return member;
     member = free_member(reading, scope, name);
     if (member < 0) {
-        problem_set(reading->problem, "the %s \"%s\" is one too many; at most %d fit",
-                    scope_word(scope), name, scope_capacity(scope));
+        error_set(reading->error, "the %s \"%s\" is one too many; at most %d fit",
+                  scope_word(scope), name, scope_capacity(scope));
         return -1;
     }
     snprintf(config->settings.names[scope][member], NAME_SIZE, "%s", name);
@@ -114,7 +114,7 @@ static bool add_members(struct reading *reading, const struct ini_entries *entri
         reading->line = entry->line;
         if (*entry->key)
             continue;
-        if (!config_section_parse(entry->section, &section, reading->problem))
+        if (!config_section_parse(entry->section, &section, reading->error))
             return false;
         if (section.scope == SCOPE_WORLD ||
             (only_former && settings_find(reading->former, section.scope, section.name) < 0))
@@ -130,7 +130,7 @@ static bool read_value(const struct reading *reading, int slot, const char *text
 {
     const struct parameter *parameter = parameter_of_slot(slot);
     *value = (struct value){0};
-    if (!validate_text(parameter, text, REFUSE_OUT_OF_RANGE, &value->number, reading->problem))
+    if (!validate_text(parameter, text, REFUSE_OUT_OF_RANGE, &value->number, reading->error))
         return false;
     if (parameter_is_text(parameter) && parameter->when == WHEN_LIVE)
         snprintf(value->text, sizeof value->text, "%s", text);
@@ -139,9 +139,9 @@ static bool read_value(const struct reading *reading, int slot, const char *text
 
 static bool refuse_twice(const struct reading *reading, const char *text, int first_line)
 {
-    return problem_set(reading->problem,
-                       "given twice, as \"%.80s\" here and otherwise on line %d; keep one", text,
-                       first_line);
+    return error_set(reading->error,
+                     "given twice, as \"%.80s\" here and otherwise on line %d; keep one", text,
+                     first_line);
 }
 
 static bool set_slot(struct reading *reading, int slot, const char *text)
@@ -164,7 +164,7 @@ static bool set_slot(struct reading *reading, int slot, const char *text)
             parameter->type == TYPE_PATH ? path_absolute(text, reading->folder) : strdup(text);
         differs = copy && strcmp(copy, settings_text(&config->settings, slot)) != 0;
         if (!own_text(config, slot, copy))
-            return out_of_memory(reading->problem);
+            return out_of_memory(reading->error);
     }
     config->lines[slot] = reading->line;
     return !first_line || !differs || adds_up || refuse_twice(reading, text, first_line);
@@ -183,7 +183,7 @@ static bool add_to_scene(struct reading *reading, struct scene *scene, int slot,
                    refuse_twice(reading, text, held->line);
     struct scene_value *grown = realloc(scene->values, (scene->count + 1) * sizeof *grown);
     if (!grown)
-        return out_of_memory(reading->problem);
+        return out_of_memory(reading->error);
     scene->values = grown;
     grown[scene->count++] = added;
     return true;
@@ -202,14 +202,14 @@ static bool apply_entry(struct reading *reading, const struct ini_entry *entry)
     struct config_section section;
     bool in_scene;
     reading->line = entry->line;
-    if (!config_section_parse(entry->section, &section, reading->problem))
+    if (!config_section_parse(entry->section, &section, reading->error))
         return false;
     const int slot =
-        config_key_slot(&config->settings, &section, entry->key, &in_scene, reading->problem);
+        config_key_slot(&config->settings, &section, entry->key, &in_scene, reading->error);
     if (slot < 0)
         return false;
     const char *text =
-        ini_file_value(entry->value, comments_of(parameter_of_slot(slot)), reading->problem);
+        ini_file_value(entry->value, comments_of(parameter_of_slot(slot)), reading->error);
     if (text &&
         (in_scene
              ? add_to_scene(
@@ -218,7 +218,7 @@ static bool apply_entry(struct reading *reading, const struct ini_entry *entry)
                    slot, text)
              : set_slot(reading, slot, text)))
         return true;
-    return problem_locate(reading->problem, "%s", entry->key);
+    return error_locate(reading->error, "%s", entry->key);
 }
 
 /* An option may bring a pool or a target into being, by giving it a key that only a config can. */
@@ -228,12 +228,12 @@ static int option_slot(struct reading *reading, const char *text)
     const struct parameter *parameter = address_parameter(&address);
     char name[NAME_SIZE];
     if (parameter && parameter->scope != SCOPE_WORLD && parameter->when == WHEN_CONFIG &&
-        (!name_parse(address.name, name, reading->problem) ||
+        (!name_parse(address.name, name, reading->error) ||
          add_member(reading, parameter->scope, name) < 0))
         return -1;
     const int slot = address_slot(&reading->config->settings, text);
     if (slot < 0)
-        address_explain(&reading->config->settings, text, reading->problem);
+        address_explain(&reading->config->settings, text, reading->error);
     return slot;
 }
 
@@ -241,7 +241,7 @@ static bool add_target(struct reading *reading, const char *host_and_port)
 {
     char host[HOST_SIZE], name[NAME_SIZE];
     int port, number = 0;
-    if (!host_port_parse(host_and_port, host, &port, reading->problem))
+    if (!host_port_parse(host_and_port, host, &port, reading->error))
         return false;
     do
         snprintf(name, sizeof name, "option-%d", ++number);
@@ -260,14 +260,14 @@ static bool apply_option(struct reading *reading, const struct config_option *op
     if (option->address ? slot >= 0 && set_slot(reading, slot, option->text)
                         : add_target(reading, option->text))
         return true;
-    return problem_locate(reading->problem, "%s%s%.100s", option->option, is_set ? " " : "",
-                          is_set ? option->address : "");
+    return error_locate(reading->error, "%s%s%.100s", option->option, is_set ? " " : "",
+                        is_set ? option->address : "");
 }
 
 static bool apply_file(struct reading *reading, struct text_file *file)
 {
     struct ini_entries entries;
-    bool good = ini_file_parse(file, &entries, reading->problem);
+    bool good = ini_file_parse(file, &entries, reading->error);
     reading->line = file->line_number;
     reading->folder = path_folder(reading->config->path);
     good = good && (!entries.count || ((!reading->former || add_members(reading, &entries, true)) &&
@@ -277,20 +277,20 @@ static bool apply_file(struct reading *reading, struct text_file *file)
     free(entries.list);
     free(reading->folder);
     reading->folder = NULL;
-    return good || problem_locate(reading->problem, "%s:%d", reading->config->path, reading->line);
+    return good || error_locate(reading->error, "%s:%d", reading->config->path, reading->line);
 }
 
 struct config *config_parse(struct text_file *file, const struct config_source *source,
                             const struct settings *former, enum config_fault *fault,
-                            struct problem *problem)
+                            struct error *error)
 {
     struct config *config = calloc(1, sizeof *config);
     *fault = CONFIG_FAULT_FILE;
     if (!config) {
-        out_of_memory(problem);
+        out_of_memory(error);
         return NULL;
     }
-    struct reading reading = {.config = config, .former = former, .problem = problem};
+    struct reading reading = {.config = config, .former = former, .error = error};
     settings_init(&config->settings);
     config->path = source->path;
     bool good = !file->bytes || apply_file(&reading, file);
@@ -306,7 +306,7 @@ struct config *config_parse(struct text_file *file, const struct config_source *
 }
 
 struct config *config_load(const struct config_source *source, const struct settings *former,
-                           enum config_fault *fault, struct problem *problem)
+                           enum config_fault *fault, struct error *error)
 {
     struct text_file file = {0};
     struct config_source found = *source;
@@ -314,9 +314,9 @@ struct config *config_load(const struct config_source *source, const struct sett
         if (found.usual_paths[i] && access(found.usual_paths[i], F_OK) == 0)
             found.path = found.usual_paths[i];
     *fault = CONFIG_FAULT_FILE;
-    if (found.path && !text_file_read(&file, found.path, CONFIG_BYTES_MAX, problem))
+    if (found.path && !text_file_read(&file, found.path, CONFIG_BYTES_MAX, error))
         return NULL;
-    struct config *config = config_parse(&file, &found, former, fault, problem);
+    struct config *config = config_parse(&file, &found, former, fault, error);
     free(file.bytes);
     return config;
 }

@@ -15,7 +15,7 @@ static void first_word(const struct parameter *parameter, char word[NAME_SIZE])
 }
 
 static bool parse_world_section(const char *word, struct config_section *section,
-                                struct problem *problem)
+                                struct error *error)
 {
     struct spelling spelling = spelling_begin(word);
     bool needs_name = false;
@@ -27,47 +27,46 @@ static bool parse_world_section(const char *word, struct config_section *section
         spelling_offer(&spelling, section->name);
     }
     if (needs_name)
-        return problem_set(problem, "[%s] needs a name, as in [%s first]", word, word);
+        return error_set(error, "[%s] needs a name, as in [%s first]", word, word);
     if (*spelling.nearest)
-        return problem_set(problem, "there is no section [%s]; did you mean %s?", word,
-                           spelling.nearest);
-    return problem_set(problem,
-                       "there is no section [%s]; `terrasongd --no-config --check` prints them all",
-                       word);
+        return error_set(error, "there is no section [%s]; did you mean %s?", word,
+                         spelling.nearest);
+    return error_set(
+        error, "there is no section [%s]; `terrasongd --no-config --check` prints them all", word);
 }
 
-bool config_section_parse(const char *text, struct config_section *section, struct problem *problem)
+bool config_section_parse(const char *text, struct config_section *section, struct error *error)
 {
     char word[INI_WORD_SIZE];
     snprintf(word, sizeof word, "%s", text);
     char *end = word + strcspn(word, " \t/.:");
     *section = (struct config_section){SCOPE_WORLD};
     if (!*word)
-        return problem_set(problem, "a section must come first, as in [terrain] or [pool rain]");
+        return error_set(error, "a section must come first, as in [terrain] or [pool rain]");
     if (!*end)
-        return parse_world_section(word, section, problem);
+        return parse_world_section(word, section, error);
     *end = '\0';
     struct spelling spelling = spelling_begin(word);
     for (section->scope = SCOPE_WORLD + 1; section->scope < SCOPE_COUNT; section->scope++) {
         spelling_offer(&spelling, scope_word(section->scope));
         if (strcasecmp(word, scope_word(section->scope)) != 0)
             continue;
-        const char *name = ini_file_value(text_trim(end + 1), COMMENT_AFTER_BLANK, problem);
-        return name && name_parse(name, section->name, problem);
+        const char *name = ini_file_value(text_trim(end + 1), COMMENT_AFTER_BLANK, error);
+        return name && name_parse(name, section->name, error);
     }
     if (*spelling.nearest)
-        return problem_set(problem, "there is no section [%s]; did you mean %s?", text,
-                           spelling.nearest);
-    return problem_set(
-        problem, "there is no section [%s]; only a pool, target, biome or scene has a name", text);
+        return error_set(error, "there is no section [%s]; did you mean %s?", text,
+                         spelling.nearest);
+    return error_set(
+        error, "there is no section [%s]; only a pool, target, biome or scene has a name", text);
 }
 
 /* `stem` is the section's part of a row's address, as "/terrain/" or "/pool/NAME/". */
-static void explain_key(const char *stem, const char *key, struct problem *problem)
+static void explain_key(const char *stem, const char *key, struct error *error)
 {
     const size_t length = strlen(stem);
     struct spelling spelling = spelling_begin(key);
-    char known[sizeof problem->text / 2] = "";
+    char known[sizeof error->text / 2] = "";
     for (int i = 0; i < parameter_count; i++) {
         const char *rest = parameters[i].address + length;
         if (strncmp(parameters[i].address, stem, length) != 0 || strchr(rest, '/'))
@@ -77,15 +76,14 @@ static void explain_key(const char *stem, const char *key, struct problem *probl
         snprintf(known + used, sizeof known - used, "%s%s", used ? ", " : "", rest);
     }
     if (*spelling.nearest)
-        problem_set(problem, "this section has no key \"%s\"; did you mean %s?", key,
-                    spelling.nearest);
+        error_set(error, "this section has no key \"%s\"; did you mean %s?", key, spelling.nearest);
     else
-        problem_set(problem, "this section has no key \"%s\"; it has %s%s", key, known,
-                    strcmp(stem, "/scene/NAME/") == 0 ? ", and addresses such as /terrain/speed"
-                                                      : "");
+        error_set(error, "this section has no key \"%s\"; it has %s%s", key, known,
+                  strcmp(stem, "/scene/NAME/") == 0 ? ", and addresses such as /terrain/speed"
+                                                    : "");
 }
 
-static int scene_slot(const struct settings *settings, const char *key, struct problem *problem)
+static int scene_slot(const struct settings *settings, const char *key, struct error *error)
 {
     char address[INI_WORD_SIZE + 1];
     snprintf(address, sizeof address, "/%s", key + (*key == '/'));
@@ -93,23 +91,23 @@ static int scene_slot(const struct settings *settings, const char *key, struct p
         *dot = '/';
     const int slot = address_slot(settings, address);
     if (slot < 0)
-        address_explain(settings, address, problem);
+        address_explain(settings, address, error);
     else if (parameter_of_slot(slot)->when == WHEN_LIVE)
         return slot;
     else
-        problem_set(
-            problem,
+        error_set(
+            error,
             "%s cannot change while running, so no scene can hold it; give it in its own section",
             address);
     return -1;
 }
 
 int config_key_slot(const struct settings *settings, const struct config_section *section,
-                    const char *key, bool *in_scene, struct problem *problem)
+                    const char *key, bool *in_scene, struct error *error)
 {
     *in_scene = section->scope == SCOPE_SCENE && strpbrk(key, "/.");
     if (*in_scene)
-        return scene_slot(settings, key, problem);
+        return scene_slot(settings, key, error);
     char stem[ADDRESS_SIZE], address[2 * ADDRESS_SIZE];
     if (section->scope == SCOPE_WORLD)
         snprintf(stem, sizeof stem, "/%s/", section->name);
@@ -119,6 +117,6 @@ int config_key_slot(const struct settings *settings, const struct config_section
     snprintf(address + strlen(address), ADDRESS_SIZE, "%s", key);
     const int slot = address_slot(settings, address);
     if (slot < 0)
-        explain_key(stem, key, problem);
+        explain_key(stem, key, error);
     return slot;
 }

@@ -10,10 +10,9 @@ struct config_section {
     char name[NAME_SIZE]; /* the member's, or in the WORLD scope the first word of its addresses */
 };
 
-bool config_section_parse(const char *text, struct config_section *section,
-                          struct problem *problem);
+bool config_section_parse(const char *text, struct config_section *section, struct error *error);
 
 /* The slot that a key names, or -1. In a scene, a key may be the address of any live parameter, and
  * `*in_scene` says that it was. */
 int config_key_slot(const struct settings *settings, const struct config_section *section,
-                    const char *key, bool *in_scene, struct problem *problem);
+                    const char *key, bool *in_scene, struct error *error);

@@ -85,27 +85,27 @@ static int take_entry(void *user, const char *section, const char *key, const ch
     return 1;
 }
 
-bool ini_file_parse(struct text_file *file, struct ini_entries *entries, struct problem *problem)
+bool ini_file_parse(struct text_file *file, struct ini_entries *entries, struct error *error)
 {
     struct feed feed = {.file = file, .entries = entries};
     *entries = (struct ini_entries){0};
-    if (!text_file_check(file, problem)) {
+    if (!text_file_check(file, error)) {
         file->line_number = 1;
         return false;
     }
-    const int error = ini_parse_stream(give_line, &feed, take_entry, &feed);
-    if (feed.out_of_memory || error < 0)
-        return problem_set(problem, "a config holds at most %d keys and sections", ENTRIES_MAX);
+    const int error_code = ini_parse_stream(give_line, &feed, take_entry, &feed);
+    if (feed.out_of_memory || error_code < 0)
+        return error_set(error, "a config holds at most %d keys and sections", ENTRIES_MAX);
     if (!feed.awaits_entry)
         return true;
     if (*feed.line == '[')
-        return problem_set(problem,
-                           "\"%.80s\" is not a section; write [terrain] or [pool NAME] alone on "
-                           "its line, with a name of up to 32 letters",
-                           feed.line);
-    return problem_set(problem,
-                       "\"%.80s\" is not a setting; write KEY = VALUE, or start a comment with #",
-                       feed.line);
+        return error_set(error,
+                         "\"%.80s\" is not a section; write [terrain] or [pool NAME] alone on "
+                         "its line, with a name of up to 32 letters",
+                         feed.line);
+    return error_set(error,
+                     "\"%.80s\" is not a setting; write KEY = VALUE, or start a comment with #",
+                     feed.line);
 }
 
 static bool starts_comment(const char *value, const char *at, enum ini_comments comments)
@@ -119,9 +119,9 @@ static bool starts_comment(const char *value, const char *at, enum ini_comments 
     return comments == COMMENT_ANYWHERE || at == value || at[-1] == ' ' || at[-1] == '\t';
 }
 
-const char *ini_file_value(char *value, enum ini_comments comments, struct problem *problem)
+const char *ini_file_value(char *value, enum ini_comments comments, struct error *error)
 {
-    const char *closing = word_open_quote(&value);
+    const char *closing = token_open_quote(&value);
     if (!closing) {
         char *end = value;
         while (*end && !starts_comment(value, end, comments))
@@ -136,7 +136,7 @@ const char *ini_file_value(char *value, enum ini_comments comments, struct probl
             return value;
         }
     }
-    problem_set(problem, "the quote before \"%.80s\" is not closed; end the value with %s", value,
-                closing);
+    error_set(error, "the quote before \"%.80s\" is not closed; end the value with %s", value,
+              closing);
     return NULL;
 }

@@ -18,7 +18,7 @@ struct ini_entries {
 };
 
 /* On failure the file's line number is that of the mistake. */
-bool ini_file_parse(struct text_file *file, struct ini_entries *entries, struct problem *problem);
+bool ini_file_parse(struct text_file *file, struct ini_entries *entries, struct error *error);
 
 /* Where a # or ; starts a comment in a value that has no quotes. */
 enum ini_comments {
@@ -28,4 +28,4 @@ enum ini_comments {
 };
 
 /* Cuts the quotes and the comment off an entry's value. NULL if a quote is not closed. */
-const char *ini_file_value(char *value, enum ini_comments comments, struct problem *problem);
+const char *ini_file_value(char *value, enum ini_comments comments, struct error *error);

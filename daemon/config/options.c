@@ -84,45 +84,45 @@ void options_print_help(FILE *out)
 }
 
 static bool read_number(const char *text, double min, double max, double *number,
-                        struct problem *problem)
+                        struct error *error)
 {
     return (number_parse(text, number) && *number >= min && *number <= max) ||
-           problem_set(problem, "\"%.80s\" will not do; give a number from %.10g to %.10g%s", text,
-                       min, max, has_comma_in_number(text) ? ", with a point and no comma" : "");
+           error_set(error, "\"%.80s\" will not do; give a number from %.10g to %.10g%s", text, min,
+                     max, has_comma_in_number(text) ? ", with a point and no comma" : "");
 }
 
-static bool read_integer(const char *text, int min, int max, int *integer, struct problem *problem)
+static bool read_integer(const char *text, int min, int max, int *integer, struct error *error)
 {
     double number;
-    if (!read_number(text, min, max, &number, problem))
+    if (!read_number(text, min, max, &number, error))
         return false;
     *integer = (int)number;
     return *integer == number ||
-           problem_set(problem, "\"%.80s\" will not do; give a whole number", text);
+           error_set(error, "\"%.80s\" will not do; give a whole number", text);
 }
 
-static bool read_chunks(char *text, struct chunk_area *area, struct problem *problem)
+static bool read_chunks(char *text, struct chunk_area *area, struct error *error)
 {
     int *const fields[] = {&area->column, &area->row, &area->columns, &area->rows};
     for (int i = 0; i < COUNT_OF(fields); i++) {
         const char *word = strsep(&text, ",");
         if (!word || (text && i == COUNT_OF(fields) - 1))
-            return problem_set(problem,
-                               "give four numbers, as in -2,-2,4,4: column, row, columns and rows");
-        if (!read_integer(word, i < 2 ? -CHUNK_INDEX_MAX : 1, CHUNK_INDEX_MAX, fields[i], problem))
+            return error_set(error,
+                             "give four numbers, as in -2,-2,4,4: column, row, columns and rows");
+        if (!read_integer(word, i < 2 ? -CHUNK_INDEX_MAX : 1, CHUNK_INDEX_MAX, fields[i], error))
             return false;
     }
     return true;
 }
 
 static bool add_parameter(struct options *options, enum option_id id, char *text,
-                          struct problem *problem)
+                          struct error *error)
 {
     struct config_option given = {rows[id].name, rows[id].address, text};
     if (id == OPTION_SET) {
         char *equals = strchr(text, '=');
         if (!equals)
-            return problem_set(problem, "\"%.80s\" has no =; write it as /terrain/speed=4", text);
+            return error_set(error, "\"%.80s\" has no =; write it as /terrain/speed=4", text);
         *equals = '\0';
         given.address = text_trim(text);
         given.text = text_trim(equals + 1);
@@ -132,24 +132,24 @@ static bool add_parameter(struct options *options, enum option_id id, char *text
 }
 
 /* Takes the options that add up or hold a number. The rest are only noted, in `texts`. */
-static bool take(struct options *options, enum option_id id, char *text, struct problem *problem)
+static bool take(struct options *options, enum option_id id, char *text, struct error *error)
 {
     if (id == OPTION_SET || id == OPTION_TARGET || rows[id].address)
-        return add_parameter(options, id, text, problem);
+        return add_parameter(options, id, text, error);
     if (id == OPTION_FILTER)
-        return filter_add(&options->log_filter, text, problem);
+        return filter_add(&options->log_filter, text, error);
     if (id == OPTION_DURATION)
-        return read_number(text, 0, 1e9, &options->duration_seconds, problem);
+        return read_number(text, 0, 1e9, &options->duration_seconds, error);
     if (id == OPTION_RATE)
-        return read_integer(text, RATE_MIN_HZ, RATE_MAX_HZ, &options->rate_hz, problem);
+        return read_integer(text, RATE_MIN_HZ, RATE_MAX_HZ, &options->rate_hz, error);
     if (id == OPTION_PERIOD)
-        return read_integer(text, 1, PERIOD_FRAMES_MAX, &options->period_frames, problem);
+        return read_integer(text, 1, PERIOD_FRAMES_MAX, &options->period_frames, error);
     if (id == OPTION_CHUNKS)
-        return read_chunks(text, &options->chunks, problem);
-    return !text || *text || problem_set(problem, "the %s is empty", rows[id].argument);
+        return read_chunks(text, &options->chunks, error);
+    return !text || *text || error_set(error, "the %s is empty", rows[id].argument);
 }
 
-static bool refuse_unknown(const char *word, struct problem *problem)
+static bool refuse_unknown(const char *word, struct error *error)
 {
     char name[ADDRESS_SIZE];
     snprintf(name, sizeof name, "%.*s", (int)strcspn(word, "="), word);
@@ -157,15 +157,14 @@ static bool refuse_unknown(const char *word, struct problem *problem)
     for (int id = 0; id < OPTION_COUNT; id++)
         spelling_offer(&spelling, rows[id].name);
     if (strcmp(spelling.nearest, name) == 0)
-        return problem_set(problem, "%s takes no value", name);
+        return error_set(error, "%s takes no value", name);
     if (*spelling.nearest)
-        return problem_set(problem, "there is no option %s; did you mean %s?", name,
-                           spelling.nearest);
-    return problem_set(problem, "there is no option %s; --help lists them", name);
+        return error_set(error, "there is no option %s; did you mean %s?", name, spelling.nearest);
+    return error_set(error, "there is no option %s; --help lists them", name);
 }
 
 static bool scan(struct options *options, int count, char **words, const char *texts[OPTION_COUNT],
-                 struct problem *problem)
+                 struct error *error)
 {
     struct option known[OPTION_COUNT + 1] = {{0}};
     for (int id = 0; id < OPTION_COUNT; id++)
@@ -175,24 +174,24 @@ static bool scan(struct options *options, int count, char **words, const char *t
     for (int code, at = optind; (code = getopt_long(count, words, "+:c:h", known, NULL)) != -1;
          at = optind) {
         if (code == '?')
-            return refuse_unknown(words[at], problem);
+            return refuse_unknown(words[at], error);
         if (code == ':')
-            return problem_set(problem, "%s needs a value; --help shows which", words[at]);
+            return error_set(error, "%s needs a value; --help shows which", words[at]);
         const enum option_id id = code == 'c'   ? OPTION_CONFIG
                                   : code == 'h' ? OPTION_HELP
                                                 : (enum option_id)(code - FIRST_LONG_CODE);
         texts[id] = optarg ? optarg : "";
-        if (!take(options, id, optarg, problem))
-            return problem_locate(problem, "%s", rows[id].name);
+        if (!take(options, id, optarg, error))
+            return error_locate(error, "%s", rows[id].name);
     }
     return optind == count ||
-           problem_set(
-               problem,
+           error_set(
+               error,
                "\"%.80s\" is not an option; music goes after --input, and a config after --config",
                words[optind]);
 }
 
-static bool check_company(const char *const texts[OPTION_COUNT], struct problem *problem)
+static bool check_company(const char *const texts[OPTION_COUNT], struct error *error)
 {
     static const enum option_id rivals[][2] = {{OPTION_RENDER, OPTION_CHECK},
                                                {OPTION_RENDER, OPTION_EXPORT},
@@ -206,23 +205,21 @@ static bool check_company(const char *const texts[OPTION_COUNT], struct problem 
                                 read[] = {OPTION_INPUT, OPTION_SCRIPT, OPTION_CONFIG};
     for (int i = 0; i < COUNT_OF(rivals); i++)
         if (texts[rivals[i][0]] && texts[rivals[i][1]])
-            return problem_set(problem, "give %s or %s, not both", rows[rivals[i][0]].name,
-                               rows[rivals[i][1]].name);
+            return error_set(error, "give %s or %s, not both", rows[rivals[i][0]].name,
+                             rows[rivals[i][1]].name);
     for (int i = 0; i < COUNT_OF(needs) && !texts[OPTION_CHECK]; i++)
         if (texts[needs[i][0]] && !texts[needs[i][1]])
-            return problem_set(problem, "%s works only with %s", rows[needs[i][0]].name,
-                               rows[needs[i][1]].name);
+            return error_set(error, "%s works only with %s", rows[needs[i][0]].name,
+                             rows[needs[i][1]].name);
     for (int i = 0; i < COUNT_OF(written); i++)
         for (int j = 0; j < COUNT_OF(read); j++)
             if (path_same_file(texts[written[i]], texts[read[j]]))
-                return problem_set(problem,
-                                   "%s would overwrite %s, the file of %s; give another name",
-                                   rows[written[i]].name, texts[read[j]], rows[read[j]].name);
+                return error_set(error, "%s would overwrite %s, the file of %s; give another name",
+                                 rows[written[i]].name, texts[read[j]], rows[read[j]].name);
     if (texts[OPTION_OUT] && texts[OPTION_LOG] && strcmp(texts[OPTION_OUT], texts[OPTION_LOG]) == 0)
-        return problem_set(problem, "--out and --log are both %s; give two names",
-                           texts[OPTION_OUT]);
+        return error_set(error, "--out and --log are both %s; give two names", texts[OPTION_OUT]);
     return !texts[OPTION_RENDER] || texts[OPTION_INPUT] || texts[OPTION_DURATION] ||
-           problem_set(problem, "--render needs a length; give --input FILE or --duration SECONDS");
+           error_set(error, "--render needs a length; give --input FILE or --duration SECONDS");
 }
 
 static void name_usual_configs(struct options *options)
@@ -233,7 +230,7 @@ static void name_usual_configs(struct options *options)
     options->config.usual_paths[1] = SYSCONFDIR "/terrasong/terrasong.conf";
 }
 
-bool options_parse(struct options *options, int count, char **words, struct problem *problem)
+bool options_parse(struct options *options, int count, char **words, struct error *error)
 {
     const char *texts[OPTION_COUNT] = {0};
     *options = (struct options){.duration_seconds = -1,
@@ -242,8 +239,8 @@ bool options_parse(struct options *options, int count, char **words, struct prob
                                 .chunks = {-2, -2, 4, 4}};
     options->config.options = options->given = calloc((size_t)count, sizeof *options->given);
     if (!options->given)
-        return problem_set(problem, "out of memory");
-    if (!scan(options, count, words, texts, problem))
+        return error_set(error, "out of memory");
+    if (!scan(options, count, words, texts, error))
         return false;
     options->mode = texts[OPTION_HELP]      ? MODE_HELP
                     : texts[OPTION_VERSION] ? MODE_VERSION
@@ -263,9 +260,9 @@ bool options_parse(struct options *options, int count, char **words, struct prob
                                 ? path_absolute(texts[OPTION_STATE_DIR], NULL)
                                 : path_xdg("XDG_STATE_HOME", ".local/state", "terrasong");
     if (!options->state_folder)
-        return problem_set(problem, "out of memory");
+        return error_set(error, "out of memory");
     return options->mode == MODE_HELP || options->mode == MODE_VERSION ||
-           check_company(texts, problem);
+           check_company(texts, error);
 }
 
 void options_clear(struct options *options)

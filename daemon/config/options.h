@@ -26,6 +26,6 @@ struct options {
 };
 
 /* Cuts up the words of `--set`. `options_clear` follows, whether or not it succeeds. */
-bool options_parse(struct options *options, int count, char **words, struct problem *problem);
+bool options_parse(struct options *options, int count, char **words, struct error *error);
 void options_clear(struct options *options);
 void options_print_help(FILE *out);

@@ -8,32 +8,32 @@
 #include "schema/validator.h"
 
 static bool check_message(const struct message *message, const struct settings *settings,
-                          struct command *command, struct problem *problem)
+                          struct command *command, struct error *error)
 {
     if (pattern_has_wildcards(message->address)) {
         int slots[SLOT_COUNT];
-        return validate_pattern(settings, message, slots, problem) > 0;
+        return validate_pattern(settings, message, slots, error) > 0;
     }
-    const enum verdict verdict = validate_message(settings, message, command, problem);
+    const enum verdict verdict = validate_message(settings, message, command, error);
     if (verdict == VERDICT_UNKNOWN)
-        validate_explain(settings, message, command, problem);
+        validate_explain(settings, message, command, error);
     else if (verdict == VERDICT_REFUSED)
-        problem_locate(problem, "%s", message->address);
+        error_locate(error, "%s", message->address);
     return verdict == VERDICT_ACCEPTED || verdict == VERDICT_IGNORED;
 }
 
 /* Parsing cuts a line up, so it works on a copy. */
 static bool parse_line(const char *text, char copy[SCRIPT_LINE_BYTES_MAX + 1], double *seconds,
-                       struct message *message, struct problem *problem)
+                       struct message *message, struct error *error)
 {
     *message->address = '\0';
     const size_t length = *text == '#' ? 0 : strlen(text);
     if (length > SCRIPT_LINE_BYTES_MAX)
-        return problem_set(problem, "the line is longer than %d bytes; split it",
-                           SCRIPT_LINE_BYTES_MAX);
+        return error_set(error, "the line is longer than %d bytes; split it",
+                         SCRIPT_LINE_BYTES_MAX);
     memcpy(copy, text, length);
     copy[length] = '\0';
-    return log_line_parse(copy, seconds, message, problem);
+    return log_line_parse(copy, seconds, message, error);
 }
 
 static int compare_lines(const void *first, const void *second)
@@ -45,10 +45,10 @@ static int compare_lines(const void *first, const void *second)
 }
 
 bool script_parse(struct script *script, struct text_file *file, const struct settings *settings,
-                  struct problem *problem)
+                  struct error *error)
 {
     *script = (struct script){.bytes = file->bytes};
-    if (!text_file_check(file, problem)) {
+    if (!text_file_check(file, error)) {
         file->line_number = 1;
         return false;
     }
@@ -58,17 +58,17 @@ bool script_parse(struct script *script, struct text_file *file, const struct se
         struct message message;
         struct command command = {0};
         double seconds;
-        if (!parse_line(text, copy, &seconds, &message, problem))
+        if (!parse_line(text, copy, &seconds, &message, error))
             return false;
         if (!*message.address)
             continue;
-        if (!check_message(&message, settings, &command, problem))
+        if (!check_message(&message, settings, &command, error))
             return false;
         if (script->count == room) {
             room = room ? 2 * room : 256;
             struct script_line *grown = realloc(script->lines, room * sizeof *grown);
             if (!grown)
-                return problem_set(problem, "out of memory");
+                return error_set(error, "out of memory");
             script->lines = grown;
         }
         script->lines[script->count++] =
@@ -80,12 +80,12 @@ bool script_parse(struct script *script, struct text_file *file, const struct se
 }
 
 bool script_load(struct script *script, const char *path, const struct settings *settings,
-                 struct problem *problem)
+                 struct error *error)
 {
     struct text_file file;
-    return text_file_read(&file, path, SCRIPT_BYTES_MAX, problem) &&
-           (script_parse(script, &file, settings, problem) ||
-            problem_locate(problem, "%s:%d", path, file.line_number));
+    return text_file_read(&file, path, SCRIPT_BYTES_MAX, error) &&
+           (script_parse(script, &file, settings, error) ||
+            error_locate(error, "%s:%d", path, file.line_number));
 }
 
 void script_clear(struct script *script)
@@ -99,9 +99,9 @@ void script_play_line(const struct script *script, int line, message_sink *sink,
 {
     char copy[SCRIPT_LINE_BYTES_MAX + 1];
     struct message message;
-    struct problem problem;
+    struct error error;
     double due;
-    if (parse_line(script->lines[line].text, copy, &due, &message, &problem))
+    if (parse_line(script->lines[line].text, copy, &due, &message, &error))
         sink(context, &message);
 }
 

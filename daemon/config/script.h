@@ -19,12 +19,12 @@ struct script {
 
 /* Reads the file and checks every line against the settings. The problem starts with FILE:LINE. */
 bool script_load(struct script *script, const char *path, const struct settings *settings,
-                 struct problem *problem);
+                 struct error *error);
 
 /* The same for a file in memory, whose bytes the script takes over. The place is left to the
  * caller. */
 bool script_parse(struct script *script, struct text_file *file, const struct settings *settings,
-                  struct problem *problem);
+                  struct error *error);
 void script_clear(struct script *script);
 
 void script_play_line(const struct script *script, int line, message_sink *sink, void *context);

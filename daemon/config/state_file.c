@@ -41,7 +41,7 @@ static void put_field(struct record *record, uint32_t *sum, FILE *out)
     char text[PATH_MAX], word[QUOTED_SIZE(PATH_MAX)];
     if (record_at_text(record)) {
         snprintf(text, sizeof text, "%s", record_text(record));
-        word_quote(word, text);
+        token_quote(word, text);
     } else if (strcmp(record->key, SAVED_PARAMETER_KEY) == 0) {
         decimal_of_float((float)record_number(record, -FLT_MAX, FLT_MAX, 0), word);
     } else {
@@ -70,9 +70,9 @@ static bool write_whole(const char *path, const struct archive *archive)
         return false;
     state_file_print(archive, out);
     const bool written = fflush(out) == 0 && !ferror(out) && fsync(fileno(out)) == 0;
-    const int error = errno;
+    const int error_code = errno;
     const bool closed = fclose(out) == 0;
-    errno = written ? errno : error;
+    errno = written ? errno : error_code;
     return written && closed;
 }
 
@@ -82,13 +82,13 @@ static void path_of(const char *folder, const char *name, char path[PATH_MAX])
 }
 
 bool state_file_save(const char *folder, const char *name, const struct archive *archive,
-                     struct problem *problem)
+                     struct error *error)
 {
     char path[PATH_MAX], draft[PATH_MAX];
     path_of(folder, name, path);
     snprintf(draft, sizeof draft, "%s/.draft", folder);
     if (archive_overflowed(archive))
-        return problem_set(problem, "the state is too large to save; use fewer or smaller pools");
+        return error_set(error, "the state is too large to save; use fewer or smaller pools");
     /* The lock keeps two daemons that share the folder out of each other's draft. */
     const int held =
         path_make_folder(folder) ? open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
@@ -96,8 +96,8 @@ bool state_file_save(const char *folder, const char *name, const struct archive 
         flock(held, LOCK_EX);
     const bool saved = held >= 0 && write_whole(draft, archive) && rename(draft, path) == 0;
     if (!saved)
-        problem_set(problem, "cannot save %s: %s; any earlier file is unchanged", path,
-                    strerror(errno));
+        error_set(error, "cannot save %s: %s; any earlier file is unchanged", path,
+                  strerror(errno));
     if (held >= 0) {
         unlink(draft);
         fsync(held);
@@ -106,25 +106,25 @@ bool state_file_save(const char *folder, const char *name, const struct archive 
     return saved;
 }
 
-static bool parse_version(struct text_file *file, struct problem *problem)
+static bool parse_version(struct text_file *file, struct error *error)
 {
     const char *line = text_file_line(file);
     double version;
     if (!line || strncmp(line, FIRST_WORD " ", sizeof FIRST_WORD) != 0 ||
         !number_parse(line + sizeof FIRST_WORD, &version) || version < 1)
-        return problem_set(
-            problem, "this is not a saved state: it does not start with \"" FIRST_WORD " 1\"");
+        return error_set(error,
+                         "this is not a saved state: it does not start with \"" FIRST_WORD " 1\"");
     return version <= STATE_FORMAT_VERSION ||
-           problem_set(
-               problem,
+           error_set(
+               error,
                "the state is of format %g, from a newer release; this one reads up to format %d",
                version, STATE_FORMAT_VERSION);
 }
 
-static bool parse_record(char *line, struct archive *archive, struct problem *problem)
+static bool parse_record(char *line, struct archive *archive, struct error *error)
 {
-    struct word word;
-    for (bool first = true; word_next(&line, &word, problem); first = false) {
+    struct token word;
+    for (bool first = true; token_next(&line, &word, error); first = false) {
         double number;
         if (!word.text)
             return true;
@@ -135,51 +135,49 @@ static bool parse_record(char *line, struct archive *archive, struct problem *pr
         else if (number_parse(word.text, &number))
             archive_put_number(archive, number);
         else
-            return problem_set(problem, "\"%.80s\" is neither a number nor quoted text", word.text);
+            return error_set(error, "\"%.80s\" is neither a number nor quoted text", word.text);
     }
     return false;
 }
 
-static bool check_end(struct text_file *file, const char *given, uint32_t sum,
-                      struct problem *problem)
+static bool check_end(struct text_file *file, const char *given, uint32_t sum, struct error *error)
 {
     char wanted[DECIMAL_SIZE];
     snprintf(wanted, sizeof wanted, "%08x", sum);
     if (strcmp(given, wanted) != 0 && strcmp(given, EDITED_WORD) != 0)
-        return problem_set(problem,
-                           "the state is damaged: its checksum is wrong. If you changed it on "
-                           "purpose, make the last line \"" LAST_WORD " " EDITED_WORD "\"");
+        return error_set(error, "the state is damaged: its checksum is wrong. If you changed it on "
+                                "purpose, make the last line \"" LAST_WORD " " EDITED_WORD "\"");
     for (const char *line; (line = text_file_line(file));)
         if (*line)
-            return problem_set(problem, "the state is damaged: text follows its last line");
+            return error_set(error, "the state is damaged: text follows its last line");
     return true;
 }
 
-static bool check_parameters(const struct archive *archive, struct problem *problem)
+static bool check_parameters(const struct archive *archive, struct error *error)
 {
     for (struct record record = {archive}; record_next(&record, SAVED_PARAMETER_KEY);) {
         struct value value;
         const char *address;
-        if (!saved_parameter_read(&record, &address, &value, problem))
+        if (!saved_parameter_read(&record, &address, &value, error))
             return false;
     }
-    return !archive_overflowed(archive) || problem_set(problem, "the state is too large");
+    return !archive_overflowed(archive) || error_set(error, "the state is too large");
 }
 
-bool state_file_parse(struct text_file *file, struct archive *archive, struct problem *problem)
+bool state_file_parse(struct text_file *file, struct archive *archive, struct error *error)
 {
     uint32_t sum = CHECKSUM_START;
-    if (!text_file_check(file, problem) || !parse_version(file, problem))
+    if (!text_file_check(file, error) || !parse_version(file, error))
         return false;
     for (char *line; (line = text_file_line(file));) {
         if (strncmp(line, LAST_WORD " ", sizeof LAST_WORD) == 0)
-            return check_end(file, line + sizeof LAST_WORD, sum, problem) &&
-                   check_parameters(archive, problem);
+            return check_end(file, line + sizeof LAST_WORD, sum, error) &&
+                   check_parameters(archive, error);
         sum = checksum_add(sum, line);
-        if (!parse_record(line, archive, problem))
-            return problem_locate(problem, "the state is damaged");
+        if (!parse_record(line, archive, error))
+            return error_locate(error, "the state is damaged");
     }
-    return problem_set(problem, "the state is cut short: its last line is missing");
+    return error_set(error, "the state is cut short: its last line is missing");
 }
 
 bool state_file_exists(const char *folder, const char *name)
@@ -191,21 +189,21 @@ bool state_file_exists(const char *folder, const char *name)
 }
 
 bool state_file_load(const char *folder, const char *name, struct archive *archive,
-                     struct problem *problem)
+                     struct error *error)
 {
     char path[PATH_MAX];
     struct text_file file;
     path_of(folder, name, path);
     if (!state_file_exists(folder, name))
-        return problem_set(problem, "there is no saved state %s", path);
-    if (!text_file_read(&file, path, STATE_BYTES_MAX, problem))
+        return error_set(error, "there is no saved state %s", path);
+    if (!text_file_read(&file, path, STATE_BYTES_MAX, error))
         return false;
-    const bool good = state_file_parse(&file, archive, problem);
+    const bool good = state_file_parse(&file, archive, error);
     free(file.bytes);
-    return good || problem_locate(problem, "%s:%d", path, file.line_number ? file.line_number : 1);
+    return good || error_locate(error, "%s:%d", path, file.line_number ? file.line_number : 1);
 }
 
-void state_file_set_aside(const char *folder, const char *name, struct problem *problem)
+void state_file_set_aside(const char *folder, const char *name, struct error *error)
 {
     char path[PATH_MAX], aside[PATH_MAX];
     int number = 0;
@@ -215,7 +213,7 @@ void state_file_set_aside(const char *folder, const char *name, struct problem *
         path_of(folder, other, aside);
     } while (access(aside, F_OK) == 0);
     path_of(folder, name, path);
-    const struct problem cause = *problem;
+    const struct error cause = *error;
     if (rename(path, aside) == 0)
-        problem_set(problem, "%s. The file is kept as %s", cause.text, strrchr(aside, '/') + 1);
+        error_set(error, "%s. The file is kept as %s", cause.text, strrchr(aside, '/') + 1);
 }

@@ -10,10 +10,10 @@
 static void warn(void *context, const char *text)
 {
     (void)context;
-    notice(NOTICE_WARNING, "%s", text);
+    log_print(LOG_LEVEL_WARNING, "%s", text);
 }
 
-struct clip_store *show_store_new(void)
+struct clip_store *loaded_config_store_new(void)
 {
     return clip_store_new(warn, NULL);
 }
@@ -23,29 +23,31 @@ static void warn_of_idle_filters(const struct config *config)
 {
     for (int member = 0; member < TARGETS_MAX; member++) {
         struct filter filter = {0};
-        struct problem problem;
-        filter_add(&filter, settings_text(&config->settings, PARAM_TARGET_FILTER + member),
-                   &problem);
+        struct error error;
+        filter_add(&filter, settings_text(&config->settings, PARAM_TARGET_FILTER + member), &error);
         for (int i = 0; i < filter.count; i++) {
-            if (filter_knows_prefix(filter.prefixes[i], &problem))
+            if (filter_knows_prefix(filter.prefixes[i], &error))
                 continue;
-            config_blame(config, PARAM_TARGET_FILTER + member, &problem);
-            notice(NOTICE_WARNING, "%s", problem.text);
+            config_blame(config, PARAM_TARGET_FILTER + member, &error);
+            log_print(LOG_LEVEL_WARNING, "%s", error.text);
         }
     }
 }
 
-bool show_load(struct show *show, struct clip_store *store, int rate_hz, struct problem *problem)
+bool loaded_config_load(struct loaded_config *loaded_config, struct clip_store *store, int rate_hz,
+                        struct error *error)
 {
     int slot = -1;
-    warn_of_idle_filters(show->config);
-    show->pools = pools_load(store, &show->config->settings, rate_hz, &slot, problem);
-    show->setup = (struct setup){&show->config->settings, show->config->scenes, show->pools};
-    return show->pools || (slot >= 0 && config_blame(show->config, slot, problem));
+    warn_of_idle_filters(loaded_config->config);
+    loaded_config->pools =
+        pools_load(store, &loaded_config->config->settings, rate_hz, &slot, error);
+    loaded_config->engine_config = (struct engine_config){
+        &loaded_config->config->settings, loaded_config->config->scenes, loaded_config->pools};
+    return loaded_config->pools || (slot >= 0 && config_blame(loaded_config->config, slot, error));
 }
 
 static bool keep_start_values(struct config *config, const struct config *former,
-                              struct problem *problem)
+                              struct error *error)
 {
     if (!config->lines[PARAM_SEED_WORLD])
         config_keep(config, &former->settings, PARAM_SEED_WORLD);
@@ -53,70 +55,70 @@ static bool keep_start_values(struct config *config, const struct config *former
         if (parameter_of_slot(slot)->when != WHEN_START ||
             settings_agree(&config->settings, &former->settings, slot))
             continue;
-        problem_set(problem, "%s has changed, which takes a restart",
-                    parameter_of_slot(slot)->address);
-        config_blame(config, slot, problem);
-        notice(NOTICE_WARNING, "%s", problem->text);
+        error_set(error, "%s has changed, which takes a restart", parameter_of_slot(slot)->address);
+        config_blame(config, slot, error);
+        log_print(LOG_LEVEL_WARNING, "%s", error->text);
         if (!config_keep(config, &former->settings, slot))
-            return problem_set(problem, "out of memory");
+            return error_set(error, "out of memory");
     }
     return true;
 }
 
-static void mark_changes(struct setup *setup, const struct settings *former)
+static void mark_changes(struct engine_config *engine_config, const struct settings *former)
 {
-    const struct settings *fresh = setup->settings;
+    const struct settings *fresh = engine_config->settings;
     for (int slot = 0; slot < SLOT_COUNT; slot++) {
         const struct parameter *parameter = parameter_of_slot(slot);
         const int member = slot - parameter->slot;
         const bool is_new = strcmp(fresh->names[parameter->scope][member],
                                    former->names[parameter->scope][member]) != 0;
-        setup->changed[slot] =
+        engine_config->changed[slot] =
             settings_has_slot(fresh, slot) && (is_new || !settings_agree(fresh, former, slot));
     }
 }
 
-bool show_reload(struct show *show, const struct config_source *source, const struct config *former,
-                 struct clip_store *store, int rate_hz, struct problem *problem)
+bool loaded_config_reload(struct loaded_config *loaded_config, const struct config_source *source,
+                          const struct config *former, struct clip_store *store, int rate_hz,
+                          struct error *error)
 {
     enum config_fault fault;
-    show->config = config_load(source, &former->settings, &fault, problem);
-    if (show->config && keep_start_values(show->config, former, problem) &&
-        show_load(show, store, rate_hz, problem)) {
-        mark_changes(&show->setup, &former->settings);
+    loaded_config->config = config_load(source, &former->settings, &fault, error);
+    if (loaded_config->config && keep_start_values(loaded_config->config, former, error) &&
+        loaded_config_load(loaded_config, store, rate_hz, error)) {
+        mark_changes(&loaded_config->engine_config, &former->settings);
         return true;
     }
-    config_free(show->config);
-    show->config = NULL;
+    config_free(loaded_config->config);
+    loaded_config->config = NULL;
     return false;
 }
 
-bool show_layout(const struct config *config, int rate_hz, struct layout *layout,
-                 struct head_filters **head, struct problem *problem)
+bool loaded_config_layout(const struct config *config, int rate_hz, struct layout *layout,
+                          struct head_filters **head, struct error *error)
 {
     int slot = PARAM_MIX_LAYOUT;
     if (head)
         *head = NULL;
-    return (layout_init(layout, &config->settings, &slot, problem) &&
-            (!head || head_file_load(&config->settings, layout, rate_hz, head, problem))) ||
-           config_blame(config, slot, problem);
+    return (layout_init(layout, &config->settings, &slot, error) &&
+            (!head || sofa_load(&config->settings, layout, rate_hz, head, error))) ||
+           config_blame(config, slot, error);
 }
 
-bool show_check(const struct options *options, struct config *config, struct problem *problem)
+bool loaded_config_check(const struct options *options, struct config *config, struct error *error)
 {
-    struct show show = {config};
+    struct loaded_config loaded_config = {config};
     struct layout layout;
     struct head_filters *head = NULL;
     struct script script = {0};
-    struct clip_store *store = show_store_new();
+    struct clip_store *store = loaded_config_store_new();
     const bool good =
-        (store || problem_set(problem, "out of memory")) &&
-        show_layout(config, options->rate_hz, &layout, &head, problem) &&
-        show_load(&show, store, options->rate_hz, problem) &&
-        (!options->script || script_load(&script, options->script, &config->settings, problem));
+        (store || error_set(error, "out of memory")) &&
+        loaded_config_layout(config, options->rate_hz, &layout, &head, error) &&
+        loaded_config_load(&loaded_config, store, options->rate_hz, error) &&
+        (!options->script || script_load(&script, options->script, &config->settings, error));
     script_clear(&script);
-    head_file_free(head);
-    pools_free(store, show.pools);
+    sofa_free(head);
+    pools_free(store, loaded_config.pools);
     clip_store_free(store);
     return good;
 }

@@ -5,26 +5,28 @@
 #include "files/pool_loader.h"
 #include "schema/layout.h"
 
-struct show {
+struct loaded_config {
     struct config *config;
     struct pools *pools;
-    struct setup setup;
+    struct engine_config engine_config;
 };
 
 /* A store whose warnings go to standard error. */
-struct clip_store *show_store_new(void);
+struct clip_store *loaded_config_store_new(void);
 
-/* Loads the pools of the show's config, and fills in its setup. */
-bool show_load(struct show *show, struct clip_store *store, int rate_hz, struct problem *problem);
+/* Loads the pools of the show's config, and fills in its engine config. */
+bool loaded_config_load(struct loaded_config *loaded_config, struct clip_store *store, int rate_hz,
+                        struct error *error);
 
 /* Reads the config again, as the successor of `former`. What only a restart can change is kept,
- * with a warning. On failure `show` holds nothing. */
-bool show_reload(struct show *show, const struct config_source *source, const struct config *former,
-                 struct clip_store *store, int rate_hz, struct problem *problem);
+ * with a warning. On failure `loaded_config` holds nothing. */
+bool loaded_config_reload(struct loaded_config *loaded_config, const struct config_source *source,
+                          const struct config *former, struct clip_store *store, int rate_hz,
+                          struct error *error);
 
 /* The output layout, and its head-related filters if it has any. `head` may be NULL. */
-bool show_layout(const struct config *config, int rate_hz, struct layout *layout,
-                 struct head_filters **head, struct problem *problem);
+bool loaded_config_layout(const struct config *config, int rate_hz, struct layout *layout,
+                          struct head_filters **head, struct error *error);
 
 /* For --check: tries all that a start would read, and keeps none of it. */
-bool show_check(const struct options *options, struct config *config, struct problem *problem);
+bool loaded_config_check(const struct options *options, struct config *config, struct error *error);

@@ -19,46 +19,47 @@ struct retired_pools {
 
 static void load(struct job *job)
 {
-    struct reloads *reloads = (struct reloads *)job;
-    if (reloads->served.count) {
-        reloads->loaded =
-            show_reload(&reloads->next, &reloads->hub->options->config, reloads->show.config,
-                        reloads->store, reloads->rate_hz, &reloads->problem);
+    struct reloader *reloader = (struct reloader *)job;
+    if (reloader->served.count) {
+        reloader->loaded = loaded_config_reload(&reloader->next, &reloader->server->options->config,
+                                                reloader->loaded_config.config, reloader->store,
+                                                reloader->rate_hz, &reloader->error);
     } else {
-        reloads->next.config = reloads->show.config;
-        reloads->loaded =
-            show_load(&reloads->next, reloads->store, reloads->rate_hz, &reloads->problem);
+        reloader->next.config = reloader->loaded_config.config;
+        reloader->loaded = loaded_config_load(&reloader->next, reloader->store, reloader->rate_hz,
+                                              &reloader->error);
     }
 }
 
 static void finish_loading(struct job *job)
 {
-    struct reloads *reloads = (struct reloads *)job;
-    reloads->stage = reloads->loaded ? RELOAD_LOADED : RELOAD_IDLE;
-    if (reloads->hub->quit)
+    struct reloader *reloader = (struct reloader *)job;
+    reloader->stage = reloader->loaded ? RELOAD_LOADED : RELOAD_IDLE;
+    if (reloader->server->quit)
         return;
-    if (!reloads->loaded && !reloads->served.count)
-        notice(NOTICE_WARNING, "the pools stay at their former sample rate: %s",
-               reloads->problem.text);
-    for (int i = 0; !reloads->loaded && i < reloads->served.count; i++)
-        hub_fail(reloads->hub, &reloads->served.peers[i], "/reload", reloads->problem.text);
-    reloads_tend(reloads);
+    if (!reloader->loaded && !reloader->served.count)
+        log_print(LOG_LEVEL_WARNING, "the pools stay at their former sample rate: %s",
+                  reloader->error.text);
+    for (int i = 0; !reloader->loaded && i < reloader->served.count; i++)
+        server_fail(reloader->server, &reloader->served.peers[i], "/reload", reloader->error.text);
+    reloader_poll(reloader);
 }
 
-bool reloads_init(struct reloads *reloads, struct hub *hub, struct config *config, int wake)
+bool reloader_init(struct reloader *reloader, struct server *server, struct config *config,
+                   int wake)
 {
-    reloads->job = (struct job){load, finish_loading};
-    reloads->hub = hub;
-    reloads->show.config = reloads->first_config = config;
-    reloads->store = show_store_new();
-    reloads->worker = worker_new("loader", wake);
-    return reloads->store && reloads->worker;
+    reloader->job = (struct job){load, finish_loading};
+    reloader->server = server;
+    reloader->loaded_config.config = reloader->first_config = config;
+    reloader->store = loaded_config_store_new();
+    reloader->worker = worker_new("loader", wake);
+    return reloader->store && reloader->worker;
 }
 
-static void let_config_go(struct reloads *reloads, struct config *config,
+static void let_config_go(struct reloader *reloader, struct config *config,
                           const struct config *still_used)
 {
-    if (config != still_used && config != reloads->first_config)
+    if (config != still_used && config != reloader->first_config)
         config_free(config);
 }
 
@@ -73,114 +74,114 @@ static void free_job(struct job *job)
     free(job);
 }
 
-void reloads_clear(struct reloads *reloads)
+void reloader_clear(struct reloader *reloader)
 {
-    if (reloads->store)
-        clip_store_abandon(reloads->store);
-    worker_free(reloads->worker);
-    for (struct retired_pools *retired; (retired = reloads->retired); free(retired)) {
-        reloads->retired = retired->next;
+    if (reloader->store)
+        clip_store_abandon(reloader->store);
+    worker_free(reloader->worker);
+    for (struct retired_pools *retired; (retired = reloader->retired); free(retired)) {
+        reloader->retired = retired->next;
         free_pools(&retired->job);
     }
-    if (reloads->stage != RELOAD_IDLE) {
-        pools_free(reloads->store, reloads->next.pools);
-        let_config_go(reloads, reloads->next.config, reloads->show.config);
+    if (reloader->stage != RELOAD_IDLE) {
+        pools_free(reloader->store, reloader->next.pools);
+        let_config_go(reloader, reloader->next.config, reloader->loaded_config.config);
     }
-    pools_free(reloads->store, reloads->show.pools);
-    let_config_go(reloads, reloads->show.config, NULL);
-    config_free(reloads->first_config);
-    clip_store_free(reloads->store);
+    pools_free(reloader->store, reloader->loaded_config.pools);
+    let_config_go(reloader, reloader->loaded_config.config, NULL);
+    config_free(reloader->first_config);
+    clip_store_free(reloader->store);
 }
 
-void reloads_request(struct reloads *reloads, const struct peer *peer)
+void reloader_request(struct reloader *reloader, const struct peer *peer)
 {
-    struct reload_askers *waiting = &reloads->waiting;
+    struct reload_askers *waiting = &reloader->waiting;
     for (int i = 0; i < waiting->count; i++)
         if (peer_same(&waiting->peers[i], peer))
             return;
     if (waiting->count == RELOAD_ASKERS_MAX)
-        hub_fail(reloads->hub, peer, "/reload", "a reload is already waiting its turn");
+        server_fail(reloader->server, peer, "/reload", "a reload is already waiting its turn");
     else
         waiting->peers[waiting->count++] = *peer;
-    reloads_tend(reloads);
+    reloader_poll(reloader);
 }
 
-void reloads_resample(struct reloads *reloads)
+void reloader_resample(struct reloader *reloader)
 {
-    reloads->resample = true;
+    reloader->resample = true;
 }
 
-static void retire(struct reloads *reloads, struct pools *pools, double needed_until_seconds)
+static void retire(struct reloader *reloader, struct pools *pools, double needed_until_seconds)
 {
     struct retired_pools *retired = malloc(sizeof *retired);
     if (!retired) /* To leak them is better than to free them under the mixer. */
         return;
     *retired = (struct retired_pools){{free_pools, free_job},
-                                      reloads->store,
+                                      reloader->store,
                                       pools,
-                                      MAX(needed_until_seconds, reloads->played_seconds) +
+                                      MAX(needed_until_seconds, reloader->played_seconds) +
                                           RETIREMENT_MARGIN_SECONDS,
-                                      reloads->retired};
-    reloads->retired = retired;
+                                      reloader->retired};
+    reloader->retired = retired;
 }
 
-static void tell_of_reload(struct reloads *reloads)
+static void tell_of_reload(struct reloader *reloader)
 {
-    struct hub *hub = reloads->hub;
+    struct server *server = reloader->server;
     for (int slot = 0; slot < SLOT_COUNT; slot++) {
         const struct parameter *parameter = parameter_of_slot(slot);
-        if (reloads->next.setup.changed[slot] &&
+        if (reloader->next.engine_config.changed[slot] &&
             (parameter->when != WHEN_LIVE || parameter->scope != SCOPE_WORLD))
-            post_echo(&hub->post, slot);
+            router_echo(&server->router, slot);
     }
-    reloads->count = (reloads->count + 1) % COUNTER_WRAP;
-    post_broadcast(&hub->post,
-                   &(struct event){.sent = SENT_DAEMON_RELOADED, .numbers = {reloads->count}});
-    for (int i = 0; i < reloads->served.count; i++)
-        hub_done(hub, &reloads->served.peers[i], "/reload");
-    const char *path = reloads->show.config->path;
-    notice(NOTICE_INFO, "reloaded %s", path ? path : "the built-in defaults");
+    reloader->count = (reloader->count + 1) % COUNTER_WRAP;
+    router_broadcast(&server->router,
+                     &(struct event){.sent = SENT_DAEMON_RELOADED, .numbers = {reloader->count}});
+    for (int i = 0; i < reloader->served.count; i++)
+        server_done(server, &reloader->served.peers[i], "/reload");
+    const char *path = reloader->loaded_config.config->path;
+    log_print(LOG_LEVEL_INFO, "reloaded %s", path ? path : "the built-in defaults");
 }
 
-void reloads_adopted(struct reloads *reloads, double needed_until_seconds)
+void reloader_adopted(struct reloader *reloader, double needed_until_seconds)
 {
-    retire(reloads, reloads->show.pools, needed_until_seconds);
-    let_config_go(reloads, reloads->show.config, reloads->next.config);
-    reloads->show = reloads->next;
-    reloads->stage = RELOAD_IDLE;
-    if (reloads->served.count)
-        tell_of_reload(reloads);
+    retire(reloader, reloader->loaded_config.pools, needed_until_seconds);
+    let_config_go(reloader, reloader->loaded_config.config, reloader->next.config);
+    reloader->loaded_config = reloader->next;
+    reloader->stage = RELOAD_IDLE;
+    if (reloader->served.count)
+        tell_of_reload(reloader);
 }
 
-static void free_played(struct reloads *reloads)
+static void free_played(struct reloader *reloader)
 {
-    for (struct retired_pools **link = &reloads->retired, *retired; (retired = *link);) {
+    for (struct retired_pools **link = &reloader->retired, *retired; (retired = *link);) {
         struct retired_pools *next = retired->next;
-        if (reloads->played_seconds > retired->needed_until_seconds &&
-            worker_submit(reloads->worker, &retired->job))
+        if (reloader->played_seconds > retired->needed_until_seconds &&
+            worker_submit(reloader->worker, &retired->job))
             *link = next;
         else
             link = &retired->next;
     }
 }
 
-void reloads_tend(struct reloads *reloads)
+void reloader_poll(struct reloader *reloader)
 {
-    struct hub *hub = reloads->hub;
-    free_played(reloads);
-    if (reloads->stage == RELOAD_LOADED && ring_room(hub->commands)) {
-        ring_push(hub->commands,
-                  &(struct command){.id = COMMAND_ADOPT, .parcel = &reloads->next.setup});
-        reloads->stage = RELOAD_SWAPPING;
+    struct server *server = reloader->server;
+    free_played(reloader);
+    if (reloader->stage == RELOAD_LOADED && ring_room(server->commands)) {
+        ring_push(server->commands,
+                  &(struct command){.id = COMMAND_ADOPT, .payload = &reloader->next.engine_config});
+        reloader->stage = RELOAD_SWAPPING;
     }
-    if (reloads->stage != RELOAD_IDLE || (!reloads->waiting.count && !reloads->resample))
+    if (reloader->stage != RELOAD_IDLE || (!reloader->waiting.count && !reloader->resample))
         return;
-    reloads->served = reloads->waiting;
-    reloads->rate_hz = hub->post.rate_hz;
-    if (!worker_submit(reloads->worker, &reloads->job))
+    reloader->served = reloader->waiting;
+    reloader->rate_hz = server->router.rate_hz;
+    if (!worker_submit(reloader->worker, &reloader->job))
         return;
-    reloads->stage = RELOAD_LOADING;
+    reloader->stage = RELOAD_LOADING;
     /* A reload that fails must not cost the resampling its turn. */
-    reloads->resample &= reloads->waiting.count > 0;
-    reloads->waiting.count = 0;
+    reloader->resample &= reloader->waiting.count > 0;
+    reloader->waiting.count = 0;
 }

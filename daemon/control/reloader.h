@@ -6,7 +6,7 @@
 #include "control/loaded_config.h"
 #include "schema/peer.h"
 
-struct hub;
+struct server;
 
 /* Those who ask during a reload share the next one. Past this many they are refused. */
 enum { RELOAD_ASKERS_MAX = 16 };
@@ -16,37 +16,39 @@ struct reload_askers {
     struct peer peers[RELOAD_ASKERS_MAX];
 };
 
-struct reloads {
+struct reloader {
     struct job job;
-    struct hub *hub;
+    struct server *server;
     struct worker *worker;
     struct clip_store *store;
     struct config *first_config; /* kept for good: other threads read its start-only settings */
-    struct show show, next;
+    struct loaded_config loaded_config, next;
 
     enum { RELOAD_IDLE, RELOAD_LOADING, RELOAD_LOADED, RELOAD_SWAPPING } stage;
     struct reload_askers waiting, served; /* with none served, only the pools are loaded again */
     bool resample;
     int rate_hz;
     bool loaded;
-    struct problem problem;
+    struct error error;
     int count;
 
     double played_seconds;
     struct retired_pools *retired;
 };
 
-/* On zeroed storage. Takes over the config even if it fails; `reloads_clear` follows either way. */
-bool reloads_init(struct reloads *reloads, struct hub *hub, struct config *config, int wake);
-void reloads_clear(struct reloads *reloads);
+/* On zeroed storage. Takes over the config even if it fails; `reloader_clear` follows either way.
+ */
+bool reloader_init(struct reloader *reloader, struct server *server, struct config *config,
+                   int wake);
+void reloader_clear(struct reloader *reloader);
 
 /* /reload, or SIGHUP for PEER_NOBODY. */
-void reloads_request(struct reloads *reloads, const struct peer *peer);
+void reloader_request(struct reloader *reloader, const struct peer *peer);
 
-/* Loads the same pools again, at the hub's new rate. */
-void reloads_resample(struct reloads *reloads);
+/* Loads the same pools again, at the server's new rate. */
+void reloader_resample(struct reloader *reloader);
 
 /* The engine has swapped; the mixer needs the former pools until that time. */
-void reloads_adopted(struct reloads *reloads, double needed_until_seconds);
+void reloader_adopted(struct reloader *reloader, double needed_until_seconds);
 
-void reloads_tend(struct reloads *reloads);
+void reloader_poll(struct reloader *reloader);

@@ -15,99 +15,106 @@ enum {
     EXPLAINED_AT_ONCE = 40
 };
 
-typedef void request_handler(struct hub *hub, const struct command *command,
+typedef void request_handler(struct server *server, const struct command *command,
                              const struct message *message);
 
-static bool may_control(const struct hub *hub, const struct peer *peer)
+static bool may_control(const struct server *server, const struct peer *peer)
 {
     return peer->kind == PEER_SCRIPT || peer_is_loopback(peer) ||
-           allow_list_has(&hub->may_control, peer);
+           allow_list_has(&server->may_control, peer);
 }
 
-bool requests_admit(struct hub *hub, const struct peer *peer)
+bool requests_admit(struct server *server, const struct peer *peer)
 {
-    if (may_control(hub, peer) || allow_list_has(&hub->may_view, peer))
+    if (may_control(server, peer) || allow_list_has(&server->may_view, peer))
         return true;
-    hub_note_refusal(hub, peer, "",
-                     "the host is not allowed; add it to allow_control or allow_view in [osc]");
+    server_note_refusal(server, peer, "",
+                        "the host is not allowed; add it to allow_control or allow_view in [osc]");
     return false;
 }
 
-static bool may_cost(struct hub *hub, const struct peer *peer, const char *address)
+static bool may_cost(struct server *server, const struct peer *peer, const char *address)
 {
     if (peer->kind == PEER_SCRIPT ||
-        allowance_take(&hub->costly, hub->post.steady_seconds, COSTLY_PER_SECOND, COSTLY_AT_ONCE))
+        token_bucket_take(&server->costly, server->router.steady_seconds, COSTLY_PER_SECOND,
+                          COSTLY_AT_ONCE))
         return true;
-    hub_fail(
-        hub, peer, address,
+    server_fail(
+        server, peer, address,
         "wildcards, /status, /list and new subscriptions are limited to 300 a second; send fewer");
     return false;
 }
 
-static void ping(struct hub *hub, const struct command *command, const struct message *message)
+static void ping(struct server *server, const struct command *command,
+                 const struct message *message)
 {
     (void)message;
-    post_reply_event(&hub->post, &command->peer,
-                     &(struct event){.sent = SENT_PONG, .texts = {PACKAGE_VERSION}});
+    router_reply_event(&server->router, &command->peer,
+                       &(struct event){.sent = SENT_PONG, .texts = {PACKAGE_VERSION}});
 }
 
-static void forward(struct hub *hub, const struct command *command, const struct message *message)
+static void forward(struct server *server, const struct command *command,
+                    const struct message *message)
 {
-    hub_forward(hub, command, message->address);
+    server_forward(server, command, message->address);
 }
 
-static void report(struct hub *hub, const struct command *command, const struct message *message)
+static void report(struct server *server, const struct command *command,
+                   const struct message *message)
 {
-    if (!may_cost(hub, &command->peer, message->address))
+    if (!may_cost(server, &command->peer, message->address))
         return;
-    (command->id == COMMAND_STATUS ? report_status : report_names)(hub, &command->peer);
-    hub_done(hub, &command->peer, command_rows[command->id].address);
+    (command->id == COMMAND_STATUS ? status_reply : status_reply_names)(server, &command->peer);
+    server_done(server, &command->peer, command_rows[command->id].address);
 }
 
-static void subscribe(struct hub *hub, const struct command *command, const struct message *message)
+static void subscribe(struct server *server, const struct command *command,
+                      const struct message *message)
 {
     struct filter filter = {0};
-    struct problem problem;
+    struct error error;
     bool good = command->peer.kind != PEER_SCRIPT ||
-                problem_set(&problem, "a script has no port to send to; use --log or a target");
+                error_set(&error, "a script has no port to send to; use --log or a target");
     for (int i = 1; good && i < message->count; i++)
-        good = filter_add(&filter, message->arguments[i].text, &problem);
-    if (good && (subscriptions_renew(&hub->post, &command->peer, &filter) ||
-                 !may_cost(hub, &command->peer, message->address)))
+        good = filter_add(&filter, message->arguments[i].text, &error);
+    if (good && (subscriptions_renew(&server->router, &command->peer, &filter) ||
+                 !may_cost(server, &command->peer, message->address)))
         return;
-    if (good && subscriptions_add(&hub->post, &command->peer, &filter, &problem))
-        opening_send(&hub->post);
+    if (good && subscriptions_add(&server->router, &command->peer, &filter, &error))
+        initial_sync_send(&server->router);
     else
-        hub_fail(hub, &command->peer, message->address, problem.text);
+        server_fail(server, &command->peer, message->address, error.text);
 }
 
-static void unsubscribe(struct hub *hub, const struct command *command,
+static void unsubscribe(struct server *server, const struct command *command,
                         const struct message *message)
 {
     (void)message;
-    subscriptions_remove(&hub->post, &command->peer);
+    subscriptions_remove(&server->router, &command->peer);
 }
 
-static void reload(struct hub *hub, const struct command *command, const struct message *message)
+static void reload(struct server *server, const struct command *command,
+                   const struct message *message)
 {
     (void)message;
-    reloads_request(&hub->reloads, &command->peer);
+    reloader_request(&server->reloader, &command->peer);
 }
 
-static void quit(struct hub *hub, const struct command *command, const struct message *message)
+static void quit(struct server *server, const struct command *command,
+                 const struct message *message)
 {
-    if (command->peer.kind == PEER_SCRIPT || settings_integer(&hub->settings, PARAM_OSC_QUIT))
-        hub->quit = true;
+    if (command->peer.kind == PEER_SCRIPT || settings_integer(&server->settings, PARAM_OSC_QUIT))
+        server->quit = true;
     else
-        hub_fail(hub, &command->peer, message->address,
-                 "the config has quit = off in [osc]; stop the service instead");
+        server_fail(server, &command->peer, message->address,
+                    "the config has quit = off in [osc]; stop the service instead");
 }
 
-static void save_or_load(struct hub *hub, const struct command *command,
+static void save_or_load(struct server *server, const struct command *command,
                          const struct message *message)
 {
     (void)message;
-    saves_request(&hub->saves, command);
+    state_store_request(&server->state_store, command);
 }
 
 static request_handler *const host_handlers[COMMAND_ROW_COUNT] = {
@@ -128,21 +135,22 @@ static enum command_handler handler_of(const struct command *command)
     return command->id == COMMAND_SET ? HANDLER_ENGINE : command_rows[command->id].handler;
 }
 
-static void refuse_viewer(struct hub *hub, const struct peer *peer, const struct message *message)
+static void refuse_viewer(struct server *server, const struct peer *peer,
+                          const struct message *message)
 {
-    hub_fail(hub, peer, message->address,
-             "this host may only view; add it to allow_control in [osc]");
+    server_fail(server, peer, message->address,
+                "this host may only view; add it to allow_control in [osc]");
 }
 
 /* False if no parameter took the message. */
 static bool expand_pattern(const struct settings *settings, const struct peer *peer,
                            const struct message *message, command_sink *sink, void *context,
-                           struct problem *problem)
+                           struct error *error)
 {
     int slots[SLOT_COUNT];
     struct command command = {.peer = *peer};
-    const int count = validate_pattern(settings, message, slots, problem);
-    for (int i = 0; i < count && validate_set(slots[i], message, &command, problem); i++)
+    const int count = validate_pattern(settings, message, slots, error);
+    for (int i = 0; i < count && validate_set(slots[i], message, &command, error); i++)
         sink(context, &command);
     return count > 0;
 }
@@ -152,29 +160,30 @@ static void push_command(void *context, const struct command *command)
     ring_push(context, command);
 }
 
-static void take_pattern(struct hub *hub, const struct peer *peer, const struct message *message)
+static void take_pattern(struct server *server, const struct peer *peer,
+                         const struct message *message)
 {
-    struct problem problem;
-    struct ring *way = hub_way_to_engine(hub);
-    if (!may_control(hub, peer))
-        refuse_viewer(hub, peer, message);
+    struct error error;
+    struct ring *way = server_way_to_engine(server);
+    if (!may_control(server, peer))
+        refuse_viewer(server, peer, message);
     else if (ring_room(way) < SLOT_COUNT)
-        hub_fail(hub, peer, message->address, "commands are coming too fast; send fewer");
-    else if (may_cost(hub, peer, message->address) &&
-             !expand_pattern(&hub->settings, peer, message, push_command, way, &problem))
-        hub_fail(hub, peer, message->address, problem.text);
+        server_fail(server, peer, message->address, "commands are coming too fast; send fewer");
+    else if (may_cost(server, peer, message->address) &&
+             !expand_pattern(&server->settings, peer, message, push_command, way, &error))
+        server_fail(server, peer, message->address, error.text);
 }
 
-static void act(struct hub *hub, const struct command *command, const struct message *message)
+static void act(struct server *server, const struct command *command, const struct message *message)
 {
-    if (!may_control(hub, &command->peer) &&
+    if (!may_control(server, &command->peer) &&
         (command->id == COMMAND_SET || !command_only_asks(command->id)))
-        refuse_viewer(hub, &command->peer, message);
+        refuse_viewer(server, &command->peer, message);
     else if (handler_of(command) == HANDLER_SURVEY)
-        surveys_ask(hub, command);
+        terrain_queries_ask(server, command);
     else
-        (handler_of(command) == HANDLER_HOST ? host_handlers[command->id] : forward)(hub, command,
-                                                                                     message);
+        (handler_of(command) == HANDLER_HOST ? host_handlers[command->id]
+                                             : forward)(server, command, message);
 }
 
 /* Two programs that each answered the other's answers would never stop. */
@@ -184,33 +193,34 @@ static bool is_reply(const struct message *message)
     return id >= 0 && sent_rows[id].kind == KIND_REPLY;
 }
 
-void requests_take(struct hub *hub, const struct peer *peer, const struct message *message)
+void requests_take(struct server *server, const struct peer *peer, const struct message *message)
 {
     if (pattern_has_wildcards(message->address)) {
-        take_pattern(hub, peer, message);
+        take_pattern(server, peer, message);
         return;
     }
     struct command command = {.peer = *peer};
-    struct problem problem;
-    const enum verdict verdict = validate_message(&hub->settings, message, &command, &problem);
+    struct error error;
+    const enum verdict verdict = validate_message(&server->settings, message, &command, &error);
     if (verdict == VERDICT_ACCEPTED)
-        act(hub, &command, message);
+        act(server, &command, message);
     if (verdict == VERDICT_ACCEPTED || verdict == VERDICT_IGNORED || is_reply(message))
         return;
-    if (verdict == VERDICT_UNKNOWN && allowance_take(&hub->explained, hub->post.steady_seconds,
-                                                     EXPLAINED_PER_SECOND, EXPLAINED_AT_ONCE))
-        validate_explain(&hub->settings, message, &command, &problem);
-    hub_fail(hub, &command.peer, message->address, problem.text);
+    if (verdict == VERDICT_UNKNOWN &&
+        token_bucket_take(&server->explained, server->router.steady_seconds, EXPLAINED_PER_SECOND,
+                          EXPLAINED_AT_ONCE))
+        validate_explain(&server->settings, message, &command, &error);
+    server_fail(server, &command.peer, message->address, error.text);
 }
 
 bool requests_for_engine(const struct settings *settings, const struct message *message,
                          command_sink *sink, void *context)
 {
     struct command command = {.peer.kind = PEER_SCRIPT};
-    struct problem problem;
+    struct error error;
     if (pattern_has_wildcards(message->address))
-        return expand_pattern(settings, &command.peer, message, sink, context, &problem);
-    if (validate_message(settings, message, &command, &problem) != VERDICT_ACCEPTED ||
+        return expand_pattern(settings, &command.peer, message, sink, context, &error);
+    if (validate_message(settings, message, &command, &error) != VERDICT_ACCEPTED ||
         handler_of(&command) != HANDLER_ENGINE)
         return false;
     sink(context, &command);

@@ -6,10 +6,10 @@
 
 /* Whether a host may send anything at all. The others get no answer, so that a forged sender cannot
  * aim the daemon at a third host. */
-bool requests_admit(struct hub *hub, const struct peer *peer);
+bool requests_admit(struct server *server, const struct peer *peer);
 
 /* A message of an admitted host, or of the script. */
-void requests_take(struct hub *hub, const struct peer *peer, const struct message *message);
+void requests_take(struct server *server, const struct peer *peer, const struct message *message);
 
 typedef void command_sink(void *context, const struct command *command);
 

@@ -8,18 +8,18 @@
 
 static void push_timed(void *context, const struct command *command)
 {
-    struct prompter *prompter = context;
+    struct script_player *script_player = context;
     struct command timed = *command;
-    timed.seconds = prompter->hub->script.lines[prompter->line_ahead].seconds;
-    if (!ring_push(prompter->timed, &timed))
-        hub_fail(prompter->hub, &command->peer, "",
-                 "the script has too many commands at one time; spread them out");
+    timed.seconds = script_player->server->script.lines[script_player->line_ahead].seconds;
+    if (!ring_push(script_player->timed, &timed))
+        server_fail(script_player->server, &command->peer, "",
+                    "the script has too many commands at one time; spread them out");
 }
 
 static void take_line_ahead(void *context, const struct message *message)
 {
-    struct prompter *prompter = context;
-    requests_for_engine(&prompter->hub->settings, message, push_timed, prompter);
+    struct script_player *script_player = context;
+    requests_for_engine(&script_player->server->settings, message, push_timed, script_player);
 }
 
 static void drop_command(void *context, const struct command *command)
@@ -30,41 +30,42 @@ static void drop_command(void *context, const struct command *command)
 
 static void take_line_due(void *context, const struct message *message)
 {
-    struct hub *hub = context;
-    if (!requests_for_engine(&hub->settings, message, drop_command, NULL))
-        requests_take(hub, &(struct peer){.kind = PEER_SCRIPT}, message);
+    struct server *server = context;
+    if (!requests_for_engine(&server->settings, message, drop_command, NULL))
+        requests_take(server, &(struct peer){.kind = PEER_SCRIPT}, message);
 }
 
 /* A save or load waits until the engine has obeyed all before it, and all after it wait in turn. */
-static bool may_pass_next(const struct prompter *prompter, double seconds)
+static bool may_pass_next(const struct script_player *script_player, double seconds)
 {
-    const struct script_line *line = &prompter->hub->script.lines[prompter->line_ahead];
-    if (saves_hold_commands(&prompter->hub->saves))
+    const struct script_line *line =
+        &script_player->server->script.lines[script_player->line_ahead];
+    if (state_store_hold_commands(&script_player->server->state_store))
         return false;
     if (line->uses_state)
-        return line->seconds <= seconds && ring_room(prompter->timed) == TIMED_RING_ITEMS;
+        return line->seconds <= seconds && ring_room(script_player->timed) == TIMED_RING_ITEMS;
     return line->seconds <= seconds + AHEAD_SECONDS;
 }
 
-static void play_due(struct prompter *prompter, double seconds)
+static void play_due(struct script_player *script_player, double seconds)
 {
-    const struct script *script = &prompter->hub->script;
-    while (prompter->line_due < prompter->line_ahead &&
-           script->lines[prompter->line_due].seconds <= seconds)
-        script_play_line(script, prompter->line_due++, take_line_due, prompter->hub);
+    const struct script *script = &script_player->server->script;
+    while (script_player->line_due < script_player->line_ahead &&
+           script->lines[script_player->line_due].seconds <= seconds)
+        script_play_line(script, script_player->line_due++, take_line_due, script_player->server);
 }
 
-double prompter_tend(struct prompter *prompter, double seconds)
+double script_player_poll(struct script_player *script_player, double seconds)
 {
-    const struct script *script = &prompter->hub->script;
-    play_due(prompter, seconds);
-    while (prompter->line_ahead < script->count && may_pass_next(prompter, seconds)) {
-        script_play_line(script, prompter->line_ahead, take_line_ahead, prompter);
-        prompter->line_ahead++;
-        play_due(prompter, seconds);
+    const struct script *script = &script_player->server->script;
+    play_due(script_player, seconds);
+    while (script_player->line_ahead < script->count && may_pass_next(script_player, seconds)) {
+        script_play_line(script, script_player->line_ahead, take_line_ahead, script_player);
+        script_player->line_ahead++;
+        play_due(script_player, seconds);
     }
-    if (prompter->line_due == script->count)
+    if (script_player->line_due == script->count)
         return INFINITY;
-    const double due = script->lines[prompter->line_due].seconds;
+    const double due = script->lines[script_player->line_due].seconds;
     return due > seconds ? due : seconds + LOOK_AGAIN_SECONDS;
 }

@@ -9,271 +9,279 @@
 
 enum { NOTICES_PER_SECOND = 2, NOTICES_AT_ONCE = 20, FAILS_PER_SECOND = 200, FAILS_AT_ONCE = 100 };
 
-static void read_allow_lists(struct hub *hub)
+static void read_allow_lists(struct server *server)
 {
-    struct problem ignored; /* the validator has passed both */
-    allow_list_parse(&hub->may_control, settings_text(&hub->settings, PARAM_OSC_ALLOW_CONTROL),
+    struct error ignored; /* the validator has passed both */
+    allow_list_parse(&server->may_control,
+                     settings_text(&server->settings, PARAM_OSC_ALLOW_CONTROL), &ignored);
+    allow_list_parse(&server->may_view, settings_text(&server->settings, PARAM_OSC_ALLOW_VIEW),
                      &ignored);
-    allow_list_parse(&hub->may_view, settings_text(&hub->settings, PARAM_OSC_ALLOW_VIEW), &ignored);
 }
 
-static bool open_log(struct hub *hub, struct problem *problem)
+static bool open_log(struct server *server, struct error *error)
 {
-    hub->recorder = recorder_open(hub->options->log, hub->wake, problem);
-    if (!hub->recorder)
+    server->log_writer = log_writer_open(server->options->log, server->wake, error);
+    if (!server->log_writer)
         return false;
-    struct outlet *log = outlet_new(OUTLET_LOG, &hub->options->log_filter);
+    struct destination *log = destination_new(DESTINATION_LOG, &server->options->log_filter);
     if (!log)
-        return problem_set(problem, "out of memory");
+        return error_set(error, "out of memory");
     for (int i = 0; i < log->filter.count; i++)
-        if (!filter_knows_prefix(log->filter.prefixes[i], problem))
-            notice(NOTICE_WARNING, "--filter: %s", problem->text);
-    log->recorder = hub->recorder;
-    post_add(&hub->post, log);
+        if (!filter_knows_prefix(log->filter.prefixes[i], error))
+            log_print(LOG_LEVEL_WARNING, "--filter: %s", error->text);
+    log->log_writer = server->log_writer;
+    router_add(&server->router, log);
     return true;
 }
 
-static bool build(struct hub *hub, struct config *config, int rate_hz, int socket, int wake,
-                  struct problem *problem)
+static bool build(struct server *server, struct config *config, int rate_hz, int socket, int wake,
+                  struct error *error)
 {
-    hub->wake = wake;
-    hub->settings = config->settings;
-    read_allow_lists(hub);
-    if (!reloads_init(&hub->reloads, hub, config, wake))
-        return problem_set(problem, "out of memory");
-    hub->commands = ring_new(sizeof(struct command), COMMAND_RING_ITEMS);
-    hub->engine =
-        (struct engine_outputs){ring_new(sizeof(struct event), EVENT_RING_ITEMS),
-                                ring_new(sizeof(struct cue), CUE_RING_ITEMS), &hub->tally};
-    hub->terrain_worker = worker_new("terrain", wake);
-    chunks_init(&hub->chunks, hub->terrain_worker, &hub->settings);
-    if (!hub->commands || !hub->engine.events || !hub->engine.cues || !hub->terrain_worker ||
-        !saves_init(&hub->saves, hub, wake) ||
-        !post_init(&hub->post, &hub->settings, socket, rate_hz))
-        return problem_set(problem, "out of memory");
+    server->wake = wake;
+    server->settings = config->settings;
+    read_allow_lists(server);
+    if (!reloader_init(&server->reloader, server, config, wake))
+        return error_set(error, "out of memory");
+    server->commands = ring_new(sizeof(struct command), COMMAND_RING_ITEMS);
+    server->engine = (struct engine_outputs){ring_new(sizeof(struct event), EVENT_RING_ITEMS),
+                                             ring_new(sizeof(struct cue), CUE_RING_ITEMS),
+                                             &server->engine_stats};
+    server->terrain_worker = worker_new("terrain", wake);
+    mesh_sender_init(&server->mesh_sender, server->terrain_worker, &server->settings);
+    if (!server->commands || !server->engine.events || !server->engine.cues ||
+        !server->terrain_worker || !state_store_init(&server->state_store, server, wake) ||
+        !router_init(&server->router, &server->settings, socket, rate_hz))
+        return error_set(error, "out of memory");
     return true;
 }
 
-bool hub_load(struct hub *hub, struct problem *problem)
+bool server_load(struct server *server, struct error *error)
 {
-    const struct options *options = hub->options;
+    const struct options *options = server->options;
     return (!options->script ||
-            script_load(&hub->script, options->script, &hub->settings, problem)) &&
-           show_load(&hub->reloads.show, hub->reloads.store, hub->post.rate_hz, problem) &&
-           (!options->log || open_log(hub, problem));
+            script_load(&server->script, options->script, &server->settings, error)) &&
+           loaded_config_load(&server->reloader.loaded_config, server->reloader.store,
+                              server->router.rate_hz, error) &&
+           (!options->log || open_log(server, error));
 }
 
-struct hub *hub_new(const struct options *options, struct config *config, int rate_hz, int socket,
-                    int wake, struct problem *problem)
+struct server *server_new(const struct options *options, struct config *config, int rate_hz,
+                          int socket, int wake, struct error *error)
 {
-    struct hub *hub = calloc(1, sizeof *hub);
-    if (!hub) {
+    struct server *server = calloc(1, sizeof *server);
+    if (!server) {
         config_free(config);
-        problem_set(problem, "out of memory");
+        error_set(error, "out of memory");
         return NULL;
     }
-    hub->options = options;
-    hub->targets_stale = hub->config_is_new = true;
-    if (build(hub, config, rate_hz, socket, wake, problem))
-        return hub;
-    struct problem ignored;
-    hub_free(hub, &ignored);
+    server->options = options;
+    server->targets_stale = server->config_is_new = true;
+    if (build(server, config, rate_hz, socket, wake, error))
+        return server;
+    struct error ignored;
+    server_free(server, &ignored);
     return NULL;
 }
 
-bool hub_free(struct hub *hub, struct problem *problem)
+bool server_free(struct server *server, struct error *error)
 {
-    if (!hub)
+    if (!server)
         return true;
-    hub->quit = true;
-    saves_clear(&hub->saves);
-    worker_free(hub->terrain_worker);
-    surveys_clear(&hub->surveys);
-    chunks_clear(&hub->chunks);
-    reloads_clear(&hub->reloads);
-    post_clear(&hub->post);
-    script_clear(&hub->script);
-    ring_free(hub->commands);
-    ring_free(hub->engine.events);
-    ring_free(hub->engine.cues);
-    const bool logged = recorder_close(hub->recorder, problem);
-    free(hub);
+    server->quit = true;
+    state_store_clear(&server->state_store);
+    worker_free(server->terrain_worker);
+    terrain_queries_clear(&server->terrain_queries);
+    mesh_sender_clear(&server->mesh_sender);
+    reloader_clear(&server->reloader);
+    router_clear(&server->router);
+    script_clear(&server->script);
+    ring_free(server->commands);
+    ring_free(server->engine.events);
+    ring_free(server->engine.cues);
+    const bool logged = log_writer_close(server->log_writer, error);
+    free(server);
     return logged;
 }
 
-void hub_set_time(struct hub *hub, int64_t frame, double steady_seconds, double played_seconds)
+void server_set_time(struct server *server, int64_t frame, double steady_seconds,
+                     double played_seconds)
 {
-    hub->post.frame = frame;
-    hub->post.steady_seconds = steady_seconds;
-    hub->reloads.played_seconds = played_seconds;
+    server->router.frame = frame;
+    server->router.steady_seconds = steady_seconds;
+    server->reloader.played_seconds = played_seconds;
 }
 
-void hub_done(struct hub *hub, const struct peer *peer, const char *address)
+void server_done(struct server *server, const struct peer *peer, const char *address)
 {
     if (peer->kind != PEER_NOBODY)
-        post_verdict(&hub->post, peer, &(struct event){.sent = SENT_DONE, .texts = {address}});
+        router_verdict(&server->router, peer,
+                       &(struct event){.sent = SENT_DONE, .texts = {address}});
 }
 
-void hub_note_refusal(struct hub *hub, const struct peer *peer, const char *address,
-                      const char *reason)
+void server_note_refusal(struct server *server, const struct peer *peer, const char *address,
+                         const char *reason)
 {
     char sender[PEER_TEXT_SIZE] = "the script", skipped[PEER_TEXT_SIZE] = "";
-    hub->refused++;
-    if (!allowance_take(&hub->noticed, hub->post.steady_seconds, NOTICES_PER_SECOND,
-                        NOTICES_AT_ONCE)) {
-        hub->unnoticed++;
+    server->refused++;
+    if (!token_bucket_take(&server->noticed, server->router.steady_seconds, NOTICES_PER_SECOND,
+                           NOTICES_AT_ONCE)) {
+        server->unnoticed++;
         return;
     }
     if (peer->kind == PEER_IPV4 || peer->kind == PEER_IPV6)
         peer_format(peer, sender);
-    if (hub->unnoticed)
-        snprintf(skipped, sizeof skipped, " (and %ju more, not shown)", (uintmax_t)hub->unnoticed);
-    hub->unnoticed = 0;
-    notice(NOTICE_WARNING, "refused %s from %s: %s%s", *address ? address : "a packet", sender,
-           reason, skipped);
+    if (server->unnoticed)
+        snprintf(skipped, sizeof skipped, " (and %ju more, not shown)",
+                 (uintmax_t)server->unnoticed);
+    server->unnoticed = 0;
+    log_print(LOG_LEVEL_WARNING, "refused %s from %s: %s%s", *address ? address : "a packet",
+              sender, reason, skipped);
 }
 
-void hub_fail(struct hub *hub, const struct peer *peer, const char *address, const char *reason)
+void server_fail(struct server *server, const struct peer *peer, const char *address,
+                 const char *reason)
 {
     const struct event fail = {.sent = SENT_FAIL, .texts = {address, reason}};
     if (peer->kind == PEER_NOBODY)
-        notice(NOTICE_ERROR, "%s failed: %s", address, reason);
+        log_print(LOG_LEVEL_ERROR, "%s failed: %s", address, reason);
     else
-        hub_note_refusal(hub, peer, address, reason);
+        server_note_refusal(server, peer, address, reason);
     /* In a flood only the sender hears of each. */
-    if (allowance_take(&hub->spread, hub->post.steady_seconds, FAILS_PER_SECOND, FAILS_AT_ONCE))
-        post_verdict(&hub->post, peer, &fail);
+    if (token_bucket_take(&server->spread, server->router.steady_seconds, FAILS_PER_SECOND,
+                          FAILS_AT_ONCE))
+        router_verdict(&server->router, peer, &fail);
     else
-        post_reply_event(&hub->post, peer, &fail);
+        router_reply_event(&server->router, peer, &fail);
 }
 
-struct ring *hub_way_to_engine(struct hub *hub)
+struct ring *server_way_to_engine(struct server *server)
 {
-    return saves_hold_commands(&hub->saves) ? hub->saves.waiting : hub->commands;
+    return state_store_hold_commands(&server->state_store) ? server->state_store.waiting
+                                                           : server->commands;
 }
 
-bool hub_forward(struct hub *hub, const struct command *command, const char *address)
+bool server_forward(struct server *server, const struct command *command, const char *address)
 {
-    if (ring_push(hub_way_to_engine(hub), command))
+    if (ring_push(server_way_to_engine(server), command))
         return true;
-    hub_fail(hub, &command->peer, address, "commands are coming too fast; send fewer");
+    server_fail(server, &command->peer, address, "commands are coming too fast; send fewer");
     return false;
 }
 
-static void take_value(struct hub *hub, const struct event *event)
+static void take_value(struct server *server, const struct event *event)
 {
     if (event->peer.kind != PEER_NOBODY) {
         struct announcement announcement;
-        announce_value(&announcement, &hub->settings, event->slot);
-        post_reply(&hub->post, &event->peer, &announcement.message);
+        announce_value(&announcement, &server->settings, event->slot);
+        router_reply(&server->router, &event->peer, &announcement.message);
         return;
     }
-    settings_store(&hub->settings, event->slot, &event->value);
-    hub->chunks.land_stale = true;
-    hub->targets_stale |= parameter_of_slot(event->slot)->scope == SCOPE_TARGET;
-    post_echo(&hub->post, event->slot);
+    settings_store(&server->settings, event->slot, &event->value);
+    server->mesh_sender.land_stale = true;
+    server->targets_stale |= parameter_of_slot(event->slot)->scope == SCOPE_TARGET;
+    router_echo(&server->router, event->slot);
 }
 
-static void take_members(struct hub *hub)
+static void take_members(struct server *server)
 {
-    settings_adopt(&hub->settings, hub->reloads.next.setup.settings);
-    read_allow_lists(hub);
-    hub->chunks.land_stale = true;
-    hub->targets_stale = hub->config_is_new = true;
+    settings_adopt(&server->settings, server->reloader.next.engine_config.settings);
+    read_allow_lists(server);
+    server->mesh_sender.land_stale = true;
+    server->targets_stale = server->config_is_new = true;
 }
 
-static void take_refusal(struct hub *hub, const struct event *event)
+static void take_refusal(struct server *server, const struct event *event)
 {
     const struct command_row *row = &command_rows[event->command];
     char address[ADDRESS_SIZE];
-    address_of_member(row->address, hub->settings.names[row->scope][event->slot], address);
-    hub_fail(hub, &event->peer, address, event->value.text);
+    address_of_member(row->address, server->settings.names[row->scope][event->slot], address);
+    server_fail(server, &event->peer, address, event->value.text);
 }
 
-static void take_rate(struct hub *hub, const struct event *event)
+static void take_rate(struct server *server, const struct event *event)
 {
-    post_release(&hub->post, INT64_MAX);
-    hub->post.rate_hz = event->slot;
-    hub->post.frame = event->frame;
-    reloads_resample(&hub->reloads);
+    router_release(&server->router, INT64_MAX);
+    server->router.rate_hz = event->slot;
+    server->router.frame = event->frame;
+    reloader_resample(&server->reloader);
 }
 
-static void take_event(struct hub *hub, const struct event *event)
+static void take_event(struct server *server, const struct event *event)
 {
     switch (event->kind) {
     case EVENT_MESSAGE:
-        chunks_note(&hub->chunks, event);
+        mesh_sender_note(&server->mesh_sender, event);
         if (event->peer.kind == PEER_NOBODY)
-            post_schedule(&hub->post, event);
+            router_schedule(&server->router, event);
         else if (event->sent == SENT_DONE)
-            post_verdict(&hub->post, &event->peer, event);
+            router_verdict(&server->router, &event->peer, event);
         else
-            post_reply_event(&hub->post, &event->peer, event);
+            router_reply_event(&server->router, &event->peer, event);
         break;
     case EVENT_WITHDRAW:
-        schedule_withdraw(hub->post.schedule, event->frame);
+        schedule_withdraw(server->router.schedule, event->frame);
         break;
     case EVENT_VALUE:
-        take_value(hub, event);
+        take_value(server, event);
         break;
     case EVENT_REFUSAL:
-        take_refusal(hub, event);
+        take_refusal(server, event);
         break;
     case EVENT_MEMBERS:
-        take_members(hub);
+        take_members(server);
         break;
-    case EVENT_PARCEL:
+    case EVENT_PAYLOAD:
         if (event->command == COMMAND_ADOPT)
-            reloads_adopted(&hub->reloads, (double)event->frame / hub->post.rate_hz);
+            reloader_adopted(&server->reloader, (double)event->frame / server->router.rate_hz);
         else
-            saves_returned(&hub->saves);
+            state_store_returned(&server->state_store);
         break;
     case EVENT_RATE:
-        take_rate(hub, event);
+        take_rate(server, event);
         break;
     }
 }
 
-bool hub_collect(struct hub *hub)
+bool server_collect(struct server *server)
 {
     int taken = 0;
     for (const struct event *event;
-         taken < EVENT_RING_ITEMS && (event = ring_peek(hub->engine.events)); taken++) {
-        take_event(hub, event);
-        ring_skip(hub->engine.events);
+         taken < EVENT_RING_ITEMS && (event = ring_peek(server->engine.events)); taken++) {
+        take_event(server, event);
+        ring_skip(server->engine.events);
     }
-    taken += worker_reap(hub->terrain_worker);
-    taken += worker_reap(hub->saves.worker);
-    taken += worker_reap(hub->reloads.worker);
+    taken += worker_reap(server->terrain_worker);
+    taken += worker_reap(server->state_store.worker);
+    taken += worker_reap(server->reloader.worker);
     return taken > 0;
 }
 
 /* It sways no choice, so it need not wait behind a save or load. With no room, a later turn tells.
  */
-static void tell_demand(struct hub *hub)
+static void tell_demand(struct server *server)
 {
-    const struct demand *demand = &hub->post.demand;
-    if (memcmp(demand, &hub->told_demand, sizeof *demand) == 0 || !ring_room(hub->commands))
+    const struct demand *demand = &server->router.demand;
+    if (memcmp(demand, &server->told_demand, sizeof *demand) == 0 || !ring_room(server->commands))
         return;
-    ring_push(hub->commands, &(struct command){.id = COMMAND_DEMAND, .demand = *demand});
-    hub->told_demand = *demand;
+    ring_push(server->commands, &(struct command){.id = COMMAND_DEMAND, .demand = *demand});
+    server->told_demand = *demand;
 }
 
-bool hub_tend(struct hub *hub)
+bool server_poll(struct server *server)
 {
-    struct post *post = &hub->post;
-    const int seconds = (int)(post->steady_seconds - hub->started_seconds);
-    bool more = opening_send(post);
-    if (seconds > hub->heartbeats) {
-        hub->heartbeats = seconds;
-        post_broadcast(post, &(struct event){.sent = SENT_DAEMON_HEARTBEAT,
-                                             .numbers = {seconds % COUNTER_WRAP}});
+    struct router *router = &server->router;
+    const int seconds = (int)(router->steady_seconds - server->started_seconds);
+    bool more = initial_sync_send(router);
+    if (seconds > server->heartbeats) {
+        server->heartbeats = seconds;
+        router_broadcast(router, &(struct event){.sent = SENT_DAEMON_HEARTBEAT,
+                                                 .numbers = {seconds % COUNTER_WRAP}});
     }
-    tell_demand(hub);
-    post_pay_echoes(post);
-    reloads_tend(&hub->reloads);
-    saves_tend(&hub->saves);
-    more |= surveys_send(&hub->surveys, post);
-    more |= chunks_send(&hub->chunks, post);
-    return more || post->echoes_owed || saves_hold_commands(&hub->saves);
+    tell_demand(server);
+    router_pay_echoes(router);
+    reloader_poll(&server->reloader);
+    state_store_poll(&server->state_store);
+    more |= terrain_queries_send(&server->terrain_queries, router);
+    more |= mesh_sender_send(&server->mesh_sender, router);
+    return more || router->echoes_owed || state_store_hold_commands(&server->state_store);
 }

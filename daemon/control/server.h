@@ -15,28 +15,28 @@
 /* A command that finds the ring full is refused. */
 enum { COMMAND_RING_ITEMS = 8192 };
 
-struct hub {
+struct server {
     const struct options *options;
     struct settings settings;  /* a mirror of the engine's */
     struct ring *commands;     /* struct command, to the engine */
     struct demand told_demand; /* what the engine was last told */
     struct engine_outputs engine;
     int wake;
-    struct tally tally;
-    struct health health;
+    struct engine_stats engine_stats;
+    struct live_stats live_stats;
     struct script script;
-    struct recorder *recorder;
+    struct log_writer *log_writer;
     struct worker *terrain_worker;
 
-    struct post post;
-    struct chunks chunks;
-    struct surveys surveys;
-    struct reloads reloads;
-    struct saves saves;
+    struct router router;
+    struct mesh_sender mesh_sender;
+    struct terrain_queries terrain_queries;
+    struct reloader reloader;
+    struct state_store state_store;
 
     /* Who may do what, and how often. */
     struct allow_list may_control, may_view;
-    struct allowance costly, explained, spread, noticed;
+    struct token_bucket costly, explained, spread, noticed;
     uint64_t refused, unnoticed;
 
     double started_seconds;
@@ -47,36 +47,38 @@ struct hub {
 
 /* Takes over the config, and starts the workers. `socket` is the control socket and `wake` an
  * eventfd for the workers; in a render, -1 and WORKER_INLINE. NULL on failure. */
-struct hub *hub_new(const struct options *options, struct config *config, int rate_hz, int socket,
-                    int wake, struct problem *problem);
+struct server *server_new(const struct options *options, struct config *config, int rate_hz,
+                          int socket, int wake, struct error *error);
 
 /* Reads the script and the pools, and opens the log. Slow. */
-bool hub_load(struct hub *hub, struct problem *problem);
+bool server_load(struct server *server, struct error *error);
 
 /* The engine has stopped. False if the log could not be written. */
-bool hub_free(struct hub *hub, struct problem *problem);
+bool server_free(struct server *server, struct error *error);
 
 /* Sets the present. `played_seconds` is how far the mixer has come. */
-void hub_set_time(struct hub *hub, int64_t frame, double steady_seconds, double played_seconds);
+void server_set_time(struct server *server, int64_t frame, double steady_seconds,
+                     double played_seconds);
 
 /* Takes what the engine and the workers have sent, and says whether there was anything. */
-bool hub_collect(struct hub *hub);
+bool server_collect(struct server *server);
 
 /* Sends the heartbeat, and what is owed to clients as far as their pace allows, and tells the
  * engine what they take. True if more waits. */
-bool hub_tend(struct hub *hub);
+bool server_poll(struct server *server);
 
 /* The ring that takes a command for the engine now: it may have to wait behind a save or load. */
-struct ring *hub_way_to_engine(struct hub *hub);
+struct ring *server_way_to_engine(struct server *server);
 
 /* Queues a command for the engine, or refuses it if there is no room. */
-bool hub_forward(struct hub *hub, const struct command *command, const char *address);
+bool server_forward(struct server *server, const struct command *command, const char *address);
 
-void hub_done(struct hub *hub, const struct peer *peer, const char *address);
+void server_done(struct server *server, const struct peer *peer, const char *address);
 
 /* Sends /fail, and at a limited rate writes the reason to standard error. */
-void hub_fail(struct hub *hub, const struct peer *peer, const char *address, const char *reason);
+void server_fail(struct server *server, const struct peer *peer, const char *address,
+                 const char *reason);
 
 /* Only counts a refusal, and writes it to standard error at that rate. */
-void hub_note_refusal(struct hub *hub, const struct peer *peer, const char *address,
-                      const char *reason);
+void server_note_refusal(struct server *server, const struct peer *peer, const char *address,
+                         const char *reason);

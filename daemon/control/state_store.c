@@ -6,159 +6,166 @@
 
 #define HOLD_SECONDS_MAX 1.0
 
-static bool is_saving(const struct saves *saves)
+static bool is_saving(const struct state_store *state_store)
 {
-    return saves->request.id == COMMAND_STATE_SAVE;
+    return state_store->request.id == COMMAND_STATE_SAVE;
 }
 
-static bool is_resuming(const struct saves *saves)
+static bool is_resuming(const struct state_store *state_store)
 {
-    return !is_saving(saves) && saves->request.peer.kind == PEER_NOBODY;
+    return !is_saving(state_store) && state_store->request.peer.kind == PEER_NOBODY;
 }
 
 static void use_disk(struct job *job)
 {
-    struct saves *saves = (struct saves *)job;
-    const char *folder = saves->hub->options->state_folder, *name = saves->request.value.text;
-    saves->succeeded = is_saving(saves)
-                           ? state_file_save(folder, name, saves->archive, &saves->problem)
-                           : state_file_load(folder, name, saves->archive, &saves->problem);
-    if (is_resuming(saves) && !saves->succeeded)
-        state_file_set_aside(folder, name, &saves->problem);
+    struct state_store *state_store = (struct state_store *)job;
+    const char *folder = state_store->server->options->state_folder,
+               *name = state_store->request.value.text;
+    state_store->succeeded =
+        is_saving(state_store)
+            ? state_file_save(folder, name, state_store->archive, &state_store->error)
+            : state_file_load(folder, name, state_store->archive, &state_store->error);
+    if (is_resuming(state_store) && !state_store->succeeded)
+        state_file_set_aside(folder, name, &state_store->error);
 }
 
-static void end(struct saves *saves, bool succeeded)
+static void end(struct state_store *state_store, bool succeeded)
 {
-    struct hub *hub = saves->hub;
-    const char *address = command_rows[saves->request.id].address;
+    struct server *server = state_store->server;
+    const char *address = command_rows[state_store->request.id].address;
     if (succeeded)
-        hub_done(hub, &saves->request.peer, address);
+        server_done(server, &state_store->request.peer, address);
     else
-        hub_fail(hub, &saves->request.peer, address, saves->problem.text);
-    if (is_resuming(saves))
-        notice(NOTICE_INFO, "%s, with seed %d",
-               succeeded ? "resumed from the state \"" AUTOMATIC_STATE_NAME "\""
-                         : "starting afresh",
-               settings_integer(&hub->settings, PARAM_SEED_WORLD));
-    archive_empty(saves->archive);
-    saves->stage = SAVES_IDLE;
-    saves->count--;
+        server_fail(server, &state_store->request.peer, address, state_store->error.text);
+    if (is_resuming(state_store))
+        log_print(LOG_LEVEL_INFO, "%s, with seed %d",
+                  succeeded ? "resumed from the state \"" AUTOMATIC_STATE_NAME "\""
+                            : "starting afresh",
+                  settings_integer(&server->settings, PARAM_SEED_WORLD));
+    archive_empty(state_store->archive);
+    state_store->stage = STATE_STORE_IDLE;
+    state_store->count--;
 }
 
-static void ask_engine(struct saves *saves, enum command_id id)
+static void ask_engine(struct state_store *state_store, enum command_id id)
 {
-    saves->stage = SAVES_AT_ENGINE;
-    if (!ring_push(saves->hub->commands, &(struct command){.id = id, .parcel = saves->archive}))
-        end(saves, problem_set(&saves->problem, "commands are coming too fast; try again"));
+    state_store->stage = STATE_STORE_AT_ENGINE;
+    if (!ring_push(state_store->server->commands,
+                   &(struct command){.id = id, .payload = state_store->archive}))
+        end(state_store, error_set(&state_store->error, "commands are coming too fast; try again"));
 }
 
-static void ask_disk(struct saves *saves)
+static void ask_disk(struct state_store *state_store)
 {
-    saves->stage = SAVES_AT_DISK;
-    worker_submit(saves->worker, &saves->job);
+    state_store->stage = STATE_STORE_AT_DISK;
+    worker_submit(state_store->worker, &state_store->job);
 }
 
-static void begin(struct saves *saves, const struct command *request)
+static void begin(struct state_store *state_store, const struct command *request)
 {
-    saves->request = *request;
-    saves->began_seconds = saves->hub->post.steady_seconds;
-    if (is_saving(saves))
-        ask_engine(saves, COMMAND_CAPTURE);
+    state_store->request = *request;
+    state_store->began_seconds = state_store->server->router.steady_seconds;
+    if (is_saving(state_store))
+        ask_engine(state_store, COMMAND_CAPTURE);
     else
-        ask_disk(saves);
+        ask_disk(state_store);
 }
 
 static void leave_disk(struct job *job)
 {
-    struct saves *saves = (struct saves *)job;
-    if (is_saving(saves) || !saves->succeeded)
-        end(saves, saves->succeeded);
+    struct state_store *state_store = (struct state_store *)job;
+    if (is_saving(state_store) || !state_store->succeeded)
+        end(state_store, state_store->succeeded);
     else
-        ask_engine(saves, COMMAND_RESTORE);
+        ask_engine(state_store, COMMAND_RESTORE);
 }
 
-void saves_returned(struct saves *saves)
+void state_store_returned(struct state_store *state_store)
 {
-    if (is_saving(saves))
-        ask_disk(saves);
+    if (is_saving(state_store))
+        ask_disk(state_store);
     else
-        end(saves, true);
+        end(state_store, true);
 }
 
-static bool is_overdue(const struct saves *saves)
+static bool is_overdue(const struct state_store *state_store)
 {
-    return saves->stage != SAVES_IDLE &&
-           saves->hub->post.steady_seconds > saves->began_seconds + HOLD_SECONDS_MAX;
+    return state_store->stage != STATE_STORE_IDLE &&
+           state_store->server->router.steady_seconds >
+               state_store->began_seconds + HOLD_SECONDS_MAX;
 }
 
 /* Whether the engine has yet to do its part of the request that is under way. */
-static bool awaits_engine(const struct saves *saves)
+static bool awaits_engine(const struct state_store *state_store)
 {
-    return saves->stage != SAVES_IDLE && !(is_saving(saves) && saves->stage == SAVES_AT_DISK);
+    return state_store->stage != STATE_STORE_IDLE &&
+           !(is_saving(state_store) && state_store->stage == STATE_STORE_AT_DISK);
 }
 
-static int count_waiting(const struct saves *saves)
+static int count_waiting(const struct state_store *state_store)
 {
-    return COMMAND_RING_ITEMS - (int)ring_room(saves->waiting);
+    return COMMAND_RING_ITEMS - (int)ring_room(state_store->waiting);
 }
 
-bool saves_hold_commands(const struct saves *saves)
+bool state_store_hold_commands(const struct state_store *state_store)
 {
-    const int requests = saves->count - (saves->stage != SAVES_IDLE);
-    return count_waiting(saves) > requests ||
-           ((requests || awaits_engine(saves)) && !is_overdue(saves));
+    const int requests = state_store->count - (state_store->stage != STATE_STORE_IDLE);
+    return count_waiting(state_store) > requests ||
+           ((requests || awaits_engine(state_store)) && !is_overdue(state_store));
 }
 
 /* Each waiting command is looked at once. Those that stay go round to the back, in their order. */
-void saves_tend(struct saves *saves)
+void state_store_poll(struct state_store *state_store)
 {
     bool one_stays = false;
-    for (int left = count_waiting(saves); left > 0; left--) {
+    for (int left = count_waiting(state_store); left > 0; left--) {
         struct command next;
-        ring_pop(saves->waiting, &next);
+        ring_pop(state_store->waiting, &next);
         const bool is_request = command_uses_state(next.id);
-        if (is_request && !one_stays && saves->stage == SAVES_IDLE) {
-            begin(saves, &next);
-        } else if (!is_request && (is_overdue(saves) || (!one_stays && !awaits_engine(saves))) &&
-                   ring_room(saves->hub->commands)) {
-            ring_push(saves->hub->commands, &next);
+        if (is_request && !one_stays && state_store->stage == STATE_STORE_IDLE) {
+            begin(state_store, &next);
+        } else if (!is_request &&
+                   (is_overdue(state_store) || (!one_stays && !awaits_engine(state_store))) &&
+                   ring_room(state_store->server->commands)) {
+            ring_push(state_store->server->commands, &next);
         } else {
-            ring_push(saves->waiting, &next);
+            ring_push(state_store->waiting, &next);
             one_stays = true;
         }
     }
 }
 
-void saves_request(struct saves *saves, const struct command *command)
+void state_store_request(struct state_store *state_store, const struct command *command)
 {
-    if (saves->count == SAVES_WAITING_MAX || !ring_push(saves->waiting, command)) {
-        hub_fail(saves->hub, &command->peer, command_rows[command->id].address,
-                 "too many saves and loads are waiting; wait for /done");
+    if (state_store->count == STATE_STORE_WAITING_MAX ||
+        !ring_push(state_store->waiting, command)) {
+        server_fail(state_store->server, &command->peer, command_rows[command->id].address,
+                    "too many saves and loads are waiting; wait for /done");
         return;
     }
-    saves->count++;
-    saves_tend(saves);
+    state_store->count++;
+    state_store_poll(state_store);
 }
 
-bool saves_will_resume(const struct options *options, const struct settings *settings)
+bool state_store_will_resume(const struct options *options, const struct settings *settings)
 {
     return options->mode == MODE_LIVE && settings_integer(settings, PARAM_STATE_RESUME) &&
            state_file_exists(options->state_folder, AUTOMATIC_STATE_NAME);
 }
 
-bool saves_init(struct saves *saves, struct hub *hub, int wake)
+bool state_store_init(struct state_store *state_store, struct server *server, int wake)
 {
-    saves->job = (struct job){use_disk, leave_disk};
-    saves->hub = hub;
-    saves->worker = worker_new("state", wake);
-    saves->waiting = ring_new(sizeof(struct command), COMMAND_RING_ITEMS);
-    saves->archive = archive_new();
-    return saves->worker && saves->waiting && saves->archive;
+    state_store->job = (struct job){use_disk, leave_disk};
+    state_store->server = server;
+    state_store->worker = worker_new("state", wake);
+    state_store->waiting = ring_new(sizeof(struct command), COMMAND_RING_ITEMS);
+    state_store->archive = archive_new();
+    return state_store->worker && state_store->waiting && state_store->archive;
 }
 
-void saves_clear(struct saves *saves)
+void state_store_clear(struct state_store *state_store)
 {
-    worker_free(saves->worker);
-    ring_free(saves->waiting);
-    archive_free(saves->archive);
+    worker_free(state_store->worker);
+    ring_free(state_store->waiting);
+    archive_free(state_store->archive);
 }

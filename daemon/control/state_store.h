@@ -10,41 +10,41 @@
 #include "schema/command.h"
 
 /* One more is refused. */
-enum { SAVES_WAITING_MAX = 16 };
+enum { STATE_STORE_WAITING_MAX = 16 };
 
 #define AUTOMATIC_STATE_NAME "auto"
 
-struct hub;
+struct server;
 
-struct saves {
+struct state_store {
     struct job job;
-    struct hub *hub;
+    struct server *server;
     struct worker *worker;
     int count;            /* of saves and loads, waiting or under way */
     struct ring *waiting; /* those, and the commands behind them; when full, it refuses */
 
-    enum { SAVES_IDLE, SAVES_AT_ENGINE, SAVES_AT_DISK } stage;
+    enum { STATE_STORE_IDLE, STATE_STORE_AT_ENGINE, STATE_STORE_AT_DISK } stage;
     struct command request;
     double began_seconds;
     struct archive *archive;
     bool succeeded;
-    struct problem problem;
+    struct error error;
 };
 
-bool saves_init(struct saves *saves, struct hub *hub, int wake);
-void saves_clear(struct saves *saves);
+bool state_store_init(struct state_store *state_store, struct server *server, int wake);
+void state_store_clear(struct state_store *state_store);
 
 /* Whether this start goes on from the automatic state. */
-bool saves_will_resume(const struct options *options, const struct settings *settings);
+bool state_store_will_resume(const struct options *options, const struct settings *settings);
 
 /* A COMMAND_STATE_SAVE or COMMAND_STATE_LOAD. PEER_NOBODY asks for the daemon's own. */
-void saves_request(struct saves *saves, const struct command *command);
+void state_store_request(struct state_store *state_store, const struct command *command);
 
 /* Whether a command for the engine has to go into `waiting`. A slow disk holds none for long. */
-bool saves_hold_commands(const struct saves *saves);
+bool state_store_hold_commands(const struct state_store *state_store);
 
 /* Begins the next save or load, and lets go of the commands that need wait no longer. */
-void saves_tend(struct saves *saves);
+void state_store_poll(struct state_store *state_store);
 
 /* The engine has handed the archive back. */
-void saves_returned(struct saves *saves);
+void state_store_returned(struct state_store *state_store);

@@ -4,8 +4,9 @@
 
 #define BYTES_PER_MEGABYTE (1024.0 * 1024.0)
 
-#define REPORT(row, ...) \
-    post_reply_event(&hub->post, peer, &(struct event){.sent = SENT_REPORT_##row, __VA_ARGS__})
+#define REPORT(row, ...)                      \
+    router_reply_event(&server->router, peer, \
+                       &(struct event){.sent = SENT_REPORT_##row, __VA_ARGS__})
 
 static float counter(uint64_t count)
 {
@@ -13,11 +14,11 @@ static float counter(uint64_t count)
 }
 
 /* The upper edge of the bin below which that share of all callbacks lies. */
-static float load_percent(const struct health *health, double share)
+static float load_percent(const struct live_stats *live_stats, double share)
 {
     uint64_t counts[LOAD_BINS], total = 0, below = 0;
     for (int bin = 0; bin < LOAD_BINS; bin++)
-        total += counts[bin] = health->load_counts[bin];
+        total += counts[bin] = live_stats->load_counts[bin];
     for (int bin = 0; total && bin < LOAD_BINS; bin++) {
         below += counts[bin];
         if ((double)below >= share * (double)total)
@@ -26,105 +27,107 @@ static float load_percent(const struct health *health, double share)
     return 0;
 }
 
-static void report_jack(struct hub *hub, const struct peer *peer)
+static void report_jack(struct server *server, const struct peer *peer)
 {
-    const struct health *health = &hub->health;
-    REPORT(JACK, .texts = {jack_state_name(health->state)});
-    REPORT(RATE, .numbers = {hub->post.rate_hz});
-    REPORT(PERIOD, .numbers = {health->period_frames});
-    REPORT(PRIORITY, .numbers = {health->priority});
-    REPORT(LEAD_MS, .numbers = {1000.0 * health->lead_frames / hub->post.rate_hz});
-    REPORT(INPUT_DB, .numbers = {hub->tally.input_db});
-    REPORT(CONNECTIONS, .numbers = {health->input_connections, health->output_connections});
-    REPORT(XRUNS, .numbers = {counter(health->xruns)});
-    REPORT(LOAD, .numbers = {load_percent(health, 0.5), load_percent(health, 0.999),
-                             load_percent(health, 1)});
-    REPORT(LATE_CUES, .numbers = {counter(health->late_cues)});
+    const struct live_stats *live_stats = &server->live_stats;
+    REPORT(JACK, .texts = {jack_state_name(live_stats->state)});
+    REPORT(RATE, .numbers = {server->router.rate_hz});
+    REPORT(PERIOD, .numbers = {live_stats->period_frames});
+    REPORT(PRIORITY, .numbers = {live_stats->priority});
+    REPORT(LEAD_MS, .numbers = {1000.0 * live_stats->lead_frames / server->router.rate_hz});
+    REPORT(INPUT_DB, .numbers = {server->engine_stats.input_db});
+    REPORT(CONNECTIONS, .numbers = {live_stats->input_connections, live_stats->output_connections});
+    REPORT(XRUNS, .numbers = {counter(live_stats->xruns)});
+    REPORT(LOAD, .numbers = {load_percent(live_stats, 0.5), load_percent(live_stats, 0.999),
+                             load_percent(live_stats, 1)});
+    REPORT(LATE_CUES, .numbers = {counter(live_stats->late_cues)});
 }
 
-static void report_drops(struct hub *hub, const struct peer *peer)
+static void report_drops(struct server *server, const struct peer *peer)
 {
     const struct {
         const char *what;
         uint64_t count;
     } drops[] = {
-        {"input", hub->health.input_drops},
-        {"commands", ring_drops(hub->commands)},
-        {"events", ring_drops(hub->engine.events) + schedule_drops(hub->post.schedule)},
-        {"cues", ring_drops(hub->engine.cues)},
-        {"voices", hub->tally.voices_dropped},
-        {"spawns", hub->tally.spawns_skipped},
-        {"replies", hub->post.reply_drops},
-        {"log", hub->recorder ? recorder_drops(hub->recorder) : 0},
+        {"input", server->live_stats.input_drops},
+        {"commands", ring_drops(server->commands)},
+        {"events", ring_drops(server->engine.events) + schedule_drops(server->router.schedule)},
+        {"cues", ring_drops(server->engine.cues)},
+        {"voices", server->engine_stats.voices_dropped},
+        {"spawns", server->engine_stats.spawns_skipped},
+        {"replies", server->router.reply_drops},
+        {"log", server->log_writer ? log_writer_drops(server->log_writer) : 0},
     };
     for (int i = 0; i < COUNT_OF(drops); i++)
         REPORT(DROPS, .texts = {drops[i].what}, .numbers = {counter(drops[i].count)});
-    REPORT(REFUSED, .numbers = {counter(hub->refused)});
+    REPORT(REFUSED, .numbers = {counter(server->refused)});
 }
 
-static void report_pools(struct hub *hub, const struct peer *peer)
+static void report_pools(struct server *server, const struct peer *peer)
 {
     int members[MEMBERS_MAX];
-    const int count = settings_list(&hub->reloads.show.config->settings, SCOPE_POOL, members);
+    const int count =
+        settings_list(&server->reloader.loaded_config.config->settings, SCOPE_POOL, members);
     for (int i = 0; i < count; i++) {
-        const struct pool *pool = &hub->reloads.show.pools->members[members[i]];
+        const struct pool *pool = &server->reloader.loaded_config.pools->members[members[i]];
         REPORT(POOL, .texts = {pool->name},
                .numbers = {pool->count, (double)pool->bytes / BYTES_PER_MEGABYTE});
     }
     REPORT(CLIP_MEMORY,
-           .numbers = {(double)clip_store_bytes(hub->reloads.store) / BYTES_PER_MEGABYTE});
+           .numbers = {(double)clip_store_bytes(server->reloader.store) / BYTES_PER_MEGABYTE});
 }
 
-static void report_client(struct hub *hub, const struct peer *peer, const char *name,
+static void report_client(struct server *server, const struct peer *peer, const char *name,
                           const char *address, const char *state, uint64_t drops)
 {
     struct event event = {
         .sent = SENT_REPORT_CLIENT, .texts = {name, address}, .numbers = {counter(drops)}};
     snprintf(event.name, sizeof event.name, "%s", state);
-    post_reply_event(&hub->post, peer, &event);
+    router_reply_event(&server->router, peer, &event);
 }
 
-static void report_clients(struct hub *hub, const struct peer *peer)
+static void report_clients(struct server *server, const struct peer *peer)
 {
-    const struct settings *settings = &hub->settings;
+    const struct settings *settings = &server->settings;
     char address[HOST_SIZE + PEER_TEXT_SIZE];
-    bool has_outlet[TARGETS_MAX] = {false};
-    for (int i = 0; i < hub->post.count; i++) {
-        const struct outlet *outlet = hub->post.outlets[i];
-        const bool is_target = outlet->kind == OUTLET_TARGET;
-        if (outlet->kind == OUTLET_LOG)
+    bool has_destination[TARGETS_MAX] = {false};
+    for (int i = 0; i < server->router.count; i++) {
+        const struct destination *destination = server->router.destinations[i];
+        const bool is_target = destination->kind == DESTINATION_TARGET;
+        if (destination->kind == DESTINATION_LOG)
             continue;
-        has_outlet[outlet->member] |= is_target;
-        peer_format(&outlet->destination, address);
-        report_client(hub, peer, is_target ? settings->names[SCOPE_TARGET][outlet->member] : "",
-                      address, outlet->error ? "failing" : "sending", outlet->drops);
+        has_destination[destination->member] |= is_target;
+        peer_format(&destination->peer, address);
+        report_client(server, peer,
+                      is_target ? settings->names[SCOPE_TARGET][destination->member] : "", address,
+                      destination->error ? "failing" : "sending", destination->drops);
     }
     for (int member = 0; member < TARGETS_MAX; member++) {
-        if (!settings_has(settings, SCOPE_TARGET, member) || has_outlet[member])
+        if (!settings_has(settings, SCOPE_TARGET, member) || has_destination[member])
             continue;
         const bool enabled =
-            hub->post.socket >= 0 && settings_integer(settings, PARAM_TARGET_ENABLED + member);
+            server->router.socket >= 0 && settings_integer(settings, PARAM_TARGET_ENABLED + member);
         snprintf(address, sizeof address, "%s:%d",
                  settings_text(settings, PARAM_TARGET_HOST + member),
                  settings_integer(settings, PARAM_TARGET_PORT + member));
-        report_client(hub, peer, settings->names[SCOPE_TARGET][member], address,
+        report_client(server, peer, settings->names[SCOPE_TARGET][member], address,
                       enabled ? "unreachable" : "off", 0);
     }
 }
 
-void report_status(struct hub *hub, const struct peer *peer)
+void status_reply(struct server *server, const struct peer *peer)
 {
     REPORT(VERSION, .texts = {PACKAGE_VERSION});
-    REPORT(UPTIME, .numbers = {hub->post.steady_seconds - hub->started_seconds});
-    report_jack(hub, peer);
-    report_drops(hub, peer);
-    REPORT(VOICES, .numbers = {hub->tally.voices_sounding});
-    REPORT(SPHERES, .numbers = {hub->tally.spheres_alive});
-    report_pools(hub, peer);
-    report_clients(hub, peer);
+    REPORT(UPTIME, .numbers = {server->router.steady_seconds - server->started_seconds});
+    report_jack(server, peer);
+    report_drops(server, peer);
+    REPORT(VOICES, .numbers = {server->engine_stats.voices_sounding});
+    REPORT(SPHERES, .numbers = {server->engine_stats.spheres_alive});
+    report_pools(server, peer);
+    report_clients(server, peer);
 }
 
-void report_names(struct hub *hub, const struct peer *peer)
+void status_reply_names(struct server *server, const struct peer *peer)
 {
     static const enum sent_id rows[SCOPE_COUNT] = {[SCOPE_POOL] = SENT_LIST_POOL,
                                                    [SCOPE_TARGET] = SENT_LIST_TARGET,
@@ -132,10 +135,11 @@ void report_names(struct hub *hub, const struct peer *peer)
                                                    [SCOPE_SCENE] = SENT_LIST_SCENE};
     for (int scope = SCOPE_WORLD + 1; scope < SCOPE_COUNT; scope++) {
         int members[MEMBERS_MAX];
-        const int count = settings_list(&hub->settings, scope, members);
+        const int count = settings_list(&server->settings, scope, members);
         for (int i = 0; i < count; i++)
-            post_reply_event(&hub->post, peer,
-                             &(struct event){.sent = rows[scope],
-                                             .texts = {hub->settings.names[scope][members[i]]}});
+            router_reply_event(
+                &server->router, peer,
+                &(struct event){.sent = rows[scope],
+                                .texts = {server->settings.names[scope][members[i]]}});
     }
 }

@@ -3,5 +3,5 @@
 
 #include "control/server.h"
 
-void report_status(struct hub *hub, const struct peer *peer);
-void report_names(struct hub *hub, const struct peer *peer);
+void status_reply(struct server *server, const struct peer *peer);
+void status_reply_names(struct server *server, const struct peer *peer);

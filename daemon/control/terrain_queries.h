@@ -4,19 +4,19 @@
 #include "send/router.h"
 
 /* One more is refused. */
-enum { SURVEYS_MAX = 100 };
+enum { TERRAIN_QUERIES_MAX = 100 };
 
-struct hub;
+struct server;
 
-struct surveys {
+struct terrain_queries {
     int count;
-    struct inquiry *inquiries[SURVEYS_MAX]; /* in the order of asking */
+    struct inquiry *inquiries[TERRAIN_QUERIES_MAX]; /* in the order of asking */
 };
 
-void surveys_ask(struct hub *hub, const struct command *command);
+void terrain_queries_ask(struct server *server, const struct command *command);
 
 /* Sends as much as may go now. True while an answer waits only for its pace. */
-bool surveys_send(struct surveys *surveys, struct post *post);
+bool terrain_queries_send(struct terrain_queries *terrain_queries, struct router *router);
 
 /* After the worker has been freed. */
-void surveys_clear(struct surveys *surveys);
+void terrain_queries_clear(struct terrain_queries *terrain_queries);

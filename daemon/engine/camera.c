@@ -35,9 +35,9 @@ struct rig {
     struct points points; /* of the chunk that the listener last stood in */
 };
 
-static float number(const struct moment *moment, int slot)
+static float number(const struct hop *hop, int slot)
 {
-    return settings_number(moment->settings, slot);
+    return settings_number(hop->settings, slot);
 }
 
 static bool is_flying(const struct rig *rig)
@@ -77,32 +77,32 @@ static void stand(struct rig *rig, double x, double z)
     rig->z = z;
 }
 
-static void publish(const struct rig *rig, struct moment *moment)
+static void publish(const struct rig *rig, struct hop *hop)
 {
-    const double size_m = number(moment, PARAM_TERRAIN_SIZE);
-    const float ground_m = rig->y * number(moment, PARAM_TERRAIN_PEAK);
-    struct camera *camera = &moment->camera;
+    const double size_m = number(hop, PARAM_TERRAIN_SIZE);
+    const float ground_m = rig->y * number(hop, PARAM_TERRAIN_PEAK);
+    struct camera *camera = &hop->camera;
     camera->land = &rig->land;
     camera->x_m = rig->x * size_m;
     camera->z_m = rig->z * size_m;
-    camera->heading_degrees = number(moment, PARAM_CAMERA_HEADING);
+    camera->heading_degrees = number(hop, PARAM_CAMERA_HEADING);
     if (!is_flying(rig)) {
-        camera->y_m = ground_m * rig->crest.height + number(moment, PARAM_CAMERA_EYE_HEIGHT);
+        camera->y_m = ground_m * rig->crest.height + number(hop, PARAM_CAMERA_EYE_HEIGHT);
         return;
     }
     /* Clear of the floor at full height, so the music does not move the camera at all. */
-    camera->y_m = ground_m + number(moment, PARAM_CAMERA_ALTITUDE);
-    const float follow = number(moment, PARAM_CAMERA_FOLLOW);
+    camera->y_m = ground_m + number(hop, PARAM_CAMERA_ALTITUDE);
+    const float follow = number(hop, PARAM_CAMERA_FOLLOW);
     if (follow > 0)
         camera->heading_degrees += follow * atanf((float)rig->slope) / RADIANS_PER_DEGREE;
 }
 
-static void refresh(void *self, struct moment *moment, struct outbox *outbox)
+static void refresh(void *self, struct hop *hop, struct outbox *outbox)
 {
     struct rig *rig = self;
     struct land land;
     (void)outbox;
-    land_init(&land, moment->settings);
+    land_init(&land, hop->settings);
     if (!land_same(&land, &rig->land)) {
         rig->land = land;
         rig->has_points = false;
@@ -112,79 +112,77 @@ static void refresh(void *self, struct moment *moment, struct outbox *outbox)
         rig->y = ground_valley_ceiling(&land.ground, points_widest_hole(&land));
         follow_valley(rig);
     } else {
-        const double x = (double)number(moment, PARAM_CAMERA_X) * land.ground.radius;
-        const double z = (double)number(moment, PARAM_CAMERA_Z) * land.ground.radius;
+        const double x = (double)number(hop, PARAM_CAMERA_X) * land.ground.radius;
+        const double z = (double)number(hop, PARAM_CAMERA_Z) * land.ground.radius;
         if (!rig->has_points || x != rig->x || z != rig->z)
             stand(rig, x, z);
     }
-    publish(rig, moment);
+    publish(rig, hop);
 }
 
-static bool create(void *self, struct moment *moment)
+static bool create(void *self, struct hop *hop)
 {
-    refresh(self, moment, NULL);
+    refresh(self, hop, NULL);
     return true;
 }
 
-static void walk(const struct rig *rig, const struct moment *moment, const struct command *command,
+static void walk(const struct rig *rig, const struct hop *hop, const struct command *command,
                  struct outbox *outbox)
 {
     if (is_flying(rig)) {
-        outbox_refuse(outbox, moment->now, command,
+        outbox_refuse(outbox, hop->now, command,
                       "the camera is in flight; set /terrain/shape to island first");
         return;
     }
-    const float radius_m = rig->land.ground.radius * number(moment, PARAM_TERRAIN_SIZE);
+    const float radius_m = rig->land.ground.radius * number(hop, PARAM_TERRAIN_SIZE);
     const float right = (float)command->numbers[0] / radius_m;
     const float ahead = (float)command->numbers[1] / radius_m;
-    const float heading = number(moment, PARAM_CAMERA_HEADING) * RADIANS_PER_DEGREE;
+    const float heading = number(hop, PARAM_CAMERA_HEADING) * RADIANS_PER_DEGREE;
     const float sine = sinf(heading), cosine = cosf(heading);
-    outbox_set_number(outbox, moment->now, PARAM_CAMERA_X,
-                      number(moment, PARAM_CAMERA_X) + right * cosine + ahead * sine);
-    outbox_set_number(outbox, moment->now, PARAM_CAMERA_Z,
-                      number(moment, PARAM_CAMERA_Z) - right * sine + ahead * cosine);
+    outbox_set_number(outbox, hop->now, PARAM_CAMERA_X,
+                      number(hop, PARAM_CAMERA_X) + right * cosine + ahead * sine);
+    outbox_set_number(outbox, hop->now, PARAM_CAMERA_Z,
+                      number(hop, PARAM_CAMERA_Z) - right * sine + ahead * cosine);
 }
 
-static void obey(void *self, struct moment *moment, const struct command *command,
-                 struct outbox *outbox)
+static void handle_command(void *self, struct hop *hop, const struct command *command,
+                           struct outbox *outbox)
 {
     if (command->id == COMMAND_CAMERA_WALK) {
-        walk(self, moment, command, outbox);
+        walk(self, hop, command, outbox);
     } else if (command->id == COMMAND_CAMERA_TURN) {
-        const float heading = number(moment, PARAM_CAMERA_HEADING) + (float)command->numbers[0];
-        outbox_set_number(outbox, moment->now, PARAM_CAMERA_HEADING,
+        const float heading = number(hop, PARAM_CAMERA_HEADING) + (float)command->numbers[0];
+        outbox_set_number(outbox, hop->now, PARAM_CAMERA_HEADING,
                           heading - 360 * floorf(heading / 360));
     }
 }
 
-static void fly(struct rig *rig, const struct moment *moment)
+static void fly(struct rig *rig, const struct hop *hop)
 {
-    const double metres =
-        (double)number(moment, PARAM_TERRAIN_SPEED) * moment->hop_frames / moment->rate_hz;
-    rig->flown_z +=
-        metres / (number(moment, PARAM_TERRAIN_SIZE) * sqrt(1 + rig->slope * rig->slope));
+    const double metres = (double)number(hop, PARAM_TERRAIN_SPEED) * hop->hop_frames / hop->rate_hz;
+    rig->flown_z += metres / (number(hop, PARAM_TERRAIN_SIZE) * sqrt(1 + rig->slope * rig->slope));
     if (rig->flown_z >= LAST_ROW)
         rig->flown_z -= 2.0 * LAST_ROW;
     follow_valley(rig);
 }
 
-static void step(void *self, struct moment *moment, struct outbox *outbox)
+static void step(void *self, struct hop *hop, struct outbox *outbox)
 {
     struct rig *rig = self;
     (void)outbox;
-    crest_follow(&rig->crest, moment->relief.height);
+    crest_follow(&rig->crest, hop->relief.height);
     if (is_flying(rig))
-        fly(rig, moment);
-    publish(rig, moment);
+        fly(rig, hop);
+    publish(rig, hop);
 }
 
-static void stream_profile(const struct rig *rig, const struct moment *moment, int64_t frame,
+static void stream_profile(const struct rig *rig, const struct hop *hop, int64_t frame,
                            struct outbox *outbox)
 {
-    const float heading = moment->camera.heading_degrees * RADIANS_PER_DEGREE;
+    const float heading = hop->camera.heading_degrees * RADIANS_PER_DEGREE;
     const double sine = sinf(heading), cosine = cosf(heading);
-    const double ahead = number(moment, PARAM_TERRAIN_PROFILE_AHEAD);
-    const double width = number(moment, PARAM_TERRAIN_PROFILE_WIDTH);
+    const double ahead = number(hop, PARAM_TERRAIN_PROFILE_AHEAD);
+    const double width = number(hop, PARAM_TERRAIN_PROFILE_WIDTH);
     struct places places;
     places.count = PROFILE_HEIGHTS;
     for (int i = 0; i < PROFILE_HEIGHTS; i++) {
@@ -195,24 +193,24 @@ static void stream_profile(const struct rig *rig, const struct moment *moment, i
     struct event event = {.sent = SENT_TERRAIN_PROFILE, .frame = frame};
     ground_heights(&rig->land.ground, &places, event.numbers);
     for (int i = 0; i < PROFILE_HEIGHTS; i++)
-        event.numbers[i] *= moment->relief.height;
+        event.numbers[i] *= hop->relief.height;
     outbox_emit(outbox, &event);
 }
 
-static void stream(void *self, const struct moment *moment, int64_t frame, struct outbox *outbox)
+static void stream(void *self, const struct hop *hop, int64_t frame, struct outbox *outbox)
 {
     const struct rig *rig = self;
     const double column = floor(rig->x), row = floor(rig->z);
     OUTBOX_SEND(outbox, SENT_TERRAIN_POSITION, frame, (float)column, (float)row,
-                (float)(rig->x - column), (float)(rig->z - row), (float)moment->camera.y_m,
-                moment->camera.heading_degrees);
-    stream_profile(rig, moment, frame, outbox);
+                (float)(rig->x - column), (float)(rig->z - row), (float)hop->camera.y_m,
+                hop->camera.heading_degrees);
+    stream_profile(rig, hop, frame, outbox);
 }
 
-static void save(const void *self, const struct moment *moment, struct archive *archive)
+static void save(const void *self, const struct hop *hop, struct archive *archive)
 {
     const struct rig *rig = self;
-    (void)moment;
+    (void)hop;
     archive_begin(archive, "camera");
     archive_put_number(archive, rig->flown_z);
     archive_put_number(archive, rig->crest.height);
@@ -221,8 +219,7 @@ static void save(const void *self, const struct moment *moment, struct archive *
     archive_put_number(archive, rig->crest.hops);
 }
 
-static void load(void *self, struct moment *moment, const struct archive *archive,
-                 struct outbox *outbox)
+static void load(void *self, struct hop *hop, const struct archive *archive, struct outbox *outbox)
 {
     struct rig *rig = self;
     struct record record = {archive};
@@ -232,14 +229,14 @@ static void load(void *self, struct moment *moment, const struct archive *archiv
     rig->crest.highest[0] = (float)record_number(&record, 0, 1, 0);
     rig->crest.highest[1] = (float)record_number(&record, 0, 1, 0);
     rig->crest.hops = (int)record_number(&record, 0, CREST_HOPS, 0);
-    refresh(rig, moment, outbox);
+    refresh(rig, hop, outbox);
 }
 
 const struct part camera_part = {
     .bytes = sizeof(struct rig),
     .create = create,
     .refresh = refresh,
-    .obey = obey,
+    .handle_command = handle_command,
     .step = step,
     .stream = stream,
     .save = save,

@@ -18,91 +18,90 @@ static double within_a_day(double hour)
     return hour < 24 ? hour : fmod(hour, 24);
 }
 
-static void publish(struct day *day, struct moment *moment)
+static void publish(struct day *day, struct hop *hop)
 {
-    const int source = settings_integer(moment->settings, PARAM_DAY_SOURCE);
+    const int source = settings_integer(hop->settings, PARAM_DAY_SOURCE);
     if (source == DAY_WALL)
         day->hour = day->wall_hour;
     else if (source == DAY_MANUAL)
         day->hour = day->set_hour;
-    moment->hour = (float)day->hour;
+    hop->hour = (float)day->hour;
 }
 
-static bool create(void *self, struct moment *moment)
+static bool create(void *self, struct hop *hop)
 {
     struct day *day = self;
-    day->set_hour = settings_number(moment->settings, PARAM_DAY_HOUR);
+    day->set_hour = settings_number(hop->settings, PARAM_DAY_HOUR);
     day->hour = day->wall_hour = day->set_hour;
-    day->frame = moment->now;
-    publish(day, moment);
+    day->frame = hop->now;
+    publish(day, hop);
     return true;
 }
 
-static void refresh(void *self, struct moment *moment, struct outbox *outbox)
+static void refresh(void *self, struct hop *hop, struct outbox *outbox)
 {
     (void)outbox;
     struct day *day = self;
-    const float set_hour = settings_number(moment->settings, PARAM_DAY_HOUR);
+    const float set_hour = settings_number(hop->settings, PARAM_DAY_HOUR);
     if (set_hour != day->set_hour)
         day->hour = day->set_hour = set_hour;
-    publish(day, moment);
+    publish(day, hop);
 }
 
-static void obey(void *self, struct moment *moment, const struct command *command,
-                 struct outbox *outbox)
+static void handle_command(void *self, struct hop *hop, const struct command *command,
+                           struct outbox *outbox)
 {
     struct day *day = self;
     if (command->id == COMMAND_WALL_CLOCK) {
         day->wall_hour = command->numbers[0];
-        publish(day, moment);
+        publish(day, hop);
     } else if (command->id == COMMAND_DAY_JUMP) {
         day->hour = day->set_hour = (float)command->numbers[0];
-        outbox_set_number(outbox, moment->now, PARAM_DAY_HOUR, day->set_hour);
-        publish(day, moment);
+        outbox_set_number(outbox, hop->now, PARAM_DAY_HOUR, day->set_hour);
+        publish(day, hop);
     }
 }
 
-static void step(void *self, struct moment *moment, struct outbox *outbox)
+static void step(void *self, struct hop *hop, struct outbox *outbox)
 {
     (void)outbox;
     struct day *day = self;
-    const double seconds = (double)(moment->now - day->frame) / moment->rate_hz;
-    const double length_s = settings_number(moment->settings, PARAM_DAY_LENGTH);
-    day->frame = moment->now;
+    const double seconds = (double)(hop->now - day->frame) / hop->rate_hz;
+    const double length_s = settings_number(hop->settings, PARAM_DAY_LENGTH);
+    day->frame = hop->now;
     day->hour = within_a_day(day->hour + seconds * 24 / length_s);
     day->wall_hour = within_a_day(day->wall_hour + seconds * (24 / SECONDS_PER_DAY));
-    publish(day, moment);
+    publish(day, hop);
 }
 
-static void stream(void *self, const struct moment *moment, int64_t frame, struct outbox *outbox)
+static void stream(void *self, const struct hop *hop, int64_t frame, struct outbox *outbox)
 {
     (void)self;
-    OUTBOX_SEND(outbox, SENT_DAY_PHASE, frame, moment->hour / 24);
+    OUTBOX_SEND(outbox, SENT_DAY_PHASE, frame, hop->hour / 24);
 }
 
-static void save(const void *self, const struct moment *moment, struct archive *archive)
+static void save(const void *self, const struct hop *hop, struct archive *archive)
 {
-    (void)moment;
+    (void)hop;
     const struct day *day = self;
     archive_begin(archive, "day");
     archive_put_number(archive, day->hour);
 }
 
-static void load(void *self, struct moment *moment, const struct archive *archive,
-                 struct outbox *outbox)
+static void load(void *self, struct hop *hop, const struct archive *archive, struct outbox *outbox)
 {
     (void)outbox;
     struct day *day = self;
     struct record record = {archive};
     record_next(&record, "day");
     day->hour = record_number(&record, 0, 24, day->set_hour);
-    publish(day, moment);
+    publish(day, hop);
 }
 
 const struct part day_part = {.bytes = sizeof(struct day),
                               .create = create,
                               .refresh = refresh,
-                              .obey = obey,
+                              .handle_command = handle_command,
                               .step = step,
                               .stream = stream,
                               .save = save,

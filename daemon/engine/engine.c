@@ -20,7 +20,7 @@ enum { PART_COUNT = COUNT_OF(parts), SCENES = PART_COUNT - 1 };
 #define INPUT_LIMIT 4.0f
 
 struct engine {
-    struct moment moment;
+    struct hop hop;
     struct outbox outbox;
     const struct scene *scenes;
     void *states[PART_COUNT];
@@ -43,59 +43,60 @@ void engine_free(struct engine *engine)
     free(engine);
 }
 
-/* The scenes alone are told of what the engine does itself: sets, and a new setup. */
+/* The scenes alone are told of what the engine does itself: sets, and a new engine config. */
 static void tell_scenes(struct engine *engine, const struct command *command)
 {
-    scenes_part.obey(engine->states[SCENES], &engine->moment, command, &engine->outbox);
+    scenes_part.handle_command(engine->states[SCENES], &engine->hop, command, &engine->outbox);
 }
 
-static struct engine *create(const struct setup *setup, int rate_hz, int64_t now,
+static struct engine *create(const struct engine_config *engine_config, int rate_hz, int64_t now,
                              struct engine_outputs outputs)
 {
     struct engine *engine = calloc(1, sizeof *engine);
     if (!engine)
         return NULL;
-    engine->scenes = setup->scenes;
-    engine->settings = *setup->settings;
-    engine->outbox = (struct outbox){outputs.events,    outputs.cues,  voices_new(),
-                                     &engine->settings, outputs.tally, .settings_changed = true};
-    struct moment *moment = &engine->moment;
-    *moment = (struct moment){.rate_hz = rate_hz,
-                              .hop_frames = rate_hz / HOPS_PER_SECOND,
-                              .now = now,
-                              .input = {engine->input[0], engine->input[1]},
-                              .settings = &engine->settings,
-                              .pools = setup->pools};
-    moment->from = moment->until = now + engine_cover_frames(engine, 0) + moment->hop_frames;
-    engine->next_stream_frame = (double)(now + moment->hop_frames);
+    engine->scenes = engine_config->scenes;
+    engine->settings = *engine_config->settings;
+    engine->outbox =
+        (struct outbox){outputs.events,    outputs.cues,         voices_new(),
+                        &engine->settings, outputs.engine_stats, .settings_changed = true};
+    struct hop *hop = &engine->hop;
+    *hop = (struct hop){.rate_hz = rate_hz,
+                        .hop_frames = rate_hz / HOPS_PER_SECOND,
+                        .now = now,
+                        .input = {engine->input[0], engine->input[1]},
+                        .settings = &engine->settings,
+                        .pools = engine_config->pools};
+    hop->from = hop->until = now + engine_cover_frames(engine, 0) + hop->hop_frames;
+    engine->next_stream_frame = (double)(now + hop->hop_frames);
 
     bool made = engine->outbox.voices != NULL;
     for (int i = 0; made && i < PART_COUNT; i++) {
         engine->states[i] = calloc(1, MAX(parts[i]->bytes, 1));
-        made =
-            engine->states[i] && (!parts[i]->create || parts[i]->create(engine->states[i], moment));
+        made = engine->states[i] && (!parts[i]->create || parts[i]->create(engine->states[i], hop));
     }
     if (!made) {
         engine_free(engine);
         return NULL;
     }
-    tell_scenes(engine, &(struct command){.id = COMMAND_ADOPT, .parcel = (void *)setup});
+    tell_scenes(engine, &(struct command){.id = COMMAND_ADOPT, .payload = (void *)engine_config});
     return engine;
 }
 
-struct engine *engine_new(const struct setup *setup, int rate_hz, struct engine_outputs outputs)
+struct engine *engine_new(const struct engine_config *engine_config, int rate_hz,
+                          struct engine_outputs outputs)
 {
-    return create(setup, rate_hz, 0, outputs);
+    return create(engine_config, rate_hz, 0, outputs);
 }
 
 int engine_hop_frames(const struct engine *engine)
 {
-    return engine->moment.hop_frames;
+    return engine->hop.hop_frames;
 }
 
 int64_t engine_now(const struct engine *engine)
 {
-    return engine->moment.now;
+    return engine->hop.now;
 }
 
 const struct settings *engine_settings(const struct engine *engine)
@@ -106,7 +107,7 @@ const struct settings *engine_settings(const struct engine *engine)
 int engine_cover_frames(struct engine *engine, int frames)
 {
     const double least_seconds = settings_number(&engine->settings, PARAM_ENGINE_LEAD_MS) / 1000.0;
-    engine->lead_frames = MAX(frames, (int)moment_frames(&engine->moment, least_seconds));
+    engine->lead_frames = MAX(frames, (int)hop_frames(&engine->hop, least_seconds));
     return engine->lead_frames;
 }
 
@@ -118,17 +119,17 @@ static void refresh(struct engine *engine)
     engine->outbox.settings_changed = false;
     for (int i = 0; i < PART_COUNT; i++)
         if (parts[i]->refresh)
-            parts[i]->refresh(engine->states[i], &engine->moment, &engine->outbox);
+            parts[i]->refresh(engine->states[i], &engine->hop, &engine->outbox);
 }
 
 static void capture(struct engine *engine, struct archive *archive)
 {
     refresh(engine);
-    archive_set_time(archive, engine->moment.now, engine->moment.rate_hz);
+    archive_set_time(archive, engine->hop.now, engine->hop.rate_hz);
     saved_parameters_write(&engine->settings, archive);
     for (int i = 0; i < PART_COUNT; i++)
         if (parts[i]->save)
-            parts[i]->save(engine->states[i], &engine->moment, archive);
+            parts[i]->save(engine->states[i], &engine->hop, archive);
 }
 
 static void restore_parameters(struct engine *engine, const struct archive *archive)
@@ -136,30 +137,30 @@ static void restore_parameters(struct engine *engine, const struct archive *arch
     bool named[SLOT_COUNT] = {false};
     for (struct record record = {archive}; record_next(&record, SAVED_PARAMETER_KEY);) {
         struct value value;
-        struct problem ignored; /* the file's reader has refused every faulty record */
+        struct error ignored; /* the file's reader has refused every faulty record */
         const char *address;
         const bool good = saved_parameter_read(&record, &address, &value, &ignored);
         const int slot = good ? address_slot(&engine->settings, address) : -1;
         if (slot >= 0) {
-            outbox_set(&engine->outbox, engine->moment.now, slot, &value);
+            outbox_set(&engine->outbox, engine->hop.now, slot, &value);
             named[slot] = true;
         }
     }
     for (int slot = 0; slot < SLOT_COUNT; slot++) {
         struct value value;
         if (saved_parameter_idle(&engine->settings, named, slot, &value))
-            outbox_set(&engine->outbox, engine->moment.now, slot, &value);
+            outbox_set(&engine->outbox, engine->hop.now, slot, &value);
     }
 }
 
 static void restore(struct engine *engine, struct archive *archive)
 {
-    archive_set_time(archive, engine->moment.now, engine->moment.rate_hz);
+    archive_set_time(archive, engine->hop.now, engine->hop.rate_hz);
     restore_parameters(engine, archive);
     refresh(engine);
     for (int i = 0; i < PART_COUNT; i++)
         if (parts[i]->load)
-            parts[i]->load(engine->states[i], &engine->moment, archive, &engine->outbox);
+            parts[i]->load(engine->states[i], &engine->hop, archive, &engine->outbox);
 }
 
 struct engine *engine_at_rate(struct engine *engine, int rate_hz)
@@ -172,12 +173,13 @@ struct engine *engine_at_rate(struct engine *engine, int rate_hz)
     while (ring_peek(engine->outbox.cues))
         ring_skip(engine->outbox.cues);
     const struct engine_outputs outputs = {engine->outbox.events, engine->outbox.cues,
-                                           engine->outbox.tally};
-    const int64_t now = llround((double)engine->moment.now * rate_hz / engine->moment.rate_hz);
-    const struct setup setup = {&engine->settings, engine->scenes, engine->moment.pools};
-    struct engine *successor = create(&setup, rate_hz, now, outputs);
+                                           engine->outbox.engine_stats};
+    const int64_t now = llround((double)engine->hop.now * rate_hz / engine->hop.rate_hz);
+    const struct engine_config engine_config = {&engine->settings, engine->scenes,
+                                                engine->hop.pools};
+    struct engine *successor = create(&engine_config, rate_hz, now, outputs);
     if (successor) {
-        successor->moment.demand = engine->moment.demand;
+        successor->hop.demand = engine->hop.demand;
         outbox_emit(&successor->outbox,
                     &(struct event){.kind = EVENT_RATE, .frame = now, .slot = rate_hz});
         restore(successor, archive);
@@ -188,39 +190,40 @@ struct engine *engine_at_rate(struct engine *engine, int rate_hz)
 
 static void hand_back(struct engine *engine, const struct command *command, int64_t frame)
 {
-    outbox_emit(&engine->outbox, &(struct event){.kind = EVENT_PARCEL,
+    outbox_emit(&engine->outbox, &(struct event){.kind = EVENT_PAYLOAD,
                                                  .frame = frame,
                                                  .command = command->id,
-                                                 .parcel = command->parcel});
+                                                 .payload = command->payload});
 }
 
 /* The host hears of the new members first, so that it can name their values. It gets the former
- * setup back last, as the parts may look at it while they refresh. */
+ * engine config back last, as the parts may look at it while they refresh. */
 static void adopt(struct engine *engine, const struct command *command)
 {
-    const struct setup *setup = command->parcel;
-    const int64_t now = engine->moment.now;
+    const struct engine_config *engine_config = command->payload;
+    const int64_t now = engine->hop.now;
     refresh(engine);
     outbox_emit(&engine->outbox, &(struct event){.kind = EVENT_MEMBERS, .frame = now});
-    settings_adopt(&engine->settings, setup->settings);
+    settings_adopt(&engine->settings, engine_config->settings);
     for (int slot = 0; slot < SLOT_COUNT; slot++)
-        if (setup->changed[slot] && parameter_of_slot(slot)->when == WHEN_LIVE) {
-            const struct command set = {
-                .id = COMMAND_SET, .slot = slot, .value = settings_value(setup->settings, slot)};
+        if (engine_config->changed[slot] && parameter_of_slot(slot)->when == WHEN_LIVE) {
+            const struct command set = {.id = COMMAND_SET,
+                                        .slot = slot,
+                                        .value = settings_value(engine_config->settings, slot)};
             tell_scenes(engine, &set);
             outbox_set(&engine->outbox, now, slot, &set.value);
         }
-    engine->scenes = setup->scenes;
-    engine->moment.pools = setup->pools;
+    engine->scenes = engine_config->scenes;
+    engine->hop.pools = engine_config->pools;
     engine->outbox.settings_changed = true;
     tell_scenes(engine, command);
     refresh(engine);
     hand_back(engine, command, voices_last_frame(engine->outbox.voices));
 }
 
-void engine_obey(struct engine *engine, const struct command *command)
+void engine_handle_command(struct engine *engine, const struct command *command)
 {
-    const int64_t now = engine->moment.now;
+    const int64_t now = engine->hop.now;
     switch (command->id) {
     case COMMAND_SET:
         tell_scenes(engine, command);
@@ -233,21 +236,21 @@ void engine_obey(struct engine *engine, const struct command *command)
                                                      .slot = command->slot});
         break;
     case COMMAND_DEMAND:
-        engine->moment.demand = command->demand;
+        engine->hop.demand = command->demand;
         break;
     case COMMAND_ADOPT:
         adopt(engine, command);
         break;
     case COMMAND_CAPTURE:
     case COMMAND_RESTORE:
-        (command->id == COMMAND_CAPTURE ? capture : restore)(engine, command->parcel);
+        (command->id == COMMAND_CAPTURE ? capture : restore)(engine, command->payload);
         hand_back(engine, command, now);
         break;
     default:
         refresh(engine);
         for (int i = 0; i < PART_COUNT; i++)
-            if (parts[i]->obey)
-                parts[i]->obey(engine->states[i], &engine->moment, command, &engine->outbox);
+            if (parts[i]->handle_command)
+                parts[i]->handle_command(engine->states[i], &engine->hop, command, &engine->outbox);
     }
 }
 
@@ -262,34 +265,34 @@ static void take_input(float *restrict clean, const float *restrict raw, int fra
 
 static void send_streams(struct engine *engine)
 {
-    const struct moment *moment = &engine->moment;
+    const struct hop *hop = &engine->hop;
     const double interval =
-        moment->rate_hz / (double)settings_number(&engine->settings, PARAM_OSC_RATE);
-    engine->next_stream_frame = MIN(engine->next_stream_frame, (double)moment->now + interval);
+        hop->rate_hz / (double)settings_number(&engine->settings, PARAM_OSC_RATE);
+    engine->next_stream_frame = MIN(engine->next_stream_frame, (double)hop->now + interval);
     for (int64_t frame;
-         (frame = (int64_t)engine->next_stream_frame) < moment->now + moment->hop_frames;) {
+         (frame = (int64_t)engine->next_stream_frame) < hop->now + hop->hop_frames;) {
         for (int i = 0; i < PART_COUNT; i++)
             if (parts[i]->stream)
-                parts[i]->stream(engine->states[i], moment, frame, &engine->outbox);
+                parts[i]->stream(engine->states[i], hop, frame, &engine->outbox);
         engine->next_stream_frame += interval;
     }
 }
 
 void engine_hop(struct engine *engine, const float *left, const float *right)
 {
-    struct moment *moment = &engine->moment;
+    struct hop *hop = &engine->hop;
     refresh(engine);
-    take_input(engine->input[0], left, moment->hop_frames);
-    take_input(engine->input[1], right, moment->hop_frames);
-    moment->now += moment->hop_frames;
-    moment->until = MAX(moment->from, moment->now + engine->lead_frames + moment->hop_frames);
+    take_input(engine->input[0], left, hop->hop_frames);
+    take_input(engine->input[1], right, hop->hop_frames);
+    hop->now += hop->hop_frames;
+    hop->until = MAX(hop->from, hop->now + engine->lead_frames + hop->hop_frames);
     for (int i = 0; i < PART_COUNT; i++)
         if (parts[i]->step)
-            parts[i]->step(engine->states[i], moment, &engine->outbox);
-    voices_step(&engine->outbox, moment);
-    atomic_store_explicit(&engine->outbox.tally->input_db, moment->heard.level_db,
+            parts[i]->step(engine->states[i], hop, &engine->outbox);
+    voices_step(&engine->outbox, hop);
+    atomic_store_explicit(&engine->outbox.engine_stats->input_db, hop->heard.level_db,
                           memory_order_relaxed);
-    moment->from = moment->until;
+    hop->from = hop->until;
     refresh(engine);
     send_streams(engine);
 }

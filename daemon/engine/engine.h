@@ -12,7 +12,7 @@
 struct engine_outputs {
     struct ring *events; /* struct event, to the host */
     struct ring *cues;   /* struct cue, to the mixer */
-    struct tally *tally;
+    struct engine_stats *engine_stats;
 };
 
 /* One command or hop never sends more events than half of this, or more cues. */
@@ -21,7 +21,8 @@ enum { EVENT_RING_ITEMS = 32768, CUE_RING_ITEMS = 16384 };
 struct engine;
 
 /* Returns NULL when memory is short. */
-struct engine *engine_new(const struct setup *setup, int rate_hz, struct engine_outputs outputs);
+struct engine *engine_new(const struct engine_config *engine_config, int rate_hz,
+                          struct engine_outputs outputs);
 void engine_free(struct engine *engine);
 
 /* An engine for another rate that goes on from this one's state, at the same time in seconds.
@@ -36,7 +37,7 @@ const struct settings *engine_settings(const struct engine *engine);
 int engine_cover_frames(struct engine *engine, int frames);
 
 /* Between hops. */
-void engine_obey(struct engine *engine, const struct command *command);
+void engine_handle_command(struct engine *engine, const struct command *command);
 
 /* Takes one hop of input, which may hold any bits. */
 void engine_hop(struct engine *engine, const float *left, const float *right);

@@ -15,10 +15,10 @@ struct glides {
 
 /* Replaces any glide of the slot. What cannot pass through values in between (a choice, a switch,
  * text or a seed) is set at once. */
-void glides_start(struct glides *glides, const struct moment *moment, int slot,
-                  const struct value *value, double seconds, struct outbox *outbox);
+void glides_start(struct glides *glides, const struct hop *hop, int slot, const struct value *value,
+                  double seconds, struct outbox *outbox);
 void glides_cancel(struct glides *glides, int slot);
-void glides_step(struct glides *glides, const struct moment *moment, struct outbox *outbox);
+void glides_step(struct glides *glides, const struct hop *hop, struct outbox *outbox);
 
-void glides_save(const struct glides *glides, const struct moment *moment, struct archive *archive);
-void glides_load(struct glides *glides, const struct moment *moment, const struct archive *archive);
+void glides_save(const struct glides *glides, const struct hop *hop, struct archive *archive);
+void glides_load(struct glides *glides, const struct hop *hop, const struct archive *archive);

@@ -12,7 +12,7 @@ static const float LONG_PULSE_TIMES = 10;
 static const float PULSE_AGE_MAX = 10;
 
 struct hearing {
-    struct listener *listener;
+    struct analyser *analyser;
     struct listen_options options;
     struct last_hit {
         int count;
@@ -21,24 +21,24 @@ struct hearing {
     } last_hits[HIT_COUNT];
 };
 
-static bool hearing_create(void *self, struct moment *moment)
+static bool hearing_create(void *self, struct hop *hop)
 {
     struct hearing *hearing = self;
-    hearing->listener = listener_new(moment->rate_hz, moment->hop_frames);
-    return hearing->listener != NULL;
+    hearing->analyser = analyser_new(hop->rate_hz, hop->hop_frames);
+    return hearing->analyser != NULL;
 }
 
 static void hearing_destroy(void *self)
 {
     struct hearing *hearing = self;
-    listener_free(hearing->listener);
+    analyser_free(hearing->analyser);
 }
 
-static void hearing_refresh(void *self, struct moment *moment, struct outbox *outbox)
+static void hearing_refresh(void *self, struct hop *hop, struct outbox *outbox)
 {
     (void)outbox;
     struct hearing *hearing = self;
-    const struct settings *settings = moment->settings;
+    const struct settings *settings = hop->settings;
     struct range bpm = settings_range(settings, PARAM_CLOCK_BPM_MIN, PARAM_CLOCK_BPM_MAX);
     hearing->options = (struct listen_options){
         .channel = settings_integer(settings, PARAM_AUDIO_CHANNEL),
@@ -53,65 +53,64 @@ static void hearing_refresh(void *self, struct moment *moment, struct outbox *ou
         .meter = settings_integer(settings, PARAM_CLOCK_METER)};
 }
 
-static void hearing_obey(void *self, struct moment *moment, const struct command *command,
-                         struct outbox *outbox)
+static void hearing_handle_command(void *self, struct hop *hop, const struct command *command,
+                                   struct outbox *outbox)
 {
-    (void)moment;
+    (void)hop;
     (void)outbox;
     struct hearing *hearing = self;
     if (command->id == COMMAND_AUDIO_CALL_DROP)
-        listener_call(hearing->listener, HIT_DROP);
+        analyser_call(hearing->analyser, HIT_DROP);
     else if (command->id == COMMAND_AUDIO_CALL_SECTION)
-        listener_call(hearing->listener, HIT_SECTION);
+        analyser_call(hearing->analyser, HIT_SECTION);
     else if (command->id == COMMAND_AUDIO_CALL_TRACK)
-        listener_call(hearing->listener, HIT_TRACK);
+        analyser_call(hearing->analyser, HIT_TRACK);
 }
 
-static void send_hit(struct hearing *hearing, const struct moment *moment, enum hit hit,
+static void send_hit(struct hearing *hearing, const struct hop *hop, enum hit hit,
                      struct outbox *outbox)
 {
     struct last_hit *last = &hearing->last_hits[hit];
-    const float strength = moment->heard.hits[hit];
+    const float strength = hop->heard.hits[hit];
     struct event event = {.sent = SENT_AUDIO_ONSET + hit,
-                          .frame = moment->now,
+                          .frame = hop->now,
                           .timing = TIMING_HEARD,
                           .numbers = {strength, last->count}};
     if (hit == HIT_TRACK) /* It has no strength. */
         event.numbers[0] = last->count;
     outbox_emit(outbox, &event);
     *last = (struct last_hit){
-        .count = (last->count + 1) % COUNTER_WRAP, .strength = strength, .frame = moment->now};
+        .count = (last->count + 1) % COUNTER_WRAP, .strength = strength, .frame = hop->now};
 }
 
-static float pulse_at(const struct hearing *hearing, const struct moment *moment, enum hit hit,
+static float pulse_at(const struct hearing *hearing, const struct hop *hop, enum hit hit,
                       int64_t frame)
 {
     const struct last_hit *last = &hearing->last_hits[hit];
     const float pulse_frames =
-        settings_number(moment->settings, PARAM_AUDIO_PULSE_MS) / 1000 * moment->rate_hz;
+        settings_number(hop->settings, PARAM_AUDIO_PULSE_MS) / 1000 * hop->rate_hz;
     float age = (float)(frame - last->frame) / pulse_frames;
     if (hit >= HIT_DROP)
         age /= LONG_PULSE_TIMES;
     return age < PULSE_AGE_MAX ? last->strength * expf(-MAX(age, 0)) : 0;
 }
 
-static void hearing_step(void *self, struct moment *moment, struct outbox *outbox)
+static void hearing_step(void *self, struct hop *hop, struct outbox *outbox)
 {
     struct hearing *hearing = self;
-    struct heard *heard = &moment->heard;
-    listener_step(hearing->listener, moment->input, moment->now, &hearing->options, heard);
+    struct heard *heard = &hop->heard;
+    analyser_step(hearing->analyser, hop->input, hop->now, &hearing->options, heard);
     for (int hit = 0; hit < HIT_COUNT; hit++) {
         if (heard->hits[hit] > 0)
-            send_hit(hearing, moment, hit, outbox);
-        heard->pulses[hit] = pulse_at(hearing, moment, hit, moment->now);
+            send_hit(hearing, hop, hit, outbox);
+        heard->pulses[hit] = pulse_at(hearing, hop, hit, hop->now);
     }
 }
 
-static void hearing_stream(void *self, const struct moment *moment, int64_t frame,
-                           struct outbox *outbox)
+static void hearing_stream(void *self, const struct hop *hop, int64_t frame, struct outbox *outbox)
 {
     const struct hearing *hearing = self;
-    const struct heard *heard = &moment->heard;
+    const struct heard *heard = &hop->heard;
     OUTBOX_SEND(outbox, SENT_AUDIO_ACTIVE, frame, heard->active);
     OUTBOX_SEND(outbox, SENT_AUDIO_LEVEL, frame, heard->level);
     OUTBOX_SEND(outbox, SENT_AUDIO_ENERGY, frame, heard->energy);
@@ -122,34 +121,34 @@ static void hearing_stream(void *self, const struct moment *moment, int64_t fram
         OUTBOX_SEND(outbox, SENT_AUDIO_BAND_SUB + band, frame, heard->bands[band]);
     for (int hit = 0; hit < HIT_COUNT; hit++)
         OUTBOX_SEND(outbox, SENT_AUDIO_PULSE_ONSET + hit, frame,
-                    pulse_at(hearing, moment, hit, frame));
+                    pulse_at(hearing, hop, hit, frame));
 
     struct event spectrum = {.sent = SENT_AUDIO_SPECTRUM, .frame = frame};
     memcpy(spectrum.numbers, heard->spectrum, sizeof heard->spectrum);
     outbox_emit(outbox, &spectrum);
 }
 
-static void hearing_save(const void *self, const struct moment *moment, struct archive *archive)
+static void hearing_save(const void *self, const struct hop *hop, struct archive *archive)
 {
-    (void)moment;
+    (void)hop;
     const struct hearing *hearing = self;
-    listener_save(hearing->listener, archive);
+    analyser_save(hearing->analyser, archive);
 }
 
-static void hearing_load(void *self, struct moment *moment, const struct archive *archive,
+static void hearing_load(void *self, struct hop *hop, const struct archive *archive,
                          struct outbox *outbox)
 {
-    (void)moment;
+    (void)hop;
     (void)outbox;
     struct hearing *hearing = self;
-    listener_load(hearing->listener, archive);
+    analyser_load(hearing->analyser, archive);
 }
 
 const struct part hearing_part = {.bytes = sizeof(struct hearing),
                                   .create = hearing_create,
                                   .destroy = hearing_destroy,
                                   .refresh = hearing_refresh,
-                                  .obey = hearing_obey,
+                                  .handle_command = hearing_handle_command,
                                   .step = hearing_step,
                                   .stream = hearing_stream,
                                   .save = hearing_save,

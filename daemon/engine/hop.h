@@ -67,7 +67,7 @@ struct births {
     struct birth list[BIRTHS_PER_HOP_MAX];
 };
 
-struct moment {
+struct hop {
     /* From the engine. */
     int rate_hz, hop_frames;
     int64_t now; /* the frame after the last one heard */
@@ -91,15 +91,15 @@ struct moment {
     struct births births;
 };
 
-static inline int64_t moment_frames(const struct moment *moment, double seconds)
+static inline int64_t hop_frames(const struct hop *hop, double seconds)
 {
-    return (int64_t)(seconds * moment->rate_hz + 0.5);
+    return (int64_t)(seconds * hop->rate_hz + 0.5);
 }
 
 /* Whether it is between two hours; the span may pass midnight, and equal hours mean all day. */
-static inline bool moment_within_hours(const struct moment *moment, float from, float to)
+static inline bool hop_within_hours(const struct hop *hop, float from, float to)
 {
     if (from < to)
-        return moment->hour >= from && (moment->hour < to || to >= 24);
-    return moment->hour >= from || moment->hour < to;
+        return hop->hour >= from && (hop->hour < to || to >= 24);
+    return hop->hour >= from || hop->hour < to;
 }

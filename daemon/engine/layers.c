@@ -53,17 +53,17 @@ struct layers {
     bool frozen;
 };
 
-static enum layer_source source_of(const struct moment *moment)
+static enum layer_source source_of(const struct hop *hop)
 {
-    return settings_integer(moment->settings, PARAM_LAYER_SOURCE);
+    return settings_integer(hop->settings, PARAM_LAYER_SOURCE);
 }
 
 /* Intensity uses the whole range. Otherwise the first step is the largest, so that any music at all
  * raises real mountains. */
-static float rise_of_layer(const struct moment *moment, int layer, int count)
+static float rise_of_layer(const struct hop *hop, int layer, int count)
 {
     const float share = (float)layer / (float)(count - 1);
-    return source_of(moment) == LAYER_BY_INTENSITY ? share : sqrtf(share);
+    return source_of(hop) == LAYER_BY_INTENSITY ? share : sqrtf(share);
 }
 
 static const struct climb *climb_at(const struct layers *layers, int64_t frame)
@@ -91,47 +91,47 @@ static int layer_of_energy(const struct settings *settings, float energy, int co
 }
 
 /* The gap before a drop is no rest, however long it is. */
-static bool is_silent(const struct layers *layers, const struct moment *moment)
+static bool is_silent(const struct layers *layers, const struct hop *hop)
 {
-    if (source_of(moment) == LAYER_BY_INTENSITY && moment->heard.build > LEAST_BUILD)
+    if (source_of(hop) == LAYER_BY_INTENSITY && hop->heard.build > LEAST_BUILD)
         return false;
-    return layers->quiet_frames >= moment_frames(moment, REST_SECONDS_MAX);
+    return layers->quiet_frames >= hop_frames(hop, REST_SECONDS_MAX);
 }
 
-static bool must_stay(const struct layers *layers, const struct moment *moment, int layer)
+static bool must_stay(const struct layers *layers, const struct hop *hop, int layer)
 {
-    const double stay_s = settings_number(moment->settings, PARAM_LAYER_STAY);
+    const double stay_s = settings_number(hop->settings, PARAM_LAYER_STAY);
     return layers->has_climbed && abs(layer - layers->climb.layer) == 1 &&
-           moment->until - layers->climb.tween.start_frame < moment_frames(moment, stay_s);
+           hop->until - layers->climb.tween.start_frame < hop_frames(hop, stay_s);
 }
 
-static int wanted_layer(const struct layers *layers, const struct moment *moment, int count)
+static int wanted_layer(const struct layers *layers, const struct hop *hop, int count)
 {
-    const struct settings *settings = moment->settings;
-    const enum layer_source source = source_of(moment);
+    const struct settings *settings = hop->settings;
+    const enum layer_source source = source_of(hop);
     if (source == LAYER_BY_HAND)
         return MIN(settings_integer(settings, PARAM_LAYER_MANUAL), count - 1);
-    if (is_silent(layers, moment))
+    if (is_silent(layers, hop))
         return 0;
     if (layers->drop_frames_left > 0)
         return count - 1;
-    const float energy = source == LAYER_BY_INTENSITY ? layers->drive : moment->heard.energy;
+    const float energy = source == LAYER_BY_INTENSITY ? layers->drive : hop->heard.energy;
     const float hysteresis = settings_number(settings, PARAM_LAYER_HYSTERESIS);
     const int least = layer_of_energy(settings, energy, count);
     const int most = layer_of_energy(settings, energy + hysteresis, count);
     const int layer = CLAMP(layers->climb.layer, least, most);
-    if (source == LAYER_BY_INTENSITY && must_stay(layers, moment, layer))
+    if (source == LAYER_BY_INTENSITY && must_stay(layers, hop, layer))
         return layers->climb.layer;
     return layer;
 }
 
-static double tween_seconds(const struct moment *moment)
+static double tween_seconds(const struct hop *hop)
 {
-    const double length = settings_number(moment->settings, PARAM_LAYER_TWEEN);
-    if (settings_integer(moment->settings, PARAM_LAYER_TWEEN_UNIT) == TWEEN_IN_SECONDS)
+    const double length = settings_number(hop->settings, PARAM_LAYER_TWEEN);
+    if (settings_integer(hop->settings, PARAM_LAYER_TWEEN_UNIT) == TWEEN_IN_SECONDS)
         return length;
-    const float bpm = moment->pulse.bpm;
-    return length * 60 / (bpm > 0 ? bpm : settings_number(moment->settings, PARAM_CLOCK_BPM));
+    const float bpm = hop->pulse.bpm;
+    return length * 60 / (bpm > 0 ? bpm : settings_number(hop->settings, PARAM_CLOCK_BPM));
 }
 
 static void announce(struct outbox *outbox, int layer, int64_t frame, enum event_timing timing)
@@ -142,10 +142,10 @@ static void announce(struct outbox *outbox, int layer, int64_t frame, enum event
                                         .numbers = {(float)layer}});
 }
 
-static bool waits_for_bar(const struct moment *moment)
+static bool waits_for_bar(const struct hop *hop)
 {
-    return moment->pulse.running && settings_integer(moment->settings, PARAM_LAYER_ON_BAR) &&
-           source_of(moment) != LAYER_BY_HAND;
+    return hop->pulse.running && settings_integer(hop->settings, PARAM_LAYER_ON_BAR) &&
+           source_of(hop) != LAYER_BY_HAND;
 }
 
 static const struct beat *bar_line(const struct pulse *pulse)
@@ -156,27 +156,27 @@ static const struct beat *bar_line(const struct pulse *pulse)
     return NULL;
 }
 
-static void choose_layer(struct layers *layers, const struct moment *moment, struct outbox *outbox)
+static void choose_layer(struct layers *layers, const struct hop *hop, struct outbox *outbox)
 {
-    const struct beat *bar = bar_line(&moment->pulse);
+    const struct beat *bar = bar_line(&hop->pulse);
     const bool dropping = layers->drop_due;
-    const bool on_bar = waits_for_bar(moment) && !dropping;
+    const bool on_bar = waits_for_bar(hop) && !dropping;
     layers->drop_due = false;
     if (on_bar && !bar)
         return;
-    const int count = settings_integer(moment->settings, PARAM_LAYER_COUNT);
-    const int layer = wanted_layer(layers, moment, count);
-    const float rise = rise_of_layer(moment, layer, count);
+    const int count = settings_integer(hop->settings, PARAM_LAYER_COUNT);
+    const int layer = wanted_layer(layers, hop, count);
+    const float rise = rise_of_layer(hop, layer, count);
     if (layer == layers->climb.layer && rise == layers->climb.to_rise && !dropping)
         return;
 
-    const int64_t frame = on_bar ? MAX(bar->frame, moment->now) : moment->now;
-    const double seconds = tween_seconds(moment) * (dropping ? DROP_TWEEN_SHARE : 1);
-    layers->next = (struct climb){layer, tweened_rise(layers, frame), rise,
-                                  tween_from(moment, frame, seconds)};
+    const int64_t frame = on_bar ? MAX(bar->frame, hop->now) : hop->now;
+    const double seconds = tween_seconds(hop) * (dropping ? DROP_TWEEN_SHARE : 1);
+    layers->next =
+        (struct climb){layer, tweened_rise(layers, frame), rise, tween_from(hop, frame, seconds)};
     layers->waiting = true;
     if (layer != layers->climb.layer)
-        announce(outbox, layer, frame, frame > moment->now ? TIMING_ON_BEAT : TIMING_DUE);
+        announce(outbox, layer, frame, frame > hop->now ? TIMING_ON_BEAT : TIMING_DUE);
 }
 
 static struct faders fader_goals(const struct settings *settings)
@@ -204,12 +204,12 @@ static void move_faders(struct layers *layers, const struct settings *settings)
                                      .fade = slew(was.fade, goal.fade)};
 }
 
-static float pulse_now(const struct moment *moment)
+static float pulse_now(const struct hop *hop)
 {
-    const int source = settings_integer(moment->settings, PARAM_HEIGHT_PULSE_SOURCE);
+    const int source = settings_integer(hop->settings, PARAM_HEIGHT_PULSE_SOURCE);
     if (source == PULSE_OF_BEAT)
-        return moment->pulse.decay;
-    return heard_signal(&moment->heard, source - PULSE_OF_FIRST_SIGNAL);
+        return hop->pulse.decay;
+    return heard_signal(&hop->heard, source - PULSE_OF_FIRST_SIGNAL);
 }
 
 /* Unlike lerp, it gives exactly `to` at a share of 1. */
@@ -223,9 +223,9 @@ static float rise_at(const struct layers *layers, int64_t frame)
     return crossfade(tweened_rise(layers, frame), layers->drive, layers->faders.free);
 }
 
-static float free_height(const struct layers *layers, const struct moment *moment, float rise)
+static float free_height(const struct layers *layers, const struct hop *hop, float rise)
 {
-    const float pulsing = crossfade(rise, pulse_now(moment), layers->faders.pulse);
+    const float pulsing = crossfade(rise, pulse_now(hop), layers->faders.pulse);
     return crossfade(pulsing, layers->held_height, layers->faders.hold);
 }
 
@@ -237,55 +237,54 @@ static float final_height(const struct faders *faders, float height)
 
 /* The layer is that of the span being decided, so that a pool's clip can start with its layer;
  * height and rise are those of `now`. */
-static void publish(struct layers *layers, struct moment *moment)
+static void publish(struct layers *layers, struct hop *hop)
 {
-    const float rise = rise_at(layers, moment->now);
-    layers->free_height = free_height(layers, moment, rise);
-    moment->relief =
+    const float rise = rise_at(layers, hop->now);
+    layers->free_height = free_height(layers, hop, rise);
+    hop->relief =
         (struct relief){.layer = layers->waiting ? layers->next.layer : layers->climb.layer,
                         .height = final_height(&layers->faders, layers->free_height),
                         .rise = rise};
 }
 
 /* A world that starts with its layer set by hand stands there from the first frame. */
-static bool create(void *self, struct moment *moment)
+static bool create(void *self, struct hop *hop)
 {
     struct layers *layers = self;
-    const int count = settings_integer(moment->settings, PARAM_LAYER_COUNT);
-    layers->quiet_frames = moment_frames(moment, REST_SECONDS_MAX);
-    layers->climb.layer = wanted_layer(layers, moment, count);
-    layers->climb.to_rise = layers->held_height = rise_of_layer(moment, layers->climb.layer, count);
+    const int count = settings_integer(hop->settings, PARAM_LAYER_COUNT);
+    layers->quiet_frames = hop_frames(hop, REST_SECONDS_MAX);
+    layers->climb.layer = wanted_layer(layers, hop, count);
+    layers->climb.to_rise = layers->held_height = rise_of_layer(hop, layers->climb.layer, count);
     layers->untold = layers->climb.layer > 0;
-    layers->faders = fader_goals(moment->settings);
-    publish(layers, moment);
+    layers->faders = fader_goals(hop->settings);
+    publish(layers, hop);
     return true;
 }
 
-static void refresh(void *self, struct moment *moment, struct outbox *outbox)
+static void refresh(void *self, struct hop *hop, struct outbox *outbox)
 {
     struct layers *layers = self;
     if (layers->untold)
-        announce(outbox, layers->climb.layer, moment->now, TIMING_DUE);
+        announce(outbox, layers->climb.layer, hop->now, TIMING_DUE);
     layers->untold = false;
 }
 
-static void time_rests_and_drops(struct layers *layers, const struct moment *moment)
+static void time_rests_and_drops(struct layers *layers, const struct hop *hop)
 {
-    const int64_t quiet_frames =
-        moment->heard.active ? 0 : layers->quiet_frames + moment->hop_frames;
-    layers->quiet_frames = MIN(quiet_frames, moment_frames(moment, REST_SECONDS_MAX));
-    layers->drop_frames_left = MAX(layers->drop_frames_left - moment->hop_frames, 0);
-    if (moment->heard.hits[HIT_DROP] == 0)
+    const int64_t quiet_frames = hop->heard.active ? 0 : layers->quiet_frames + hop->hop_frames;
+    layers->quiet_frames = MIN(quiet_frames, hop_frames(hop, REST_SECONDS_MAX));
+    layers->drop_frames_left = MAX(layers->drop_frames_left - hop->hop_frames, 0);
+    if (hop->heard.hits[HIT_DROP] == 0)
         return;
-    layers->drop_due = source_of(moment) == LAYER_BY_INTENSITY;
+    layers->drop_due = source_of(hop) == LAYER_BY_INTENSITY;
     layers->drop_frames_left =
-        moment_frames(moment, layers->drop_due ? DROP_SECONDS_OF_INTENSITY : DROP_SECONDS);
+        hop_frames(hop, layers->drop_due ? DROP_SECONDS_OF_INTENSITY : DROP_SECONDS);
 }
 
-static void follow_intensity(struct layers *layers, const struct moment *moment)
+static void follow_intensity(struct layers *layers, const struct hop *hop)
 {
-    const struct heard *heard = &moment->heard;
-    if (is_silent(layers, moment)) {
+    const struct heard *heard = &hop->heard;
+    if (is_silent(layers, hop)) {
         layers->drive = MAX(layers->drive - DRIVE_SHARE / 2, 0);
         return;
     }
@@ -302,30 +301,30 @@ static void follow_intensity(struct layers *layers, const struct moment *moment)
     layers->drive = arrived ? goal : lerp(layers->drive, goal, DRIVE_SHARE);
 }
 
-static void step(void *self, struct moment *moment, struct outbox *outbox)
+static void step(void *self, struct hop *hop, struct outbox *outbox)
 {
     struct layers *layers = self;
-    time_rests_and_drops(layers, moment);
-    follow_intensity(layers, moment);
-    if (moment->pulse.withdrawn && layers->next.tween.start_frame >= moment->pulse.withdrawn_from)
+    time_rests_and_drops(layers, hop);
+    follow_intensity(layers, hop);
+    if (hop->pulse.withdrawn && layers->next.tween.start_frame >= hop->pulse.withdrawn_from)
         layers->waiting = false;
     if (!layers->waiting)
-        choose_layer(layers, moment, outbox);
-    if (layers->waiting && layers->next.tween.start_frame <= moment->now) {
+        choose_layer(layers, hop, outbox);
+    if (layers->waiting && layers->next.tween.start_frame <= hop->now) {
         layers->climb = layers->next;
         layers->waiting = false;
         layers->has_climbed = true;
     }
-    move_faders(layers, moment->settings);
-    publish(layers, moment);
+    move_faders(layers, hop->settings);
+    publish(layers, hop);
 }
 
-static void stream(void *self, const struct moment *moment, int64_t frame, struct outbox *outbox)
+static void stream(void *self, const struct hop *hop, int64_t frame, struct outbox *outbox)
 {
     const struct layers *layers = self;
     const float rise = rise_at(layers, frame);
     OUTBOX_SEND(outbox, SENT_TERRAIN_HEIGHT, frame,
-                final_height(&layers->faders, free_height(layers, moment, rise)));
+                final_height(&layers->faders, free_height(layers, hop, rise)));
     OUTBOX_SEND(outbox, SENT_LAYER_CURRENT, frame, (float)climb_at(layers, frame)->layer);
     OUTBOX_SEND(outbox, SENT_LAYER_RISE, frame, rise);
 }
@@ -339,15 +338,15 @@ static void save_climb(const struct climb *climb, const char *key, struct archiv
     tween_save(&climb->tween, archive);
 }
 
-static void save(const void *self, const struct moment *moment, struct archive *archive)
+static void save(const void *self, const struct hop *hop, struct archive *archive)
 {
     const struct layers *layers = self;
     save_climb(&layers->climb, "layer", archive);
     if (layers->waiting)
         save_climb(&layers->next, "nextlayer", archive);
     archive_begin(archive, "height");
-    archive_put_number(archive, (double)layers->quiet_frames / moment->rate_hz);
-    archive_put_number(archive, (double)layers->drop_frames_left / moment->rate_hz);
+    archive_put_number(archive, (double)layers->quiet_frames / hop->rate_hz);
+    archive_put_number(archive, (double)layers->drop_frames_left / hop->rate_hz);
     archive_put_number(archive, layers->held_height);
     archive_put_number(archive, layers->frozen);
     archive_put_number(archive, layers->faders.pulse);
@@ -373,14 +372,13 @@ static bool load_climb(struct climb *climb, const char *key, const struct archiv
     return found;
 }
 
-static void load_height(struct layers *layers, const struct moment *moment,
-                        const struct archive *archive)
+static void load_height(struct layers *layers, const struct hop *hop, const struct archive *archive)
 {
-    const struct faders goal = fader_goals(moment->settings);
+    const struct faders goal = fader_goals(hop->settings);
     struct record record = {archive};
     record_next(&record, "height");
-    layers->quiet_frames = moment_frames(moment, record_number(&record, 0, REST_SECONDS_MAX, 0));
-    layers->drop_frames_left = moment_frames(moment, record_number(&record, 0, DROP_SECONDS, 0));
+    layers->quiet_frames = hop_frames(hop, record_number(&record, 0, REST_SECONDS_MAX, 0));
+    layers->drop_frames_left = hop_frames(hop, record_number(&record, 0, DROP_SECONDS, 0));
     layers->held_height = (float)record_number(&record, 0, 1, 0);
     layers->frozen = record_number(&record, 0, 1, 0) > 0;
     layers->faders.pulse = (float)record_number(&record, 0, 1, goal.pulse);
@@ -394,13 +392,12 @@ static void load_height(struct layers *layers, const struct moment *moment,
     layers->drop_due = record_number(&record, 0, 1, 0) > 0;
 }
 
-static void load(void *self, struct moment *moment, const struct archive *archive,
-                 struct outbox *outbox)
+static void load(void *self, struct hop *hop, const struct archive *archive, struct outbox *outbox)
 {
     struct layers *layers = self;
     /* A change that is on its way to clients cannot be called back, so ours follow it. */
-    const int told = moment->relief.layer;
-    const int64_t frame = layers->waiting ? layers->next.tween.start_frame : moment->now;
+    const int told = hop->relief.layer;
+    const int64_t frame = layers->waiting ? layers->next.tween.start_frame : hop->now;
 
     load_climb(&layers->climb, "layer", archive);
     layers->waiting = load_climb(&layers->next, "nextlayer", archive);
@@ -408,12 +405,12 @@ static void load(void *self, struct moment *moment, const struct archive *archiv
         announce(outbox, layers->climb.layer, frame, TIMING_DUE);
     if (layers->waiting) {
         struct tween *tween = &layers->next.tween;
-        tween->start_frame = CLAMP(tween->start_frame, frame, MAX(frame, moment->from));
+        tween->start_frame = CLAMP(tween->start_frame, frame, MAX(frame, hop->from));
         if (layers->next.layer != layers->climb.layer)
             announce(outbox, layers->next.layer, tween->start_frame, TIMING_ON_BEAT);
     }
-    load_height(layers, moment, archive);
-    publish(layers, moment);
+    load_height(layers, hop, archive);
+    publish(layers, hop);
 }
 
 const struct part layers_part = {.bytes = sizeof(struct layers),

@@ -2,8 +2,8 @@
  *
  * libebur128's own short-term call sums 3 s of samples each time. So it is asked for each hop
  * alone, and the hops' powers are averaged here. */
-#include <ebur128.h>
 
+#include "base/libebur128.h"
 #include "base/numbers.h"
 #include "engine/part.h"
 
@@ -20,10 +20,10 @@ struct loudness {
     float powers[WINDOW_HOPS];
 };
 
-static bool loudness_create(void *self, struct moment *moment)
+static bool loudness_create(void *self, struct hop *hop)
 {
     struct loudness *loudness = self;
-    loudness->meter = ebur128_init(2, moment->rate_hz, EBUR128_MODE_M);
+    loudness->meter = ebur128_init(2, hop->rate_hz, EBUR128_MODE_M);
     return loudness->meter != NULL;
 }
 
@@ -34,15 +34,15 @@ static void loudness_destroy(void *self)
         ebur128_destroy(&loudness->meter);
 }
 
-static void measure(struct loudness *loudness, const struct moment *moment)
+static void measure(struct loudness *loudness, const struct hop *hop)
 {
     float frames[HOP_FRAMES_MAX][2];
-    for (int i = 0; i < moment->hop_frames; i++) {
-        frames[i][0] = moment->input[0][i];
-        frames[i][1] = moment->input[1][i];
+    for (int i = 0; i < hop->hop_frames; i++) {
+        frames[i][0] = hop->input[0][i];
+        frames[i][1] = hop->input[1][i];
     }
     double lufs = -HUGE_VAL;
-    ebur128_add_frames_float(loudness->meter, (const float *)frames, moment->hop_frames);
+    ebur128_add_frames_float(loudness->meter, (const float *)frames, hop->hop_frames);
     ebur128_loudness_window(loudness->meter, HOP_MS, &lufs);
     loudness->powers[loudness->next] = (float)pow(10, lufs / 10);
     loudness->next = (loudness->next + 1) % WINDOW_HOPS;
@@ -50,35 +50,34 @@ static void measure(struct loudness *loudness, const struct moment *moment)
 }
 
 /* So that whoever takes the stream next hears nothing of the past. */
-static void forget(struct loudness *loudness, const struct moment *moment)
+static void forget(struct loudness *loudness, const struct hop *hop)
 {
     const float silence[2 * HOP_FRAMES_MAX] = {0};
-    for (int hop = 0; hop < RINGING_HOPS; hop++)
-        ebur128_add_frames_float(loudness->meter, silence, moment->hop_frames);
+    for (int age = 0; age < RINGING_HOPS; age++)
+        ebur128_add_frames_float(loudness->meter, silence, hop->hop_frames);
     loudness->count = loudness->next = 0;
 }
 
-static void loudness_step(void *self, struct moment *moment, struct outbox *outbox)
+static void loudness_step(void *self, struct hop *hop, struct outbox *outbox)
 {
     (void)outbox;
     struct loudness *loudness = self;
-    if (moment->demand.taken[SENT_AUDIO_LOUDNESS])
-        measure(loudness, moment);
+    if (hop->demand.taken[SENT_AUDIO_LOUDNESS])
+        measure(loudness, hop);
     else if (loudness->count > 0)
-        forget(loudness, moment);
+        forget(loudness, hop);
 }
 
-static void loudness_stream(void *self, const struct moment *moment, int64_t frame,
-                            struct outbox *outbox)
+static void loudness_stream(void *self, const struct hop *hop, int64_t frame, struct outbox *outbox)
 {
-    (void)moment;
+    (void)hop;
     const struct loudness *loudness = self;
     const struct sent_row *row = &sent_rows[SENT_AUDIO_LOUDNESS];
     if (loudness->count == 0)
         return;
     double sum = 0;
-    for (int hop = 0; hop < loudness->count; hop++)
-        sum += loudness->powers[hop];
+    for (int age = 0; age < loudness->count; age++)
+        sum += loudness->powers[age];
     const float lufs = (float)(10 * log10(sum / loudness->count));
     OUTBOX_SEND(outbox, SENT_AUDIO_LOUDNESS, frame, CLAMP(lufs, row->min, row->max));
 }

@@ -31,12 +31,12 @@ static float fader_gain(const struct settings *settings, int slot)
     return db > OFF_DB ? db_to_gain(db) : 0;
 }
 
-static void cue_master(struct master *master, const struct moment *moment, struct outbox *outbox)
+static void cue_master(struct master *master, const struct hop *hop, struct outbox *outbox)
 {
-    struct cue cue = {.frame = moment->from, .kind = CUE_MASTER, .master = master->unducked};
+    struct cue cue = {.frame = hop->from, .kind = CUE_MASTER, .master = master->unducked};
     if (master->duck > 0) {
         const float gain =
-            db_to_gain(-master->duck * settings_number(moment->settings, PARAM_MIX_DUCK_DB));
+            db_to_gain(-master->duck * settings_number(hop->settings, PARAM_MIX_DUCK_DB));
         cue.master.gains[STEM_CLIPS] *= gain;
         cue.master.gains[STEM_BIRDS] *= gain;
     }
@@ -45,10 +45,10 @@ static void cue_master(struct master *master, const struct moment *moment, struc
     master->hops_until_repeat = REPEAT_HOPS;
 }
 
-static void master_refresh(void *self, struct moment *moment, struct outbox *outbox)
+static void master_refresh(void *self, struct hop *hop, struct outbox *outbox)
 {
     struct master *master = self;
-    const struct settings *settings = moment->settings;
+    const struct settings *settings = hop->settings;
     const float gain = settings_integer(settings, PARAM_MIX_MUTE)
                            ? 0
                            : db_to_gain(settings_number(settings, PARAM_MIX_GAIN_DB));
@@ -65,96 +65,95 @@ static void master_refresh(void *self, struct moment *moment, struct outbox *out
             master->hops_until_repeat = 0;
     master->unducked = next;
     if (!master->announced)
-        cue_master(master, moment, outbox);
+        cue_master(master, hop, outbox);
 }
 
-static void master_obey(void *self, struct moment *moment, const struct command *command,
-                        struct outbox *outbox)
+static void master_handle_command(void *self, struct hop *hop, const struct command *command,
+                                  struct outbox *outbox)
 {
     struct master *master = self;
     if (command->id != COMMAND_MIX_TEST && command->id != COMMAND_MIX_TEST_CHANNEL)
         return;
-    struct problem problem;
+    struct error error;
     int slot;
-    if (!master->layout.channels &&
-        !layout_init(&master->layout, moment->settings, &slot, &problem))
+    if (!master->layout.channels && !layout_init(&master->layout, hop->settings, &slot, &error))
         return;
     const int channels = master->layout.channels;
     const int last = command->id == COMMAND_MIX_TEST ? channels : (int)command->numbers[0];
     if (last > channels) {
-        outbox_refuse(outbox, moment->now, command, "there is no channel %d; use 1 to %d", last,
+        outbox_refuse(outbox, hop->now, command, "there is no channel %d; use 1 to %d", last,
                       channels);
-    } else if (last && settings_integer(moment->settings, PARAM_MIX_MUTE)) {
-        outbox_refuse(outbox, moment->now, command, "the output is muted; set /mix/mute to 0");
+    } else if (last && settings_integer(hop->settings, PARAM_MIX_MUTE)) {
+        outbox_refuse(outbox, hop->now, command, "the output is muted; set /mix/mute to 0");
     } else {
         master->test_channel = command->id == COMMAND_MIX_TEST ? 0 : MAX(last - 1, 0);
         master->test_end = last;
     }
 }
 
-static void step_test(struct master *master, const struct moment *moment, struct outbox *outbox)
+static void step_test(struct master *master, const struct hop *hop, struct outbox *outbox)
 {
-    const int64_t frame = MAX(master->test_frame, moment->from);
-    if (master->test_channel >= master->test_end || frame >= moment->until)
+    const int64_t frame = MAX(master->test_frame, hop->from);
+    if (master->test_channel >= master->test_end || frame >= hop->until)
         return;
     const int channel = master->test_channel++;
-    const int32_t frames = (int32_t)moment_frames(moment, test_burst_seconds);
+    const int32_t frames = (int32_t)hop_frames(hop, test_burst_seconds);
     outbox_cue(outbox, &(struct cue){.frame = frame, .kind = CUE_TEST, .test = {channel, frames}});
     struct event event = {.sent = SENT_MIX_TESTING, .frame = frame, .numbers = {channel + 1}};
     memcpy(event.name, master->layout.speakers[channel].name, sizeof event.name);
     outbox_emit(outbox, &event);
-    master->test_frame = frame + moment_frames(moment, test_interval_seconds);
+    master->test_frame = frame + hop_frames(hop, test_interval_seconds);
 }
 
 /* Returns whether the ducking has changed. */
-static bool step_duck(struct master *master, const struct moment *moment)
+static bool step_duck(struct master *master, const struct hop *hop)
 {
-    const struct settings *settings = moment->settings;
+    const struct settings *settings = hop->settings;
     const float before = master->duck;
     if (settings_number(settings, PARAM_MIX_DUCK_DB) == 0) {
         master->duck = 0;
         return before != 0;
     }
     const float over_db =
-        moment->heard.level_db - settings_number(settings, PARAM_MIX_DUCK_THRESHOLD_DB);
+        hop->heard.level_db - settings_number(settings, PARAM_MIX_DUCK_THRESHOLD_DB);
     const float goal = smoothstep(over_db / DUCK_KNEE_DB);
     const float time_ms = settings_number(settings, goal > before ? PARAM_MIX_DUCK_ATTACK_MS
                                                                   : PARAM_MIX_DUCK_RELEASE_MS);
-    const float hop_ms = 1000.0f * moment->hop_frames / moment->rate_hz;
+    const float hop_ms = 1000.0f * hop->hop_frames / hop->rate_hz;
     const float near_enough = 1e-3f;
     master->duck =
         fabsf(goal - before) < near_enough ? goal : lerp(goal, before, expf(-hop_ms / time_ms));
     return master->duck != before;
 }
 
-static void master_step(void *self, struct moment *moment, struct outbox *outbox)
+static void master_step(void *self, struct hop *hop, struct outbox *outbox)
 {
     struct master *master = self;
-    if (step_duck(master, moment) || --master->hops_until_repeat <= 0)
-        cue_master(master, moment, outbox);
-    step_test(master, moment, outbox);
+    if (step_duck(master, hop) || --master->hops_until_repeat <= 0)
+        cue_master(master, hop, outbox);
+    step_test(master, hop, outbox);
 }
 
-static void master_save(const void *self, const struct moment *moment, struct archive *archive)
+static void master_save(const void *self, const struct hop *hop, struct archive *archive)
 {
     const struct master *master = self;
-    (void)moment;
+    (void)hop;
     archive_begin(archive, "duck");
     archive_put_number(archive, master->duck);
 }
 
-static void master_load(void *self, struct moment *moment, const struct archive *archive,
+static void master_load(void *self, struct hop *hop, const struct archive *archive,
                         struct outbox *outbox)
 {
     struct master *master = self;
     struct record record = {archive};
     master->duck = record_next(&record, "duck") ? (float)record_number(&record, 0, 1, 0) : 0;
-    cue_master(master, moment, outbox);
+    cue_master(master, hop, outbox);
 }
 
 const struct part master_part = {.bytes = sizeof(struct master),
                                  .refresh = master_refresh,
-                                 .obey = master_obey,
+                                 .handle_command = master_handle_command,
                                  .step = master_step,
                                  .save = master_save,
                                  .load = master_load};

@@ -10,7 +10,7 @@ struct outbox {
     struct ring *events, *cues;
     struct voices *voices;
     struct settings *settings;
-    struct tally *tally;
+    struct engine_stats *engine_stats;
     bool settings_changed; /* the parts have yet to be refreshed */
 };
 

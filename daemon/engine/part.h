@@ -13,28 +13,27 @@ struct part {
     /* The part's state, zeroed. `create` then returns false if memory is short; `destroy` is
      * called even so. */
     size_t bytes;
-    bool (*create)(void *self, struct moment *moment);
+    bool (*create)(void *self, struct hop *hop);
     void (*destroy)(void *self);
 
     /* Settings or pools have changed, or the engine is new. Comes before any other hook sees the
      * change, and on every hop of a glide, so it must be cheap when nothing of the part's differs.
      * The former pools are still valid during the call; their clips stay so while a voice lasts. */
-    void (*refresh)(void *self, struct moment *moment, struct outbox *outbox);
+    void (*refresh)(void *self, struct hop *hop, struct outbox *outbox);
 
     /* Between hops. Every part sees every command, so it ignores those of others. Commands can
      * flood in: leave heavy work to `step`, and bound it there. */
-    void (*obey)(void *self, struct moment *moment, const struct command *command,
-                 struct outbox *outbox);
+    void (*handle_command)(void *self, struct hop *hop, const struct command *command,
+                           struct outbox *outbox);
 
-    void (*step)(void *self, struct moment *moment, struct outbox *outbox);
+    void (*step)(void *self, struct hop *hop, struct outbox *outbox);
 
     /* Sends the part's streams for a frame in [now, now + hop). It must not sway any choice. */
-    void (*stream)(void *self, const struct moment *moment, int64_t frame, struct outbox *outbox);
+    void (*stream)(void *self, const struct hop *hop, int64_t frame, struct outbox *outbox);
 
     /* Between hops. Before `load`, the saved parameters are set and `refresh` has run. */
-    void (*save)(const void *self, const struct moment *moment, struct archive *archive);
-    void (*load)(void *self, struct moment *moment, const struct archive *archive,
-                 struct outbox *outbox);
+    void (*save)(const void *self, const struct hop *hop, struct archive *archive);
+    void (*load)(void *self, struct hop *hop, const struct archive *archive, struct outbox *outbox);
 };
 
 extern const struct part hearing_part; /* writes moment.heard */

@@ -42,20 +42,20 @@ struct scenes {
     struct glides glides;
 };
 
-static bool create(void *self, struct moment *moment)
+static bool create(void *self, struct hop *hop)
 {
     struct scenes *scenes = self;
-    (void)moment;
+    (void)hop;
     scenes->current = NO_SCENE;
     scenes->whole_hour = NO_HOUR;
     scenes->seed = UINT32_MAX;
     return true;
 }
 
-static void refresh(void *self, struct moment *moment, struct outbox *outbox)
+static void refresh(void *self, struct hop *hop, struct outbox *outbox)
 {
     struct scenes *scenes = self;
-    const uint32_t seed = settings_seed(moment->settings, PARAM_SEED_SCENES);
+    const uint32_t seed = settings_seed(hop->settings, PARAM_SEED_SCENES);
     (void)outbox;
     if (seed != scenes->seed) {
         scenes->seed = seed;
@@ -63,57 +63,55 @@ static void refresh(void *self, struct moment *moment, struct outbox *outbox)
     }
 }
 
-static void announce(const struct moment *moment, int member, double seconds, struct outbox *outbox)
+static void announce(const struct hop *hop, int member, double seconds, struct outbox *outbox)
 {
-    struct event event = {.sent = SENT_SCENE_CHANGE,
-                          .frame = moment->now,
-                          .timing = TIMING_HEARD,
-                          .numbers = {seconds}};
-    memcpy(event.name, moment->settings->names[SCOPE_SCENE][member], NAME_SIZE);
+    struct event event = {
+        .sent = SENT_SCENE_CHANGE, .frame = hop->now, .timing = TIMING_HEARD, .numbers = {seconds}};
+    memcpy(event.name, hop->settings->names[SCOPE_SCENE][member], NAME_SIZE);
     outbox_emit(outbox, &event);
 }
 
-static void show(struct scenes *scenes, const struct moment *moment, int member, double seconds,
+static void show(struct scenes *scenes, const struct hop *hop, int member, double seconds,
                  struct outbox *outbox)
 {
     const struct scene *scene = &scenes->members[member];
-    announce(moment, member, seconds, outbox);
+    announce(hop, member, seconds, outbox);
     scenes->current = member;
     scenes->shown_as[member] = ++scenes->shown_count;
     scenes->coming.wait = WAIT_NONE;
     for (int i = 0; i < scene->count; i++)
-        glides_start(&scenes->glides, moment, scene->values[i].slot, &scene->values[i].value,
-                     seconds, outbox);
+        glides_start(&scenes->glides, hop, scene->values[i].slot, &scene->values[i].value, seconds,
+                     outbox);
 }
 
-static void request(struct scenes *scenes, const struct moment *moment, int member, double seconds,
+static void request(struct scenes *scenes, const struct hop *hop, int member, double seconds,
                     bool on_bar, struct outbox *outbox)
 {
-    if (on_bar && moment->pulse.running) {
+    if (on_bar && hop->pulse.running) {
         scenes->coming.wait = WAIT_FOR_BAR;
         scenes->coming.scene = member;
         scenes->coming.seconds = seconds;
     } else {
-        show(scenes, moment, member, seconds, outbox);
+        show(scenes, hop, member, seconds, outbox);
     }
 }
 
-static bool takes_turn(const struct moment *moment, int member)
+static bool takes_turn(const struct hop *hop, int member)
 {
-    const struct settings *settings = moment->settings;
+    const struct settings *settings = hop->settings;
     return settings_has(settings, SCOPE_SCENE, member) &&
            settings_integer(settings, PARAM_SCENE_FOLLOWS + member) &&
-           moment_within_hours(moment, settings_number(settings, PARAM_SCENE_HOUR_FROM + member),
-                               settings_number(settings, PARAM_SCENE_HOUR_TO + member));
+           hop_within_hours(hop, settings_number(settings, PARAM_SCENE_HOUR_FROM + member),
+                            settings_number(settings, PARAM_SCENE_HOUR_TO + member));
 }
 
 /* Any scene whose turn it may be, but not one of the half of them that were shown last. */
-static int pick(struct scenes *scenes, const struct moment *moment)
+static int pick(struct scenes *scenes, const struct hop *hop)
 {
     int all[MEMBERS_MAX], able[MEMBERS_MAX], rested[MEMBERS_MAX], able_count = 0, rested_count = 0;
-    const int count = settings_list(moment->settings, SCOPE_SCENE, all);
+    const int count = settings_list(hop->settings, SCOPE_SCENE, all);
     for (int i = 0; i < count; i++)
-        if (takes_turn(moment, all[i]))
+        if (takes_turn(hop, all[i]))
             able[able_count++] = all[i];
     for (int i = 0; i < able_count; i++) {
         int shown_since = 0;
@@ -127,26 +125,26 @@ static int pick(struct scenes *scenes, const struct moment *moment)
     return rested_count ? rested[random_below(&scenes->order, rested_count)] : NO_SCENE;
 }
 
-static bool advance(struct scenes *scenes, const struct moment *moment, bool on_bar,
+static bool advance(struct scenes *scenes, const struct hop *hop, bool on_bar,
                     struct outbox *outbox)
 {
-    const int member = pick(scenes, moment);
+    const int member = pick(scenes, hop);
     if (member != NO_SCENE)
-        request(scenes, moment, member, settings_number(moment->settings, PARAM_SCENE_GLIDE),
-                on_bar, outbox);
+        request(scenes, hop, member, settings_number(hop->settings, PARAM_SCENE_GLIDE), on_bar,
+                outbox);
     return member != NO_SCENE;
 }
 
-static void load_scene(struct scenes *scenes, const struct moment *moment,
-                       const struct command *command, struct outbox *outbox)
+static void load_scene(struct scenes *scenes, const struct hop *hop, const struct command *command,
+                       struct outbox *outbox)
 {
-    const struct settings *settings = moment->settings;
+    const struct settings *settings = hop->settings;
     const int member = settings_find(settings, SCOPE_SCENE, command->value.text);
     if (member < 0) /* A reload has overtaken the command. */
-        outbox_refuse(outbox, moment->now, command, "there is no scene \"%.32s\"; /list names them",
+        outbox_refuse(outbox, hop->now, command, "there is no scene \"%.32s\"; /list names them",
                       command->value.text);
     else
-        request(scenes, moment, member,
+        request(scenes, hop, member,
                 command->given > 1 ? command->numbers[1]
                                    : settings_number(settings, PARAM_SCENE_GLIDE),
                 command->given > 2 ? command->numbers[2] != 0
@@ -156,21 +154,22 @@ static void load_scene(struct scenes *scenes, const struct moment *moment,
 
 /* The new seed follows from the old one, so a script that renews seeds renders the same each time.
  */
-static void renew_seed(struct scenes *scenes, const struct moment *moment,
-                       const struct command *command, struct outbox *outbox)
+static void renew_seed(struct scenes *scenes, const struct hop *hop, const struct command *command,
+                       struct outbox *outbox)
 {
     const int slot = command->slot;
     const char *address = parameter_of_slot(slot)->address;
-    scenes->renewals.key = random_stream(settings_seed(moment->settings, slot), address).key;
-    outbox_set_number(outbox, moment->now, slot,
+    scenes->renewals.key = random_stream(settings_seed(hop->settings, slot), address).key;
+    outbox_set_number(outbox, hop->now, slot,
                       (float)(1 + random_below(&scenes->renewals, COUNTER_WRAP - 1)));
 }
 
-static void adopt(struct scenes *scenes, const struct moment *moment, const struct setup *setup)
+static void adopt(struct scenes *scenes, const struct hop *hop,
+                  const struct engine_config *engine_config)
 {
-    scenes->members = setup->scenes;
+    scenes->members = engine_config->scenes;
     for (int member = 0; member < SCENES_MAX; member++) {
-        if (settings_has(moment->settings, SCOPE_SCENE, member))
+        if (settings_has(hop->settings, SCOPE_SCENE, member))
             continue;
         scenes->shown_as[member] = 0;
         if (scenes->current == member)
@@ -180,61 +179,61 @@ static void adopt(struct scenes *scenes, const struct moment *moment, const stru
     }
 }
 
-static void start_glide(struct scenes *scenes, const struct moment *moment,
-                        const struct command *command, struct outbox *outbox)
+static void start_glide(struct scenes *scenes, const struct hop *hop, const struct command *command,
+                        struct outbox *outbox)
 {
     struct value value;
-    struct problem ignored; /* a finite number always suits a numeric parameter */
+    struct error ignored; /* a finite number always suits a numeric parameter */
     validate_value(parameter_of_slot(command->slot), &(struct argument){command->numbers[1]},
                    &value, &ignored);
-    glides_start(&scenes->glides, moment, command->slot, &value, command->numbers[2], outbox);
+    glides_start(&scenes->glides, hop, command->slot, &value, command->numbers[2], outbox);
 }
 
-static void obey(void *self, struct moment *moment, const struct command *command,
-                 struct outbox *outbox)
+static void handle_command(void *self, struct hop *hop, const struct command *command,
+                           struct outbox *outbox)
 {
     struct scenes *scenes = self;
-    const struct settings *settings = moment->settings;
+    const struct settings *settings = hop->settings;
     if (command->id == COMMAND_SET &&
         command->value.number != settings_number(settings, command->slot))
         glides_cancel(&scenes->glides, command->slot);
     else if (command->id == COMMAND_ADOPT)
-        adopt(scenes, moment, command->parcel);
+        adopt(scenes, hop, command->payload);
     else if (command->id == COMMAND_GLIDE)
-        start_glide(scenes, moment, command, outbox);
+        start_glide(scenes, hop, command, outbox);
     else if (command->id == COMMAND_SCENE_LOAD)
-        load_scene(scenes, moment, command, outbox);
+        load_scene(scenes, hop, command, outbox);
     else if (command->id == COMMAND_SEED_RENEW)
-        renew_seed(scenes, moment, command, outbox);
+        renew_seed(scenes, hop, command, outbox);
     else if (command->id == COMMAND_SCENE_NEXT &&
-             !advance(scenes, moment, settings_integer(settings, PARAM_SCENE_ON_BAR), outbox))
-        outbox_refuse(outbox, moment->now, command, "no other scene takes its turn at this hour");
+             !advance(scenes, hop, settings_integer(settings, PARAM_SCENE_ON_BAR), outbox))
+        outbox_refuse(outbox, hop->now, command, "no other scene takes its turn at this hour");
 }
 
 /* A new scene is due on each full hour, and whenever a scene's hours begin or end. */
-static void follow_hours(struct scenes *scenes, const struct moment *moment, struct outbox *outbox)
+static void follow_hours(struct scenes *scenes, const struct hop *hop, struct outbox *outbox)
 {
     uint64_t in_hours = 0;
     for (int member = 0; member < SCENES_MAX; member++)
-        in_hours |= (uint64_t)takes_turn(moment, member) << member;
-    if (in_hours == scenes->in_hours && (int)moment->hour == scenes->whole_hour)
+        in_hours |= (uint64_t)takes_turn(hop, member) << member;
+    if (in_hours == scenes->in_hours && (int)hop->hour == scenes->whole_hour)
         return;
     scenes->in_hours = in_hours;
-    scenes->whole_hour = (int)moment->hour;
-    advance(scenes, moment, settings_integer(moment->settings, PARAM_SCENE_ON_BAR), outbox);
+    scenes->whole_hour = (int)hop->hour;
+    advance(scenes, hop, settings_integer(hop->settings, PARAM_SCENE_ON_BAR), outbox);
 }
 
-static void follow_beat(struct scenes *scenes, const struct moment *moment, const struct beat *beat,
+static void follow_beat(struct scenes *scenes, const struct hop *hop, const struct beat *beat,
                         struct outbox *outbox)
 {
-    const struct settings *settings = moment->settings;
+    const struct settings *settings = hop->settings;
     bool due = beat->place == 1;
     const bool answered = scenes->advanced_early && beat->number == 0;
     scenes->advanced_early = false;
     if (settings_integer(settings, PARAM_SCENE_ADVANCE) == ADVANCE_BEATS && !answered &&
         scenes->coming.wait == WAIT_NONE &&
         beat->number % settings_integer(settings, PARAM_SCENE_BEATS) == 0) {
-        advance(scenes, moment, true, outbox);
+        advance(scenes, hop, true, outbox);
         due |= !settings_integer(settings, PARAM_SCENE_ON_BAR);
     }
     if (due && scenes->coming.wait == WAIT_FOR_BAR) {
@@ -244,65 +243,64 @@ static void follow_beat(struct scenes *scenes, const struct moment *moment, cons
 }
 
 /* A drop's beat is beat 0 and a bar line, so what was due on one comes now if it has passed. */
-static void follow_restart(struct scenes *scenes, const struct moment *moment,
-                           struct outbox *outbox)
+static void follow_restart(struct scenes *scenes, const struct hop *hop, struct outbox *outbox)
 {
-    const struct restart *restart = &moment->pulse.restart;
+    const struct restart *restart = &hop->pulse.restart;
     if (restart->kind == RESTART_NONE || restart->kind == RESTART_AHEAD)
         return;
     if (scenes->coming.wait == WAIT_FOR_BAR) {
-        show(scenes, moment, scenes->coming.scene, scenes->coming.seconds, outbox);
+        show(scenes, hop, scenes->coming.scene, scenes->coming.seconds, outbox);
         return;
     }
-    const int beats = settings_integer(moment->settings, PARAM_SCENE_BEATS);
+    const int beats = settings_integer(hop->settings, PARAM_SCENE_BEATS);
     const bool just_changed =
         restart->kind == RESTART_BEHIND && restart->former.number % beats < restart->former.meter;
-    if (settings_integer(moment->settings, PARAM_SCENE_ADVANCE) == ADVANCE_BEATS &&
+    if (settings_integer(hop->settings, PARAM_SCENE_ADVANCE) == ADVANCE_BEATS &&
         scenes->coming.wait == WAIT_NONE && !just_changed) {
-        advance(scenes, moment, false, outbox);
+        advance(scenes, hop, false, outbox);
         scenes->advanced_early = restart->kind == RESTART_WITHOUT_BEATS;
     }
 }
 
 /* A drop cannot wait. Sections and tracks are told late in any case, so they may. */
-static void follow_music(struct scenes *scenes, const struct moment *moment, enum advance cause,
+static void follow_music(struct scenes *scenes, const struct hop *hop, enum advance cause,
                          struct outbox *outbox)
 {
-    const float *hits = moment->heard.hits;
+    const float *hits = hop->heard.hits;
     if ((cause == ADVANCE_DROP || cause == ADVANCE_SECTION) && hits[HIT_DROP] > 0)
-        advance(scenes, moment, false, outbox);
+        advance(scenes, hop, false, outbox);
     else if ((cause == ADVANCE_SECTION && hits[HIT_SECTION] > 0) ||
              (cause == ADVANCE_TRACK && hits[HIT_TRACK] > 0))
-        advance(scenes, moment, settings_integer(moment->settings, PARAM_SCENE_ON_BAR), outbox);
+        advance(scenes, hop, settings_integer(hop->settings, PARAM_SCENE_ON_BAR), outbox);
 }
 
-static void step(void *self, struct moment *moment, struct outbox *outbox)
+static void step(void *self, struct hop *hop, struct outbox *outbox)
 {
     struct scenes *scenes = self;
-    const struct pulse *pulse = &moment->pulse;
-    const enum advance cause = settings_integer(moment->settings, PARAM_SCENE_ADVANCE);
+    const struct pulse *pulse = &hop->pulse;
+    const enum advance cause = settings_integer(hop->settings, PARAM_SCENE_ADVANCE);
     if (pulse->withdrawn && scenes->coming.wait == WAIT_FOR_FRAME &&
         scenes->coming.frame >= pulse->withdrawn_from)
         scenes->coming.wait = WAIT_FOR_BAR;
-    follow_music(scenes, moment, cause, outbox);
-    follow_restart(scenes, moment, outbox);
+    follow_music(scenes, hop, cause, outbox);
+    follow_restart(scenes, hop, outbox);
     if (cause == ADVANCE_HOUR)
-        follow_hours(scenes, moment, outbox);
+        follow_hours(scenes, hop, outbox);
     else
         scenes->whole_hour = NO_HOUR;
     for (int i = 0; i < pulse->count; i++)
-        follow_beat(scenes, moment, &pulse->beats[i], outbox);
+        follow_beat(scenes, hop, &pulse->beats[i], outbox);
     if (scenes->coming.wait == WAIT_FOR_FRAME
-            ? moment->now >= scenes->coming.frame
+            ? hop->now >= scenes->coming.frame
             : scenes->coming.wait == WAIT_FOR_BAR && !pulse->running)
-        show(scenes, moment, scenes->coming.scene, scenes->coming.seconds, outbox);
-    glides_step(&scenes->glides, moment, outbox);
+        show(scenes, hop, scenes->coming.scene, scenes->coming.seconds, outbox);
+    glides_step(&scenes->glides, hop, outbox);
 }
 
-static void save(const void *self, const struct moment *moment, struct archive *archive)
+static void save(const void *self, const struct hop *hop, struct archive *archive)
 {
     const struct scenes *scenes = self;
-    const char(*names)[NAME_SIZE] = moment->settings->names[SCOPE_SCENE];
+    const char(*names)[NAME_SIZE] = hop->settings->names[SCOPE_SCENE];
     archive_begin(archive, "scenes");
     archive_put_random(archive, &scenes->order);
     archive_put_random(archive, &scenes->renewals);
@@ -313,7 +311,7 @@ static void save(const void *self, const struct moment *moment, struct archive *
     archive_put_number(archive, scenes->coming.wait);
     archive_put_number(archive, scenes->coming.seconds);
     archive_put_frame(archive,
-                      scenes->coming.wait == WAIT_FOR_FRAME ? scenes->coming.frame : moment->now);
+                      scenes->coming.wait == WAIT_FOR_FRAME ? scenes->coming.frame : hop->now);
     for (int member = 0; member < SCENES_MAX; member++) {
         if (!*names[member])
             continue;
@@ -322,11 +320,10 @@ static void save(const void *self, const struct moment *moment, struct archive *
         archive_put_number(archive, scenes->shown_as[member]);
         archive_put_number(archive, (double)(scenes->in_hours >> member & 1));
     }
-    glides_save(&scenes->glides, moment, archive);
+    glides_save(&scenes->glides, hop, archive);
 }
 
-static void load(void *self, struct moment *moment, const struct archive *archive,
-                 struct outbox *outbox)
+static void load(void *self, struct hop *hop, const struct archive *archive, struct outbox *outbox)
 {
     struct scenes *scenes = self;
     struct record record = {archive};
@@ -336,31 +333,31 @@ static void load(void *self, struct moment *moment, const struct archive *archiv
     record_random(&record, &scenes->renewals);
     scenes->shown_count = record_number(&record, 0, 0x1p52, 0);
     scenes->whole_hour = (int)record_number(&record, NO_HOUR, 24, NO_HOUR);
-    scenes->current = settings_find(moment->settings, SCOPE_SCENE, record_text(&record));
-    scenes->coming.scene = settings_find(moment->settings, SCOPE_SCENE, record_text(&record));
+    scenes->current = settings_find(hop->settings, SCOPE_SCENE, record_text(&record));
+    scenes->coming.scene = settings_find(hop->settings, SCOPE_SCENE, record_text(&record));
     scenes->coming.wait = (enum wait)record_number(
         &record, WAIT_NONE, scenes->coming.scene < 0 ? WAIT_NONE : WAIT_FOR_FRAME, WAIT_NONE);
     scenes->coming.seconds = record_number(&record, 0, 86400, 0);
     scenes->coming.frame = record_frame(&record);
     if (scenes->current != former && scenes->current != NO_SCENE)
-        announce(moment, scenes->current, 0, outbox);
+        announce(hop, scenes->current, 0, outbox);
 
     memset(scenes->shown_as, 0, sizeof scenes->shown_as);
     scenes->in_hours = 0;
     for (record = (struct record){archive}; record_next(&record, "scene");) {
-        const int member = settings_find(moment->settings, SCOPE_SCENE, record_text(&record));
+        const int member = settings_find(hop->settings, SCOPE_SCENE, record_text(&record));
         if (member < 0)
             continue;
         scenes->shown_as[member] = record_number(&record, 0, scenes->shown_count, 0);
         scenes->in_hours |= (uint64_t)record_number(&record, 0, 1, 0) << member;
     }
-    glides_load(&scenes->glides, moment, archive);
+    glides_load(&scenes->glides, hop, archive);
 }
 
 const struct part scenes_part = {.bytes = sizeof(struct scenes),
                                  .create = create,
                                  .refresh = refresh,
-                                 .obey = obey,
+                                 .handle_command = handle_command,
                                  .step = step,
                                  .save = save,
                                  .load = load};

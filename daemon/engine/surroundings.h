@@ -10,12 +10,12 @@ struct tree {
 };
 
 /* The y of the ground, or of the sea, at x and z. */
-float surroundings_ground_m(const struct moment *moment, float x_m, float z_m);
+float surroundings_ground_m(const struct hop *hop, float x_m, float z_m);
 
 /* The tree nearest to x and z, among those that chunks list; false if none is within reach,
  * or within 16 plants' spacings. Its foot is on the height field, not on the triangles. */
-bool surroundings_tree(const struct moment *moment, float x_m, float z_m, float reach_m,
+bool surroundings_tree(const struct hop *hop, float x_m, float z_m, float reach_m,
                        struct tree *tree);
 
 /* The nearest stretch of the island's coast; false in a world with no sea. */
-bool surroundings_coast(const struct moment *moment, float place[3]);
+bool surroundings_coast(const struct hop *hop, float place[3]);

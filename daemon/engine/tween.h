@@ -10,9 +10,9 @@ struct tween {
     int64_t start_frame, end_frame;
 };
 
-static inline struct tween tween_from(const struct moment *moment, int64_t frame, double seconds)
+static inline struct tween tween_from(const struct hop *hop, int64_t frame, double seconds)
 {
-    return (struct tween){frame, frame + moment_frames(moment, seconds)};
+    return (struct tween){frame, frame + hop_frames(hop, seconds)};
 }
 
 /* How far it has come at that frame: 0..1, eased at both ends. */

@@ -56,9 +56,9 @@ void voices_free(struct voices *voices)
     free(voices);
 }
 
-static int64_t frames_of_ms(const struct moment *moment, int ms)
+static int64_t frames_of_ms(const struct hop *hop, int ms)
 {
-    return (int64_t)moment->rate_hz * ms / 1000;
+    return (int64_t)hop->rate_hz * ms / 1000;
 }
 
 /* A new /terrain/size scales the camera's place with the land, which is no movement over it. */
@@ -71,10 +71,10 @@ static void follow_size(struct voices *voices, double chunk_m)
     voices->chunk_m = chunk_m;
 }
 
-static void follow_camera(struct voices *voices, const struct moment *moment)
+static void follow_camera(struct voices *voices, const struct hop *hop)
 {
-    const struct camera *camera = &moment->camera;
-    follow_size(voices, settings_number(moment->settings, PARAM_TERRAIN_SIZE));
+    const struct camera *camera = &hop->camera;
+    follow_size(voices, settings_number(hop->settings, PARAM_TERRAIN_SIZE));
     const double position[3] = {camera->x_m, camera->y_m, camera->z_m};
     double step[3], squared = 0;
     for (int axis = 0; axis < 3; axis++) {
@@ -116,28 +116,28 @@ static void locate(const struct voices *voices, const struct entry *entry, int64
 }
 
 /* A slot whose sound will be over before `frame` serves as well as a free one. */
-static int find_slot(const struct voices *voices, const struct moment *moment, int64_t frame)
+static int find_slot(const struct voices *voices, const struct hop *hop, int64_t frame)
 {
     for (int slot = 0; slot < VOICE_SLOTS; slot++)
         if (!voices->entries[slot].taken)
             return slot;
-    const int64_t over_by = MIN(frame, moment->from) - frames_of_ms(moment, TAIL_MS);
+    const int64_t over_by = MIN(frame, hop->from) - frames_of_ms(hop, TAIL_MS);
     for (int slot = 0; slot < VOICE_SLOTS; slot++)
         if (voices->entries[slot].end_frame <= over_by)
             return slot;
     return -1;
 }
 
-bool voices_start(struct outbox *outbox, const struct moment *moment, const struct cue *start,
+bool voices_start(struct outbox *outbox, const struct hop *hop, const struct cue *start,
                   const struct source *source, int64_t end_frame, struct voice_id *id)
 {
     struct voices *voices = outbox->voices;
-    const int slot = find_slot(voices, moment, start->frame);
+    const int slot = find_slot(voices, hop, start->frame);
     if (slot < 0) {
-        atomic_fetch_add_explicit(&outbox->tally->voices_dropped, 1, memory_order_relaxed);
+        atomic_fetch_add_explicit(&outbox->engine_stats->voices_dropped, 1, memory_order_relaxed);
         return false;
     }
-    follow_camera(voices, moment);
+    follow_camera(voices, hop);
     struct entry *entry = &voices->entries[slot];
     *entry = (struct entry){.serial = entry->serial % UINT32_MAX + 1,
                             .taken = true,
@@ -146,10 +146,10 @@ bool voices_start(struct outbox *outbox, const struct moment *moment, const stru
                             .next_move_frame = start->frame,
                             .source = *source};
     memcpy(entry->travel_m, voices->travel_m, sizeof entry->travel_m);
-    locate(voices, entry, start->frame, moment->rate_hz, entry->cued_place);
+    locate(voices, entry, start->frame, hop->rate_hz, entry->cued_place);
     voices->slots_used = MAX(voices->slots_used, slot + 1);
     /* A stop never lowers this: it may reach the mixer late, and the clip is read until it does. */
-    voices->last_frame = MAX(voices->last_frame, end_frame + frames_of_ms(moment, TAIL_MS));
+    voices->last_frame = MAX(voices->last_frame, end_frame + frames_of_ms(hop, TAIL_MS));
 
     struct cue cue = *start;
     cue.slot = slot;
@@ -196,13 +196,13 @@ void voices_set_gain(struct outbox *outbox, struct voice_id id, int64_t frame, f
     outbox_cue(outbox, &cue);
 }
 
-void voices_set_source(struct outbox *outbox, const struct moment *moment, struct voice_id id,
+void voices_set_source(struct outbox *outbox, const struct hop *hop, struct voice_id id,
                        const struct source *source)
 {
-    struct entry *entry = entry_of(outbox->voices, id, moment->from);
+    struct entry *entry = entry_of(outbox->voices, id, hop->from);
     if (!entry)
         return;
-    follow_camera(outbox->voices, moment);
+    follow_camera(outbox->voices, hop);
     entry->source = *source;
     memcpy(entry->travel_m, outbox->voices->travel_m, sizeof entry->travel_m);
 }
@@ -219,57 +219,56 @@ void voices_stop(struct outbox *outbox, struct voice_id id, int64_t frame, int32
     entry->end_frame = MIN(entry->end_frame, unheard ? entry->start_frame : frame + fade_frames);
 }
 
-void voices_cancel(struct outbox *outbox, const struct moment *moment, struct voice_id id)
+void voices_cancel(struct outbox *outbox, const struct hop *hop, struct voice_id id)
 {
-    const int64_t frame = moment->now + frames_of_ms(moment, CANCEL_DELAY_MS);
+    const int64_t frame = hop->now + frames_of_ms(hop, CANCEL_DELAY_MS);
     struct entry *entry = entry_of(outbox->voices, id, frame);
     if (!entry)
         return;
     const struct cue cue = cue_about(id, CUE_CANCEL, frame);
     outbox_cue(outbox, &cue);
-    const int64_t silent_from = frame + frames_of_ms(moment, CUE_SHORT_FADE_MS);
+    const int64_t silent_from = frame + frames_of_ms(hop, CUE_SHORT_FADE_MS);
     entry->end_frame = MIN(entry->end_frame, MAX(silent_from, entry->start_frame));
 }
 
 /* Sends the voice towards where its source will be when the glide ends. */
-static void cue_move(struct outbox *outbox, const struct moment *moment, int slot)
+static void cue_move(struct outbox *outbox, const struct hop *hop, int slot)
 {
     struct entry *entry = &outbox->voices->entries[slot];
     float place[3], moved = 0, distance = 0;
-    locate(outbox->voices, entry, moment->from + frames_of_ms(moment, CUE_GLIDE_MS),
-           moment->rate_hz, place);
+    locate(outbox->voices, entry, hop->from + frames_of_ms(hop, CUE_GLIDE_MS), hop->rate_hz, place);
     for (int axis = 0; axis < 3; axis++) {
         const float step = place[axis] - entry->cued_place[axis];
         moved += step * step;
         distance += place[axis] * place[axis];
     }
-    entry->next_move_frame = moment->from + frames_of_ms(moment, MOVE_INTERVAL_MS);
+    entry->next_move_frame = hop->from + frames_of_ms(hop, MOVE_INTERVAL_MS);
     if (moved <= audible_move * audible_move * MAX(distance, 1))
         return;
-    struct cue cue = cue_about((struct voice_id){slot, entry->serial}, CUE_MOVE, moment->from);
+    struct cue cue = cue_about((struct voice_id){slot, entry->serial}, CUE_MOVE, hop->from);
     memcpy(cue.place, place, sizeof place);
     memcpy(entry->cued_place, place, sizeof place);
     outbox_cue(outbox, &cue);
 }
 
-void voices_step(struct outbox *outbox, const struct moment *moment)
+void voices_step(struct outbox *outbox, const struct hop *hop)
 {
     struct voices *voices = outbox->voices;
-    const int64_t over_by = moment->now - frames_of_ms(moment, TAIL_MS);
+    const int64_t over_by = hop->now - frames_of_ms(hop, TAIL_MS);
     uint32_t sounding = 0;
-    follow_camera(voices, moment);
+    follow_camera(voices, hop);
     for (int slot = 0; slot < voices->slots_used; slot++) {
         struct entry *entry = &voices->entries[slot];
         entry->taken = entry->taken && entry->end_frame > over_by;
         if (!entry->taken)
             continue;
-        sounding += entry->start_frame <= moment->now && moment->now < entry->end_frame;
-        if (entry->next_move_frame <= moment->from && moment->from < entry->end_frame)
-            cue_move(outbox, moment, slot);
+        sounding += entry->start_frame <= hop->now && hop->now < entry->end_frame;
+        if (entry->next_move_frame <= hop->from && hop->from < entry->end_frame)
+            cue_move(outbox, hop, slot);
     }
     while (voices->slots_used && !voices->entries[voices->slots_used - 1].taken)
         voices->slots_used--;
-    atomic_store_explicit(&outbox->tally->voices_sounding, sounding, memory_order_relaxed);
+    atomic_store_explicit(&outbox->engine_stats->voices_sounding, sounding, memory_order_relaxed);
 }
 
 int64_t voices_last_frame(const struct voices *voices)

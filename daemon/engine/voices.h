@@ -24,20 +24,20 @@ void voices_free(struct voices *voices);
 
 /* Cues a CUE_CLIP or CUE_SONG that ends by itself at `end_frame`; its slot, serial and place are
  * filled in here. False, and counted, if every slot is taken. */
-bool voices_start(struct outbox *outbox, const struct moment *moment, const struct cue *start,
+bool voices_start(struct outbox *outbox, const struct hop *hop, const struct cue *start,
                   const struct source *source, int64_t end_frame, struct voice_id *id);
 
 void voices_sing(struct outbox *outbox, struct voice_id id, int64_t frame,
                  const struct syllable *syllable);
 void voices_set_gain(struct outbox *outbox, struct voice_id id, int64_t frame, float gain);
 /* Moves a voice to a source that stands still, at its place from where the camera is now. */
-void voices_set_source(struct outbox *outbox, const struct moment *moment, struct voice_id id,
+void voices_set_source(struct outbox *outbox, const struct hop *hop, struct voice_id id,
                        const struct source *source);
 void voices_stop(struct outbox *outbox, struct voice_id id, int64_t frame, int32_t fade_frames);
-void voices_cancel(struct outbox *outbox, const struct moment *moment, struct voice_id id);
+void voices_cancel(struct outbox *outbox, const struct hop *hop, struct voice_id id);
 
 /* The engine's own: after the parts' steps, cues the moves and frees the slots that have ended. */
-void voices_step(struct outbox *outbox, const struct moment *moment);
+void voices_step(struct outbox *outbox, const struct hop *hop);
 
 /* The frame after which no cue so far reads any clip. */
 int64_t voices_last_frame(const struct voices *voices);

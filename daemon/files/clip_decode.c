@@ -1,9 +1,9 @@
 #include "files/clip_decode.h"
 
-#include <ebur128.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/libebur128.h"
 #include "base/numbers.h"
 #include "files/sound_reader.h"
 
@@ -26,7 +26,7 @@ struct decoding {
     int64_t capacity_frames;
     size_t room_bytes;
     const atomic_bool *abandoned;
-    struct problem *problem;
+    struct error *error;
 };
 
 static size_t channel_bytes(int64_t frames)
@@ -34,10 +34,10 @@ static size_t channel_bytes(int64_t frames)
     return (size_t)(frames + GUARDS_FRAMES) * sizeof(float);
 }
 
-static enum recording_result fail(const struct decoding *decoding, const char *cause)
+static enum clip_decode_result fail(const struct decoding *decoding, const char *cause)
 {
-    problem_set(decoding->problem, "%s", cause);
-    return RECORDING_FAILED;
+    error_set(decoding->error, "%s", cause);
+    return CLIP_DECODE_FAILED;
 }
 
 /* A large block grows by being mapped anew, not copied, and pages count only once written. */
@@ -53,35 +53,35 @@ static bool resize(struct decoding *decoding, int64_t frames)
     return true;
 }
 
-static enum recording_result read_all(struct decoding *decoding, struct sound_reader *reader)
+static enum clip_decode_result read_all(struct decoding *decoding, struct sound_reader *reader)
 {
     struct clip *clip = &decoding->recording->clip;
     float piece[2][PIECE_FRAMES];
     for (int got = PIECE_FRAMES; got == PIECE_FRAMES; clip->frames += got) {
         if (*decoding->abandoned)
             return fail(decoding, "the load was abandoned");
-        got = sound_reader_read(reader, piece[0], piece[1], PIECE_FRAMES, decoding->problem);
+        got = sound_reader_read(reader, piece[0], piece[1], PIECE_FRAMES, decoding->error);
         if (got < 0)
-            return RECORDING_BAD;
+            return CLIP_DECODE_BAD;
         const int64_t frames = clip->frames + got;
         if (frames == 0) {
-            problem_set(decoding->problem, "it holds no samples; copy or export it again");
-            return RECORDING_BAD;
+            error_set(decoding->error, "it holds no samples; copy or export it again");
+            return CLIP_DECODE_BAD;
         }
         if (frames > INT32_MAX - GUARDS_FRAMES) {
-            problem_set(decoding->problem, "it is longer than %d minutes; cut it into parts",
-                        INT32_MAX / clip->rate_hz / 60);
-            return RECORDING_BAD;
+            error_set(decoding->error, "it is longer than %d minutes; cut it into parts",
+                      INT32_MAX / clip->rate_hz / 60);
+            return CLIP_DECODE_BAD;
         }
         if (decoding->channels * channel_bytes(frames) > decoding->room_bytes)
-            return RECORDING_NO_ROOM;
+            return CLIP_DECODE_NO_ROOM;
         if (frames > decoding->capacity_frames && !resize(decoding, frames + frames / 2))
             return fail(decoding, "the system is out of memory");
         for (int channel = 0; channel < decoding->channels; channel++)
             memcpy(decoding->recording->samples[channel] + CLIP_GUARD_FRAMES + clip->frames,
                    piece[channel], got * sizeof(float));
     }
-    return RECORDING_DONE;
+    return CLIP_DECODE_DONE;
 }
 
 /* Several maxima at once, so that each need not wait for the last. It reads into the guard. */
@@ -149,12 +149,12 @@ static void feed_meter(const struct decoding *decoding, ebur128_state *meter, fl
     }
 }
 
-static enum recording_result measure(const struct decoding *decoding)
+static enum clip_decode_result measure(const struct decoding *decoding)
 {
     struct clip *clip = &decoding->recording->clip;
     clip->loudness_lufs = CLIP_SILENT_LUFS;
     if (clip->peak < AUDIBLE_PEAK_MIN)
-        return RECORDING_DONE;
+        return CLIP_DECODE_DONE;
     ebur128_state *meter = ebur128_init(decoding->channels, clip->rate_hz, EBUR128_MODE_I);
     if (!meter)
         return fail(decoding, "the system is out of memory");
@@ -164,23 +164,22 @@ static enum recording_result measure(const struct decoding *decoding)
     if (ebur128_loudness_global(meter, &lufs) == EBUR128_SUCCESS && isfinite(lufs))
         clip->loudness_lufs = (float)lufs - gain_to_db(gain);
     ebur128_destroy(&meter);
-    return *decoding->abandoned ? fail(decoding, "the load was abandoned") : RECORDING_DONE;
+    return *decoding->abandoned ? fail(decoding, "the load was abandoned") : CLIP_DECODE_DONE;
 }
 
-enum recording_result recording_decode(struct recording *recording, const char *path, int rate_hz,
-                                       size_t room_bytes, const atomic_bool *abandoned,
-                                       struct problem *problem)
+enum clip_decode_result clip_decode(struct recording *recording, const char *path, int rate_hz,
+                                    size_t room_bytes, const atomic_bool *abandoned,
+                                    struct error *error)
 {
-    struct sound_reader *reader = sound_reader_open(path, rate_hz, problem);
+    struct sound_reader *reader = sound_reader_open(path, rate_hz, error);
     if (!reader)
-        return RECORDING_BAD;
+        return CLIP_DECODE_BAD;
     struct decoding decoding = {recording, sound_reader_is_mono(reader) ? 1 : 2,
-                                .room_bytes = room_bytes, .abandoned = abandoned,
-                                .problem = problem};
+                                .room_bytes = room_bytes, .abandoned = abandoned, .error = error};
     recording->clip.rate_hz = rate_hz;
-    const enum recording_result result = read_all(&decoding, reader);
+    const enum clip_decode_result result = read_all(&decoding, reader);
     sound_reader_close(reader);
-    if (result != RECORDING_DONE)
+    if (result != CLIP_DECODE_DONE)
         return result;
     seal(&decoding);
     find_silent_ends(&recording->clip);

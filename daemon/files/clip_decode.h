@@ -13,15 +13,15 @@ struct recording {
     size_t bytes;
 };
 
-enum recording_result {
-    RECORDING_DONE,
-    RECORDING_BAD,     /* the file's fault; the problem says what it is */
-    RECORDING_NO_ROOM, /* it needs more than `room_bytes` */
-    RECORDING_FAILED,  /* abandoned, or the system is out of memory; the problem says which */
+enum clip_decode_result {
+    CLIP_DECODE_DONE,
+    CLIP_DECODE_BAD,     /* the file's fault; the problem says what it is */
+    CLIP_DECODE_NO_ROOM, /* it needs more than `room_bytes` */
+    CLIP_DECODE_FAILED,  /* abandoned, or the system is out of memory; the problem says which */
 };
 
 /* Fills a zeroed recording, which must be cleared whatever the result. */
-enum recording_result recording_decode(struct recording *recording, const char *path, int rate_hz,
-                                       size_t room_bytes, const atomic_bool *abandoned,
-                                       struct problem *problem);
+enum clip_decode_result clip_decode(struct recording *recording, const char *path, int rate_hz,
+                                    size_t room_bytes, const atomic_bool *abandoned,
+                                    struct error *error);
 void recording_clear(struct recording *recording);

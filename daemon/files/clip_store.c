@@ -67,14 +67,13 @@ static int compare_loans(const void *a, const void *b)
                   sizeof(struct identity));
 }
 
-static bool identify(const char *path, int rate_hz, struct identity *identity,
-                     struct problem *problem)
+static bool identify(const char *path, int rate_hz, struct identity *identity, struct error *error)
 {
     struct stat status;
     if (stat(path, &status) != 0 || access(path, R_OK) != 0)
         return errno == ENOENT
-                   ? problem_set(problem, "it is a link to a missing file; mend or remove it")
-                   : problem_set(problem, "%s; check who may read it", strerror(errno));
+                   ? error_set(error, "it is a link to a missing file; mend or remove it")
+                   : error_set(error, "%s; check who may read it", strerror(errno));
     *identity = (struct identity){(int64_t)status.st_dev,
                                   (int64_t)status.st_ino,
                                   status.st_size,
@@ -84,32 +83,32 @@ static bool identify(const char *path, int rate_hz, struct identity *identity,
     return true;
 }
 
-enum recording_result clip_store_borrow(struct clip_store *store, const char *path, int rate_hz,
-                                        size_t limit_bytes, struct recording **recording,
-                                        struct problem *problem)
+enum clip_decode_result clip_store_borrow(struct clip_store *store, const char *path, int rate_hz,
+                                          size_t limit_bytes, struct recording **recording,
+                                          struct error *error)
 {
     struct loan wanted = {.borrowers = 1};
-    if (!identify(path, rate_hz, &wanted.identity, problem))
-        return RECORDING_BAD;
+    if (!identify(path, rate_hz, &wanted.identity, error))
+        return CLIP_DECODE_BAD;
     struct loan **found = tfind(&wanted, &store->loans, compare_loans);
     if (found) {
         (*found)->borrowers++;
         *recording = &(*found)->recording;
-        return RECORDING_DONE;
+        return CLIP_DECODE_DONE;
     }
     const size_t room_bytes = limit_bytes > store->bytes ? limit_bytes - store->bytes : 0;
-    enum recording_result result =
-        recording_decode(&wanted.recording, path, rate_hz, room_bytes, &store->abandoned, problem);
-    if (result == RECORDING_DONE) {
+    enum clip_decode_result result =
+        clip_decode(&wanted.recording, path, rate_hz, room_bytes, &store->abandoned, error);
+    if (result == CLIP_DECODE_DONE) {
         struct loan *loan = malloc(sizeof *loan);
         if (loan && tsearch(memcpy(loan, &wanted, sizeof wanted), &store->loans, compare_loans)) {
             store->bytes += loan->recording.bytes;
             *recording = &loan->recording;
-            return RECORDING_DONE;
+            return CLIP_DECODE_DONE;
         }
         free(loan);
-        problem_set(problem, "the system is out of memory");
-        result = RECORDING_FAILED;
+        error_set(error, "the system is out of memory");
+        result = CLIP_DECODE_FAILED;
     }
     recording_clear(&wanted.recording);
     return result;

@@ -5,9 +5,9 @@
 #include "files/pool_loader.h"
 
 /* Lends the recording of a file, decoding it unless an unchanged one is on loan already. */
-enum recording_result clip_store_borrow(struct clip_store *store, const char *path, int rate_hz,
-                                        size_t limit_bytes, struct recording **recording,
-                                        struct problem *problem);
+enum clip_decode_result clip_store_borrow(struct clip_store *store, const char *path, int rate_hz,
+                                          size_t limit_bytes, struct recording **recording,
+                                          struct error *error);
 void clip_store_return(struct clip_store *store, struct recording *recording);
 
 bool clip_store_abandoned(const struct clip_store *store);

@@ -1,5 +1,5 @@
 /* How the channels of a sound file fold into stereo. No channel is left out, since a field
- * recorder puts a microphone where a film puts its low-frequency effects. */
+ * log writer puts a microphone where a film puts its low-frequency effects. */
 #pragma once
 
 #include "files/sound_file.h"

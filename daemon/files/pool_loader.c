@@ -23,18 +23,18 @@ struct load {
     const struct settings *settings;
     int rate_hz;
     size_t limit_bytes, bytes_before;
-    struct problem *problem;
+    struct error *error;
 };
 
 static bool refuse_for_memory(const struct load *load, const char *name)
 {
     const bool reloading = load->bytes_before > 0;
-    return problem_set(load->problem,
-                       "at %.300s the decoded clips pass the memory limit of %zu MB%s; raise "
-                       "memory_mb in [clip], or use fewer or shorter files%s",
-                       name, load->limit_bytes / BYTES_PER_MB,
-                       reloading ? ", counting those loaded before" : "",
-                       reloading ? ", or restart" : "");
+    return error_set(load->error,
+                     "at %.300s the decoded clips pass the memory limit of %zu MB%s; raise "
+                     "memory_mb in [clip], or use fewer or shorter files%s",
+                     name, load->limit_bytes / BYTES_PER_MB,
+                     reloading ? ", counting those loaded before" : "",
+                     reloading ? ", or restart" : "");
 }
 
 static bool append_clip(const struct load *load, struct pool *pool, const char *name,
@@ -44,7 +44,7 @@ static bool append_clip(const struct load *load, struct pool *pool, const char *
     struct named_clip *named = malloc(sizeof *named + name_bytes);
     if (!named) {
         clip_store_return(load->store, recording);
-        return problem_set(load->problem, "the system is out of memory");
+        return error_set(load->error, "the system is out of memory");
     }
     named->clip = recording->clip;
     named->clip.name = memcpy(named->name, name, name_bytes);
@@ -59,54 +59,54 @@ static bool load_file(const struct load *load, struct pool *pool, const char *fo
                       const char *name)
 {
     if (clip_store_abandoned(load->store))
-        return problem_set(load->problem, "the load was abandoned");
-    char path[PATH_MAX], warning[PATH_MAX + sizeof(struct problem) + 16];
+        return error_set(load->error, "the load was abandoned");
+    char path[PATH_MAX], warning[PATH_MAX + sizeof(struct error) + 16];
     snprintf(path, sizeof path, "%s/%s", folder_path, name);
     struct recording *recording;
-    struct problem cause;
+    struct error cause;
     switch (clip_store_borrow(load->store, path, load->rate_hz, load->limit_bytes, &recording,
                               &cause)) {
-    case RECORDING_DONE:
+    case CLIP_DECODE_DONE:
         /* Shared clips need no room, but the limit may have been lowered. */
         return append_clip(load, pool, name, recording) &&
                (clip_store_bytes(load->store) <= load->limit_bytes ||
                 refuse_for_memory(load, name));
-    case RECORDING_BAD:
+    case CLIP_DECODE_BAD:
         snprintf(warning, sizeof warning, "%s is skipped: %s", path, cause.text);
         clip_store_warn(load->store, warning);
         return true;
-    case RECORDING_NO_ROOM:
+    case CLIP_DECODE_NO_ROOM:
         return refuse_for_memory(load, name);
     default:
-        *load->problem = cause;
+        *load->error = cause;
         return false;
     }
 }
 
 static bool load_files(const struct load *load, struct pool *pool, const char *path,
-                       const struct folder *folder)
+                       const struct pool_scan *folder)
 {
     pool->clips = calloc(folder->count + 1, sizeof(const struct clip *));
     if (!pool->clips)
-        return problem_set(load->problem, "the system is out of memory");
+        return error_set(load->error, "the system is out of memory");
     for (int i = 0; i < folder->count; i++)
         if (!load_file(load, pool, path, folder->names[i]))
             return false;
     return pool->count > 0 ||
-           problem_set(load->problem, "it holds no sound file%s; add WAV, FLAC, Ogg or MP3 files",
-                       folder->count > 0 ? " that can be read" : "");
+           error_set(load->error, "it holds no sound file%s; add WAV, FLAC, Ogg or MP3 files",
+                     folder->count > 0 ? " that can be read" : "");
 }
 
 static bool load_folder(const struct load *load, struct pool *pool, const char *path)
 {
     if (!path || !*path)
-        return problem_set(load->problem, "pool %s has no path; add path = FOLDER to [pool %s]",
-                           pool->name, pool->name);
-    struct folder folder;
-    const bool loaded = folder_list(&folder, path, POOL_CLIPS_MAX, load->problem) &&
+        return error_set(load->error, "pool %s has no path; add path = FOLDER to [pool %s]",
+                         pool->name, pool->name);
+    struct pool_scan folder;
+    const bool loaded = pool_scan_list(&folder, path, POOL_CLIPS_MAX, load->error) &&
                         load_files(load, pool, path, &folder);
-    folder_clear(&folder);
-    return loaded || problem_locate(load->problem, "pool %s: %s", pool->name, path);
+    pool_scan_clear(&folder);
+    return loaded || error_locate(load->error, "pool %s: %s", pool->name, path);
 }
 
 static void apply_rule(const struct load *load, const struct pool *pool,
@@ -120,9 +120,9 @@ static void apply_rule(const struct load *load, const struct pool *pool,
         }
     if (used)
         return;
-    struct problem warning;
-    problem_set(&warning, "pool %s: the weight for \"%.300s\" fits no file; check its spelling",
-                pool->name, rule->pattern);
+    struct error warning;
+    error_set(&warning, "pool %s: the weight for \"%.300s\" fits no file; check its spelling",
+              pool->name, rule->pattern);
     clip_store_warn(load->store, warning.text);
 }
 
@@ -132,7 +132,7 @@ static bool weigh(const struct load *load, struct pool *pool, const char *rules)
         return true;
     float *weights = malloc(pool->count * sizeof *weights);
     if (!weights)
-        return problem_set(load->problem, "the system is out of memory");
+        return error_set(load->error, "the system is out of memory");
     pool->weights = weights;
     for (int i = 0; i < pool->count; i++)
         weights[i] = 1;
@@ -141,8 +141,8 @@ static bool weigh(const struct load *load, struct pool *pool, const char *rules)
     for (int i = 0; i < pool->count; i++)
         if (weights[i] > 0)
             return true;
-    return problem_set(load->problem, "pool %s: every file weighs 0; give one a weight above 0",
-                       pool->name);
+    return error_set(load->error, "pool %s: every file weighs 0; give one a weight above 0",
+                     pool->name);
 }
 
 static bool load_pool(const struct load *load, struct pool *pool, int member, int *slot)
@@ -156,13 +156,13 @@ static bool load_pool(const struct load *load, struct pool *pool, int member, in
 }
 
 struct pools *pools_load(struct clip_store *store, const struct settings *settings, int rate_hz,
-                         int *slot, struct problem *problem)
+                         int *slot, struct error *error)
 {
     const size_t limit_bytes = settings_integer(settings, PARAM_CLIP_MEMORY_MB) * BYTES_PER_MB;
-    const struct load load = {store,  settings, rate_hz, limit_bytes, clip_store_bytes(store),
-                              problem};
+    const struct load load = {store, settings, rate_hz, limit_bytes, clip_store_bytes(store),
+                              error};
     struct pools *pools = calloc(1, sizeof *pools);
-    bool loaded = pools || problem_set(problem, "the system is out of memory");
+    bool loaded = pools || error_set(error, "the system is out of memory");
     *slot = PARAM_CLIP_MEMORY_MB;
     for (int member = 0; pools && loaded && member < POOLS_MAX; member++)
         if (settings_has(settings, SCOPE_POOL, member))

@@ -22,5 +22,5 @@ void clip_store_abandon(struct clip_store *store);
  * file is a warning; a missing or empty folder, or the memory limit, fails the whole load, and
  * `*slot` is then the parameter to blame. */
 struct pools *pools_load(struct clip_store *store, const struct settings *settings, int rate_hz,
-                         int *slot, struct problem *problem);
+                         int *slot, struct error *error);
 void pools_free(struct clip_store *store, struct pools *pools);

@@ -29,12 +29,12 @@ static const char *const side_names[] = {
     "LICENSE",  "LICENCE", "COPYING",    "CREDITS",      "System Volume Information"};
 
 struct walk {
-    struct folder *folder;
+    struct pool_scan *folder;
     int most, entries, depth;
     size_t root_length;
     char path[PATH_MAX];
     struct stat ancestors[DEPTH_MAX];
-    struct problem *problem;
+    struct error *error;
 };
 
 static bool is_hidden(const char *name)
@@ -58,13 +58,13 @@ static bool is_side_file(const char *name)
 
 static bool add_name(struct walk *walk)
 {
-    struct folder *folder = walk->folder;
+    struct pool_scan *folder = walk->folder;
     if (folder->count == walk->most)
-        return problem_set(walk->problem,
-                           "it holds more than %d files; split it into several pools", walk->most);
+        return error_set(walk->error, "it holds more than %d files; split it into several pools",
+                         walk->most);
     folder->names[folder->count] = strdup(walk->path + walk->root_length + 1);
     if (!folder->names[folder->count])
-        return problem_set(walk->problem, "out of memory");
+        return error_set(walk->error, "out of memory");
     folder->count++;
     return true;
 }
@@ -83,12 +83,12 @@ static bool walk_folder(struct walk *walk, const struct stat *status);
 static bool walk_entry(struct walk *walk, size_t parent_length, const char *name)
 {
     if (++walk->entries > ENTRIES_MAX)
-        return problem_set(walk->problem, "it holds more than %d entries; name a folder of sounds",
-                           ENTRIES_MAX);
+        return error_set(walk->error, "it holds more than %d entries; name a folder of sounds",
+                         ENTRIES_MAX);
     const size_t room = sizeof walk->path - parent_length;
     if ((size_t)snprintf(walk->path + parent_length, room, "/%s", name) >= room)
-        return problem_set(walk->problem, "a path in it is longer than %d bytes; shorten it",
-                           PATH_MAX - 1);
+        return error_set(walk->error, "a path in it is longer than %d bytes; shorten it",
+                         PATH_MAX - 1);
     struct stat status;
     if (stat(walk->path, &status) == 0 && S_ISDIR(status.st_mode))
         return is_ancestor(walk, &status) || walk_folder(walk, &status);
@@ -98,13 +98,13 @@ static bool walk_entry(struct walk *walk, size_t parent_length, const char *name
 static bool walk_folder(struct walk *walk, const struct stat *status)
 {
     if (walk->depth == DEPTH_MAX)
-        return problem_set(walk->problem, "its subfolders are more than %d deep; flatten them",
-                           DEPTH_MAX - 1);
+        return error_set(walk->error, "its subfolders are more than %d deep; flatten them",
+                         DEPTH_MAX - 1);
     DIR *listing = opendir(walk->path);
     if (!listing && walk->depth > 0)
         return add_name(walk);
     if (!listing)
-        return problem_set(walk->problem, "%s; check who may read it", strerror(errno));
+        return error_set(walk->error, "%s; check who may read it", strerror(errno));
     walk->ancestors[walk->depth++] = *status;
     const size_t length = strlen(walk->path);
     bool good = true;
@@ -120,17 +120,17 @@ static int compare_names(const void *a, const void *b)
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
-bool folder_list(struct folder *folder, const char *path, int most, struct problem *problem)
+bool pool_scan_list(struct pool_scan *folder, const char *path, int most, struct error *error)
 {
-    *folder = (struct folder){.names = calloc(most, sizeof(char *))};
+    *folder = (struct pool_scan){.names = calloc(most, sizeof(char *))};
     if (!folder->names)
-        return problem_set(problem, "out of memory");
+        return error_set(error, "out of memory");
     struct stat status;
     if (stat(path, &status) != 0)
-        return problem_set(problem, "%s; give a folder of sound files", strerror(errno));
+        return error_set(error, "%s; give a folder of sound files", strerror(errno));
     if (!S_ISDIR(status.st_mode))
-        return problem_set(problem, "it is not a folder; give the folder that holds the sounds");
-    struct walk walk = {folder, most, .root_length = strlen(path), .problem = problem};
+        return error_set(error, "it is not a folder; give the folder that holds the sounds");
+    struct walk walk = {folder, most, .root_length = strlen(path), .error = error};
     snprintf(walk.path, sizeof walk.path, "%s", path);
     if (!walk_folder(&walk, &status))
         return false;
@@ -138,10 +138,10 @@ bool folder_list(struct folder *folder, const char *path, int most, struct probl
     return true;
 }
 
-void folder_clear(struct folder *folder)
+void pool_scan_clear(struct pool_scan *folder)
 {
     for (int i = 0; i < folder->count; i++)
         free(folder->names[i]);
     free(folder->names);
-    *folder = (struct folder){0};
+    *folder = (struct pool_scan){0};
 }

@@ -4,12 +4,12 @@
 
 #include "base/error.h"
 
-struct folder {
+struct pool_scan {
     int count;
     char **names; /* paths within the folder, sorted as strcmp orders them */
 };
 
 /* A subfolder that cannot be read is listed as if it were a file, so that opening it tells why.
  * Free the folder even after a failure. */
-bool folder_list(struct folder *folder, const char *path, int most, struct problem *problem);
-void folder_clear(struct folder *folder);
+bool pool_scan_list(struct pool_scan *folder, const char *path, int most, struct error *error);
+void pool_scan_clear(struct pool_scan *folder);

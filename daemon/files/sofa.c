@@ -62,25 +62,24 @@ static bool design_from(struct MYSOFA_HRTF *sofa, int rate_hz, struct head_filte
     return head_design(head, &measured, rate_hz);
 }
 
-static bool read_sofa(const char *path, int rate_hz, struct head_filters *head,
-                      struct problem *problem)
+static bool read_sofa(const char *path, int rate_hz, struct head_filters *head, struct error *error)
 {
     struct stat status;
     if (stat(path, &status) != 0 || access(path, R_OK) != 0)
-        return problem_set(problem, "%s; " REMEDY, strerror(errno));
+        return error_set(error, "%s; " REMEDY, strerror(errno));
     if (!S_ISREG(status.st_mode))
-        return problem_set(problem, "it is not a file; " REMEDY);
+        return error_set(error, "it is not a file; " REMEDY);
     if (status.st_size > (off_t)FILE_MB_MAX << 20)
-        return problem_set(problem, "it is over %d MB; " REMEDY, FILE_MB_MAX);
-    int error = MYSOFA_OK;
-    struct MYSOFA_HRTF *sofa = mysofa_load(path, &error);
-    if (sofa && error == MYSOFA_OK)
-        error = mysofa_check(sofa);
+        return error_set(error, "it is over %d MB; " REMEDY, FILE_MB_MAX);
+    int error_code = MYSOFA_OK;
+    struct MYSOFA_HRTF *sofa = mysofa_load(path, &error_code);
+    if (sofa && error_code == MYSOFA_OK)
+        error_code = mysofa_check(sofa);
     bool done = false;
-    if (!sofa || error != MYSOFA_OK)
-        problem_set(problem, "libmysofa cannot use it (error %d); " REMEDY, error);
+    if (!sofa || error_code != MYSOFA_OK)
+        error_set(error, "libmysofa cannot use it (error %d); " REMEDY, error_code);
     else if (!is_complete(sofa) || !design_from(sofa, rate_hz, head))
-        problem_set(problem, "its responses are missing, silent or damaged; " REMEDY);
+        error_set(error, "its responses are missing, silent or damaged; " REMEDY);
     else
         done = true;
     if (sofa)
@@ -90,19 +89,18 @@ static bool read_sofa(const char *path, int rate_hz, struct head_filters *head,
 
 #else
 
-static bool read_sofa(const char *path, int rate_hz, struct head_filters *head,
-                      struct problem *problem)
+static bool read_sofa(const char *path, int rate_hz, struct head_filters *head, struct error *error)
 {
     (void)path;
     (void)rate_hz;
     (void)head;
-    return problem_set(problem, "this build cannot read it; install libmysofa-dev and build again");
+    return error_set(error, "this build cannot read it; install libmysofa-dev and build again");
 }
 
 #endif
 
-bool head_file_load(const struct settings *settings, const struct layout *layout, int rate_hz,
-                    struct head_filters **head, struct problem *problem)
+bool sofa_load(const struct settings *settings, const struct layout *layout, int rate_hz,
+               struct head_filters **head, struct error *error)
 {
     *head = NULL;
     if (layout->kind != LAYOUT_BINAURAL)
@@ -112,16 +110,16 @@ bool head_file_load(const struct settings *settings, const struct layout *layout
         path = DEFAULT_SOFA_FILE;
     struct head_filters *filters = calloc(1, sizeof *filters);
     if (!filters)
-        return problem_set(problem, "there is no memory for the head-related filters");
-    if (!read_sofa(path, rate_hz, filters, problem)) {
+        return error_set(error, "there is no memory for the head-related filters");
+    if (!read_sofa(path, rate_hz, filters, error)) {
         free(filters);
-        return problem_locate(problem, "%s", path);
+        return error_locate(error, "%s", path);
     }
     *head = filters;
     return true;
 }
 
-void head_file_free(struct head_filters *head)
+void sofa_free(struct head_filters *head)
 {
     free(head);
 }

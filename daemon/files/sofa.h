@@ -4,6 +4,6 @@
 #include "schema/layout.h"
 
 /* Loads what the layout needs: `*head` stays NULL unless it is binaural. Slow. */
-bool head_file_load(const struct settings *settings, const struct layout *layout, int rate_hz,
-                    struct head_filters **head, struct problem *problem);
-void head_file_free(struct head_filters *head);
+bool sofa_load(const struct settings *settings, const struct layout *layout, int rate_hz,
+               struct head_filters **head, struct error *error);
+void sofa_free(struct head_filters *head);

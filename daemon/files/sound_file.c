@@ -104,7 +104,7 @@ static sf_count_t chunk_bytes(const unsigned char *chunk)
     return CHUNK_HEAD_BYTES + (size[0] | size[1] << 8 | size[2] << 16 | (sf_count_t)size[3] << 24);
 }
 
-/* A recorder that loses power leaves a WAV whose header says that it is empty. Returns where it
+/* A log writer that loses power leaves a WAV whose header says that it is empty. Returns where it
  * says so, or 0. */
 static sf_count_t find_unset_size(const struct sound_file *file, const unsigned char *head)
 {
@@ -139,28 +139,28 @@ static bool open_mpeg(struct sound_file *file)
     return opened;
 }
 
-static bool explain(const unsigned char *head, int library_error, struct problem *problem)
+static bool explain(const unsigned char *head, int library_error, struct error *error)
 {
     for (int i = 0; i < COUNT_OF(foreign_kinds); i++) {
         const char *mark = foreign_kinds[i].mark;
         if (memcmp(head + foreign_kinds[i].offset, mark, strlen(mark)) == 0)
-            return problem_set(problem, "%s", foreign_kinds[i].cause);
+            return error_set(error, "%s", foreign_kinds[i].cause);
     }
     if (library_error == SF_ERR_UNRECOGNISED_FORMAT)
-        return problem_set(problem, "it is not in a known sound format; if it is sound, " CONVERT);
+        return error_set(error, "it is not in a known sound format; if it is sound, " CONVERT);
     const char *words = sf_error_number(library_error);
     if (strstr(words, "unimplemented") || library_error == SF_ERR_UNSUPPORTED_ENCODING)
-        return problem_set(problem, "its bit depth or encoding cannot be read; " CONVERT);
-    return problem_set(problem, "it is damaged (%s); export it again", words);
+        return error_set(error, "its bit depth or encoding cannot be read; " CONVERT);
+    return error_set(error, "it is damaged (%s); export it again", words);
 }
 
-static bool open_decoder(struct sound_file *file, const char *path, struct problem *problem)
+static bool open_decoder(struct sound_file *file, const char *path, struct error *error)
 {
     unsigned char head[HEAD_BYTES] = {0};
     file->start = mpeg_skip_tags(file->descriptor);
     file->bytes = MAX(file->bytes - file->start, 0);
     if (pread(file->descriptor, head, sizeof head, file->start) < 0)
-        return problem_set(problem, "%s; check the disk", strerror(errno));
+        return error_set(error, "%s; check the disk", strerror(errno));
     file->unset_size_at = find_unset_size(file, head);
 
     int library_error = SF_ERR_UNRECOGNISED_FORMAT;
@@ -171,29 +171,29 @@ static bool open_decoder(struct sound_file *file, const char *path, struct probl
     const bool may_be_mpeg = mpeg_has_sync(head) || file->start > 0 || has_extension(path, "mp3");
     if (!file->handle && may_be_mpeg && library_error == SF_ERR_UNRECOGNISED_FORMAT)
         open_mpeg(file);
-    return file->handle || explain(head, library_error, problem);
+    return file->handle || explain(head, library_error, error);
 }
 
-bool sound_file_open(struct sound_file *file, const char *path, struct problem *problem)
+bool sound_file_open(struct sound_file *file, const char *path, struct error *error)
 {
     *file = (struct sound_file){.descriptor = -1};
     struct stat status;
     if (stat(path, &status) != 0)
-        return problem_set(problem, "%s; check the path", strerror(errno));
+        return error_set(error, "%s; check the path", strerror(errno));
     if (!S_ISREG(status.st_mode))
-        return problem_set(problem, "it is %s; give a sound file",
-                           S_ISDIR(status.st_mode) ? "a folder" : "a pipe or a device");
+        return error_set(error, "it is %s; give a sound file",
+                         S_ISDIR(status.st_mode) ? "a folder" : "a pipe or a device");
     if (status.st_size == 0)
-        return problem_set(problem, "the file is empty; copy or export it again");
+        return error_set(error, "the file is empty; copy or export it again");
     file->bytes = status.st_size;
     file->descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     if (file->descriptor < 0)
-        return problem_set(problem, "%s; check who may read it", strerror(errno));
-    if (!open_decoder(file, path, problem))
+        return error_set(error, "%s; check who may read it", strerror(errno));
+    if (!open_decoder(file, path, error))
         return false;
     if (file->info.samplerate < FILE_RATE_MIN_HZ || file->info.samplerate > FILE_RATE_MAX_HZ)
-        return problem_set(problem, "its sample rate is %d Hz; export it at %d to %d Hz",
-                           file->info.samplerate, FILE_RATE_MIN_HZ, FILE_RATE_MAX_HZ);
+        return error_set(error, "its sample rate is %d Hz; export it at %d to %d Hz",
+                         file->info.samplerate, FILE_RATE_MIN_HZ, FILE_RATE_MAX_HZ);
     return true;
 }
 

@@ -17,5 +17,5 @@ struct sound_file {
 };
 
 /* The problem gives the cause and a remedy, but not the path. Close the file even after that. */
-bool sound_file_open(struct sound_file *file, const char *path, struct problem *problem);
+bool sound_file_open(struct sound_file *file, const char *path, struct error *error);
 void sound_file_close(struct sound_file *file);

@@ -24,33 +24,33 @@ struct sound_reader {
     float gains[FILE_CHANNELS_MAX][2];
 };
 
-static bool prepare(struct sound_reader *reader, int rate_hz, struct problem *problem)
+static bool prepare(struct sound_reader *reader, int rate_hz, struct error *error)
 {
     const SF_INFO *info = &reader->file.info;
     if (info->channels < 1 || info->channels > FILE_CHANNELS_MAX)
-        return problem_set(problem, "it has %d channels; export it with 1 to %d", info->channels,
-                           FILE_CHANNELS_MAX);
+        return error_set(error, "it has %d channels; export it with 1 to %d", info->channels,
+                         FILE_CHANNELS_MAX);
     reader->mono = info->channels == 1;
     if (info->channels > 2)
         downmix_gains(&reader->file, reader->gains);
     if (info->samplerate == rate_hz)
         return true;
     const soxr_io_spec_t split = soxr_io_spec(SOXR_FLOAT32_S, SOXR_FLOAT32_S);
-    soxr_error_t error = NULL;
-    reader->resampler =
-        soxr_create(info->samplerate, rate_hz, reader->mono ? 1 : 2, &error, &split, NULL, NULL);
-    return !error ||
-           problem_set(problem, "it cannot be resampled (%s); export it at %d Hz", error, rate_hz);
+    soxr_error_t error_code = NULL;
+    reader->resampler = soxr_create(info->samplerate, rate_hz, reader->mono ? 1 : 2, &error_code,
+                                    &split, NULL, NULL);
+    return !error_code ||
+           error_set(error, "it cannot be resampled (%s); export it at %d Hz", error_code, rate_hz);
 }
 
-struct sound_reader *sound_reader_open(const char *path, int rate_hz, struct problem *problem)
+struct sound_reader *sound_reader_open(const char *path, int rate_hz, struct error *error)
 {
     struct sound_reader *reader = calloc(1, sizeof *reader);
     if (!reader) {
-        problem_set(problem, "out of memory");
+        error_set(error, "out of memory");
         return NULL;
     }
-    if (sound_file_open(&reader->file, path, problem) && prepare(reader, rate_hz, problem))
+    if (sound_file_open(&reader->file, path, error) && prepare(reader, rate_hz, error))
         return reader;
     sound_reader_close(reader);
     return NULL;
@@ -94,7 +94,7 @@ static void fold_block(struct sound_reader *reader)
     }
 }
 
-static bool decode_block(struct sound_reader *reader, struct problem *problem)
+static bool decode_block(struct sound_reader *reader, struct error *error)
 {
     const struct sound_file *file = &reader->file;
     const int channels = file->info.channels;
@@ -102,9 +102,8 @@ static bool decode_block(struct sound_reader *reader, struct problem *problem)
         (int)sf_readf_float(file->handle, reader->interleaved, BLOCK_SAMPLES / channels);
     reader->decoded_frames += frames;
     if (sf_error(file->handle) != SF_ERR_NO_ERROR)
-        return problem_set(problem,
-                           "it is damaged or cut short after %.1f s; copy or export it again",
-                           (double)reader->decoded_frames / file->info.samplerate);
+        return error_set(error, "it is damaged or cut short after %.1f s; copy or export it again",
+                         (double)reader->decoded_frames / file->info.samplerate);
     reader->block_frames = frames;
     reader->used_frames = 0;
     reader->file_ended = frames == 0;
@@ -131,12 +130,12 @@ static int convert(struct sound_reader *reader, float *output[2], int room_frame
 }
 
 int sound_reader_read(struct sound_reader *reader, float *left, float *right, int frames,
-                      struct problem *problem)
+                      struct error *error)
 {
     int done = 0;
     while (done < frames) {
         if (reader->used_frames == reader->block_frames && !reader->file_ended &&
-            !decode_block(reader, problem))
+            !decode_block(reader, error))
             return -1;
         const int given = convert(reader, (float *[2]){left + done, right + done}, frames - done);
         if (given == 0 && reader->file_ended)

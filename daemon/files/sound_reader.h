@@ -10,13 +10,13 @@ struct sound_reader;
 
 /* NULL on failure; the problem gives the cause and a remedy, but not the path. Never blocks on a
  * pipe or a device. */
-struct sound_reader *sound_reader_open(const char *path, int rate_hz, struct problem *problem);
+struct sound_reader *sound_reader_open(const char *path, int rate_hz, struct error *error);
 void sound_reader_close(struct sound_reader *reader);
 
 /* Returns how many frames it gave: fewer than asked only at the end, and -1 for a damaged file. A
  * mono file fills both channels alike. */
 int sound_reader_read(struct sound_reader *reader, float *left, float *right, int frames,
-                      struct problem *problem);
+                      struct error *error);
 
 bool sound_reader_is_mono(const struct sound_reader *reader);
 

@@ -79,12 +79,12 @@ static bool is_possible(const SF_INFO *info)
 }
 
 static SNDFILE *open_file(const char *path, const struct settings *settings, SF_INFO info,
-                          double seconds, struct problem *problem)
+                          double seconds, struct error *error)
 {
     const struct speaker_map *map = NULL;
     if (!info.format) {
-        problem_set(
-            problem,
+        error_set(
+            error,
             "%s: the extension names no format; use .wav, .w64, .caf, .flac, .aiff, .ogg or .opus",
             path);
         return NULL;
@@ -101,10 +101,10 @@ static SNDFILE *open_file(const char *path, const struct settings *settings, SF_
     SNDFILE *file = possible ? sf_open(path, SFM_WRITE, &info) : NULL;
     if (!file) {
         if (possible)
-            problem_set(problem, "%s: cannot be written: %s", path, sf_strerror(NULL));
+            error_set(error, "%s: cannot be written: %s", path, sf_strerror(NULL));
         else
-            problem_set(problem, "%s: this format cannot hold %d channels at %d Hz; use .wav", path,
-                        info.channels, info.samplerate);
+            error_set(error, "%s: this format cannot hold %d channels at %d Hz; use .wav", path,
+                      info.channels, info.samplerate);
         return NULL;
     }
     /* A peak chunk holds the time of day, and would make two equal renders differ. */
@@ -121,34 +121,33 @@ static SNDFILE *open_file(const char *path, const struct settings *settings, SF_
 
 struct sound_writer *sound_writer_open(const char *path, const struct settings *settings,
                                        int channels, int rate_hz, double seconds,
-                                       struct problem *problem)
+                                       struct error *error)
 {
     struct sound_writer *writer = calloc(1, sizeof *writer);
     if (!writer) {
-        problem_set(problem, "out of memory");
+        error_set(error, "out of memory");
         return NULL;
     }
     const SF_INFO info = {.samplerate = rate_hz, .channels = channels, .format = format_of(path)};
     writer->path = path;
     writer->channels = channels;
-    writer->file = open_file(path, settings, info, seconds, problem);
+    writer->file = open_file(path, settings, info, seconds, error);
     if (writer->file)
         return writer;
     free(writer);
     return NULL;
 }
 
-static bool flush(struct sound_writer *writer, struct problem *problem)
+static bool flush(struct sound_writer *writer, struct error *error)
 {
     const int frames = writer->held_frames;
     writer->held_frames = 0;
     return sf_writef_float(writer->file, writer->buffer, frames) == frames ||
-           problem_set(problem, "%s: cannot be written: %s", writer->path,
-                       sf_strerror(writer->file));
+           error_set(error, "%s: cannot be written: %s", writer->path, sf_strerror(writer->file));
 }
 
 bool sound_writer_write(struct sound_writer *writer, float *const *channels, int frames,
-                        struct problem *problem)
+                        struct error *error)
 {
     const int width = writer->channels, room = BUFFER_SAMPLES / width;
     for (int done = 0; done < frames;) {
@@ -159,21 +158,21 @@ bool sound_writer_write(struct sound_writer *writer, float *const *channels, int
                 out[i * width + channel] = channels[channel][done + i];
         writer->held_frames += count;
         done += count;
-        if (writer->held_frames == room && !flush(writer, problem))
+        if (writer->held_frames == room && !flush(writer, error))
             return false;
     }
     return true;
 }
 
-bool sound_writer_close(struct sound_writer *writer, struct problem *problem)
+bool sound_writer_close(struct sound_writer *writer, struct error *error)
 {
     if (!writer)
         return true;
-    bool good = flush(writer, problem);
-    const int error = sf_close(writer->file);
-    if (good && error)
-        good = problem_set(problem, "%s: cannot be finished: %s", writer->path,
-                           sf_error_number(error));
+    bool good = flush(writer, error);
+    const int error_code = sf_close(writer->file);
+    if (good && error_code)
+        good = error_set(error, "%s: cannot be finished: %s", writer->path,
+                         sf_error_number(error_code));
     free(writer);
     return good;
 }

@@ -9,9 +9,9 @@ struct sound_writer;
 /* `seconds` is the expected length, or 0 if unknown. NULL on failure; problems name the path. */
 struct sound_writer *sound_writer_open(const char *path, const struct settings *settings,
                                        int channels, int rate_hz, double seconds,
-                                       struct problem *problem);
+                                       struct error *error);
 bool sound_writer_write(struct sound_writer *writer, float *const *channels, int frames,
-                        struct problem *problem);
+                        struct error *error);
 
 /* Finishes the file and frees the writer, which may be NULL. */
-bool sound_writer_close(struct sound_writer *writer, struct problem *problem);
+bool sound_writer_close(struct sound_writer *writer, struct error *error);

@@ -17,18 +17,18 @@ enum { INPUT_PORTS = 2 };
 
 #define PHYSICAL_PATTERN "physical"
 
-static jack_port_t *our_port(const struct player *player, int port)
+static jack_port_t *our_port(const struct process *process, int port)
 {
-    return port < INPUT_PORTS ? player->inputs[port] : player->outputs[port - INPUT_PORTS];
+    return port < INPUT_PORTS ? process->inputs[port] : process->outputs[port - INPUT_PORTS];
 }
 
 /* Forgets the oldest patch by hand whose other port is away. False if there is none. */
-static bool make_room(struct patchbay *patchbay)
+static bool make_room(struct autoconnect *autoconnect)
 {
-    for (int i = 0; i < patchbay->count; i++) {
-        struct patch *patch = &patchbay->patches[i];
+    for (int i = 0; i < autoconnect->count; i++) {
+        struct patch *patch = &autoconnect->patches[i];
         if (!patch->by_pattern && patch->state == PATCH_WANTED) {
-            memmove(patch, patch + 1, (size_t)(--patchbay->count - i) * sizeof *patch);
+            memmove(patch, patch + 1, (size_t)(--autoconnect->count - i) * sizeof *patch);
             return true;
         }
     }
@@ -36,26 +36,26 @@ static bool make_room(struct patchbay *patchbay)
 }
 
 /* Finds the patch, or adds it. NULL when there is no room. */
-static struct patch *remember(struct patchbay *patchbay, int port, const char *other,
+static struct patch *remember(struct autoconnect *autoconnect, int port, const char *other,
                               bool by_pattern)
 {
-    for (struct patch *patch = patchbay->patches; patch < patchbay->patches + patchbay->count;
-         patch++)
+    for (struct patch *patch = autoconnect->patches;
+         patch < autoconnect->patches + autoconnect->count; patch++)
         if (patch->port == port && strcmp(patch->other, other) == 0)
             return patch;
-    if (patchbay->count == PATCHES_MAX && !make_room(patchbay))
+    if (autoconnect->count == PATCHES_MAX && !make_room(autoconnect))
         return NULL;
-    struct patch *patch = &patchbay->patches[patchbay->count++];
+    struct patch *patch = &autoconnect->patches[autoconnect->count++];
     *patch = (struct patch){
         .port = port, .state = by_pattern ? PATCH_WANTED : PATCH_MADE, .by_pattern = by_pattern};
     snprintf(patch->other, sizeof patch->other, "%s", other);
     return patch;
 }
 
-static bool matches(const struct player *player, const char *pattern, const char *name)
+static bool matches(const struct process *process, const char *pattern, const char *name)
 {
-    const jack_port_t *port = jack_port_by_name(player->client, name);
-    if (!port || jack_port_is_mine(player->client, port))
+    const jack_port_t *port = jack_port_by_name(process->client, name);
+    if (!port || jack_port_is_mine(process->client, port))
         return false;
     if (strcmp(pattern, PHYSICAL_PATTERN) == 0)
         return jack_port_flags(port) & JackPortIsPhysical;
@@ -64,14 +64,16 @@ static bool matches(const struct player *player, const char *pattern, const char
 
 /* The ports that match take ours in turn, each pattern giving at most one round. A plain name keeps
  * its turn even while it is absent, so that left stays left. */
-static void match_patterns(struct patchbay *patchbay, const struct player *player, bool for_inputs)
+static void match_patterns(struct autoconnect *autoconnect, const struct process *process,
+                           bool for_inputs)
 {
-    const char *list = for_inputs ? patchbay->patterns.inputs : patchbay->patterns.outputs, *item;
-    const char **names = *list ? jack_get_ports(player->client, NULL, JACK_DEFAULT_AUDIO_TYPE,
+    const char *list = for_inputs ? autoconnect->patterns.inputs : autoconnect->patterns.outputs,
+               *item;
+    const char **names = *list ? jack_get_ports(process->client, NULL, JACK_DEFAULT_AUDIO_TYPE,
                                                 for_inputs ? JackPortIsOutput : JackPortIsInput)
                                : NULL;
     const int first = for_inputs ? 0 : INPUT_PORTS,
-              ours = for_inputs ? INPUT_PORTS : player->channels;
+              ours = for_inputs ? INPUT_PORTS : process->channels;
     int turn = 0;
     for (size_t length; names && (length = list_next(&list, ",", &item));) {
         char text[PORT_NAME_SIZE];
@@ -79,9 +81,10 @@ static void match_patterns(struct patchbay *patchbay, const struct player *playe
         const char *pattern = text_trim(text);
         int found = 0;
         for (const char **name = names; *name && found < ours; name++) {
-            if (!matches(player, pattern, *name))
+            if (!matches(process, pattern, *name))
                 continue;
-            struct patch *patch = remember(patchbay, first + (turn + found++) % ours, *name, true);
+            struct patch *patch =
+                remember(autoconnect, first + (turn + found++) % ours, *name, true);
             if (patch)
                 patch->matched = true;
         }
@@ -92,38 +95,38 @@ static void match_patterns(struct patchbay *patchbay, const struct player *playe
     jack_free(names);
 }
 
-static void note_connections(struct patchbay *patchbay, const struct player *player)
+static void note_connections(struct autoconnect *autoconnect, const struct process *process)
 {
     int counts[2] = {0, 0};
-    for (int port = 0; port < INPUT_PORTS + player->channels; port++) {
-        const char **names = jack_port_get_connections(our_port(player, port));
+    for (int port = 0; port < INPUT_PORTS + process->channels; port++) {
+        const char **names = jack_port_get_connections(our_port(process, port));
         for (const char **name = names; name && *name; name++, counts[port >= INPUT_PORTS]++)
-            remember(patchbay, port, *name, false);
+            remember(autoconnect, port, *name, false);
         jack_free(names);
     }
-    player->health->input_connections = counts[0];
-    player->health->output_connections = counts[1];
+    process->live_stats->input_connections = counts[0];
+    process->live_stats->output_connections = counts[1];
 }
 
-static int rewire(const struct patch *patch, const struct player *player,
+static int rewire(const struct patch *patch, const struct process *process,
                   int (*change)(jack_client_t *, const char *, const char *))
 {
-    const char *ours = jack_port_name(our_port(player, patch->port));
-    return patch->port < INPUT_PORTS ? change(player->client, patch->other, ours)
-                                     : change(player->client, ours, patch->other);
+    const char *ours = jack_port_name(our_port(process, patch->port));
+    return patch->port < INPUT_PORTS ? change(process->client, patch->other, ours)
+                                     : change(process->client, ours, patch->other);
 }
 
 /* Returns whether the patch is still worth remembering; sets `*unsettled` if it needs another look.
  */
-static bool tend_patch(struct patch *patch, const struct player *player, bool *unsettled)
+static bool poll_patch(struct patch *patch, const struct process *process, bool *unsettled)
 {
-    const bool exists = jack_port_by_name(player->client, patch->other) != NULL;
+    const bool exists = jack_port_by_name(process->client, patch->other) != NULL;
     const bool connected =
-        exists && jack_port_connected_to(our_port(player, patch->port), patch->other) > 0;
+        exists && jack_port_connected_to(our_port(process, patch->port), patch->other) > 0;
     if (patch->by_pattern && !patch->matched) {
         /* It is kept until its connection has gone, or that would pass for one made by hand. */
         if (connected)
-            rewire(patch, player, jack_disconnect);
+            rewire(patch, process, jack_disconnect);
         *unsettled |= connected;
         return connected;
     }
@@ -133,7 +136,7 @@ static bool tend_patch(struct patch *patch, const struct player *player, bool *u
         patch->state = connected ? PATCH_MADE : PATCH_WANTED;
     } else if (patch->state == PATCH_WANTED) {
         /* It fails until the port's client is active. Once made, it may take a period to show. */
-        rewire(patch, player, jack_connect);
+        rewire(patch, process, jack_connect);
         *unsettled = true;
     } else if (patch->state == PATCH_MADE) {
         patch->state = PATCH_LOOSE;
@@ -151,41 +154,41 @@ static uint64_t hash_of(const char *port_name)
     return random_stream(0, port_name).key;
 }
 
-void patchbay_note_new_port(struct patchbay *patchbay, const char *name)
+void autoconnect_note_new_port(struct autoconnect *autoconnect, const char *name)
 {
     const uint64_t hash = hash_of(name);
-    ring_push(patchbay->new_ports, &hash);
+    ring_push(autoconnect->new_ports, &hash);
 }
 
 /* A program can restart between two looks, which would pass for a disconnection by hand. */
-static void welcome_new_ports(struct patchbay *patchbay)
+static void welcome_new_ports(struct autoconnect *autoconnect)
 {
-    for (uint64_t hash; ring_pop(patchbay->new_ports, &hash);)
-        for (int i = 0; i < patchbay->count; i++)
-            if (hash_of(patchbay->patches[i].other) == hash)
-                patchbay->patches[i].state = PATCH_WANTED;
+    for (uint64_t hash; ring_pop(autoconnect->new_ports, &hash);)
+        for (int i = 0; i < autoconnect->count; i++)
+            if (hash_of(autoconnect->patches[i].other) == hash)
+                autoconnect->patches[i].state = PATCH_WANTED;
 }
 
-bool patchbay_tend(struct patchbay *patchbay, const struct player *player)
+bool autoconnect_poll(struct autoconnect *autoconnect, const struct process *process)
 {
     bool unsettled = false;
     int kept = 0;
-    welcome_new_ports(patchbay);
-    for (int i = 0; i < patchbay->count; i++)
-        patchbay->patches[i].matched = false;
-    match_patterns(patchbay, player, true);
-    match_patterns(patchbay, player, false);
-    note_connections(patchbay, player);
-    for (int i = 0; i < patchbay->count; i++)
-        if (tend_patch(&patchbay->patches[i], player, &unsettled))
-            patchbay->patches[kept++] = patchbay->patches[i];
-    patchbay->count = kept;
+    welcome_new_ports(autoconnect);
+    for (int i = 0; i < autoconnect->count; i++)
+        autoconnect->patches[i].matched = false;
+    match_patterns(autoconnect, process, true);
+    match_patterns(autoconnect, process, false);
+    note_connections(autoconnect, process);
+    for (int i = 0; i < autoconnect->count; i++)
+        if (poll_patch(&autoconnect->patches[i], process, &unsettled))
+            autoconnect->patches[kept++] = autoconnect->patches[i];
+    autoconnect->count = kept;
     return unsettled;
 }
 
-void patchbay_rejoin(struct patchbay *patchbay)
+void autoconnect_rejoin(struct autoconnect *autoconnect)
 {
-    for (int i = 0; i < patchbay->count; i++)
-        if (patchbay->patches[i].state != PATCH_DECLINED)
-            patchbay->patches[i].state = PATCH_WANTED;
+    for (int i = 0; i < autoconnect->count; i++)
+        if (autoconnect->patches[i].state != PATCH_DECLINED)
+            autoconnect->patches[i].state = PATCH_WANTED;
 }

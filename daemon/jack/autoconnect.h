@@ -13,7 +13,7 @@ struct port_patterns {
 };
 
 /* Starts zeroed but for its ring, and outlives each JACK client. */
-struct patchbay {
+struct autoconnect {
     struct port_patterns patterns;
     struct ring *new_ports; /* uint64_t hashes of names; past its room, only a look finds them */
     int count;
@@ -27,10 +27,10 @@ struct patchbay {
 };
 
 /* For a new client, which has none of the connections yet. */
-void patchbay_rejoin(struct patchbay *patchbay);
+void autoconnect_rejoin(struct autoconnect *autoconnect);
 
 /* For JACK's notification thread. */
-void patchbay_note_new_port(struct patchbay *patchbay, const char *name);
+void autoconnect_note_new_port(struct autoconnect *autoconnect, const char *name);
 
 /* Looks at the graph and mends it. True if it should look again soon, even if nothing changes. */
-bool patchbay_tend(struct patchbay *patchbay, const struct player *player);
+bool autoconnect_poll(struct autoconnect *autoconnect, const struct process *process);

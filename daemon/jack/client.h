@@ -19,13 +19,13 @@ struct jack_kit {
     const struct config *config; /* for its start-only settings */
     const char *music_path;      /* NULL to hear the ports */
     int rate_hz;                 /* the engine's, so far */
-    struct runner *runner;
+    struct engine_thread *engine_thread;
     struct ring *cues;
-    struct health *health;
+    struct live_stats *live_stats;
 };
 
 /* Makes the mixer, which is slow, and lets the thread go on. */
-bool jack_link_start(struct jack_link *link, const struct jack_kit *kit, struct problem *problem);
+bool jack_link_start(struct jack_link *link, const struct jack_kit *kit, struct error *error);
 
 /* Leaves the server and frees the link, which may be NULL. False if the server is frozen: the
  * thread then still runs, and all that it uses must stay. */

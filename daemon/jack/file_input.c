@@ -18,7 +18,7 @@ struct piece {
     float samples[2][PIECE_FRAMES];
 };
 
-struct music_loop {
+struct file_input {
     const char *path;
     int rate_hz;
     struct sound_reader *reader; /* NULL between one round and the next */
@@ -31,15 +31,14 @@ struct music_loop {
 };
 
 /* A file that is damaged part of the way through loops as far as it is whole. */
-static bool read_piece(struct music_loop *loop, struct piece *piece, struct problem *problem)
+static bool read_piece(struct file_input *loop, struct piece *piece, struct error *error)
 {
     for (int filled = 0; filled < PIECE_FRAMES;) {
-        if (!loop->reader &&
-            !(loop->reader = sound_reader_open(loop->path, loop->rate_hz, problem)))
+        if (!loop->reader && !(loop->reader = sound_reader_open(loop->path, loop->rate_hz, error)))
             return false;
         const int wanted = PIECE_FRAMES - filled;
         const int given = sound_reader_read(loop->reader, piece->samples[0] + filled,
-                                            piece->samples[1] + filled, wanted, problem);
+                                            piece->samples[1] + filled, wanted, error);
         filled += MAX(given, 0);
         loop->round_has_sound |= given > 0;
         if (given == wanted)
@@ -47,53 +46,53 @@ static bool read_piece(struct music_loop *loop, struct piece *piece, struct prob
         sound_reader_close(loop->reader);
         loop->reader = NULL;
         if (!loop->round_has_sound)
-            return given < 0 ? false : problem_set(problem, "it holds no sound; give another file");
+            return given < 0 ? false : error_set(error, "it holds no sound; give another file");
         if (given < 0 && !loop->complained)
-            notice(NOTICE_WARNING, "%s: %s; it loops up to there", loop->path, problem->text);
+            log_print(LOG_LEVEL_WARNING, "%s: %s; it loops up to there", loop->path, error->text);
         loop->complained |= given < 0;
         loop->round_has_sound = false;
     }
     return true;
 }
 
-static bool refill(struct music_loop *loop, struct problem *problem)
+static bool refill(struct file_input *loop, struct error *error)
 {
     for (struct piece piece; ring_room(loop->pieces); ring_push(loop->pieces, &piece))
-        if (!read_piece(loop, &piece, problem))
-            return problem_locate(problem, "%s", loop->path);
+        if (!read_piece(loop, &piece, error))
+            return error_locate(error, "%s", loop->path);
     return true;
 }
 
 static void *keep_filled(void *context)
 {
-    struct music_loop *loop = context;
-    struct problem problem;
+    struct file_input *loop = context;
+    struct error error;
     for (bool was_good = true; poll(&(struct pollfd){loop->stop, POLLIN}, 1, REFILL_MS) <= 0;) {
-        const bool good = refill(loop, &problem);
+        const bool good = refill(loop, &error);
         if (was_good && !good)
-            notice(NOTICE_WARNING, "%s", problem.text);
+            log_print(LOG_LEVEL_WARNING, "%s", error.text);
         was_good = good;
     }
     return NULL;
 }
 
-struct music_loop *music_loop_new(const char *path, int rate_hz, struct problem *problem)
+struct file_input *file_input_new(const char *path, int rate_hz, struct error *error)
 {
-    struct music_loop *loop = malloc(sizeof *loop);
-    problem_set(problem, "out of memory");
+    struct file_input *loop = malloc(sizeof *loop);
+    error_set(error, "out of memory");
     if (!loop)
         return NULL;
-    *loop = (struct music_loop){path, rate_hz, .pieces = ring_new(sizeof(struct piece), PIECES),
+    *loop = (struct file_input){path, rate_hz, .pieces = ring_new(sizeof(struct piece), PIECES),
                                 .stop = eventfd(0, EFD_CLOEXEC)};
-    loop->started = loop->pieces && loop->stop >= 0 && refill(loop, problem) &&
+    loop->started = loop->pieces && loop->stop >= 0 && refill(loop, error) &&
                     pthread_create(&loop->thread, NULL, keep_filled, loop) == 0;
     if (loop->started)
         return loop;
-    music_loop_free(loop);
+    file_input_free(loop);
     return NULL;
 }
 
-void music_loop_free(struct music_loop *loop)
+void file_input_free(struct file_input *loop)
 {
     if (!loop)
         return;
@@ -108,7 +107,7 @@ void music_loop_free(struct music_loop *loop)
     free(loop);
 }
 
-bool music_loop_take(struct music_loop *loop, float *left, float *right, int frames)
+bool file_input_take(struct file_input *loop, float *left, float *right, int frames)
 {
     int done = 0;
     for (const struct piece *piece; done < frames && (piece = ring_peek(loop->pieces));) {

@@ -5,11 +5,11 @@
 #include "base/error.h"
 #include "base/realtime.h"
 
-struct music_loop;
+struct file_input;
 
 /* Returns with the first seconds read, or NULL with a problem that names the path. */
-struct music_loop *music_loop_new(const char *path, int rate_hz, struct problem *problem);
-void music_loop_free(struct music_loop *loop);
+struct file_input *file_input_new(const char *path, int rate_hz, struct error *error);
+void file_input_free(struct file_input *loop);
 
 /* The next frames. If the disk has not kept up it gives silence, and returns false. */
-bool music_loop_take(struct music_loop *loop, float *left, float *right, int frames) REALTIME;
+bool file_input_take(struct file_input *loop, float *left, float *right, int frames) REALTIME;

@@ -16,20 +16,20 @@ struct timeline {
     _Atomic int64_t period_at_ns; /* the steady clock's reading at its start; 0 before the first */
 };
 
-struct player {
+struct process {
     jack_client_t *client;
     jack_port_t *inputs[2], *outputs[CHANNELS_MAX];
     int channels, rate_hz;
     int64_t frame, first_frame; /* the engine's hops are counted from the first */
     struct mixer *mixer;
-    struct music_loop *music; /* NULL to hear the ports */
-    struct runner *runner;
+    struct file_input *music; /* NULL to hear the ports */
+    struct engine_thread *engine_thread;
     struct ring *cues;
-    struct health *health;
+    struct live_stats *live_stats;
     struct timeline timeline;
     _Atomic bool freewheeling;
     _Atomic int thread_id;
 };
 
 /* The process callback; `context` is the player. */
-int player_process(jack_nframes_t frames, void *context) REALTIME;
+int process_callback(jack_nframes_t frames, void *context) REALTIME;

@@ -13,7 +13,7 @@ struct scene {
     } * values;
 };
 
-struct setup {
+struct engine_config {
     const struct settings *settings;
     const struct scene *scenes; /* by member index */
     const struct pools *pools;

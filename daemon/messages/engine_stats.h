@@ -4,7 +4,7 @@
 #include <stdatomic.h>
 #include <stdint.h>
 
-struct tally {
+struct engine_stats {
     _Atomic uint32_t spawns_skipped; /* the box was full */
     _Atomic uint32_t spheres_alive;
     _Atomic uint32_t voices_dropped; /* every slot was taken */

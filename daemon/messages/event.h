@@ -13,12 +13,12 @@ enum event_kind {
                     */
     EVENT_REFUSAL, /* `command`, for the member `slot`, failed; value.text says why */
     EVENT_MEMBERS, /* a COMMAND_ADOPT has begun: slots from here on belong to its members */
-    EVENT_PARCEL,  /* `command` is done, and its `parcel` comes back; see below */
+    EVENT_PAYLOAD, /* `command` is done, and its `payload` comes back; see below */
     EVENT_RATE,    /* from here on, frames are counted at `slot` Hz */
 };
 
-/* After COMMAND_ADOPT the parcel is the setup that is now in force. The pools of the one before are
- * needed until the mixer has passed `frame`. */
+/* After COMMAND_ADOPT the payload is the engine config that is now in force. The pools of the one
+ * before are needed until the mixer has passed `frame`. */
 
 enum event_timing {
     TIMING_DUE,     /* sent at its frame; a target's offset can move it as far as it is known */
@@ -43,7 +43,7 @@ struct event {
             struct value value;
             int slot;
             enum command_id command;
-            void *parcel;
+            void *payload;
         };
     };
     /* The row's s argument where `texts` has none, for text made on the spot. */

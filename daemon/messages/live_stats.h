@@ -13,7 +13,7 @@ enum {
     LOAD_BINS = 24 * LOAD_BINS_PER_OCTAVE
 };
 
-struct health {
+struct live_stats {
     _Atomic int state; /* an enum jack_state */
     _Atomic int period_frames, priority, lead_frames;
     _Atomic int input_connections, output_connections;

@@ -37,20 +37,19 @@ void saved_parameters_write(const struct settings *settings, struct archive *arc
 }
 
 bool saved_parameter_read(struct record *record, const char **address, struct value *value,
-                          struct problem *problem)
+                          struct error *error)
 {
     const char *text = *address = record_text(record);
     const struct address split = address_split(text);
     const struct parameter *parameter = address_parameter(&split);
     if (!parameter || parameter->when != WHEN_LIVE)
-        return problem_set(problem, "\"%.80s\" is not a live parameter of this release", text);
+        return error_set(error, "\"%.80s\" is not a live parameter of this release", text);
     struct argument argument = {0};
     if (record_at_text(record))
         argument.text = record_text(record);
     else
         argument.number = record_number(record, -DBL_MAX, DBL_MAX, NAN);
-    return validate_value(parameter, &argument, value, problem) ||
-           problem_locate(problem, "%.80s", text);
+    return validate_value(parameter, &argument, value, error) || error_locate(error, "%.80s", text);
 }
 
 static bool names_member(const bool named[SLOT_COUNT], enum scope scope, int member)

@@ -11,7 +11,7 @@ void saved_parameters_write(const struct settings *settings, struct archive *arc
 /* Reads the fields of one such record. The address may name a pool, target, biome or scene that the
  * config no longer has, which is no fault. */
 bool saved_parameter_read(struct record *record, const char **address, struct value *value,
-                          struct problem *problem);
+                          struct error *error);
 
 /* What loading a state does to a slot that it does not name, given all those that it does. The slot
  * gets the value that does nothing, so that an older state plays as it did. A member that the state

@@ -28,7 +28,7 @@ static void cancel(struct voice *voice, const struct stage *stage, int64_t frame
     voice_stop(voice, stage, frame, 0);
 }
 
-void choir_obey(struct choir *choir, const struct stage *stage, const struct cue *cue)
+void choir_handle_command(struct choir *choir, const struct stage *stage, const struct cue *cue)
 {
     if (cue->kind == CUE_CLIP || cue->kind == CUE_SONG) {
         start(choir, stage, cue);

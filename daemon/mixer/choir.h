@@ -20,7 +20,7 @@ struct choir {
 void choir_init(struct choir *choir);
 
 /* Takes a cue about a voice. */
-void choir_obey(struct choir *choir, const struct stage *stage, const struct cue *cue);
+void choir_handle_command(struct choir *choir, const struct stage *stage, const struct cue *cue);
 
 /* After the law of distance has changed. */
 void choir_aim(struct choir *choir, const struct stage *stage);

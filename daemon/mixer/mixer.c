@@ -124,7 +124,7 @@ void mixer_free(struct mixer *mixer)
     free(mixer);
 }
 
-static void obey_master(struct mixer *mixer, const struct master_cue *master)
+static void handle_command_master(struct mixer *mixer, const struct master_cue *master)
 {
     struct stage *stage = &mixer->stage;
     const bool nothing_to_glide_from = !mixer->has_master && !mixer->choir.sounding;
@@ -141,15 +141,15 @@ static void obey_master(struct mixer *mixer, const struct master_cue *master)
     mixer->has_master = true;
 }
 
-static void obey(struct mixer *mixer, const struct cue *cue)
+static void handle_command(struct mixer *mixer, const struct cue *cue)
 {
     /* A cancel is meant for at once, so it is never late. */
     if (cue->frame < mixer->stage.frame && cue->kind != CUE_CANCEL)
         atomic_fetch_add_explicit(&mixer->late_cues, 1, memory_order_relaxed);
     if (cue->kind == CUE_MASTER)
-        obey_master(mixer, &cue->master);
+        handle_command_master(mixer, &cue->master);
     else if (cue->kind != CUE_TEST)
-        choir_obey(&mixer->choir, &mixer->stage, cue);
+        choir_handle_command(&mixer->choir, &mixer->stage, cue);
     else if (cue->test.channel < mixer->layout.channels)
         test_noise_start(&mixer->test_noise, &mixer->stage, cue,
                          mixer->layout.speakers[cue->test.channel].role);
@@ -160,12 +160,12 @@ static void take_cues(struct mixer *mixer, struct ring *cues)
     const struct cue *cue;
     for (; mixer->queue.count < CUE_QUEUE_MAX && (cue = ring_peek(cues)); ring_skip(cues)) {
         if (cue->kind == CUE_MASTER && !mixer->has_master)
-            obey_master(mixer, &cue->master);
+            handle_command_master(mixer, &cue->master);
         cue_queue_push(&mixer->queue, cue);
     }
 }
 
-static void obey_due_cues(struct mixer *mixer, struct ring *cues)
+static void handle_command_due_cues(struct mixer *mixer, struct ring *cues)
 {
     const int64_t next_frame = mixer->stage.frame + mixer->stage.quantum;
     for (int i = 0; i < CUES_PER_QUANTUM_MAX; i++) {
@@ -173,7 +173,7 @@ static void obey_due_cues(struct mixer *mixer, struct ring *cues)
         const struct cue *cue = cue_queue_pop(&mixer->queue, next_frame);
         if (!cue)
             return;
-        obey(mixer, cue);
+        handle_command(mixer, cue);
     }
 }
 
@@ -194,7 +194,7 @@ static void measure(const struct stage *stage, struct block *block)
 static void mix_quantum(struct mixer *mixer, struct ring *cues, struct block *block)
 {
     struct stage *stage = &mixer->stage;
-    obey_due_cues(mixer, cues);
+    handle_command_due_cues(mixer, cues);
     for (int stem = 0; stem < STEM_COUNT; stem++)
         glide_step(&stage->stems[stem]);
     const struct glide *input = &stage->stems[STEM_INPUT], *backing = &stage->stems[STEM_BACKING];

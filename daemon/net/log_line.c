@@ -23,7 +23,7 @@ size_t log_line_format(char line[LOG_LINE_SIZE], double seconds, const struct me
             return 0;
         line[used++] = ' ';
         if (argument->text)
-            used += word_quote(line + used, argument->text);
+            used += token_quote(line + used, argument->text);
         else if (message->types[i] == 'i')
             used += (size_t)snprintf(line + used, DECIMAL_SIZE, "%lld", llround(argument->number));
         else
@@ -34,24 +34,24 @@ size_t log_line_format(char line[LOG_LINE_SIZE], double seconds, const struct me
     return used;
 }
 
-static bool refuse_number(const char *word, const char *role, struct problem *problem)
+static bool refuse_number(const char *word, const char *role, struct error *error)
 {
     if (has_comma_in_number(word))
-        return problem_set(
-            problem,
+        return error_set(
+            error,
             "\"%.80s\" has a comma; write decimals with a point, and put spaces between words",
             word);
-    return problem_set(problem, "\"%.80s\" is not %s", word, role);
+    return error_set(error, "\"%.80s\" is not %s", word, role);
 }
 
 bool log_line_add_argument(struct message *message, char type, const char *word,
-                           struct problem *problem)
+                           struct error *error)
 {
     double number;
     if (type == 's' || type == 'S')
         message_add_text(message, word);
     else if (!number_parse(word, &number))
-        return refuse_number(word, "a finite number; text takes the type s", problem);
+        return refuse_number(word, "a finite number; text takes the type s", error);
     else if (type == 'i' || type == 'h')
         message_add_integer(message, round(number));
     else
@@ -59,61 +59,61 @@ bool log_line_add_argument(struct message *message, char type, const char *word,
     return true;
 }
 
-static bool parse_arguments(char *line, struct message *message, struct problem *problem)
+static bool parse_arguments(char *line, struct message *message, struct error *error)
 {
-    struct word types, word;
-    if (!word_next(&line, &types, problem))
+    struct token types, word;
+    if (!token_next(&line, &types, error))
         return false;
     if (!types.text)
         return true;
     const char *type = types.text + (*types.text == ',');
     if (strspn(type, "ihfdsSTF") != strlen(type) || strlen(type) > ARGUMENTS_MAX)
-        return problem_set(problem,
-                           "\"%.80s\" is not a list of types; put up to %d letters of i, f and s "
-                           "before the values, as in: 1.5 /terrain/speed f 4",
-                           type, ARGUMENTS_MAX);
+        return error_set(error,
+                         "\"%.80s\" is not a list of types; put up to %d letters of i, f and s "
+                         "before the values, as in: 1.5 /terrain/speed f 4",
+                         type, ARGUMENTS_MAX);
     for (; *type; type++) {
         if (*type == 'T' || *type == 'F') {
             message_add_integer(message, *type == 'T');
             continue;
         }
-        if (!word_next(&line, &word, problem))
+        if (!token_next(&line, &word, error))
             return false;
         if (!word.text)
-            return problem_set(problem,
-                               "the types \"%.80s\" need more values; give one for each letter, "
-                               "and quote text that starts with #",
-                               types.text);
-        if (!log_line_add_argument(message, *type, word.text, problem))
+            return error_set(error,
+                             "the types \"%.80s\" need more values; give one for each letter, "
+                             "and quote text that starts with #",
+                             types.text);
+        if (!log_line_add_argument(message, *type, word.text, error))
             return false;
     }
-    if (!word_next(&line, &word, problem))
+    if (!token_next(&line, &word, error))
         return false;
-    return !word.text || problem_set(problem,
-                                     "\"%.80s\" is a value too many for the types \"%.80s\" (T and "
-                                     "F take none); add a type, or quote text that has spaces",
-                                     word.text, types.text);
+    return !word.text || error_set(error,
+                                   "\"%.80s\" is a value too many for the types \"%.80s\" (T and "
+                                   "F take none); add a type, or quote text that has spaces",
+                                   word.text, types.text);
 }
 
-bool log_line_parse(char *line, double *seconds, struct message *message, struct problem *problem)
+bool log_line_parse(char *line, double *seconds, struct message *message, struct error *error)
 {
-    struct word time, address;
+    struct token time, address;
     message_init(message, "");
-    if (!word_next(&line, &time, problem))
+    if (!token_next(&line, &time, error))
         return false;
     if (!time.text)
         return true;
     if (!number_parse(time.text, seconds) || *seconds < 0 || *seconds > SECONDS_MAX)
         return refuse_number(
             time.text, "a time; start the line with seconds from 0, as in: 1.5 /terrain/speed f 4",
-            problem);
-    if (!word_next(&line, &address, problem))
+            error);
+    if (!token_next(&line, &address, error))
         return false;
     if (!address.text || *address.text != '/' || strlen(address.text) >= ADDRESS_SIZE)
-        return problem_set(problem,
-                           "\"%.80s\" is not an address; one follows the time, and starts with /, "
-                           "as in: 1.5 /terrain/speed f 4",
-                           address.text ? address.text : "");
+        return error_set(error,
+                         "\"%.80s\" is not an address; one follows the time, and starts with /, "
+                         "as in: 1.5 /terrain/speed f 4",
+                         address.text ? address.text : "");
     message_init(message, address.text);
-    return parse_arguments(line, message, problem);
+    return parse_arguments(line, message, error);
 }

@@ -12,8 +12,8 @@ size_t log_line_format(char line[LOG_LINE_SIZE], double seconds, const struct me
 
 /* Reads a line, and cuts it up for the message's texts. A blank line or a comment gives a message
  * with an empty address. */
-bool log_line_parse(char *line, double *seconds, struct message *message, struct problem *problem);
+bool log_line_parse(char *line, double *seconds, struct message *message, struct error *error);
 
 /* Adds one argument as `oscsend` takes it: a type of i, h, f, d, s or S, and its word. */
 bool log_line_add_argument(struct message *message, char type, const char *word,
-                           struct problem *problem);
+                           struct error *error);

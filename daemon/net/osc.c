@@ -57,21 +57,21 @@ struct elements {
     struct element list[OSC_PACKET_MESSAGES_MAX];
 };
 
-static bool gather(struct elements *found, struct element whole, int depth, struct problem *problem)
+static bool gather(struct elements *found, struct element whole, int depth, struct error *error)
 {
     const bool is_bundle =
         whole.size >= BUNDLE_HEAD_BYTES && memcmp(whole.bytes, "#bundle", 8) == 0;
     if (found->count + found->bundles == OSC_PACKET_MESSAGES_MAX)
-        return problem_set(problem, "a packet holds at most %d messages and bundles",
-                           OSC_PACKET_MESSAGES_MAX);
+        return error_set(error, "a packet holds at most %d messages and bundles",
+                         OSC_PACKET_MESSAGES_MAX);
     if (!is_bundle) {
         found->list[found->count++] = whole;
         return (whole.size && whole.size % 4 == 0) ||
-               problem_set(problem, "this is not an OSC packet: its size is no multiple of 4");
+               error_set(error, "this is not an OSC packet: its size is no multiple of 4");
     }
     found->bundles++;
     if (depth == OSC_BUNDLE_DEPTH_MAX)
-        return problem_set(problem, "bundles nest at most %d deep", OSC_BUNDLE_DEPTH_MAX);
+        return error_set(error, "bundles nest at most %d deep", OSC_BUNDLE_DEPTH_MAX);
     for (size_t at = BUNDLE_HEAD_BYTES; at < whole.size;) {
         uint32_t size = UINT32_MAX;
         if (whole.size - at >= SIZE_BYTES)
@@ -79,8 +79,8 @@ static bool gather(struct elements *found, struct element whole, int depth, stru
         at += SIZE_BYTES;
         size = ntohl(size);
         if (at > whole.size || size > whole.size - at)
-            return problem_set(problem, "a bundle is cut short");
-        if (!gather(found, (struct element){whole.bytes + at, size}, depth + 1, problem))
+            return error_set(error, "a bundle is cut short");
+        if (!gather(found, (struct element){whole.bytes + at, size}, depth + 1, error))
             return false;
         at += size;
     }
@@ -109,40 +109,38 @@ static void add_argument(struct message *message, char type, const void *value)
 }
 
 /* liblo reads past the end for some types that we have no use for, so they never reach it. */
-static bool check_types(const char *types, size_t room, struct problem *problem)
+static bool check_types(const char *types, size_t room, struct error *error)
 {
     const size_t length = strnlen(types, room);
     if (length == room || *types != ',')
-        return problem_set(problem, "the message's type tags are damaged");
+        return error_set(error, "the message's type tags are damaged");
     if (length - 1 > ARGUMENTS_MAX)
-        return problem_set(problem, "a message holds at most %d arguments", ARGUMENTS_MAX);
+        return error_set(error, "a message holds at most %d arguments", ARGUMENTS_MAX);
     const char other = types[1 + strspn(types + 1, "ihfdsSTFIN")];
     return !other ||
-           problem_set(problem, "the type %c is not taken; send numbers, booleans or strings",
-                       other);
+           error_set(error, "the type %c is not taken; send numbers, booleans or strings", other);
 }
 
 static bool decode_message(struct element element, struct message *message, message_sink *sink,
-                           void *context, struct problem *problem)
+                           void *context, struct error *error)
 {
     const char *address = (const char *)element.bytes;
     const size_t length = strnlen(address, element.size), head = (length + 4) & ~(size_t)3;
     message_init(message, "");
     if (length == element.size || *address != '/')
-        return problem_set(problem,
-                           "this is not an OSC message: it has no address that starts with /");
+        return error_set(error, "this is not an OSC message: it has no address that starts with /");
     message_init(message, address);
     if (length >= ADDRESS_SIZE)
-        return problem_set(problem, "an address has at most %d letters", ADDRESS_SIZE - 1);
+        return error_set(error, "an address has at most %d letters", ADDRESS_SIZE - 1);
     if (head == element.size) { /* The oldest senders leave the type tags out. */
         sink(context, message);
         return true;
     }
-    if (!check_types(address + head, element.size - head, problem))
+    if (!check_types(address + head, element.size - head, error))
         return false;
     lo_message coded = lo_message_deserialise((void *)element.bytes, element.size, NULL);
     if (!coded)
-        return problem_set(problem, "the message's arguments do not match its type tags");
+        return error_set(error, "the message's arguments do not match its type tags");
     const char *types = lo_message_get_types(coded);
     lo_arg **values = lo_message_get_argv(coded);
     for (int i = 0; values && types[i]; i++)
@@ -158,14 +156,14 @@ void osc_decode(const uint8_t *bytes, size_t size, message_sink *sink, osc_fault
 {
     struct elements found;
     struct message message;
-    struct problem problem;
+    struct error error;
     found.count = found.bundles = 0;
-    if (!gather(&found, (struct element){bytes, size}, 0, &problem)) {
+    if (!gather(&found, (struct element){bytes, size}, 0, &error)) {
         if (fault)
-            fault(context, "", &problem);
+            fault(context, "", &error);
         return;
     }
     for (int i = 0; i < found.count; i++)
-        if (!decode_message(found.list[i], &message, sink, context, &problem) && fault)
-            fault(context, message.address, &problem);
+        if (!decode_message(found.list[i], &message, sink, context, &error) && fault)
+            fault(context, message.address, &error);
 }

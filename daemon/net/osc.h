@@ -21,7 +21,7 @@ bool osc_encode(const struct message *message, struct packet *packet);
 bool osc_bundle_add(struct packet *bundle, const struct packet *message);
 
 /* Told of a message that cannot be read; the address is "" where even that is damaged. */
-typedef void osc_fault_sink(void *context, const char *address, const struct problem *problem);
+typedef void osc_fault_sink(void *context, const char *address, const struct error *error);
 
 /* Hands on each message of a packet, in order, whatever its time tag. Types h, d, T, F and S come
  * out as i, f and s. A packet whose structure is damaged or past the limits is one fault, and none

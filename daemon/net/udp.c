@@ -62,7 +62,7 @@ static void set_option(int descriptor, int level, int option, int value)
     setsockopt(descriptor, level, option, &value, sizeof value);
 }
 
-int udp_listen(const struct peer *local, struct problem *problem)
+int udp_listen(const struct peer *local, struct error *error)
 {
     union socket_address address;
     const socklen_t size = address_of_peer(local, &address);
@@ -74,28 +74,27 @@ int udp_listen(const struct peer *local, struct problem *problem)
         if (bind(descriptor, &address.any, size) == 0)
             return descriptor;
     }
-    const int error = errno;
+    const int error_code = errno;
     char where[PEER_TEXT_SIZE];
     peer_format(local, where);
-    problem_set(problem, "cannot listen on UDP %s: %s", where, strerror(error));
+    error_set(error, "cannot listen on UDP %s: %s", where, strerror(error_code));
     if (descriptor >= 0)
         close(descriptor);
-    errno = error;
+    errno = error_code;
     return -1;
 }
 
 int udp_open_to(const struct peer *destination, int multicast_ttl, const char *interface,
-                struct problem *problem)
+                struct error *error)
 {
     const int index = *interface ? (int)if_nametoindex(interface) : 0;
     if (*interface && !index) {
-        problem_set(problem, "there is no network interface \"%s\"; `ip link` lists them",
-                    interface);
+        error_set(error, "there is no network interface \"%s\"; `ip link` lists them", interface);
         return -1;
     }
     const int descriptor = open_socket(destination);
     if (descriptor < 0) {
-        problem_set(problem, "cannot open a socket: %s", strerror(errno));
+        error_set(error, "cannot open a socket: %s", strerror(errno));
     } else if (destination->kind == PEER_IPV4) {
         const struct ip_mreqn through = {.imr_ifindex = index};
         set_option(descriptor, SOL_SOCKET, SO_BROADCAST, 1);
@@ -134,14 +133,14 @@ int udp_port(int socket)
 }
 
 bool udp_resolve(const char *host, int port, enum udp_lookup lookup, struct peer *peer,
-                 struct problem *problem)
+                 struct error *error)
 {
     const struct addrinfo wanted = {.ai_socktype = SOCK_DGRAM,
                                     .ai_flags = lookup == LOOKUP_NUMERIC ? AI_NUMERICHOST : 0};
     struct addrinfo *found;
-    const int error = getaddrinfo(host, NULL, &wanted, &found);
-    if (error)
-        return problem_set(problem, "cannot find the host \"%s\": %s", host, gai_strerror(error));
+    const int error_code = getaddrinfo(host, NULL, &wanted, &found);
+    if (error_code)
+        return error_set(error, "cannot find the host \"%s\": %s", host, gai_strerror(error_code));
     const struct addrinfo *chosen = found;
     while (chosen->ai_family != AF_INET && chosen->ai_next)
         chosen = chosen->ai_next;

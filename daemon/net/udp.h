@@ -9,12 +9,12 @@
 
 /* A socket bound to `local`, with a large receive buffer; port 0 takes any. Bound to ::, it takes
  * IPv4 as well. Returns -1 on failure, and leaves errno. */
-int udp_listen(const struct peer *local, struct problem *problem);
+int udp_listen(const struct peer *local, struct error *error);
 
 /* A socket for sending to one destination, which may be a broadcast or a multicast address.
  * `interface` may be "". Returns -1 on failure. */
 int udp_open_to(const struct peer *destination, int multicast_ttl, const char *interface,
-                struct problem *problem);
+                struct error *error);
 
 bool udp_send(int socket, const struct peer *to, const void *bytes, size_t size);
 
@@ -29,4 +29,4 @@ enum udp_lookup { LOOKUP_NUMERIC, LOOKUP_NAMES };
 /* With LOOKUP_NAMES this can block for many seconds. A name with both kinds gives its IPv4 address,
  * as most OSC receivers listen on that alone. */
 bool udp_resolve(const char *host, int port, enum udp_lookup lookup, struct peer *peer,
-                 struct problem *problem);
+                 struct error *error);

@@ -12,10 +12,10 @@
 /* Between two hops, so that a flood of commands cannot hold up the music. */
 enum { COMMANDS_PER_TURN = 1024 };
 
-struct runner {
+struct engine_thread {
     struct engine *engine;
     int rate_hz;
-    struct runner_links links;
+    struct engine_thread_links links;
     struct ring *input, *timed;
     int transport_choice; /* the index of that /clock/source */
 
@@ -32,109 +32,115 @@ struct runner {
 };
 
 /* A command waits while its events might not fit. */
-static bool has_room(const struct runner *runner)
+static bool has_room(const struct engine_thread *engine_thread)
 {
-    return ring_room(runner->links.outputs.events) >= EVENT_RING_ITEMS / 2;
+    return ring_room(engine_thread->links.outputs.events) >= EVENT_RING_ITEMS / 2;
 }
 
-static void obey_waiting(struct runner *runner)
+static void handle_command_waiting(struct engine_thread *engine_thread)
 {
-    const double seconds = (double)engine_now(runner->engine) / runner->rate_hz;
+    const double seconds = (double)engine_now(engine_thread->engine) / engine_thread->rate_hz;
     const struct command *command;
-    for (int i = 0;
-         i < COMMANDS_PER_TURN && has_room(runner) && (command = ring_peek(runner->links.commands));
+    for (int i = 0; i < COMMANDS_PER_TURN && has_room(engine_thread) &&
+                    (command = ring_peek(engine_thread->links.commands));
          i++) {
-        engine_obey(runner->engine, command);
-        ring_skip(runner->links.commands);
+        engine_handle_command(engine_thread->engine, command);
+        ring_skip(engine_thread->links.commands);
     }
-    while (has_room(runner) && (command = ring_peek(runner->timed)) &&
+    while (has_room(engine_thread) && (command = ring_peek(engine_thread->timed)) &&
            command->seconds <= seconds) {
-        engine_obey(runner->engine, command);
-        ring_skip(runner->timed);
+        engine_handle_command(engine_thread->engine, command);
+        ring_skip(engine_thread->timed);
     }
 }
 
-static void cover_period_and_targets(struct runner *runner)
+static void cover_period_and_targets(struct engine_thread *engine_thread)
 {
-    const struct settings *settings = engine_settings(runner->engine);
+    const struct settings *settings = engine_settings(engine_thread->engine);
     float earliest_ms = 0;
     for (int member = 0; member < TARGETS_MAX; member++)
         if (settings_target_is_on(settings, member))
             earliest_ms =
                 MIN(earliest_ms, settings_number(settings, PARAM_TARGET_OFFSET_MS + member));
-    struct health *health = runner->links.health;
-    health->lead_frames = engine_cover_frames(
-        runner->engine, 2 * health->period_frames + engine_hop_frames(runner->engine) +
-                            (int)(-earliest_ms / 1000 * (float)runner->rate_hz));
+    struct live_stats *live_stats = engine_thread->links.live_stats;
+    live_stats->lead_frames = engine_cover_frames(
+        engine_thread->engine, 2 * live_stats->period_frames +
+                                   engine_hop_frames(engine_thread->engine) +
+                                   (int)(-earliest_ms / 1000 * (float)engine_thread->rate_hz));
 }
 
 /* NULL samples are silence. */
-static void hear(struct runner *runner, const float (*samples)[BLOCK_FRAMES], int64_t frames)
+static void hear(struct engine_thread *engine_thread, const float (*samples)[BLOCK_FRAMES],
+                 int64_t frames)
 {
-    const int hop_frames = engine_hop_frames(runner->engine);
-    for (int64_t done = 0; done < frames && !runner->stopping;) {
-        const int count = (int)MIN(frames - done, hop_frames - runner->held_frames);
+    const int hop_frames = engine_hop_frames(engine_thread->engine);
+    for (int64_t done = 0; done < frames && !engine_thread->stopping;) {
+        const int count = (int)MIN(frames - done, hop_frames - engine_thread->held_frames);
         for (int channel = 0; channel < 2; channel++)
             if (samples)
-                memcpy(runner->hop[channel] + runner->held_frames, samples[channel] + done,
-                       count * sizeof(float));
+                memcpy(engine_thread->hop[channel] + engine_thread->held_frames,
+                       samples[channel] + done, count * sizeof(float));
             else
-                memset(runner->hop[channel] + runner->held_frames, 0, count * sizeof(float));
+                memset(engine_thread->hop[channel] + engine_thread->held_frames, 0,
+                       count * sizeof(float));
         done += count;
-        runner->held_frames += count;
-        if (runner->held_frames < hop_frames)
+        engine_thread->held_frames += count;
+        if (engine_thread->held_frames < hop_frames)
             continue;
-        runner->held_frames = 0;
-        obey_waiting(runner);
-        engine_hop(runner->engine, runner->hop[0], runner->hop[1]);
-        runner->rounds++;
+        engine_thread->held_frames = 0;
+        handle_command_waiting(engine_thread);
+        engine_hop(engine_thread->engine, engine_thread->hop[0], engine_thread->hop[1]);
+        engine_thread->rounds++;
     }
 }
 
-static void hear_blocks(struct runner *runner)
+static void hear_blocks(struct engine_thread *engine_thread)
 {
-    for (const struct input_block *block; !runner->stopping && (block = ring_peek(runner->input));
-         ring_skip(runner->input)) {
-        hear(runner, NULL, block->frame - engine_now(runner->engine) - runner->held_frames);
+    for (const struct input_block *block;
+         !engine_thread->stopping && (block = ring_peek(engine_thread->input));
+         ring_skip(engine_thread->input)) {
+        hear(engine_thread, NULL,
+             block->frame - engine_now(engine_thread->engine) - engine_thread->held_frames);
         if (block->begins_period &&
-            settings_integer(engine_settings(runner->engine), PARAM_CLOCK_SOURCE) ==
-                runner->transport_choice)
-            engine_obey(runner->engine,
-                        &(struct command){.id = COMMAND_TRANSPORT, .transport = block->transport});
-        hear(runner, block->samples, block->frames);
+            settings_integer(engine_settings(engine_thread->engine), PARAM_CLOCK_SOURCE) ==
+                engine_thread->transport_choice)
+            engine_handle_command(
+                engine_thread->engine,
+                &(struct command){.id = COMMAND_TRANSPORT, .transport = block->transport});
+        hear(engine_thread, block->samples, block->frames);
     }
 }
 
-static void retune(struct runner *runner, int rate_hz)
+static void retune(struct engine_thread *engine_thread, int rate_hz)
 {
-    hear_blocks(runner);
-    struct engine *successor = engine_at_rate(runner->engine, rate_hz);
-    runner->retuned_frame = successor ? engine_now(successor) : -1;
+    hear_blocks(engine_thread);
+    struct engine *successor = engine_at_rate(engine_thread->engine, rate_hz);
+    engine_thread->retuned_frame = successor ? engine_now(successor) : -1;
     if (successor) {
-        engine_free(runner->engine);
-        runner->engine = successor;
-        runner->rate_hz = rate_hz;
-        runner->held_frames = 0;
+        engine_free(engine_thread->engine);
+        engine_thread->engine = successor;
+        engine_thread->rate_hz = rate_hz;
+        engine_thread->held_frames = 0;
     }
-    sem_post(&runner->retuned);
+    sem_post(&engine_thread->retuned);
 }
 
 static void *run(void *context)
 {
-    struct runner *runner = context;
+    struct engine_thread *engine_thread = context;
     cpu_flush_denormals();
-    while (!runner->stopping) {
-        const int wanted_rate_hz = atomic_exchange(&runner->wanted_rate_hz, 0);
+    while (!engine_thread->stopping) {
+        const int wanted_rate_hz = atomic_exchange(&engine_thread->wanted_rate_hz, 0);
         if (wanted_rate_hz)
-            retune(runner, wanted_rate_hz);
-        obey_waiting(runner);
-        cover_period_and_targets(runner);
-        hear_blocks(runner);
-        runner->rounds++;
-        if (ring_room(runner->links.outputs.events) < EVENT_RING_ITEMS)
-            eventfd_write(runner->links.wake_main, 1);
-        if (!ring_peek(runner->links.commands) || !has_room(runner))
-            sem_wait(&runner->work);
+            retune(engine_thread, wanted_rate_hz);
+        handle_command_waiting(engine_thread);
+        cover_period_and_targets(engine_thread);
+        hear_blocks(engine_thread);
+        engine_thread->rounds++;
+        if (ring_room(engine_thread->links.outputs.events) < EVENT_RING_ITEMS)
+            eventfd_write(engine_thread->links.wake_main, 1);
+        if (!ring_peek(engine_thread->links.commands) || !has_room(engine_thread))
+            sem_wait(&engine_thread->work);
     }
     return NULL;
 }
@@ -148,72 +154,74 @@ static int choice_index(int slot, const char *wanted)
     return index;
 }
 
-struct runner *runner_new(const struct setup *setup, int rate_hz, struct runner_links links)
+struct engine_thread *engine_thread_new(const struct engine_config *engine_config, int rate_hz,
+                                        struct engine_thread_links links)
 {
-    struct runner *runner = calloc(1, sizeof *runner);
-    if (!runner)
+    struct engine_thread *engine_thread = calloc(1, sizeof *engine_thread);
+    if (!engine_thread)
         return NULL;
-    runner->rate_hz = rate_hz;
-    runner->links = links;
-    runner->transport_choice = choice_index(PARAM_CLOCK_SOURCE, "transport");
-    runner->engine = engine_new(setup, rate_hz, links.outputs);
-    runner->input = ring_new(sizeof(struct input_block), INPUT_RING_ITEMS);
-    runner->timed = ring_new(sizeof(struct command), TIMED_RING_ITEMS);
-    sem_init(&runner->work, 0, 0);
-    sem_init(&runner->retuned, 0, 0);
-    if (runner->engine && runner->input && runner->timed) {
-        ring_pin(runner->input);
-        runner->started = pthread_create(&runner->thread, NULL, run, runner) == 0;
+    engine_thread->rate_hz = rate_hz;
+    engine_thread->links = links;
+    engine_thread->transport_choice = choice_index(PARAM_CLOCK_SOURCE, "transport");
+    engine_thread->engine = engine_new(engine_config, rate_hz, links.outputs);
+    engine_thread->input = ring_new(sizeof(struct input_block), INPUT_RING_ITEMS);
+    engine_thread->timed = ring_new(sizeof(struct command), TIMED_RING_ITEMS);
+    sem_init(&engine_thread->work, 0, 0);
+    sem_init(&engine_thread->retuned, 0, 0);
+    if (engine_thread->engine && engine_thread->input && engine_thread->timed) {
+        ring_pin(engine_thread->input);
+        engine_thread->started =
+            pthread_create(&engine_thread->thread, NULL, run, engine_thread) == 0;
     }
-    if (!runner->started) {
-        runner_free(runner);
+    if (!engine_thread->started) {
+        engine_thread_free(engine_thread);
         return NULL;
     }
-    pthread_setname_np(runner->thread, "engine");
-    return runner;
+    pthread_setname_np(engine_thread->thread, "engine");
+    return engine_thread;
 }
 
-void runner_free(struct runner *runner)
+void engine_thread_free(struct engine_thread *engine_thread)
 {
-    if (!runner)
+    if (!engine_thread)
         return;
-    runner->stopping = true;
-    runner_wake(runner);
-    if (runner->started)
-        pthread_join(runner->thread, NULL);
-    sem_destroy(&runner->work);
-    sem_destroy(&runner->retuned);
-    engine_free(runner->engine);
-    ring_free(runner->input);
-    ring_free(runner->timed);
-    free(runner);
+    engine_thread->stopping = true;
+    engine_thread_wake(engine_thread);
+    if (engine_thread->started)
+        pthread_join(engine_thread->thread, NULL);
+    sem_destroy(&engine_thread->work);
+    sem_destroy(&engine_thread->retuned);
+    engine_free(engine_thread->engine);
+    ring_free(engine_thread->input);
+    ring_free(engine_thread->timed);
+    free(engine_thread);
 }
 
-struct ring *runner_input(struct runner *runner)
+struct ring *engine_thread_input(struct engine_thread *engine_thread)
 {
-    return runner->input;
+    return engine_thread->input;
 }
 
-struct ring *runner_timed(struct runner *runner)
+struct ring *engine_thread_timed(struct engine_thread *engine_thread)
 {
-    return runner->timed;
+    return engine_thread->timed;
 }
 
-void runner_wake(struct runner *runner)
+void engine_thread_wake(struct engine_thread *engine_thread)
 {
-    sem_post(&runner->work);
+    sem_post(&engine_thread->work);
 }
 
-uint32_t runner_rounds(const struct runner *runner)
+uint32_t engine_thread_rounds(const struct engine_thread *engine_thread)
 {
-    return runner->rounds;
+    return engine_thread->rounds;
 }
 
-int64_t runner_retune(struct runner *runner, int rate_hz)
+int64_t engine_thread_retune(struct engine_thread *engine_thread, int rate_hz)
 {
-    runner->wanted_rate_hz = rate_hz;
-    runner_wake(runner);
-    while (sem_wait(&runner->retuned) != 0)
+    engine_thread->wanted_rate_hz = rate_hz;
+    engine_thread_wake(engine_thread);
+    while (sem_wait(&engine_thread->retuned) != 0)
         continue;
-    return runner->retuned_frame;
+    return engine_thread->retuned_frame;
 }

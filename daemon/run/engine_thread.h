@@ -18,29 +18,31 @@ struct input_block {
 };
 
 /* What the thread reads and writes, apart from the engine's own outputs. */
-struct runner_links {
+struct engine_thread_links {
     struct ring *commands; /* from the main thread */
     struct engine_outputs outputs;
-    struct health *health;
+    struct live_stats *live_stats;
     int wake_main; /* an eventfd, signalled when events wait */
 };
 
-struct runner;
+struct engine_thread;
 
 /* Starts the thread. NULL on failure. */
-struct runner *runner_new(const struct setup *setup, int rate_hz, struct runner_links links);
-void runner_free(struct runner *runner);
+struct engine_thread *engine_thread_new(const struct engine_config *engine_config, int rate_hz,
+                                        struct engine_thread_links links);
+void engine_thread_free(struct engine_thread *engine_thread);
 
 /* Of struct input_block, written by the JACK thread. */
-struct ring *runner_input(struct runner *runner);
+struct ring *engine_thread_input(struct engine_thread *engine_thread);
 
 /* Of a script's commands in the order of their `seconds`, written by the main thread. */
-struct ring *runner_timed(struct runner *runner);
+struct ring *engine_thread_timed(struct engine_thread *engine_thread);
 
 /* Any thread. */
-void runner_wake(struct runner *runner) REALTIME;
-uint32_t runner_rounds(const struct runner *runner); /* grows while the thread is alive and well */
+void engine_thread_wake(struct engine_thread *engine_thread) REALTIME;
+uint32_t engine_thread_rounds(
+    const struct engine_thread *engine_thread); /* grows while the thread is alive and well */
 
 /* While no JACK thread runs: changes the engine's rate, and waits for that. Returns the frame at
  * which input is to go on, or -1 when memory is short. */
-int64_t runner_retune(struct runner *runner, int rate_hz);
+int64_t engine_thread_retune(struct engine_thread *engine_thread, int rate_hz);

@@ -95,37 +95,37 @@ static bool span_is_in_world(int first, int count)
     return first >= -CHUNK_INDEX_MAX && (long long)first + count - 1 <= CHUNK_INDEX_MAX;
 }
 
-static bool check_area(const struct job *job, const struct format *format, struct problem *problem)
+static bool check_area(const struct job *job, const struct format *format, struct error *error)
 {
     const struct chunk_area area = job->area;
     if (area.columns < 1 || area.rows < 1)
-        return problem_set(problem, "%d by %d chunks is no area; give at least 1 column and 1 row",
-                           area.columns, area.rows);
+        return error_set(error, "%d by %d chunks is no area; give at least 1 column and 1 row",
+                         area.columns, area.rows);
     if (!span_is_in_world(area.column, area.columns) || !span_is_in_world(area.row, area.rows))
-        return problem_set(problem,
-                           "chunks %d,%d,%d,%d pass the edge of the world; keep columns and rows "
-                           "within %d of 0",
-                           area.column, area.row, area.columns, area.rows, CHUNK_INDEX_MAX);
+        return error_set(error,
+                         "chunks %d,%d,%d,%d pass the edge of the world; keep columns and rows "
+                         "within %d of 0",
+                         area.column, area.row, area.columns, area.rows, CHUNK_INDEX_MAX);
     if (format->write_chunk && (long long)area.columns * area.rows > MESH_CHUNKS_MAX)
-        return problem_set(problem, "%d by %d chunks is too many; export at most %d at a time",
-                           area.columns, area.rows, MESH_CHUNKS_MAX);
+        return error_set(error, "%d by %d chunks is too many; export at most %d at a time",
+                         area.columns, area.rows, MESH_CHUNKS_MAX);
     const long long side = (long long)MAX(area.columns, area.rows) * job->resolution + 1;
     if (!format->write_chunk && side > HEIGHT_MAP_SIDE_MAX)
-        return problem_set(problem,
-                           "%d by %d chunks make a height map of %lld pixels a side, and the most "
-                           "is %d; export fewer, or lower /export/resolution from %d",
-                           area.columns, area.rows, side, HEIGHT_MAP_SIDE_MAX, job->resolution);
+        return error_set(error,
+                         "%d by %d chunks make a height map of %lld pixels a side, and the most "
+                         "is %d; export fewer, or lower /export/resolution from %d",
+                         area.columns, area.rows, side, HEIGHT_MAP_SIDE_MAX, job->resolution);
     return true;
 }
 
-static bool write_chunks(struct job *job, const struct format *format, struct problem *problem)
+static bool write_chunks(struct job *job, const struct format *format, struct error *error)
 {
     const struct chunk_area area = job->area;
     fputs(format->heading, job->file);
     for (int i = 0; i < area.columns * area.rows && !ferror(job->file); i++) {
         struct chunk chunk;
         if (!chunk_build(&chunk, &job->land, area.column + i % area.columns,
-                         area.row + i / area.columns, problem))
+                         area.row + i / area.columns, error))
             return false;
         format->write_chunk(job, &chunk);
     }
@@ -148,32 +148,32 @@ static void write_height_map(const struct job *job, enum height_map_format forma
 }
 
 static bool write_file(struct job *job, const struct format *format, const char *path,
-                       struct problem *problem)
+                       struct error *error)
 {
     job->file = fopen(path, "wb");
     if (!job->file)
-        return problem_set(problem, "cannot write it: %s", strerror(errno));
+        return error_set(error, "cannot write it: %s", strerror(errno));
     bool made = true;
     if (format->write_chunk)
-        made = write_chunks(job, format, problem);
+        made = write_chunks(job, format, error);
     else
         write_height_map(job, format->height_map);
     const bool failed = ferror(job->file);
     if (fclose(job->file) != 0 || failed)
-        return problem_set(problem, "cannot write it: %s", strerror(errno));
+        return error_set(error, "cannot write it: %s", strerror(errno));
     return made;
 }
 
 /* A failure leaves an earlier file of that name as it was. */
 static bool write_by_rename(struct job *job, const struct format *format, const char *path,
-                            struct problem *problem)
+                            struct error *error)
 {
     char *draft;
     if (asprintf(&draft, "%s.%d.part", path, (int)getpid()) < 0)
-        return problem_set(problem, "out of memory");
-    bool done = write_file(job, format, draft, problem);
+        return error_set(error, "out of memory");
+    bool done = write_file(job, format, draft, error);
     if (done && rename(draft, path) != 0)
-        done = problem_set(problem, "cannot write it: %s", strerror(errno));
+        done = error_set(error, "cannot write it: %s", strerror(errno));
     if (!done)
         unlink(draft);
     free(draft);
@@ -181,14 +181,14 @@ static bool write_by_rename(struct job *job, const struct format *format, const 
 }
 
 bool export_run(const struct settings *settings, const char *path, struct chunk_area area,
-                struct problem *problem)
+                struct error *error)
 {
     const struct format *format = find_format(path);
     if (!format)
-        return problem_set(problem,
-                           "%s: unknown format; end the name in .obj for a mesh, .png, .pgm, .r16 "
-                           "or .raw for a height map, or .csv for plants",
-                           path);
+        return error_set(error,
+                         "%s: unknown format; end the name in .obj for a mesh, .png, .pgm, .r16 "
+                         "or .raw for a height map, or .csv for plants",
+                         path);
     struct job job = {
         .area = area,
         .size_m = settings_number(settings, PARAM_TERRAIN_SIZE),
@@ -196,6 +196,6 @@ bool export_run(const struct settings *settings, const char *path, struct chunk_
         .resolution = settings_integer(settings, PARAM_EXPORT_RESOLUTION),
     };
     land_init(&job.land, settings);
-    return (check_area(&job, format, problem) && write_by_rename(&job, format, path, problem)) ||
-           problem_locate(problem, "%s", path);
+    return (check_area(&job, format, error) && write_by_rename(&job, format, path, error)) ||
+           error_locate(error, "%s", path);
 }

@@ -9,4 +9,4 @@ struct chunk_area {
 
 /* The format comes from the path's extension. */
 bool export_run(const struct settings *settings, const char *path, struct chunk_area area,
-                struct problem *problem);
+                struct error *error);

@@ -14,93 +14,98 @@ static void do_nothing(struct job *job)
 
 static void finish_probe(struct job *job)
 {
-    ((struct chores *)job)->probing = false;
+    ((struct housekeeping *)job)->probing = false;
 }
 
-static void request_automatic(struct hub *hub, enum command_id id)
+static void request_automatic(struct server *server, enum command_id id)
 {
-    saves_request(&hub->saves, &(struct command){.id = id, .value.text = AUTOMATIC_STATE_NAME});
+    state_store_request(&server->state_store,
+                        &(struct command){.id = id, .value.text = AUTOMATIC_STATE_NAME});
 }
 
-void chores_init(struct chores *chores, struct hub *hub, struct runner *runner)
+void housekeeping_init(struct housekeeping *housekeeping, struct server *server,
+                       struct engine_thread *engine_thread)
 {
-    const double watchdog_seconds = service_watchdog_seconds();
-    *chores = (struct chores){
+    const double watchdog_seconds = systemd_watchdog_seconds();
+    *housekeeping = (struct housekeeping){
         {do_nothing, finish_probe},
-        hub,
-        runner,
+        server,
+        engine_thread,
         .interval_seconds = watchdog_seconds > 0 && watchdog_seconds < 1 ? watchdog_seconds : 1,
-        .next_seconds = hub->started_seconds,
-        .saved_seconds = hub->started_seconds,
+        .next_seconds = server->started_seconds,
+        .saved_seconds = server->started_seconds,
         .has_watchdog = watchdog_seconds > 0};
-    if (saves_will_resume(hub->options, &hub->settings))
-        request_automatic(hub, COMMAND_STATE_LOAD);
+    if (state_store_will_resume(server->options, &server->settings))
+        request_automatic(server, COMMAND_STATE_LOAD);
 }
 
 /* The engine is sent the time of day on every turn, so it must have stirred since the last. Waiting
  * for JACK is no illness, and neither is a slow disk, which a restart would not cure. */
-static void feed_watchdog(struct chores *chores)
+static void feed_watchdog(struct housekeeping *housekeeping)
 {
-    const uint32_t rounds = runner_rounds(chores->runner);
-    if (rounds != chores->engine_rounds && !chores->probing)
-        service_notify("WATCHDOG=1");
-    chores->engine_rounds = rounds;
-    if (!chores->probing)
-        chores->probing = worker_submit(chores->hub->terrain_worker, &chores->probe);
+    const uint32_t rounds = engine_thread_rounds(housekeeping->engine_thread);
+    if (rounds != housekeeping->engine_rounds && !housekeeping->probing)
+        systemd_notify("WATCHDOG=1");
+    housekeeping->engine_rounds = rounds;
+    if (!housekeeping->probing)
+        housekeeping->probing =
+            worker_submit(housekeeping->server->terrain_worker, &housekeeping->probe);
 }
 
-static void tell_status(struct chores *chores)
+static void tell_status(struct housekeeping *housekeeping)
 {
-    const struct hub *hub = chores->hub;
-    const int clients = hub->post.count - (hub->post.log != NULL);
-    char status[sizeof chores->status];
-    if (hub->health.state == JACK_WAITING)
+    const struct server *server = housekeeping->server;
+    const int clients = server->router.count - (server->router.log != NULL);
+    char status[sizeof housekeeping->status];
+    if (server->live_stats.state == JACK_WAITING)
         snprintf(status, sizeof status, "Waiting for JACK; clients: %d", clients);
     else
         snprintf(status, sizeof status, "JACK %s at %d Hz, period %d; clients: %d; xruns: %u",
-                 jack_state_name(hub->health.state), hub->post.rate_hz, hub->health.period_frames,
-                 clients, hub->health.xruns);
-    if (strcmp(status, chores->status) != 0)
-        service_notify("STATUS=%s", status);
-    memcpy(chores->status, status, sizeof status);
+                 jack_state_name(server->live_stats.state), server->router.rate_hz,
+                 server->live_stats.period_frames, clients, server->live_stats.xruns);
+    if (strcmp(status, housekeeping->status) != 0)
+        systemd_notify("STATUS=%s", status);
+    memcpy(housekeeping->status, status, sizeof status);
 }
 
-static void tell_reloading(struct chores *chores)
+static void tell_reloading(struct housekeeping *housekeeping)
 {
-    const struct reloads *reloads = &chores->hub->reloads;
-    const bool reloading = reloads->stage != RELOAD_IDLE && reloads->served.count;
-    if (reloading != chores->reloading)
-        service_notify(reloading ? "RELOADING=1\nMONOTONIC_USEC=%.0f" : "READY=1",
-                       chores->hub->post.steady_seconds * 1e6);
-    chores->reloading = reloading;
+    const struct reloader *reloader = &housekeeping->server->reloader;
+    const bool reloading = reloader->stage != RELOAD_IDLE && reloader->served.count;
+    if (reloading != housekeeping->reloading)
+        systemd_notify(reloading ? "RELOADING=1\nMONOTONIC_USEC=%.0f" : "READY=1",
+                       housekeeping->server->router.steady_seconds * 1e6);
+    housekeeping->reloading = reloading;
 }
 
-void chores_autosave(struct chores *chores)
+void housekeeping_autosave(struct housekeeping *housekeeping)
 {
-    if (settings_number(&chores->hub->settings, PARAM_STATE_AUTOSAVE) > 0)
-        request_automatic(chores->hub, COMMAND_STATE_SAVE);
+    if (settings_number(&housekeeping->server->settings, PARAM_STATE_AUTOSAVE) > 0)
+        request_automatic(housekeeping->server, COMMAND_STATE_SAVE);
 }
 
-double chores_tend(struct chores *chores)
+double housekeeping_poll(struct housekeeping *housekeeping)
 {
-    struct hub *hub = chores->hub;
-    const double now = hub->post.steady_seconds;
-    tell_reloading(chores);
-    if (now < chores->next_seconds)
-        return chores->next_seconds;
+    struct server *server = housekeeping->server;
+    const double now = server->router.steady_seconds;
+    tell_reloading(housekeeping);
+    if (now < housekeeping->next_seconds)
+        return housekeeping->next_seconds;
     /* On the grid of the heartbeat, so that an idle daemon wakes once for both. */
-    chores->next_seconds += chores->interval_seconds *
-                            (1 + floor((now - chores->next_seconds) / chores->interval_seconds));
-    if (chores->has_watchdog)
-        feed_watchdog(chores);
+    housekeeping->next_seconds +=
+        housekeeping->interval_seconds *
+        (1 + floor((now - housekeeping->next_seconds) / housekeeping->interval_seconds));
+    if (housekeeping->has_watchdog)
+        feed_watchdog(housekeeping);
     const struct command wall_clock = wall_clock_command();
-    ring_push(hub->commands, &wall_clock);
-    subscriptions_lapse(&hub->post);
-    tell_status(chores);
-    if (now >= chores->saved_seconds + settings_number(&hub->settings, PARAM_STATE_AUTOSAVE) &&
-        !hub->saves.count) {
-        chores->saved_seconds = now;
-        chores_autosave(chores);
+    ring_push(server->commands, &wall_clock);
+    subscriptions_lapse(&server->router);
+    tell_status(housekeeping);
+    if (now >= housekeeping->saved_seconds +
+                   settings_number(&server->settings, PARAM_STATE_AUTOSAVE) &&
+        !server->state_store.count) {
+        housekeeping->saved_seconds = now;
+        housekeeping_autosave(housekeeping);
     }
-    return chores->next_seconds;
+    return housekeeping->next_seconds;
 }

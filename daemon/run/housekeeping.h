@@ -5,21 +5,23 @@
 #include "control/server.h"
 #include "run/engine_thread.h"
 
-struct chores {
+struct housekeeping {
     struct job probe; /* goes through the terrain worker, to show that it is alive */
-    struct hub *hub;
-    struct runner *runner;
+    struct server *server;
+    struct engine_thread *engine_thread;
     double interval_seconds, next_seconds, saved_seconds;
     bool has_watchdog, probing, reloading;
     uint32_t engine_rounds;
     char status[160];
 };
 
-/* Resumes the automatic state if the settings ask. The chores outlive the hub's workers. */
-void chores_init(struct chores *chores, struct hub *hub, struct runner *runner);
+/* Resumes the automatic state if the settings ask. The housekeeping outlive the server's workers.
+ */
+void housekeeping_init(struct housekeeping *housekeeping, struct server *server,
+                       struct engine_thread *engine_thread);
 
 /* Returns the steady time at which it wants to be called again. */
-double chores_tend(struct chores *chores);
+double housekeeping_poll(struct housekeeping *housekeeping);
 
 /* Saves the automatic state, if the settings ask for that. Call it on the way out too. */
-void chores_autosave(struct chores *chores);
+void housekeeping_autosave(struct housekeeping *housekeeping);

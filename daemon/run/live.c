@@ -30,12 +30,12 @@ enum { PACKETS_PER_TURN = 64 };
 
 struct live {
     int socket, wake, signals;
-    struct hub *hub;
-    struct runner *runner;
+    struct server *server;
+    struct engine_thread *engine_thread;
     struct jack_link *link;
     struct targets *targets;
-    struct chores chores;
-    struct prompter prompter;
+    struct housekeeping housekeeping;
+    struct script_player script_player;
     bool patterns_stale;
 
     double seconds;     /* the present, on the engine's time line */
@@ -47,48 +47,50 @@ struct live {
 /* Between periods the steady clock carries the time on, but never far beyond what was played. */
 static void read_clock(struct live *live)
 {
-    struct hub *hub = live->hub;
+    struct server *server = live->server;
     const struct timeline *timeline = jack_link_timeline(live->link);
     const int64_t now_ns = monotonic_ns();
     const double played = (double)timeline->played_ns * 1e-9;
     const double limit =
-        played + (played > 0 ? (double)hub->health.period_frames / hub->post.rate_hz : 0);
+        played +
+        (played > 0 ? (double)server->live_stats.period_frames / server->router.rate_hz : 0);
     const double running = (double)(now_ns - timeline->origin_ns) * 1e-9;
     live->clock_is_held = running > limit;
     live->seconds = MAX(live->seconds, MIN(running, limit));
-    hub_set_time(hub, (int64_t)(live->seconds * hub->post.rate_hz), (double)now_ns * 1e-9, played);
+    server_set_time(server, (int64_t)(live->seconds * server->router.rate_hz),
+                    (double)now_ns * 1e-9, played);
 }
 
 /* Runs after every message that comes in, so that no flood delays a beat. */
 static void send_what_is_due(struct live *live)
 {
     read_clock(live);
-    hub_collect(live->hub);
-    post_release(&live->hub->post, live->hub->post.frame + 1);
+    server_collect(live->server);
+    router_release(&live->server->router, live->server->router.frame + 1);
 }
 
 static void take_message(void *context, const struct message *message)
 {
     struct live *live = context;
-    requests_take(live->hub, &live->sender, message);
+    requests_take(live->server, &live->sender, message);
     send_what_is_due(live);
 }
 
-static void take_fault(void *context, const char *address, const struct problem *problem)
+static void take_fault(void *context, const char *address, const struct error *error)
 {
     struct live *live = context;
-    hub_fail(live->hub, &live->sender, address, problem->text);
+    server_fail(live->server, &live->sender, address, error->text);
     send_what_is_due(live);
 }
 
 static void take_packets(struct live *live)
 {
-    for (int i = 0; i < PACKETS_PER_TURN && !live->hub->quit; i++) {
+    for (int i = 0; i < PACKETS_PER_TURN && !live->server->quit; i++) {
         const ssize_t size =
             udp_receive(live->socket, live->packet, sizeof live->packet, &live->sender);
         if (size < 0)
             return;
-        if (requests_admit(live->hub, &live->sender))
+        if (requests_admit(live->server, &live->sender))
             osc_decode(live->packet, (size_t)size, take_message, take_fault, live);
     }
 }
@@ -97,50 +99,51 @@ static void take_signals(struct live *live)
 {
     for (struct signalfd_siginfo signal; read(live->signals, &signal, sizeof signal) > 0;)
         if (signal.ssi_signo == SIGHUP)
-            reloads_request(&live->hub->reloads, &(struct peer){.kind = PEER_NOBODY});
+            reloader_request(&live->server->reloader, &(struct peer){.kind = PEER_NOBODY});
         else
-            live->hub->quit = true;
+            live->server->quit = true;
 }
 
 static void follow_settings(struct live *live)
 {
-    struct hub *hub = live->hub;
-    if (hub->targets_stale)
+    struct server *server = live->server;
+    if (server->targets_stale)
         targets_refresh(live->targets);
-    live->patterns_stale |= hub->config_is_new;
-    hub->targets_stale = hub->config_is_new = false;
+    live->patterns_stale |= server->config_is_new;
+    server->targets_stale = server->config_is_new = false;
     if (live->patterns_stale)
-        live->patterns_stale = !jack_link_set_patterns(live->link, &hub->settings);
-    targets_tend(live->targets);
+        live->patterns_stale = !jack_link_set_patterns(live->link, &server->settings);
+    targets_poll(live->targets);
 }
 
 /* Seconds until the next message or script line is due. */
 static double time_to_next(const struct live *live, double line_seconds)
 {
-    const struct hub *hub = live->hub;
-    const double due = (double)schedule_next_frame(hub->post.schedule) / hub->post.rate_hz;
+    const struct server *server = live->server;
+    const double due =
+        (double)schedule_next_frame(server->router.schedule) / server->router.rate_hz;
     if (live->clock_is_held)
-        return hub->health.state == JACK_RUNNING ? TRICKLE_SECONDS : INFINITY;
+        return server->live_stats.state == JACK_RUNNING ? TRICKLE_SECONDS : INFINITY;
     return MIN(due, line_seconds) - live->seconds;
 }
 
 /* Does all that can be done now, and returns for how long there is nothing more. */
 static double take_turn(struct live *live)
 {
-    struct hub *hub = live->hub;
-    hub->health.state = jack_link_state(live->link);
+    struct server *server = live->server;
+    server->live_stats.state = jack_link_state(live->link);
     send_what_is_due(live);
-    const double line_seconds = prompter_tend(&live->prompter, live->seconds);
+    const double line_seconds = script_player_poll(&live->script_player, live->seconds);
     follow_settings(live);
-    const bool owes_more = hub_tend(hub);
-    const double chores_seconds = chores_tend(&live->chores);
-    if (hub->recorder)
-        recorder_flush(hub->recorder);
-    if (ring_room(hub->commands) < COMMAND_RING_ITEMS)
-        runner_wake(live->runner);
+    const bool owes_more = server_poll(server);
+    const double housekeeping_seconds = housekeeping_poll(&live->housekeeping);
+    if (server->log_writer)
+        log_writer_flush(server->log_writer);
+    if (ring_room(server->commands) < COMMAND_RING_ITEMS)
+        engine_thread_wake(live->engine_thread);
     read_clock(live);
     const double rest =
-        MIN(time_to_next(live, line_seconds), chores_seconds - hub->post.steady_seconds);
+        MIN(time_to_next(live, line_seconds), housekeeping_seconds - server->router.steady_seconds);
     return CLAMP(rest, 0, owes_more ? TRICKLE_SECONDS : 1);
 }
 
@@ -148,10 +151,10 @@ static void turn_and_wait(struct live *live, double longest_seconds)
 {
     struct pollfd watched[] = {
         {live->wake, POLLIN}, {live->signals, POLLIN}, {live->socket, POLLIN}};
-    const bool was_leaving = live->hub->quit;
+    const bool was_leaving = live->server->quit;
     const double rest = take_turn(live);
     const struct timespec timeout =
-        timespec_of_seconds(live->hub->quit && !was_leaving ? 0 : MIN(rest, longest_seconds));
+        timespec_of_seconds(live->server->quit && !was_leaving ? 0 : MIN(rest, longest_seconds));
     eventfd_t count;
     if (ppoll(watched, COUNT_OF(watched) - was_leaving, &timeout, NULL) <= 0)
         return;
@@ -181,41 +184,41 @@ static void set_exit_deadline(void)
 
 static void serve(struct live *live)
 {
-    struct hub *hub = live->hub;
+    struct server *server = live->server;
     prctl(PR_SET_TIMERSLACK, 1);
-    notice_never_wait();
-    if (hub->recorder)
-        recorder_begin(hub->recorder);
-    service_notify("READY=1");
-    while (!hub->quit)
+    log_never_wait();
+    if (server->log_writer)
+        log_writer_begin(server->log_writer);
+    systemd_notify("READY=1");
+    while (!server->quit)
         turn_and_wait(live, INFINITY);
     set_exit_deadline();
-    service_notify("STOPPING=1");
-    chores_autosave(&live->chores);
+    systemd_notify("STOPPING=1");
+    housekeeping_autosave(&live->housekeeping);
     for (const double end = monotonic_seconds() + LAST_SAVE_SECONDS;
-         hub->saves.count && monotonic_seconds() < end;)
+         server->state_store.count && monotonic_seconds() < end;)
         turn_and_wait(live, TRICKLE_SECONDS);
 }
 
-static bool open_socket(struct live *live, const struct settings *settings, struct problem *problem)
+static bool open_socket(struct live *live, const struct settings *settings, struct error *error)
 {
     struct peer local;
     peer_parse(&local, settings_text(settings, PARAM_OSC_BIND));
     local.port = (uint16_t)settings_integer(settings, PARAM_OSC_PORT);
-    live->socket = udp_listen(&local, problem);
+    live->socket = udp_listen(&local, error);
     if (live->socket < 0) {
         const bool in_use = errno == EADDRINUSE;
-        const struct problem cause = *problem;
-        return problem_set(
-            problem, "%s; %s", cause.text,
+        const struct error cause = *error;
+        return error_set(
+            error, "%s; %s", cause.text,
             in_use ? "stop the other terrasongd or whatever holds the port, or choose another with "
                      "--port"
                    : "give --bind an address of this machine, and --port a port from 1024 up");
     }
     if (!peer_is_loopback(&local) && !*settings_text(settings, PARAM_OSC_ALLOW_CONTROL) &&
         !*settings_text(settings, PARAM_OSC_ALLOW_VIEW))
-        notice(
-            NOTICE_WARNING,
+        log_print(
+            LOG_LEVEL_WARNING,
             "no other host is allowed in yet; list them in allow_control or allow_view in [osc]");
     return true;
 }
@@ -232,8 +235,8 @@ static void mask_signals(int how, bool with_reload, sigset_t *set)
     pthread_sigmask(how, set, NULL);
 }
 
-static bool start_hub(struct live *live, const struct options *options, struct config *config,
-                      struct problem *problem)
+static bool start_server(struct live *live, const struct options *options, struct config *config,
+                         struct error *error)
 {
     sigset_t set;
     signal(SIGPIPE, SIG_IGN);
@@ -242,55 +245,56 @@ static bool start_hub(struct live *live, const struct options *options, struct c
     mask_signals(SIG_BLOCK, true, &set);
     live->signals = signalfd(-1, &set, SFD_NONBLOCK | SFD_CLOEXEC);
     live->wake = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC);
-    if (open_socket(live, &config->settings, problem) &&
+    if (open_socket(live, &config->settings, error) &&
         (live->signals < 0 || live->wake < 0 || !(live->link = jack_link_new(&config->settings))))
-        problem_set(problem, "cannot start: %s", strerror(errno));
+        error_set(error, "cannot start: %s", strerror(errno));
     if (!live->link) {
         config_free(config);
         return false;
     }
     const int server_rate_hz = jack_link_await_rate(live->link);
-    live->hub = hub_new(options, config, server_rate_hz ? server_rate_hz : DEFAULT_RATE_HZ,
-                        live->socket, live->wake, problem);
-    if (!live->hub)
+    live->server = server_new(options, config, server_rate_hz ? server_rate_hz : DEFAULT_RATE_HZ,
+                              live->socket, live->wake, error);
+    if (!live->server)
         return false;
     mask_signals(SIG_UNBLOCK, false, &set);
-    const bool loaded = hub_load(live->hub, problem);
+    const bool loaded = server_load(live->server, error);
     mask_signals(SIG_BLOCK, false, &set);
     return loaded;
 }
 
-static bool start_threads(struct live *live, struct problem *problem)
+static bool start_threads(struct live *live, struct error *error)
 {
-    struct hub *hub = live->hub;
-    hub->started_seconds = monotonic_seconds();
-    live->targets = targets_new(&hub->post, live->wake);
-    live->runner =
-        runner_new(&hub->reloads.show.setup, hub->post.rate_hz,
-                   (struct runner_links){hub->commands, hub->engine, &hub->health, live->wake});
-    if (!live->targets || !live->runner)
-        return problem_set(problem, "out of memory");
-    chores_init(&live->chores, hub, live->runner);
-    live->prompter = (struct prompter){hub, runner_timed(live->runner)};
+    struct server *server = live->server;
+    server->started_seconds = monotonic_seconds();
+    live->targets = targets_new(&server->router, live->wake);
+    live->engine_thread =
+        engine_thread_new(&server->reloader.loaded_config.engine_config, server->router.rate_hz,
+                          (struct engine_thread_links){server->commands, server->engine,
+                                                       &server->live_stats, live->wake});
+    if (!live->targets || !live->engine_thread)
+        return error_set(error, "out of memory");
+    housekeeping_init(&live->housekeeping, server, live->engine_thread);
+    live->script_player = (struct script_player){server, engine_thread_timed(live->engine_thread)};
     take_turn(live);
-    const struct jack_kit kit = {hub->reloads.first_config, hub->options->input,
-                                 hub->post.rate_hz,         live->runner,
-                                 hub->engine.cues,          &hub->health};
-    return jack_link_start(live->link, &kit, problem);
+    const struct jack_kit kit = {server->reloader.first_config, server->options->input,
+                                 server->router.rate_hz,        live->engine_thread,
+                                 server->engine.cues,           &server->live_stats};
+    return jack_link_start(live->link, &kit, error);
 }
 
-static bool stop(struct live *live, bool good, struct problem *problem)
+static bool stop(struct live *live, bool good, struct error *error)
 {
-    struct problem later;
+    struct error later;
     if (!jack_link_free(live->link)) {
-        notice(good ? NOTICE_WARNING : NOTICE_ERROR, "%s",
-               good ? "JACK does not answer; stopping without it" : problem->text);
-        if (live->hub)
-            recorder_close(live->hub->recorder, &later);
+        log_print(good ? LOG_LEVEL_WARNING : LOG_LEVEL_ERROR, "%s",
+                  good ? "JACK does not answer; stopping without it" : error->text);
+        if (live->server)
+            log_writer_close(live->server->log_writer, &later);
         _exit(good ? EXIT_DONE : EXIT_FAILED);
     }
-    runner_free(live->runner);
-    good &= hub_free(live->hub, good ? problem : &later);
+    engine_thread_free(live->engine_thread);
+    good &= server_free(live->server, good ? error : &later);
     targets_free(live->targets);
     close(live->socket);
     close(live->wake);
@@ -299,15 +303,15 @@ static bool stop(struct live *live, bool good, struct problem *problem)
     return good;
 }
 
-bool live_run(const struct options *options, struct config *config, struct problem *problem)
+bool live_run(const struct options *options, struct config *config, struct error *error)
 {
     struct live *live = calloc(1, sizeof *live);
     if (!live) {
         config_free(config);
-        return problem_set(problem, "out of memory");
+        return error_set(error, "out of memory");
     }
-    const bool started = start_hub(live, options, config, problem) && start_threads(live, problem);
+    const bool started = start_server(live, options, config, error) && start_threads(live, error);
     if (started)
         serve(live);
-    return stop(live, started, problem);
+    return stop(live, started, error);
 }

@@ -4,4 +4,4 @@
 #include "config/options.h"
 
 /* Takes over the config. Runs until SIGTERM, SIGINT or /quit. */
-bool live_run(const struct options *options, struct config *config, struct problem *problem);
+bool live_run(const struct options *options, struct config *config, struct error *error);

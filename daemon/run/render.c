@@ -22,7 +22,7 @@ enum { HOPS_PER_READ = 32, HOPS_PER_PROGRESS_CHECK = 256 };
 
 struct render {
     const struct options *options;
-    struct hub *hub;
+    struct server *server;
     struct engine *engine;
     int64_t end_frame; /* INT64_MAX until the input's end shows it */
     int next_line;
@@ -48,52 +48,53 @@ static void interrupt(int signal_number)
     interrupted = 1;
 }
 
-static bool open_input(struct render *render, struct problem *problem)
+static bool open_input(struct render *render, struct error *error)
 {
     const struct options *options = render->options;
     const bool has_duration = options->duration_seconds >= 0;
     render->end_frame =
         has_duration ? llround(options->duration_seconds * options->rate_hz) : INT64_MAX;
     render->reader =
-        options->input ? sound_reader_open(options->input, options->rate_hz, problem) : NULL;
+        options->input ? sound_reader_open(options->input, options->rate_hz, error) : NULL;
     if (options->input && !render->reader)
-        return problem_locate(problem, "%s", options->input);
+        return error_locate(error, "%s", options->input);
     render->expected_seconds =
         has_duration ? options->duration_seconds : sound_reader_claimed_seconds(render->reader);
     return true;
 }
 
-static bool open_output(struct render *render, const struct config *config, struct problem *problem)
+static bool open_output(struct render *render, const struct config *config, struct error *error)
 {
     const struct options *options = render->options;
     struct layout layout;
     struct head_filters *head = NULL;
-    if (!show_layout(config, options->rate_hz, &layout, options->out ? &head : NULL, problem))
+    if (!loaded_config_layout(config, options->rate_hz, &layout, options->out ? &head : NULL,
+                              error))
         return false;
     if (!options->out)
         return true;
     render->mixer = mixer_new(&layout, head, options->rate_hz, 0);
-    head_file_free(head);
+    sofa_free(head);
     if (!render->mixer)
-        return problem_set(problem, "out of memory");
+        return error_set(error, "out of memory");
     if (path_same_file(options->out, options->log))
-        return problem_set(problem, "--out and --log are one file, %s; give two", options->out);
+        return error_set(error, "--out and --log are one file, %s; give two", options->out);
     render->writer = sound_writer_open(options->out, &config->settings, layout.channels,
-                                       options->rate_hz, render->expected_seconds, problem);
+                                       options->rate_hz, render->expected_seconds, error);
     return render->writer != NULL;
 }
 
 /* Makes sure that the next hop of input is at `input_offset`. Silence follows the file's end. */
-static bool read_input(struct render *render, struct problem *problem)
+static bool read_input(struct render *render, struct error *error)
 {
     const int wanted = HOPS_PER_READ * engine_hop_frames(render->engine);
     if (render->input_offset < render->input_frames)
         return true;
     const int given = render->reader ? sound_reader_read(render->reader, render->input[0],
-                                                         render->input[1], wanted, problem)
+                                                         render->input[1], wanted, error)
                                      : 0;
     if (given < 0)
-        return problem_locate(problem, "%s", render->options->input);
+        return error_locate(error, "%s", render->options->input);
     if (given < wanted && render->reader) {
         sound_reader_close(render->reader);
         render->reader = NULL;
@@ -107,32 +108,32 @@ static bool read_input(struct render *render, struct problem *problem)
     return true;
 }
 
-/* Lets the hub and the engine answer each other until neither has more to say. */
+/* Lets the server and the engine answer each other until neither has more to say. */
 static void settle(struct render *render)
 {
-    struct hub *hub = render->hub;
+    struct server *server = render->server;
     do {
-        for (const struct command *command; (command = ring_peek(hub->commands));
-             hub_collect(hub)) {
-            engine_obey(render->engine, command);
-            ring_skip(hub->commands);
+        for (const struct command *command; (command = ring_peek(server->commands));
+             server_collect(server)) {
+            engine_handle_command(render->engine, command);
+            ring_skip(server->commands);
         }
-        hub_tend(hub);
-    } while (hub_collect(hub) || ring_peek(hub->commands));
+        server_poll(server);
+    } while (server_collect(server) || ring_peek(server->commands));
 }
 
 static void take_script_line(void *context, const struct message *message)
 {
     struct render *render = context;
-    if (!render->hub->quit)
-        requests_take(render->hub, &(struct peer){.kind = PEER_SCRIPT}, message);
+    if (!render->server->quit)
+        requests_take(render->server, &(struct peer){.kind = PEER_SCRIPT}, message);
     settle(render);
 }
 
 /* Mixes whole periods up to a frame, or all that is left of them at the end. */
-static bool mix_until(struct render *render, int64_t frame, struct problem *problem)
+static bool mix_until(struct render *render, int64_t frame, struct error *error)
 {
-    struct ring *cues = render->hub->engine.cues;
+    struct ring *cues = render->server->engine.cues;
     const int period = render->options->period_frames;
     const int least = frame >= render->end_frame ? 1 : period;
     while (!render->mixer && ring_peek(cues))
@@ -145,7 +146,7 @@ static bool mix_until(struct render *render, int64_t frame, struct problem *prob
             channels[channel] = render->output[channel];
         mixer_run(render->mixer, cues, NULL, NULL, channels, frames);
         render->mixed_frames += frames;
-        if (!sound_writer_write(render->writer, channels, frames, problem))
+        if (!sound_writer_write(render->writer, channels, frames, error))
             return false;
     }
     return true;
@@ -167,72 +168,75 @@ static void set_time(struct render *render)
 {
     const int64_t now = engine_now(render->engine);
     const double rate = render->options->rate_hz;
-    hub_set_time(render->hub, now, (double)now / rate, (double)(now - PERIOD_FRAMES_MAX) / rate);
+    server_set_time(render->server, now, (double)now / rate,
+                    (double)(now - PERIOD_FRAMES_MAX) / rate);
 }
 
-static bool run_hops(struct render *render, struct problem *problem)
+static bool run_hops(struct render *render, struct error *error)
 {
-    struct hub *hub = render->hub;
+    struct server *server = render->server;
     const int hop = engine_hop_frames(render->engine);
-    for (int64_t now = 0; !hub->recorder || !recorder_failed(hub->recorder); now += hop) {
-        if (!read_input(render, problem))
+    for (int64_t now = 0; !server->log_writer || !log_writer_failed(server->log_writer);
+         now += hop) {
+        if (!read_input(render, error))
             return false;
         if (now >= render->end_frame)
             break;
         settle(render);
-        script_play(&hub->script, &render->next_line, hub->post.steady_seconds, take_script_line,
-                    render);
-        if (hub->quit || interrupted) {
+        script_play(&server->script, &render->next_line, server->router.steady_seconds,
+                    take_script_line, render);
+        if (server->quit || interrupted) {
             render->end_frame = now;
             break;
         }
-        post_release(&hub->post, MIN(now + hop, render->end_frame));
+        router_release(&server->router, MIN(now + hop, render->end_frame));
         engine_hop(render->engine, render->input[0] + render->input_offset,
                    render->input[1] + render->input_offset);
         render->input_offset += hop;
         set_time(render);
-        if (!mix_until(render, now + hop, problem))
+        if (!mix_until(render, now + hop, error))
             return false;
         if (render->shows_progress && now / hop % HOPS_PER_PROGRESS_CHECK == 0)
-            show_progress(render, hub->post.steady_seconds);
+            show_progress(render, server->router.steady_seconds);
     }
-    return mix_until(render, MIN(render->end_frame, engine_now(render->engine)), problem);
+    return mix_until(render, MIN(render->end_frame, engine_now(render->engine)), error);
 }
 
-static bool run(struct render *render, struct config *config, struct problem *problem)
+static bool run(struct render *render, struct config *config, struct error *error)
 {
     const struct options *options = render->options;
-    if (!open_input(render, problem)) {
+    if (!open_input(render, error)) {
         config_free(config);
         return false;
     }
-    struct hub *hub = render->hub =
-        hub_new(options, config, options->rate_hz, -1, WORKER_INLINE, problem);
-    if (!hub || !hub_load(hub, problem) || !open_output(render, config, problem))
+    struct server *server = render->server =
+        server_new(options, config, options->rate_hz, -1, WORKER_INLINE, error);
+    if (!server || !server_load(server, error) || !open_output(render, config, error))
         return false;
-    render->engine = engine_new(&hub->reloads.show.setup, options->rate_hz, hub->engine);
+    render->engine =
+        engine_new(&server->reloader.loaded_config.engine_config, options->rate_hz, server->engine);
     if (!render->engine)
-        return problem_set(problem, "out of memory");
-    if (hub->recorder)
-        recorder_begin(hub->recorder);
+        return error_set(error, "out of memory");
+    if (server->log_writer)
+        log_writer_begin(server->log_writer);
     const struct command wall_clock = wall_clock_command();
-    hub->health.period_frames = engine_hop_frames(render->engine);
-    hub->health.lead_frames = engine_cover_frames(render->engine, 0);
-    hub_tend(hub);
-    engine_obey(render->engine, &wall_clock);
+    server->live_stats.period_frames = engine_hop_frames(render->engine);
+    server->live_stats.lead_frames = engine_cover_frames(render->engine, 0);
+    server_poll(server);
+    engine_handle_command(render->engine, &wall_clock);
     render->shows_progress =
         isatty(STDERR_FILENO) &&
         !(options->log && strcmp(options->log, "-") == 0 && isatty(STDOUT_FILENO));
-    return run_hops(render, problem);
+    return run_hops(render, error);
 }
 
-bool render_run(const struct options *options, struct config *config, struct problem *problem)
+bool render_run(const struct options *options, struct config *config, struct error *error)
 {
     struct render *render = calloc(1, sizeof *render);
-    struct problem later;
+    struct error later;
     if (!render) {
         config_free(config);
-        return problem_set(problem, "out of memory");
+        return error_set(error, "out of memory");
     }
     render->options = options;
     signal(SIGINT, interrupt);
@@ -241,14 +245,14 @@ bool render_run(const struct options *options, struct config *config, struct pro
         signal(SIGHUP, SIG_IGN);
     signal(SIGPIPE, SIG_IGN);
     cpu_flush_denormals();
-    bool good = run(render, config, problem);
+    bool good = run(render, config, error);
     if (render->shows_progress)
         fputs("\033[K", stderr);
     sound_reader_close(render->reader);
     mixer_free(render->mixer);
     engine_free(render->engine);
-    good &= sound_writer_close(render->writer, good ? problem : &later);
-    good &= hub_free(render->hub, good ? problem : &later);
+    good &= sound_writer_close(render->writer, good ? error : &later);
+    good &= server_free(render->server, good ? error : &later);
     free(render);
     return good;
 }

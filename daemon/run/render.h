@@ -1,7 +1,8 @@
-/* --render: the engine, the mixer and the hub, called in turn on one thread as fast as they go. */
+/* --render: the engine, the mixer and the server, called in turn on one thread as fast as they go.
+ */
 #pragma once
 
 #include "config/options.h"
 
 /* Takes over the config. SIGINT and SIGTERM end it early, with its files whole. */
-bool render_run(const struct options *options, struct config *config, struct problem *problem);
+bool render_run(const struct options *options, struct config *config, struct error *error);

@@ -9,7 +9,7 @@
 /* Three turns can be missed before the watchdog bites. */
 enum { FEEDS_PER_TIMEOUT = 4 };
 
-void service_notify(const char *format, ...)
+void systemd_notify(const char *format, ...)
 {
     char text[256];
     va_list arguments;
@@ -19,7 +19,7 @@ void service_notify(const char *format, ...)
     sd_notify(0, text);
 }
 
-double service_watchdog_seconds(void)
+double systemd_watchdog_seconds(void)
 {
     uint64_t timeout_us;
     return sd_watchdog_enabled(0, &timeout_us) > 0 ? (double)timeout_us * 1e-6 / FEEDS_PER_TIMEOUT
@@ -28,12 +28,12 @@ double service_watchdog_seconds(void)
 
 #else
 
-void service_notify(const char *format, ...)
+void systemd_notify(const char *format, ...)
 {
     (void)format;
 }
 
-double service_watchdog_seconds(void)
+double systemd_watchdog_seconds(void)
 {
     return 0;
 }

@@ -3,7 +3,7 @@
 #pragma once
 
 /* The text is systemd's own, as "READY=1". */
-void service_notify(const char *format, ...) __attribute__((format(printf, 1, 2)));
+void systemd_notify(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* How often the watchdog is to be fed; 0 if there is none. */
-double service_watchdog_seconds(void);
+double systemd_watchdog_seconds(void);

@@ -64,7 +64,7 @@ void address_of_member(const char *row, const char *name, char text[ADDRESS_SIZE
 }
 
 bool address_explain_member(const struct settings *settings, enum scope scope, const char *name,
-                            struct problem *problem)
+                            struct error *error)
 {
     const char *word = scope_word(scope);
     struct spelling spelling = spelling_begin(name);
@@ -72,27 +72,27 @@ bool address_explain_member(const struct settings *settings, enum scope scope, c
         if (settings_has(settings, scope, member))
             spelling_offer(&spelling, settings->names[scope][member]);
     if (*spelling.nearest)
-        return problem_set(problem, "there is no %s \"%s\"; did you mean %s?", word, name,
-                           spelling.nearest);
-    return problem_set(problem, "there is no %s \"%s\"; the config needs a section [%s %s]", word,
-                       name, word, name);
+        return error_set(error, "there is no %s \"%s\"; did you mean %s?", word, name,
+                         spelling.nearest);
+    return error_set(error, "there is no %s \"%s\"; the config needs a section [%s %s]", word, name,
+                     word, name);
 }
 
-bool address_explain(const struct settings *settings, const char *text, struct problem *problem)
+bool address_explain(const struct settings *settings, const char *text, struct error *error)
 {
     const struct address address = address_split(text);
     if (pattern_has_wildcards(text))
-        return problem_set(problem,
-                           "%.160s has a wildcard, which only a message's own address may have; "
-                           "name each parameter",
-                           text);
+        return error_set(error,
+                         "%.160s has a wildcard, which only a message's own address may have; "
+                         "name each parameter",
+                         text);
     if (address.scope && (address_parameter(&address) || address_command(&address) >= 0))
-        return address_explain_member(settings, address.scope, address.name, problem);
+        return address_explain_member(settings, address.scope, address.name, error);
     if (address_command(&address) >= 0)
-        return problem_set(problem, "%s is a command, not a parameter", address.row);
+        return error_set(error, "%s is a command, not a parameter", address.row);
     if (sent_find(address.row) >= 0)
-        return problem_set(
-            problem, "%s is sent by the daemon, and cannot be set or asked for; subscribe to it",
+        return error_set(
+            error, "%s is sent by the daemon, and cannot be set or asked for; subscribe to it",
             address.row);
 
     struct spelling spelling = spelling_begin(address.row);
@@ -101,9 +101,9 @@ bool address_explain(const struct settings *settings, const char *text, struct p
     for (int id = 0; id < COMMAND_ROW_COUNT; id++)
         spelling_offer(&spelling, command_rows[id].address);
     if (!*spelling.nearest)
-        return problem_set(problem, "there is no address %.160s; `terrasong list` shows them all",
-                           text);
+        return error_set(error, "there is no address %.160s; `terrasong list` shows them all",
+                         text);
     char nearest[ADDRESS_SIZE];
     address_of_member(spelling.nearest, address.scope ? address.name : "NAME", nearest);
-    return problem_set(problem, "there is no address %.160s; did you mean %s?", text, nearest);
+    return error_set(error, "there is no address %.160s; did you mean %s?", text, nearest);
 }

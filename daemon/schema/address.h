@@ -24,8 +24,8 @@ void address_of_member(const char *row, const char *name, char text[ADDRESS_SIZE
 
 /* Says why nothing answers to an address, and suggests the nearest that does. Slow; returns false.
  */
-bool address_explain(const struct settings *settings, const char *text, struct problem *problem);
+bool address_explain(const struct settings *settings, const char *text, struct error *error);
 
 /* The same for a pool, target, biome or scene that is not there. */
 bool address_explain_member(const struct settings *settings, enum scope scope, const char *name,
-                            struct problem *problem);
+                            struct error *error);

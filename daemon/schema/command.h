@@ -15,9 +15,9 @@ enum command_id {
     COMMAND_WALL_CLOCK,                    /* numbers[0] is the local hour, 0..24 */
     COMMAND_SET,                           /* `slot` takes `value` */
     COMMAND_DEMAND,                        /* `demand` replaces the last; a new engine has none */
-    COMMAND_ADOPT,                         /* `parcel` is a new struct setup */
-    COMMAND_CAPTURE,                       /* `parcel` is a struct archive to fill */
-    COMMAND_RESTORE,                       /* `parcel` is a struct archive to go on from */
+    COMMAND_ADOPT,                         /* `payload` is a new struct engine config */
+    COMMAND_CAPTURE,                       /* `payload` is a struct archive to fill */
+    COMMAND_RESTORE,                       /* `payload` is a struct archive to go on from */
 };
 
 enum command_handler { HANDLER_HOST, HANDLER_ENGINE, HANDLER_SURVEY };
@@ -89,6 +89,6 @@ struct command {
         double numbers[COMMAND_ARGUMENTS_MAX];
         struct transport transport;
         struct demand demand;
-        void *parcel; /* comes back in an EVENT_PARCEL */
+        void *payload; /* comes back in an EVENT_PAYLOAD */
     };
 };

@@ -16,19 +16,18 @@ bool address_is_under(const char *address, const char *prefix)
     return strncmp(address, prefix, length) == 0 && (!address[length] || address[length] == '/');
 }
 
-static bool add_prefix(struct filter *filter, const char *word, size_t length,
-                       struct problem *problem)
+static bool add_prefix(struct filter *filter, const char *word, size_t length, struct error *error)
 {
     bool plain = word[0] == '/' && length < PREFIX_SIZE;
     for (size_t i = 0; plain && i < length; i++)
         plain = isalnum((unsigned char)word[i]) || strchr("/_-", word[i]);
     if (!plain)
-        return problem_set(problem,
-                           "\"%.*s\" is not an address prefix; write whole words with no "
-                           "wildcards, as in /beat or /audio/band, in under %d letters",
-                           length < 80 ? (int)length : 80, word, PREFIX_SIZE);
+        return error_set(error,
+                         "\"%.*s\" is not an address prefix; write whole words with no "
+                         "wildcards, as in /beat or /audio/band, in under %d letters",
+                         length < 80 ? (int)length : 80, word, PREFIX_SIZE);
     if (filter->count == FILTER_PREFIXES_MAX)
-        return problem_set(problem, "a filter holds at most %d prefixes", FILTER_PREFIXES_MAX);
+        return error_set(error, "a filter holds at most %d prefixes", FILTER_PREFIXES_MAX);
     char *prefix = filter->prefixes[filter->count++];
     memset(prefix, 0, PREFIX_SIZE);
     while (length && word[length - 1] == '/')
@@ -38,11 +37,11 @@ static bool add_prefix(struct filter *filter, const char *word, size_t length,
     return true;
 }
 
-bool filter_add(struct filter *filter, const char *list, struct problem *problem)
+bool filter_add(struct filter *filter, const char *list, struct error *error)
 {
     const char *word;
     for (size_t length; (length = list_next(&list, ", \t", &word));)
-        if (!add_prefix(filter, word, length, problem))
+        if (!add_prefix(filter, word, length, error))
             return false;
     return true;
 }
@@ -63,10 +62,10 @@ bool filter_same(const struct filter *a, const struct filter *b)
            memcmp(a->prefixes, b->prefixes, (size_t)a->count * PREFIX_SIZE) == 0;
 }
 
-bool check_filter(const char *text, struct problem *problem)
+bool check_filter(const char *text, struct error *error)
 {
     struct filter filter = {0};
-    return filter_add(&filter, text, problem);
+    return filter_add(&filter, text, error);
 }
 
 /* The rows of all three tables, one after another; NULL past the last. */
@@ -81,7 +80,7 @@ static const char *row_address(int row)
     return row < parameter_count ? parameters[row].address : NULL;
 }
 
-bool filter_knows_prefix(const char *prefix, struct problem *problem)
+bool filter_knows_prefix(const char *prefix, struct error *error)
 {
     char name[NAME_SIZE] = "NAME", address[ADDRESS_SIZE];
     struct spelling spelling = spelling_begin(prefix);
@@ -98,8 +97,8 @@ bool filter_knows_prefix(const char *prefix, struct problem *problem)
         }
     }
     if (*spelling.nearest)
-        return problem_set(problem, "no address is at or under %s; did you mean %s?", prefix,
-                           spelling.nearest);
-    return problem_set(problem, "no address is at or under %s; `terrasong list` shows them all",
-                       prefix);
+        return error_set(error, "no address is at or under %s; did you mean %s?", prefix,
+                         spelling.nearest);
+    return error_set(error, "no address is at or under %s; `terrasong list` shows them all",
+                     prefix);
 }

@@ -16,7 +16,7 @@ struct filter {
 };
 
 /* Adds prefixes, with commas or spaces between. */
-bool filter_add(struct filter *filter, const char *list, struct problem *problem);
+bool filter_add(struct filter *filter, const char *list, struct error *error);
 bool filter_passes(const struct filter *filter, const char *address);
 bool filter_same(const struct filter *a, const struct filter *b);
 
@@ -24,4 +24,4 @@ bool filter_same(const struct filter *a, const struct filter *b);
 bool address_is_under(const char *address, const char *prefix);
 
 /* False, with the nearest that would do, if no address of the tables lies under a prefix. */
-bool filter_knows_prefix(const char *prefix, struct problem *problem);
+bool filter_knows_prefix(const char *prefix, struct error *error);

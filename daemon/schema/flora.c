@@ -33,14 +33,14 @@ static int find_kind(const char *word)
     return -1;
 }
 
-static bool refuse_kind(const char *word, struct problem *problem)
+static bool refuse_kind(const char *word, struct error *error)
 {
     char kinds[PLANT_KIND_COUNT * NAME_SIZE];
     size_t used = 0;
     for (int kind = 0; kind < PLANT_KIND_COUNT; kind++)
         used += snprintf(kinds + used, sizeof kinds - used, "%s%s", kind ? ", " : "",
                          plant_rows[kind].name);
-    return problem_set(problem, "\"%s\" is not a kind of plant; use %s", word, kinds);
+    return error_set(error, "\"%s\" is not a kind of plant; use %s", word, kinds);
 }
 
 /* Copies the next word without taking it, and returns the text after it. */
@@ -55,21 +55,20 @@ static const char *peek_word(const char *text, char word[WORD_SIZE])
     return text;
 }
 
-bool flora_parse(const char *text, float weights[PLANT_KIND_COUNT], struct problem *problem)
+bool flora_parse(const char *text, float weights[PLANT_KIND_COUNT], struct error *error)
 {
     char word[WORD_SIZE];
     memset(weights, 0, PLANT_KIND_COUNT * sizeof *weights);
     for (text = peek_word(text, word); *word;) {
         const int kind = find_kind(word);
         if (kind < 0)
-            return refuse_kind(word, problem);
+            return refuse_kind(word, error);
         double weight = 1;
         text = peek_word(text, word);
         if (*word && !isalpha((unsigned char)*word)) {
             if (!number_parse(word, &weight) || weight < 0 || weight > WEIGHT_MAX)
-                return problem_set(problem,
-                                   "\"%s\" is not a weight for %s; use a number from 0 to %d", word,
-                                   plant_rows[kind].name, WEIGHT_MAX);
+                return error_set(error, "\"%s\" is not a weight for %s; use a number from 0 to %d",
+                                 word, plant_rows[kind].name, WEIGHT_MAX);
             text = peek_word(text, word);
         }
         weights[kind] += (float)weight;
@@ -77,8 +76,8 @@ bool flora_parse(const char *text, float weights[PLANT_KIND_COUNT], struct probl
     return true;
 }
 
-bool check_flora(const char *text, struct problem *problem)
+bool check_flora(const char *text, struct error *error)
 {
     float weights[PLANT_KIND_COUNT];
-    return flora_parse(text, weights, problem);
+    return flora_parse(text, weights, error);
 }

@@ -28,4 +28,4 @@ struct plant_row {
 extern const struct plant_row plant_rows[PLANT_KIND_COUNT];
 
 /* Reads text such as "conifer 3, birch". A missing weight is 1, and a missing kind has 0. */
-bool flora_parse(const char *text, float weights[PLANT_KIND_COUNT], struct problem *problem);
+bool flora_parse(const char *text, float weights[PLANT_KIND_COUNT], struct error *error);

@@ -78,49 +78,48 @@ static bool speakers_coincide(const struct speaker *a, const struct speaker *b)
            direction_dot(first, second) > cosf(SEPARATION_MIN_DEGREES * RADIANS_PER_DEGREE) + 1e-6f;
 }
 
-static bool speakers_parse(struct layout *layout, const char *text, struct problem *problem)
+static bool speakers_parse(struct layout *layout, const char *text, struct error *error)
 {
     const char *item;
     bool any_placed = false;
     for (size_t length; (length = list_next(&text, " \t,", &item)); layout->channels++) {
         if (layout->channels == CHANNELS_MAX)
-            return problem_set(problem, "there are more than %d speakers; list at most that many",
-                               CHANNELS_MAX);
+            return error_set(error, "there are more than %d speakers; list at most that many",
+                             CHANNELS_MAX);
         struct speaker *speaker = &layout->speakers[layout->channels];
         if (!speaker_parse(speaker, item, length))
-            return problem_set(
-                problem,
-                "\"%.*s\" is not a speaker; use an azimuth from -360 to 360, as in "
-                "-30, with an elevation from -90 to 90, as in -30/45, or lfe, or off",
-                (int)MIN(length, 80), item);
+            return error_set(error,
+                             "\"%.*s\" is not a speaker; use an azimuth from -360 to 360, as in "
+                             "-30, with an elevation from -90 to 90, as in -30/45, or lfe, or off",
+                             (int)MIN(length, 80), item);
         for (int other = 0; other < layout->channels; other++)
             if (speakers_coincide(speaker, &layout->speakers[other]))
-                return problem_set(problem,
-                                   "speakers %d (%s) and %d (%s) are under %d degrees apart; list "
-                                   "one, and connect its port to both",
-                                   other + 1, layout->speakers[other].name, layout->channels + 1,
-                                   speaker->name, SEPARATION_MIN_DEGREES);
+                return error_set(error,
+                                 "speakers %d (%s) and %d (%s) are under %d degrees apart; list "
+                                 "one, and connect its port to both",
+                                 other + 1, layout->speakers[other].name, layout->channels + 1,
+                                 speaker->name, SEPARATION_MIN_DEGREES);
         any_placed |= speaker->role == SPEAKER_PLACED;
     }
     return any_placed || !layout->channels ||
-           problem_set(problem, "no speaker has an angle; give at least one, as in -30 30 lfe");
+           error_set(error, "no speaker has an angle; give at least one, as in -30 30 lfe");
 }
 
-bool check_speakers(const char *text, struct problem *problem)
+bool check_speakers(const char *text, struct error *error)
 {
     struct layout layout = {0};
-    return speakers_parse(&layout, text, problem);
+    return speakers_parse(&layout, text, error);
 }
 
 bool layout_init(struct layout *layout, const struct settings *settings, int *slot,
-                 struct problem *problem)
+                 struct error *error)
 {
     *layout = (struct layout){.kind = settings_integer(settings, PARAM_MIX_LAYOUT)};
     *slot = PARAM_MIX_LAYOUT;
 #ifndef HAVE_BINAURAL
     if (layout->kind == LAYOUT_BINAURAL)
-        return problem_set(problem, "this build has no binaural output; choose stereo, or install "
-                                    "libmysofa-dev and build again");
+        return error_set(error, "this build has no binaural output; choose stereo, or install "
+                                "libmysofa-dev and build again");
 #endif
     if (layout->kind == LAYOUT_BINAURAL && *settings_text(settings, PARAM_MIX_SOFA_FILE))
         *slot = PARAM_MIX_SOFA_FILE;
@@ -130,11 +129,11 @@ bool layout_init(struct layout *layout, const struct settings *settings, int *sl
             layout->speakers[layout->channels++] = named[i];
         return true;
     }
-    if (!speakers_parse(layout, settings_text(settings, PARAM_MIX_SPEAKERS), problem)) {
+    if (!speakers_parse(layout, settings_text(settings, PARAM_MIX_SPEAKERS), error)) {
         *slot = PARAM_MIX_SPEAKERS;
         return false;
     }
     return layout->channels ||
-           problem_set(problem, "the custom layout has no speakers; give their angles in [mix], as "
-                                "in speakers = -30 30 110 -110 0/60");
+           error_set(error, "the custom layout has no speakers; give their angles in [mix], as "
+                            "in speakers = -30 30 110 -110 0/60");
 }

@@ -41,7 +41,7 @@ struct layout {
 /* Reads /mix/layout and what goes with it. `*slot` is the parameter to blame if this fails, or if
  * the head-related filters then do not load. */
 bool layout_init(struct layout *layout, const struct settings *settings, int *slot,
-                 struct problem *problem);
+                 struct error *error);
 
 /* The unit vector for two angles. */
 void direction_from_angles(float azimuth_degrees, float elevation_degrees, float direction[3]);

@@ -56,7 +56,7 @@ static bool is_sent(const char *from)
     return sent_find(address.row) >= 0 || address_parameter(&address);
 }
 
-bool mapping_parse(struct mapping *mapping, const char *text, struct problem *problem)
+bool mapping_parse(struct mapping *mapping, const char *text, struct error *error)
 {
     const char *item;
     mapping->count = 0;
@@ -66,20 +66,20 @@ bool mapping_parse(struct mapping *mapping, const char *text, struct problem *pr
         if (!rule[strspn(rule, " \t")])
             continue;
         if (mapping->count == MAPPING_RULES_MAX)
-            return problem_set(problem, "a map holds at most %d rules", MAPPING_RULES_MAX);
+            return error_set(error, "a map holds at most %d rules", MAPPING_RULES_MAX);
         if (!parse_rule(&mapping->rules[mapping->count++], rule))
-            return problem_set(problem,
-                               "\"%.200s\" is not a rule; write FROM TO, or FROM TO IN_LOW IN_HIGH "
-                               "OUT_LOW OUT_HIGH with decimal points, as in /beat/bpm /tempo 20 "
-                               "500 0 1",
-                               rule + strspn(rule, " \t"));
+            return error_set(error,
+                             "\"%.200s\" is not a rule; write FROM TO, or FROM TO IN_LOW IN_HIGH "
+                             "OUT_LOW OUT_HIGH with decimal points, as in /beat/bpm /tempo 20 "
+                             "500 0 1",
+                             rule + strspn(rule, " \t"));
     }
     for (int i = 0; i < mapping->count; i++)
         if (!is_sent(mapping->rules[i].from))
-            return problem_set(problem,
-                               "nothing is sent at %s; a rule starts with an address from the "
-                               "reference, or with one of its values, as in /palette/sky/r",
-                               mapping->rules[i].from);
+            return error_set(error,
+                             "nothing is sent at %s; a rule starts with an address from the "
+                             "reference, or with one of its values, as in /palette/sky/r",
+                             mapping->rules[i].from);
     return true;
 }
 
@@ -99,19 +99,19 @@ void mapping_apply(const struct mapping_rule *rule, const struct message *messag
     }
 }
 
-bool check_map(const char *text, struct problem *problem)
+bool check_map(const char *text, struct error *error)
 {
     struct mapping mapping;
-    return mapping_parse(&mapping, text, problem);
+    return mapping_parse(&mapping, text, error);
 }
 
-bool check_prefix(const char *text, struct problem *problem)
+bool check_prefix(const char *text, struct error *error)
 {
     const size_t length = strlen(text);
     if (!length || (is_osc_address(text) && length < PREFIX_SIZE && text[length - 1] != '/'))
         return true;
-    return problem_set(problem,
-                       "\"%.80s\" is not a prefix; write one like /terrasong, with no / at its "
-                       "end, in under %d letters",
-                       text, PREFIX_SIZE);
+    return error_set(error,
+                     "\"%.80s\" is not a prefix; write one like /terrasong, with no / at its "
+                     "end, in under %d letters",
+                     text, PREFIX_SIZE);
 }

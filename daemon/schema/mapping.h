@@ -18,7 +18,7 @@ struct mapping {
 };
 
 /* Reads rules with commas between, each FROM TO [IN_LOW IN_HIGH OUT_LOW OUT_HIGH]. */
-bool mapping_parse(struct mapping *mapping, const char *text, struct problem *problem);
+bool mapping_parse(struct mapping *mapping, const char *text, struct error *error);
 
 /* Renames the message. A rule that scales also makes each number a float within its range. */
 void mapping_apply(const struct mapping_rule *rule, const struct message *message,

@@ -51,14 +51,13 @@ static int small_number(const char *text, int most)
     return number <= most ? (int)number : -1;
 }
 
-bool allow_list_parse(struct allow_list *list, const char *text, struct problem *problem)
+bool allow_list_parse(struct allow_list *list, const char *text, struct error *error)
 {
     const char *item;
     list->count = 0;
     for (size_t length; (length = list_next(&text, ", \t", &item)); list->count++) {
         if (list->count == ALLOW_ENTRIES_MAX)
-            return problem_set(problem, "an allow list holds at most %d entries",
-                               ALLOW_ENTRIES_MAX);
+            return error_set(error, "an allow list holds at most %d entries", ALLOW_ENTRIES_MAX);
         char entry[PEER_TEXT_SIZE];
         const int shown = snprintf(entry, sizeof entry, "%.*s", (int)length, item);
         char *slash = strchr(entry, '/');
@@ -69,10 +68,10 @@ bool allow_list_parse(struct allow_list *list, const char *text, struct problem 
         const int all_bits = numeric && network->kind == PEER_IPV6 ? 128 : 32;
         const int bits = slash ? small_number(slash + 1, all_bits) : all_bits;
         if (!numeric || bits < 0)
-            return problem_set(problem,
-                               "\"%.*s\" is not an address or a network; write numbers, as in "
-                               "192.168.1.20, 192.168.1.0/24 or fd00::/8",
-                               shown < 80 ? shown : 80, item);
+            return error_set(error,
+                             "\"%.*s\" is not an address or a network; write numbers, as in "
+                             "192.168.1.20, 192.168.1.0/24 or fd00::/8",
+                             shown < 80 ? shown : 80, item);
         list->entries[list->count].prefix_bits = bits;
     }
     return true;
@@ -90,7 +89,7 @@ bool allow_list_has(const struct allow_list *list, const struct peer *peer)
     return false;
 }
 
-bool host_port_parse(const char *text, char host[HOST_SIZE], int *port, struct problem *problem)
+bool host_port_parse(const char *text, char host[HOST_SIZE], int *port, struct error *error)
 {
     const char *colon = strrchr(text, ':');
     const bool bracketed = colon && text[0] == '[' && colon[-1] == ']';
@@ -98,38 +97,38 @@ bool host_port_parse(const char *text, char host[HOST_SIZE], int *port, struct p
     *port = colon ? small_number(colon + 1, 65535) : -1;
     if (length <= 0 || length >= HOST_SIZE || *port <= 0 ||
         (!bracketed && strchr(text, ':') != colon))
-        return problem_set(problem,
-                           "\"%.80s\" is not HOST:PORT; write it as 127.0.0.1:7000 or [::1]:7000, "
-                           "with a port from 1 to 65535",
-                           text);
+        return error_set(error,
+                         "\"%.80s\" is not HOST:PORT; write it as 127.0.0.1:7000 or [::1]:7000, "
+                         "with a port from 1 to 65535",
+                         text);
     snprintf(host, HOST_SIZE, "%.*s", length, text + bracketed);
-    return check_host(host, problem);
+    return check_host(host, error);
 }
 
-bool check_allow_list(const char *text, struct problem *problem)
+bool check_allow_list(const char *text, struct error *error)
 {
     struct allow_list list;
-    return allow_list_parse(&list, text, problem);
+    return allow_list_parse(&list, text, error);
 }
 
-bool check_numeric_host(const char *text, struct problem *problem)
+bool check_numeric_host(const char *text, struct error *error)
 {
     struct peer peer;
     return peer_parse(&peer, text) ||
-           problem_set(problem,
-                       "\"%.80s\" is not a numeric address; write 127.0.0.1 or ::1 for this "
-                       "machine alone, or 0.0.0.0 or :: for every network",
-                       text);
+           error_set(error,
+                     "\"%.80s\" is not a numeric address; write 127.0.0.1 or ::1 for this "
+                     "machine alone, or 0.0.0.0 or :: for every network",
+                     text);
 }
 
-bool check_host(const char *text, struct problem *problem)
+bool check_host(const char *text, struct error *error)
 {
     const char *colon = strchr(text, ':');
     bool plain = *text && strlen(text) < HOST_SIZE && (!colon || strchr(colon + 1, ':'));
     for (const char *letter = text; plain && *letter; letter++)
         plain = isalnum((unsigned char)*letter) || strchr(".-_:%", *letter);
-    return plain || problem_set(problem,
-                                "\"%.80s\" is not a host; write a name or an IPv4 or IPv6 address, "
-                                "with no port and no brackets",
-                                text);
+    return plain || error_set(error,
+                              "\"%.80s\" is not a host; write a name or an IPv4 or IPv6 address, "
+                              "with no port and no brackets",
+                              text);
 }

@@ -17,7 +17,7 @@ struct allow_list {
 };
 
 /* Reads addresses and ADDRESS/BITS networks, with commas or spaces between. */
-bool allow_list_parse(struct allow_list *list, const char *text, struct problem *problem);
+bool allow_list_parse(struct allow_list *list, const char *text, struct error *error);
 bool allow_list_has(const struct allow_list *list, const struct peer *peer);
 
 /* Reads a numeric IPv4 or IPv6 address; the port is left 0. */
@@ -29,4 +29,4 @@ bool peer_same(const struct peer *a, const struct peer *b);
 void peer_format(const struct peer *peer, char text[PEER_TEXT_SIZE]);
 
 /* Splits "HOST:PORT" or "[IPV6]:PORT". */
-bool host_port_parse(const char *text, char host[HOST_SIZE], int *port, struct problem *problem);
+bool host_port_parse(const char *text, char host[HOST_SIZE], int *port, struct error *error);

@@ -38,7 +38,7 @@ enum parameter_type {
 enum parameter_when { WHEN_LIVE, WHEN_CONFIG, WHEN_START };
 
 /* Whether text is of the form that a parameter needs; if not, the problem says what is. */
-typedef bool text_check(const char *text, struct problem *problem);
+typedef bool text_check(const char *text, struct error *error);
 
 #define TEXT(scope, id, address, initial, check, ...) text_check check;
 #include "schema/table/all.def"

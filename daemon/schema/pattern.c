@@ -7,7 +7,7 @@
 
 enum { ADDRESS_WORDS_MAX = 3 };
 
-struct word {
+struct token {
     const char *start;
     int length;
 };
@@ -34,7 +34,7 @@ static bool class_has(const char *start, const char *end, char letter)
     return negated;
 }
 
-static reach after_class(reach from, struct word word, const char *start, const char *end)
+static reach after_class(reach from, struct token word, const char *start, const char *end)
 {
     reach to = 0;
     for (int i = 0; i < word.length; i++)
@@ -43,7 +43,7 @@ static reach after_class(reach from, struct word word, const char *start, const 
     return to;
 }
 
-static reach after_text(reach from, struct word word, const char *start, const char *end)
+static reach after_text(reach from, struct token word, const char *start, const char *end)
 {
     const int length = (int)(end - start);
     reach to = 0;
@@ -53,7 +53,7 @@ static reach after_text(reach from, struct word word, const char *start, const c
     return to;
 }
 
-static reach after_choices(reach from, struct word word, const char *start, const char *end)
+static reach after_choices(reach from, struct token word, const char *start, const char *end)
 {
     reach to = 0;
     for (const char *comma; start <= end; start = comma + 1) {
@@ -64,7 +64,7 @@ static reach after_choices(reach from, struct word word, const char *start, cons
     return to;
 }
 
-static bool word_matches(struct word pattern, struct word word)
+static bool word_matches(struct token pattern, struct token word)
 {
     const reach all = ((reach)2 << word.length) - 1;
     const char *end = pattern.start + pattern.length;
@@ -88,11 +88,11 @@ static bool word_matches(struct word pattern, struct word word)
 }
 
 /* Returns how many words there are, or 0 if no parameter has that many. */
-static int split(const char *address, struct word words[ADDRESS_WORDS_MAX])
+static int split(const char *address, struct token words[ADDRESS_WORDS_MAX])
 {
     int count = 0;
     for (; *address == '/' && count < ADDRESS_WORDS_MAX; count++) {
-        words[count] = (struct word){address + 1, (int)strcspn(address + 1, "/")};
+        words[count] = (struct token){address + 1, (int)strcspn(address + 1, "/")};
         address += 1 + words[count].length;
     }
     return *address ? 0 : count;
@@ -100,7 +100,7 @@ static int split(const char *address, struct word words[ADDRESS_WORDS_MAX])
 
 int pattern_match_slots(const struct settings *settings, const char *pattern, int slots[SLOT_COUNT])
 {
-    struct word wanted[ADDRESS_WORDS_MAX], words[ADDRESS_WORDS_MAX];
+    struct token wanted[ADDRESS_WORDS_MAX], words[ADDRESS_WORDS_MAX];
     char folded[ADDRESS_SIZE];
     address_fold(pattern, folded);
     const int depth = split(folded, wanted);
@@ -109,7 +109,7 @@ int pattern_match_slots(const struct settings *settings, const char *pattern, in
         for (int member = 0; member < scope_capacity(scope); member++) {
             const char *name = settings->names[scope][member];
             members[scope][member] =
-                *name && word_matches(wanted[1], (struct word){name, (int)strlen(name)});
+                *name && word_matches(wanted[1], (struct token){name, (int)strlen(name)});
         }
 
     int count = 0;

@@ -9,24 +9,24 @@
 
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
-bool name_parse(const char *text, char name[NAME_SIZE], struct problem *problem)
+bool name_parse(const char *text, char name[NAME_SIZE], struct error *error)
 {
     const size_t length = strlen(text);
     if (length >= NAME_SIZE || !strspn(text, LETTERS) ||
         strspn(text, LETTERS "0123456789_-") != length)
-        return problem_set(problem,
-                           "\"%.80s\" is not a name; use a letter, then up to 31 letters, digits, "
-                           "_ or -",
-                           text);
+        return error_set(error,
+                         "\"%.80s\" is not a name; use a letter, then up to 31 letters, digits, "
+                         "_ or -",
+                         text);
     for (size_t i = 0; i <= length; i++)
         name[i] = (char)tolower((unsigned char)text[i]);
     return true;
 }
 
-bool check_name_or_none(const char *text, struct problem *problem)
+bool check_name_or_none(const char *text, struct error *error)
 {
     char name[NAME_SIZE];
-    return !*text || name_parse(text, name, problem);
+    return !*text || name_parse(text, name, error);
 }
 
 /* Colours copied from a web page come with no-break spaces. */
@@ -55,16 +55,16 @@ int colours_parse(const char *text, float (*colours)[3], int most)
     return count;
 }
 
-bool check_name(const char *text, struct problem *problem)
+bool check_name(const char *text, struct error *error)
 {
     char name[NAME_SIZE];
-    return name_parse(text, name, problem);
+    return name_parse(text, name, error);
 }
 
-bool check_any_text(const char *text, struct problem *problem)
+bool check_any_text(const char *text, struct error *error)
 {
     (void)text;
-    (void)problem;
+    (void)error;
     return true;
 }
 

@@ -10,7 +10,7 @@
 #define NO_BREAK_SPACE "\u00a0"
 
 /* Checks a NAME and folds it to lower case. */
-bool name_parse(const char *text, char name[NAME_SIZE], struct problem *problem);
+bool name_parse(const char *text, char name[NAME_SIZE], struct error *error);
 
 /* Reads "#rrggbb" or "#rgb" colours, with spaces or commas between, as sRGB from 0 to 1. Returns
  * how many, or -1 if the text holds anything else or more than `most`. `colours` may be NULL. */
@@ -27,9 +27,9 @@ bool has_comma_in_number(const char *text);
 bool has_control_character(const char *text);
 
 /* Checks that any table row may name. */
-bool check_name(const char *text, struct problem *problem);
-bool check_name_or_none(const char *text, struct problem *problem);
-bool check_any_text(const char *text, struct problem *problem);
+bool check_name(const char *text, struct error *error);
+bool check_name_or_none(const char *text, struct error *error);
+bool check_any_text(const char *text, struct error *error);
 
 /* Copies an address in lower case, cut to fit. */
 void address_fold(const char *text, char folded[ADDRESS_SIZE]);

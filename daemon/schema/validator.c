@@ -42,11 +42,11 @@ void validate_describe(const struct parameter *parameter, char *text, size_t siz
 }
 
 static bool refuse_text(const struct parameter *parameter, const char *text, const char *fault,
-                        struct problem *problem)
+                        struct error *error)
 {
     char accepted[DESCRIPTION_SIZE];
     validate_describe(parameter, accepted, sizeof accepted);
-    return problem_set(problem, "\"%.100s\" %s; give %s", text, fault, accepted);
+    return error_set(error, "\"%.100s\" %s; give %s", text, fault, accepted);
 }
 
 static bool read_word(const struct parameter *parameter, const char *text, double *number)
@@ -91,27 +91,26 @@ static float fit(const struct parameter *parameter, double number)
     return (float)CLAMP(number, parameter->min, parameter_max(parameter)) + 0.0f;
 }
 
-static bool check_text(const struct parameter *parameter, const char *text, struct problem *problem)
+static bool check_text(const struct parameter *parameter, const char *text, struct error *error)
 {
     const int size = parameter->when == WHEN_LIVE ? LIVE_TEXT_SIZE : CONFIG_TEXT_SIZE;
     if (strlen(text) >= (size_t)size)
-        return problem_set(problem, "\"%.40s...\" is too long; at most %d bytes fit", text,
-                           size - 1);
+        return error_set(error, "\"%.40s...\" is too long; at most %d bytes fit", text, size - 1);
     if (has_control_character(text))
-        return problem_set(problem, "\"%.100s\" holds a control character; take it out", text);
+        return error_set(error, "\"%.100s\" holds a control character; take it out", text);
     if (parameter->type == TYPE_COLOURS && *text &&
         colours_parse(text, NULL, (int)parameter->max) < MAX(1, (int)parameter->min))
-        return refuse_text(parameter, text, "will not do", problem);
-    return !parameter->check || parameter->check(text, problem);
+        return refuse_text(parameter, text, "will not do", error);
+    return !parameter->check || parameter->check(text, error);
 }
 
 bool validate_text(const struct parameter *parameter, const char *text, enum strictness strictness,
-                   float *number, struct problem *problem)
+                   float *number, struct error *error)
 {
     double exact = 0;
     *number = 0;
     if (parameter_is_text(parameter))
-        return check_text(parameter, text, problem);
+        return check_text(parameter, text, error);
     if (!read_word(parameter, text, &exact) && !read_number(parameter, text, &exact))
         return refuse_text(parameter, text,
                            has_comma_in_number(text)
@@ -119,77 +118,76 @@ bool validate_text(const struct parameter *parameter, const char *text, enum str
                                  "point, and thousands with nothing"
                            : *text ? "will not do"
                                    : "is empty",
-                           problem);
+                           error);
     *number = fit(parameter, exact);
     if (strictness == REFUSE_OUT_OF_RANGE && (fabs(exact) > 1e30 || *number != (float)exact))
         return refuse_text(parameter, text,
                            parameter->type == TYPE_CHOICE || *number == round(exact)
                                ? "will not do"
                                : "is out of range",
-                           problem);
+                           error);
     return true;
 }
 
 bool validate_value(const struct parameter *parameter, const struct argument *argument,
-                    struct value *value, struct problem *problem)
+                    struct value *value, struct error *error)
 {
     *value = (struct value){0};
     if (argument->text) {
-        if (!validate_text(parameter, argument->text, CLAMP_TO_RANGE, &value->number, problem))
+        if (!validate_text(parameter, argument->text, CLAMP_TO_RANGE, &value->number, error))
             return false;
         if (parameter_is_text(parameter))
             snprintf(value->text, sizeof value->text, "%s", argument->text);
         return true;
     }
     if (parameter_is_text(parameter))
-        return problem_set(problem, "%g is a number; give text", argument->number);
+        return error_set(error, "%g is a number; give text", argument->number);
     if (!isfinite(argument->number))
-        return problem_set(problem, "%g is not a finite number", argument->number);
+        return error_set(error, "%g is not a finite number", argument->number);
     value->number = fit(parameter, argument->number);
     return true;
 }
 
-static bool require_live(const struct parameter *parameter, struct problem *problem)
+static bool require_live(const struct parameter *parameter, struct error *error)
 {
     return parameter->when == WHEN_LIVE ||
-           problem_set(problem, "this is set in the config or with --set, and takes a %s",
-                       parameter->when == WHEN_START ? "restart" : "reload");
+           error_set(error, "this is set in the config or with --set, and takes a %s",
+                     parameter->when == WHEN_START ? "restart" : "reload");
 }
 
 bool validate_set(int slot, const struct message *message, struct command *command,
-                  struct problem *problem)
+                  struct error *error)
 {
     const struct parameter *parameter = parameter_of_slot(slot);
-    if (!require_live(parameter, problem))
+    if (!require_live(parameter, error))
         return false;
     if (!message->count) {
         char accepted[DESCRIPTION_SIZE];
         validate_describe(parameter, accepted, sizeof accepted);
-        return problem_set(problem, "the value is missing; give %s", accepted);
+        return error_set(error, "the value is missing; give %s", accepted);
     }
     command->id = COMMAND_SET;
     command->slot = slot;
     /* Text leads, so that a choice can be sent back as it came: name, then index. */
     const int chosen = message->arguments[0].text ? 0 : message->count - 1;
-    return validate_value(parameter, &message->arguments[chosen], &command->value, problem);
+    return validate_value(parameter, &message->arguments[chosen], &command->value, error);
 }
 
 int validate_pattern(const struct settings *settings, const struct message *message,
-                     int slots[SLOT_COUNT], struct problem *problem)
+                     int slots[SLOT_COUNT], struct error *error)
 {
     const int matched = pattern_match_slots(settings, message->address, slots);
     struct command command;
     int taken = 0;
-    problem_set(problem, "%s matches no live parameter; wildcards never reach a command",
-                message->address);
+    error_set(error, "%s matches no live parameter; wildcards never reach a command",
+              message->address);
     for (int i = 0; i < matched; i++)
-        if (validate_set(slots[i], message, &command, problem))
+        if (validate_set(slots[i], message, &command, error))
             slots[taken++] = slots[i];
     return taken;
 }
 
-static bool refuse_arguments(const struct command_row *row, const char *fault,
-                             struct problem *problem)
+static bool refuse_arguments(const struct command_row *row, const char *fault, struct error *error)
 {
     char usage[DESCRIPTION_SIZE] = " nothing";
     size_t used = 0;
@@ -197,18 +195,17 @@ static bool refuse_arguments(const struct command_row *row, const char *fault,
         used += (size_t)snprintf(usage + used, sizeof usage - used,
                                  wanted->optional ? " [%c %s]" : " %c %s",
                                  command_argument_type(wanted), wanted->name);
-    return problem_set(problem, "%s; it takes%s", fault, usage);
+    return error_set(error, "%s; it takes%s", fault, usage);
 }
 
 static bool take_number(const struct command_argument *wanted, const struct argument *given,
-                        double *number, struct problem *problem)
+                        double *number, struct error *error)
 {
     *number = given->number;
     if (given->text && !number_parse(given->text, number))
-        return problem_set(problem, "%s must be a number, not \"%.80s\"", wanted->name,
-                           given->text);
+        return error_set(error, "%s must be a number, not \"%.80s\"", wanted->name, given->text);
     if (!isfinite(*number))
-        return problem_set(problem, "%s must be finite, not %g", wanted->name, *number);
+        return error_set(error, "%s must be finite, not %g", wanted->name, *number);
     if (wanted->kind != ARGUMENT_NUMBER)
         *number = round(*number);
     *number = CLAMP(*number, wanted->min, wanted->max);
@@ -216,113 +213,111 @@ static bool take_number(const struct command_argument *wanted, const struct argu
 }
 
 static bool take_text(const struct settings *settings, const struct command_argument *wanted,
-                      const struct argument *given, struct command *command,
-                      struct problem *problem)
+                      const struct argument *given, struct command *command, struct error *error)
 {
     if (!given->text)
-        return problem_set(problem, "%s must be text, not %g", wanted->name, given->number);
+        return error_set(error, "%s must be text, not %g", wanted->name, given->number);
     if (wanted->kind == ARGUMENT_NAME)
-        return name_parse(given->text, command->value.text, problem);
+        return name_parse(given->text, command->value.text, error);
     if (wanted->kind == ARGUMENT_PREFIXES)
-        return check_filter(given->text, problem);
+        return check_filter(given->text, error);
     command->slot = address_slot(settings, given->text);
     return true;
 }
 
-static bool check_glide(int slot, struct problem *problem)
+static bool check_glide(int slot, struct error *error)
 {
     const struct parameter *parameter = parameter_of_slot(slot);
     if (parameter->type != TYPE_NUMBER && parameter->type != TYPE_INTEGER)
-        return problem_set(problem, "%s is not numeric; set it at its own address",
-                           parameter->address);
-    return require_live(parameter, problem);
+        return error_set(error, "%s is not numeric; set it at its own address", parameter->address);
+    return require_live(parameter, error);
 }
 
 static bool check_seed_part(const struct settings *settings, struct command *command,
-                            struct problem *problem)
+                            struct error *error)
 {
     char address[ADDRESS_SIZE];
     snprintf(address, sizeof address, "/seed/%s", command->value.text);
     command->slot = address_slot(settings, address);
     return command->slot >= 0 ||
-           problem_set(problem,
-                       "\"%s\" has no seed; give world, terrain, biomes, palette, spawns, pools, "
-                       "birds or scenes",
-                       command->value.text);
+           error_set(error,
+                     "\"%s\" has no seed; give world, terrain, biomes, palette, spawns, pools, "
+                     "birds or scenes",
+                     command->value.text);
 }
 
 /* What a command's row cannot say of its arguments. */
 static bool check_meaning(const struct settings *settings, struct command *command,
-                          struct problem *problem)
+                          struct error *error)
 {
     if (command->id == COMMAND_GLIDE)
-        return check_glide(command->slot, problem);
+        return check_glide(command->slot, error);
     if (command->id == COMMAND_SEED_RENEW)
-        return check_seed_part(settings, command, problem);
+        return check_seed_part(settings, command, error);
     return command->id != COMMAND_SCENE_LOAD ||
            settings_find(settings, SCOPE_SCENE, command->value.text) >= 0 ||
-           address_explain_member(settings, SCOPE_SCENE, command->value.text, problem);
+           address_explain_member(settings, SCOPE_SCENE, command->value.text, error);
 }
 
 static enum verdict take_arguments(const struct settings *settings, const struct message *message,
-                                   struct command *command, struct problem *problem)
+                                   struct command *command, struct error *error)
 {
     const struct command_row *row = &command_rows[command->id];
     const struct command_argument *wanted = row->arguments;
     for (int i = 0; i < message->count; i++, wanted += wanted->kind != ARGUMENT_PREFIXES) {
         const struct argument *given = &message->arguments[i];
-        if (!(!wanted->kind ? refuse_arguments(row, "too many arguments", problem)
+        if (!(!wanted->kind ? refuse_arguments(row, "too many arguments", error)
               : command_argument_type(wanted) == 's'
-                  ? take_text(settings, wanted, given, command, problem)
-                  : take_number(wanted, given, &command->numbers[i], problem)))
+                  ? take_text(settings, wanted, given, command, error)
+                  : take_number(wanted, given, &command->numbers[i], error)))
             return VERDICT_REFUSED;
         if (wanted->kind == ARGUMENT_PORT && command->numbers[i] >= LOWEST_REPLY_PORT)
             command->peer.port = (uint16_t)command->numbers[i];
     }
     command->given = message->count;
     if (wanted->kind && !wanted->optional) {
-        refuse_arguments(row, "too few arguments", problem);
+        refuse_arguments(row, "too few arguments", error);
         return VERDICT_REFUSED;
     }
     if (command->slot < 0) {
-        problem_set(problem, "there is no such parameter");
+        error_set(error, "there is no such parameter");
         return VERDICT_UNKNOWN;
     }
-    return check_meaning(settings, command, problem) ? VERDICT_ACCEPTED : VERDICT_REFUSED;
+    return check_meaning(settings, command, error) ? VERDICT_ACCEPTED : VERDICT_REFUSED;
 }
 
 static enum verdict take_command(const struct settings *settings, const struct message *message,
-                                 struct command *command, struct problem *problem)
+                                 struct command *command, struct error *error)
 {
     const bool is_button = !command_rows[command->id].arguments[0].kind && message->count == 1 &&
                            !message->arguments[0].text && isfinite(message->arguments[0].number);
     if (is_button)
         return message->arguments[0].number != 0 ? VERDICT_ACCEPTED : VERDICT_IGNORED;
-    return take_arguments(settings, message, command, problem);
+    return take_arguments(settings, message, command, error);
 }
 
 enum verdict validate_message(const struct settings *settings, const struct message *message,
-                              struct command *command, struct problem *problem)
+                              struct command *command, struct error *error)
 {
     const struct address address = address_split(message->address);
     const int member = address.scope ? settings_find(settings, address.scope, address.name) : 0;
     *command = (struct command){.peer = command->peer, .member = member};
     const struct parameter *parameter = address_parameter(&address);
     if (parameter && member >= 0)
-        return validate_set(parameter->slot + member, message, command, problem) ? VERDICT_ACCEPTED
-                                                                                 : VERDICT_REFUSED;
+        return validate_set(parameter->slot + member, message, command, error) ? VERDICT_ACCEPTED
+                                                                               : VERDICT_REFUSED;
     const int id = address_command(&address);
     if (id >= 0 && member >= 0) {
         command->id = id;
-        return take_command(settings, message, command, problem);
+        return take_command(settings, message, command, error);
     }
-    problem_set(problem, "there is no such address");
+    error_set(error, "there is no such address");
     return VERDICT_UNKNOWN;
 }
 
 void validate_explain(const struct settings *settings, const struct message *message,
-                      const struct command *command, struct problem *problem)
+                      const struct command *command, struct error *error)
 {
     address_explain(settings, command->slot < 0 ? message->arguments[0].text : message->address,
-                    problem);
+                    error);
 }

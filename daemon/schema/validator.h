@@ -12,11 +12,11 @@ enum strictness { CLAMP_TO_RANGE, REFUSE_OUT_OF_RANGE };
 /* Text, as a person types it, for any parameter. A text parameter is only checked, and `number`
  * becomes 0. */
 bool validate_text(const struct parameter *parameter, const char *text, enum strictness strictness,
-                   float *number, struct problem *problem);
+                   float *number, struct error *error);
 
 /* One argument as the value of a live parameter, clamped. */
 bool validate_value(const struct parameter *parameter, const struct argument *argument,
-                    struct value *value, struct problem *problem);
+                    struct value *value, struct error *error);
 
 enum verdict {
     VERDICT_ACCEPTED,
@@ -28,20 +28,20 @@ enum verdict {
 /* A message with no wildcards. `command->peer` is the sender's on entry, and the reply's on return.
  */
 enum verdict validate_message(const struct settings *settings, const struct message *message,
-                              struct command *command, struct problem *problem);
+                              struct command *command, struct error *error);
 
 /* After VERDICT_UNKNOWN, rewrites the problem with the nearest known address. Slow. */
 void validate_explain(const struct settings *settings, const struct message *message,
-                      const struct command *command, struct problem *problem);
+                      const struct command *command, struct error *error);
 
 /* A message's arguments as a COMMAND_SET for one slot. */
 bool validate_set(int slot, const struct message *message, struct command *command,
-                  struct problem *problem);
+                  struct error *error);
 
 /* For an address with wildcards: lists the slots that it matches and whose parameters take its
  * arguments. If there is none, it returns 0 with a problem. */
 int validate_pattern(const struct settings *settings, const struct message *message,
-                     int slots[SLOT_COUNT], struct problem *problem);
+                     int slots[SLOT_COUNT], struct error *error);
 
 /* What a parameter takes, as in "a number from 0 to 100 m/s". */
 void validate_describe(const struct parameter *parameter, char *text, size_t size);

@@ -61,14 +61,14 @@ bool weight_rule_matches(const struct weight_rule *rule, const char *clip_name)
     return fits(rule->pattern, clip_name) || (slash && fits(rule->pattern, slash + 1));
 }
 
-bool check_weights(const char *text, struct problem *problem)
+bool check_weights(const char *text, struct error *error)
 {
     struct weight_rule rule;
     while (take_rule(&text, &rule))
         if (!split_rule(&rule))
-            return problem_set(problem,
-                               "\"%.200s\" is not a file and a weight from 0 to %d, as in "
-                               "\"thunder*.wav 0.2, drip 3.wav 2\"",
-                               rule.pattern, WEIGHT_MAX);
+            return error_set(error,
+                             "\"%.200s\" is not a file and a weight from 0 to %d, as in "
+                             "\"thunder*.wav 0.2, drip 3.wav 2\"",
+                             rule.pattern, WEIGHT_MAX);
     return true;
 }

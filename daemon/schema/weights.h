@@ -15,4 +15,4 @@ bool weight_rule_next(const char **text, struct weight_rule *rule);
 /* Whether the pattern fits a clip's path within its pool, or the last part of that, in any case. */
 bool weight_rule_matches(const struct weight_rule *rule, const char *clip_name);
 
-bool check_weights(const char *text, struct problem *problem);
+bool check_weights(const char *text, struct error *error);

@@ -9,79 +9,80 @@
 /* Frames of streams fall on whole samples, so they can be due this much before their even time. */
 #define FRAME_SLACK_SECONDS 0.0005
 
-struct outlet *outlet_new(enum outlet_kind kind, const struct filter *filter)
+struct destination *destination_new(enum destination_kind kind, const struct filter *filter)
 {
-    struct outlet *outlet = calloc(1, sizeof *outlet);
-    if (!outlet)
+    struct destination *destination = calloc(1, sizeof *destination);
+    if (!destination)
         return NULL;
-    outlet->kind = kind;
-    outlet->filter = *filter;
-    outlet->socket = -1;
-    outlet->bundles = true;
-    outlet->stream_seconds = -1;
+    destination->kind = kind;
+    destination->filter = *filter;
+    destination->socket = -1;
+    destination->bundles = true;
+    destination->stream_seconds = -1;
     for (int id = 0; id < SENT_COUNT; id++) {
-        outlet->passes[id] = filter_passes(filter, sent_rows[id].address);
-        outlet->takes_mesh |=
-            outlet->passes[id] && address_is_under(sent_rows[id].address, "/mesh");
+        destination->passes[id] = filter_passes(filter, sent_rows[id].address);
+        destination->takes_mesh |=
+            destination->passes[id] && address_is_under(sent_rows[id].address, "/mesh");
     }
-    return outlet;
+    return destination;
 }
 
-void outlet_free(struct outlet *outlet)
+void destination_free(struct destination *destination)
 {
-    if (outlet && outlet->owns_socket)
-        close(outlet->socket);
-    free(outlet);
+    if (destination && destination->owns_socket)
+        close(destination->socket);
+    free(destination);
 }
 
-bool outlet_takes(const struct outlet *outlet, enum sent_id id)
+bool destination_takes(const struct destination *destination, enum sent_id id)
 {
-    return outlet->passes[id] &&
-           (!outlet->shaper || shaper_passes(outlet->shaper, sent_rows[id].address));
+    return destination->passes[id] &&
+           (!destination->rewrite || rewrite_passes(destination->rewrite, sent_rows[id].address));
 }
 
-bool outlet_takes_frame(struct outlet *outlet, double seconds)
+bool destination_takes_frame(struct destination *destination, double seconds)
 {
-    const double interval = outlet->stream_interval_seconds;
-    if (seconds == outlet->stream_seconds)
-        return outlet->takes_this_frame;
-    outlet_flush(outlet);
-    outlet->stream_seconds = seconds;
-    const double wait = outlet->next_stream_seconds - seconds;
-    outlet->takes_this_frame = wait < FRAME_SLACK_SECONDS || wait > interval;
-    if (outlet->takes_this_frame)
-        outlet->next_stream_seconds =
-            (wait < -interval || wait > interval ? seconds : outlet->next_stream_seconds) +
+    const double interval = destination->stream_interval_seconds;
+    if (seconds == destination->stream_seconds)
+        return destination->takes_this_frame;
+    destination_flush(destination);
+    destination->stream_seconds = seconds;
+    const double wait = destination->next_stream_seconds - seconds;
+    destination->takes_this_frame = wait < FRAME_SLACK_SECONDS || wait > interval;
+    if (destination->takes_this_frame)
+        destination->next_stream_seconds =
+            (wait < -interval || wait > interval ? seconds : destination->next_stream_seconds) +
             interval;
-    return outlet->takes_this_frame;
+    return destination->takes_this_frame;
 }
 
-static void transmit(struct outlet *outlet, const struct packet *packet)
+static void transmit(struct destination *destination, const struct packet *packet)
 {
-    const bool sent = udp_send(outlet->socket, &outlet->destination, packet->bytes, packet->size);
-    outlet->error = sent ? 0 : errno;
-    outlet->drops += !sent;
+    const bool sent =
+        udp_send(destination->socket, &destination->peer, packet->bytes, packet->size);
+    destination->error = sent ? 0 : errno;
+    destination->drops += !sent;
 }
 
-void outlet_flush(struct outlet *outlet)
+void destination_flush(struct destination *destination)
 {
-    if (outlet->bundle.size)
-        transmit(outlet, &outlet->bundle);
-    outlet->bundle.size = 0;
+    if (destination->bundle.size)
+        transmit(destination, &destination->bundle);
+    destination->bundle.size = 0;
 }
 
-static void send_encoded(struct outlet *outlet, const struct packet *packet, bool bundled)
+static void send_encoded(struct destination *destination, const struct packet *packet, bool bundled)
 {
-    bundled &= outlet->bundles;
-    if (bundled && osc_bundle_add(&outlet->bundle, packet))
+    bundled &= destination->bundles;
+    if (bundled && osc_bundle_add(&destination->bundle, packet))
         return;
-    outlet_flush(outlet);
-    if (!bundled || !osc_bundle_add(&outlet->bundle, packet))
-        transmit(outlet, packet);
+    destination_flush(destination);
+    if (!bundled || !osc_bundle_add(&destination->bundle, packet))
+        transmit(destination, packet);
 }
 
 struct shaping {
-    struct outlet *outlet;
+    struct destination *destination;
     bool bundled;
     double seconds;
 };
@@ -91,35 +92,39 @@ static void send_shaped(void *context, const struct message *message)
     const struct shaping *shaping = context;
     struct packet packet;
     if (osc_encode(message, &packet))
-        send_encoded(shaping->outlet, &packet, shaping->bundled);
+        send_encoded(shaping->destination, &packet, shaping->bundled);
     else
-        shaping->outlet->drops++;
+        shaping->destination->drops++;
 }
 
-void outlet_send(struct outlet *outlet, struct letter *letter)
+void destination_send(struct destination *destination, struct outgoing_message *outgoing_message)
 {
-    if (outlet->recorder)
-        recorder_add(outlet->recorder, letter->seconds, letter->message);
-    else if (outlet->shaper)
-        shaper_apply(outlet->shaper, letter->message, letter->names, send_shaped,
-                     &(struct shaping){outlet, letter->bundled});
-    else if (letter->packet.size || osc_encode(letter->message, &letter->packet))
-        send_encoded(outlet, &letter->packet, letter->bundled);
+    if (destination->log_writer)
+        log_writer_add(destination->log_writer, outgoing_message->seconds,
+                       outgoing_message->message);
+    else if (destination->rewrite)
+        rewrite_apply(destination->rewrite, outgoing_message->message, outgoing_message->names,
+                      send_shaped, &(struct shaping){destination, outgoing_message->bundled});
+    else if (outgoing_message->packet.size ||
+             osc_encode(outgoing_message->message, &outgoing_message->packet))
+        send_encoded(destination, &outgoing_message->packet, outgoing_message->bundled);
     else
-        outlet->drops++;
+        destination->drops++;
 }
 
 static void send_decoded(void *context, const struct message *message)
 {
     const struct shaping *shaping = context;
-    outlet_send(shaping->outlet, &(struct letter){message, .seconds = shaping->seconds});
+    destination_send(shaping->destination,
+                     &(struct outgoing_message){message, .seconds = shaping->seconds});
 }
 
-void outlet_send_packet(struct outlet *outlet, const struct packet *packet, double seconds)
+void destination_send_packet(struct destination *destination, const struct packet *packet,
+                             double seconds)
 {
-    if (outlet->recorder || outlet->shaper)
+    if (destination->log_writer || destination->rewrite)
         osc_decode(packet->bytes, packet->size, send_decoded, NULL,
-                   &(struct shaping){outlet, .seconds = seconds});
+                   &(struct shaping){destination, .seconds = seconds});
     else
-        send_encoded(outlet, packet, false);
+        send_encoded(destination, packet, false);
 }

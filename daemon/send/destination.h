@@ -8,14 +8,15 @@
 #include "send/log_writer.h"
 #include "send/rewrite.h"
 
-enum outlet_kind { OUTLET_TARGET, OUTLET_SUBSCRIPTION, OUTLET_LOG };
+enum destination_kind { DESTINATION_TARGET, DESTINATION_SUBSCRIPTION, DESTINATION_LOG };
 
-/* A message on its way to several outlets. It is encoded once, by the first that needs it so. */
-struct letter {
+/* A message on its way to several destinations. It is encoded once, by the first that needs it so.
+ */
+struct outgoing_message {
     const struct message *message;
-    const char *names;    /* of its arguments, as shaper_apply takes them */
+    const char *names;    /* of its arguments, as rewrite_apply takes them */
     double seconds;       /* when it is due */
-    bool bundled;         /* it may share a bundle; `outlet_flush` sends that */
+    bool bundled;         /* it may share a bundle; `destination_flush` sends that */
     struct packet packet; /* starts with size 0 */
 };
 
@@ -26,18 +27,18 @@ struct chunk_key {
     int epoch, column, row; /* epochs count from 1 */
 };
 
-struct outlet {
-    enum outlet_kind kind;
+struct destination {
+    enum destination_kind kind;
     int member; /* of a target */
     struct filter filter;
     bool passes[SENT_COUNT], takes_mesh; /* the filter, worked out */
 
     /* Where it leads. */
-    struct recorder *recorder;
-    struct peer destination;
+    struct log_writer *log_writer;
+    struct peer peer;
     int socket;
     bool owns_socket;
-    struct shaper *shaper; /* borrowed; NULL for none */
+    struct rewrite *rewrite; /* borrowed; NULL for none */
     bool bundles;
     uint64_t drops;
     int error; /* errno of the last send */
@@ -50,12 +51,12 @@ struct outlet {
     double lapse_seconds; /* of a subscription */
 
     /* What it is still owed of the opening state and the mesh, and how fast that may flow. */
-    struct allowance pace;
+    struct token_bucket pace;
     struct {
         bool owed;
         int slot, sticky, sphere;
         uint64_t last_birth;
-    } opening;
+    } initial_sync;
     struct {
         uint64_t settled_revision;
         struct chunk_key sending, sent[CHUNK_GRID][CHUNK_GRID];
@@ -64,16 +65,17 @@ struct outlet {
 };
 
 /* NULL when memory is short. The caller fills in where it leads. */
-struct outlet *outlet_new(enum outlet_kind kind, const struct filter *filter);
-void outlet_free(struct outlet *outlet);
+struct destination *destination_new(enum destination_kind kind, const struct filter *filter);
+void destination_free(struct destination *destination);
 
-/* Whether anything of that message gets past both the filter and the shaper. */
-bool outlet_takes(const struct outlet *outlet, enum sent_id id);
+/* Whether anything of that message gets past both the filter and the rewrite. */
+bool destination_takes(const struct destination *destination, enum sent_id id);
 
-/* Whether the outlet takes the frame of streams that is due at that time. */
-bool outlet_takes_frame(struct outlet *outlet, double seconds);
+/* Whether the destination takes the frame of streams that is due at that time. */
+bool destination_takes_frame(struct destination *destination, double seconds);
 
 /* None of these asks the filter. */
-void outlet_send(struct outlet *outlet, struct letter *letter);
-void outlet_send_packet(struct outlet *outlet, const struct packet *packet, double seconds);
-void outlet_flush(struct outlet *outlet);
+void destination_send(struct destination *destination, struct outgoing_message *outgoing_message);
+void destination_send_packet(struct destination *destination, const struct packet *packet,
+                             double seconds);
+void destination_flush(struct destination *destination);

@@ -4,50 +4,52 @@
 enum { VALUES_PER_BUNDLE = 24 };
 
 /* Each step returns false when it has nothing left to send. */
-static bool send_values(struct post *post, struct outlet *outlet)
+static bool send_values(struct router *router, struct destination *destination)
 {
-    int *slot = &outlet->opening.slot, sent = 0;
-    for (; *slot < SLOT_COUNT && sent < (outlet->bundles ? VALUES_PER_BUNDLE : 1); ++*slot)
-        sent += settings_has_slot(post->settings, *slot) && post_send_value(post, outlet, *slot);
-    outlet_flush(outlet);
+    int *slot = &destination->initial_sync.slot, sent = 0;
+    for (; *slot < SLOT_COUNT && sent < (destination->bundles ? VALUES_PER_BUNDLE : 1); ++*slot)
+        sent += settings_has_slot(router->settings, *slot) &&
+                router_send_value(router, destination, *slot);
+    destination_flush(destination);
     return sent > 0;
 }
 
-static bool send_sticky(struct post *post, struct outlet *outlet)
+static bool send_sticky(struct router *router, struct destination *destination)
 {
-    while (outlet->opening.sticky < PRESENT_STICKY_COUNT) {
-        const int index = outlet->opening.sticky++;
-        if (post->present.has_sticky[index] &&
-            post_send_event(post, outlet, &post->present.sticky[index]))
+    while (destination->initial_sync.sticky < RETAINED_STICKY_COUNT) {
+        const int index = destination->initial_sync.sticky++;
+        if (router->retained.has_sticky[index] &&
+            router_send_event(router, destination, &router->retained.sticky[index]))
             return true;
     }
     return false;
 }
 
-static bool send_sphere(struct post *post, struct outlet *outlet)
+static bool send_sphere(struct router *router, struct destination *destination)
 {
     struct event event;
-    while (outlet->opening.sphere < post->present.sphere_places_used)
-        if (present_sphere(&post->present, outlet->opening.sphere++, outlet->opening.last_birth,
-                           post_seconds(post), &event))
-            return post_send_event(post, outlet, &event);
+    while (destination->initial_sync.sphere < router->retained.sphere_places_used)
+        if (retained_sphere(&router->retained, destination->initial_sync.sphere++,
+                            destination->initial_sync.last_birth, router_seconds(router), &event))
+            return router_send_event(router, destination, &event);
     return false;
 }
 
-bool opening_send(struct post *post)
+bool initial_sync_send(struct router *router)
 {
     bool more = false;
-    for (int i = 0; i < post->count; i++) {
-        struct outlet *outlet = post->outlets[i];
-        while (outlet->opening.owed &&
-               (outlet == post->log || post_may_trickle(post, &outlet->pace))) {
-            outlet->opening.owed =
-                send_values(post, outlet) || send_sticky(post, outlet) || send_sphere(post, outlet);
-            if (!outlet->opening.owed && outlet->kind == OUTLET_SUBSCRIPTION)
-                post_send_event(post, outlet,
-                                &(struct event){.sent = SENT_DONE, .texts = {"/subscribe"}});
+    for (int i = 0; i < router->count; i++) {
+        struct destination *destination = router->destinations[i];
+        while (destination->initial_sync.owed &&
+               (destination == router->log || router_may_trickle(router, &destination->pace))) {
+            destination->initial_sync.owed = send_values(router, destination) ||
+                                             send_sticky(router, destination) ||
+                                             send_sphere(router, destination);
+            if (!destination->initial_sync.owed && destination->kind == DESTINATION_SUBSCRIPTION)
+                router_send_event(router, destination,
+                                  &(struct event){.sent = SENT_DONE, .texts = {"/subscribe"}});
         }
-        more |= outlet->opening.owed;
+        more |= destination->initial_sync.owed;
     }
     return more;
 }

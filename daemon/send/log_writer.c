@@ -19,13 +19,13 @@ struct page {
     char bytes[PAGE_BYTES];
 };
 
-struct recorder {
+struct log_writer {
     struct job job;
     struct worker *worker;
     const char *path;
     int descriptor;
     bool is_inline, is_stdout, begun, writing;
-    int job_error, error; /* errnos: the worker's own, and the main thread's copy */
+    int job_error, error_code; /* errnos: the worker's own, and the main thread's copy */
     double seconds;
     uint64_t drops;
     struct page *filling, *written;
@@ -34,112 +34,112 @@ struct recorder {
 
 static void write_page(struct job *job)
 {
-    struct recorder *recorder = (struct recorder *)job;
-    const struct page *page = recorder->written;
-    for (size_t done = 0; done < page->size && !recorder->job_error;) {
-        const ssize_t count = write(recorder->descriptor, page->bytes + done, page->size - done);
+    struct log_writer *log_writer = (struct log_writer *)job;
+    const struct page *page = log_writer->written;
+    for (size_t done = 0; done < page->size && !log_writer->job_error;) {
+        const ssize_t count = write(log_writer->descriptor, page->bytes + done, page->size - done);
         if (count >= 0)
             done += (size_t)count;
         else if (errno != EINTR)
-            recorder->job_error = errno;
+            log_writer->job_error = errno;
     }
 }
 
 static void finish_page(struct job *job)
 {
-    struct recorder *recorder = (struct recorder *)job;
-    if (recorder->job_error && !recorder->error && !recorder->is_inline)
-        notice(NOTICE_WARNING, "%s: the log stops here: %s", recorder->path,
-               strerror(recorder->job_error));
-    recorder->error = recorder->job_error;
-    recorder->written->size = 0;
-    recorder->writing = false;
+    struct log_writer *log_writer = (struct log_writer *)job;
+    if (log_writer->job_error && !log_writer->error_code && !log_writer->is_inline)
+        log_print(LOG_LEVEL_WARNING, "%s: the log stops here: %s", log_writer->path,
+                  strerror(log_writer->job_error));
+    log_writer->error_code = log_writer->job_error;
+    log_writer->written->size = 0;
+    log_writer->writing = false;
 }
 
-struct recorder *recorder_open(const char *path, int wake, struct problem *problem)
+struct log_writer *log_writer_open(const char *path, int wake, struct error *error)
 {
     const bool is_stdout = strcmp(path, "-") == 0;
     const int descriptor = is_stdout ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)
                                      : open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
-    struct recorder *recorder = descriptor >= 0 ? calloc(1, sizeof *recorder) : NULL;
-    struct worker *worker = recorder ? worker_new("log", wake) : NULL;
+    struct log_writer *log_writer = descriptor >= 0 ? calloc(1, sizeof *log_writer) : NULL;
+    struct worker *worker = log_writer ? worker_new("log", wake) : NULL;
     if (!worker) {
-        problem_set(problem, "%s: cannot be written: %s", path, strerror(errno));
+        error_set(error, "%s: cannot be written: %s", path, strerror(errno));
         if (descriptor >= 0)
             close(descriptor);
-        free(recorder);
+        free(log_writer);
         return NULL;
     }
-    recorder->job = (struct job){write_page, finish_page};
-    recorder->worker = worker;
-    recorder->path = is_stdout ? "standard output" : path;
-    recorder->descriptor = descriptor;
-    recorder->is_stdout = is_stdout;
-    recorder->is_inline = wake == WORKER_INLINE;
-    recorder->filling = &recorder->pages[0];
-    recorder->written = &recorder->pages[1];
-    return recorder;
+    log_writer->job = (struct job){write_page, finish_page};
+    log_writer->worker = worker;
+    log_writer->path = is_stdout ? "standard output" : path;
+    log_writer->descriptor = descriptor;
+    log_writer->is_stdout = is_stdout;
+    log_writer->is_inline = wake == WORKER_INLINE;
+    log_writer->filling = &log_writer->pages[0];
+    log_writer->written = &log_writer->pages[1];
+    return log_writer;
 }
 
-void recorder_begin(struct recorder *recorder)
+void log_writer_begin(struct log_writer *log_writer)
 {
-    recorder->begun = true;
+    log_writer->begun = true;
     /* A pipe or a device cannot be emptied, and need not be. */
-    if (!recorder->is_stdout && ftruncate(recorder->descriptor, 0) != 0 && errno != EINVAL)
-        recorder->job_error = errno;
+    if (!log_writer->is_stdout && ftruncate(log_writer->descriptor, 0) != 0 && errno != EINVAL)
+        log_writer->job_error = errno;
 }
 
-static void turn_page(struct recorder *recorder)
+static void turn_page(struct log_writer *log_writer)
 {
-    struct page *full = recorder->filling;
-    recorder->filling = recorder->written;
-    recorder->written = full;
+    struct page *full = log_writer->filling;
+    log_writer->filling = log_writer->written;
+    log_writer->written = full;
 }
 
-void recorder_flush(struct recorder *recorder)
+void log_writer_flush(struct log_writer *log_writer)
 {
-    worker_reap(recorder->worker);
-    if (!recorder->begun || recorder->writing ||
-        recorder->filling->size < (recorder->is_inline ? INLINE_FLUSH_BYTES : 1))
+    worker_reap(log_writer->worker);
+    if (!log_writer->begun || log_writer->writing ||
+        log_writer->filling->size < (log_writer->is_inline ? INLINE_FLUSH_BYTES : 1))
         return;
-    turn_page(recorder);
-    recorder->writing = worker_submit(recorder->worker, &recorder->job);
+    turn_page(log_writer);
+    log_writer->writing = worker_submit(log_writer->worker, &log_writer->job);
 }
 
-void recorder_add(struct recorder *recorder, double seconds, const struct message *message)
+void log_writer_add(struct log_writer *log_writer, double seconds, const struct message *message)
 {
-    struct page *page = recorder->filling;
+    struct page *page = log_writer->filling;
     const bool has_room = page->size + LOG_LINE_SIZE <= PAGE_BYTES;
-    recorder->seconds = MAX(recorder->seconds, seconds);
+    log_writer->seconds = MAX(log_writer->seconds, seconds);
     const size_t length =
-        has_room ? log_line_format(page->bytes + page->size, recorder->seconds, message) : 0;
+        has_room ? log_line_format(page->bytes + page->size, log_writer->seconds, message) : 0;
     page->size += length;
-    recorder->drops += !length;
-    if (recorder->is_inline)
-        recorder_flush(recorder);
+    log_writer->drops += !length;
+    if (log_writer->is_inline)
+        log_writer_flush(log_writer);
 }
 
-bool recorder_close(struct recorder *recorder, struct problem *problem)
+bool log_writer_close(struct log_writer *log_writer, struct error *error)
 {
-    if (!recorder)
+    if (!log_writer)
         return true;
-    worker_free(recorder->worker);
-    turn_page(recorder);
-    if (recorder->begun)
-        write_page(&recorder->job);
-    const int error = close(recorder->descriptor) != 0 ? errno : recorder->job_error;
-    if (error)
-        problem_set(problem, "%s: cannot be written: %s", recorder->path, strerror(error));
-    free(recorder);
-    return !error;
+    worker_free(log_writer->worker);
+    turn_page(log_writer);
+    if (log_writer->begun)
+        write_page(&log_writer->job);
+    const int error_code = close(log_writer->descriptor) != 0 ? errno : log_writer->job_error;
+    if (error_code)
+        error_set(error, "%s: cannot be written: %s", log_writer->path, strerror(error_code));
+    free(log_writer);
+    return !error_code;
 }
 
-bool recorder_failed(const struct recorder *recorder)
+bool log_writer_failed(const struct log_writer *log_writer)
 {
-    return recorder->error != 0;
+    return log_writer->error_code != 0;
 }
 
-uint64_t recorder_drops(const struct recorder *recorder)
+uint64_t log_writer_drops(const struct log_writer *log_writer)
 {
-    return recorder->drops;
+    return log_writer->drops;
 }

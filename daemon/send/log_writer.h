@@ -7,23 +7,23 @@
 #include "base/error.h"
 #include "schema/message.h"
 
-struct recorder;
+struct log_writer;
 
 /* The path - is standard output. `wake` is as for worker_new. NULL on failure. */
-struct recorder *recorder_open(const char *path, int wake, struct problem *problem);
+struct log_writer *log_writer_open(const char *path, int wake, struct error *error);
 
-/* Writes what is left, and frees the recorder, which may be NULL. False if any write failed. */
-bool recorder_close(struct recorder *recorder, struct problem *problem);
+/* Writes what is left, and frees the log writer, which may be NULL. False if any write failed. */
+bool log_writer_close(struct log_writer *log_writer, struct error *error);
 
 /* A time earlier than the last line's is raised to it. */
-void recorder_add(struct recorder *recorder, double seconds, const struct message *message);
+void log_writer_add(struct log_writer *log_writer, double seconds, const struct message *message);
 
 /* Live: hands what has gathered to the worker, if that is free. */
-void recorder_flush(struct recorder *recorder);
+void log_writer_flush(struct log_writer *log_writer);
 
-bool recorder_failed(const struct recorder *recorder);
-uint64_t recorder_drops(const struct recorder *recorder);
+bool log_writer_failed(const struct log_writer *log_writer);
+uint64_t log_writer_drops(const struct log_writer *log_writer);
 
 /* Empties the file. Until then nothing is written, so a run that is refused costs no earlier log.
  */
-void recorder_begin(struct recorder *recorder);
+void log_writer_begin(struct log_writer *log_writer);

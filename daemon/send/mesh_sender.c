@@ -7,13 +7,13 @@
 
 static void build(struct job *job)
 {
-    struct chunks *chunks = (struct chunks *)job;
-    struct kept_chunk *built = &chunks->built;
-    struct problem problem;
-    if (!survey_chunk(&chunks->built_survey, built->key.column, built->key.row, batch_add,
-                      &built->batch, &problem))
-        notice(NOTICE_WARNING, "chunk %d, %d is left out: %s", built->key.column, built->key.row,
-               problem.text);
+    struct mesh_sender *mesh_sender = (struct mesh_sender *)job;
+    struct kept_chunk *built = &mesh_sender->built;
+    struct error error;
+    if (!survey_chunk(&mesh_sender->built_survey, built->key.column, built->key.row,
+                      packet_list_add, &built->packet_list, &error))
+        log_print(LOG_LEVEL_WARNING, "chunk %d, %d is left out: %s", built->key.column,
+                  built->key.row, error.text);
 }
 
 static int grid_index(int coordinate)
@@ -21,47 +21,48 @@ static int grid_index(int coordinate)
     return (int)((unsigned)coordinate % CHUNK_GRID);
 }
 
-static struct kept_chunk *place_of(struct chunks *chunks, struct chunk_key key)
+static struct kept_chunk *place_of(struct mesh_sender *mesh_sender, struct chunk_key key)
 {
-    return &chunks->kept[grid_index(key.row)][grid_index(key.column)];
+    return &mesh_sender->kept[grid_index(key.row)][grid_index(key.column)];
 }
 
 static void keep(struct job *job)
 {
-    struct chunks *chunks = (struct chunks *)job;
-    struct kept_chunk *place = place_of(chunks, chunks->built.key);
-    batch_clear(&place->batch);
-    *place = chunks->built;
-    chunks->building = false;
+    struct mesh_sender *mesh_sender = (struct mesh_sender *)job;
+    struct kept_chunk *place = place_of(mesh_sender, mesh_sender->built.key);
+    packet_list_clear(&place->packet_list);
+    *place = mesh_sender->built;
+    mesh_sender->building = false;
 }
 
-void chunks_init(struct chunks *chunks, struct worker *worker, const struct settings *settings)
+void mesh_sender_init(struct mesh_sender *mesh_sender, struct worker *worker,
+                      const struct settings *settings)
 {
-    chunks->job = (struct job){build, keep};
-    chunks->worker = worker;
-    chunks->survey.epoch = 1;
-    chunks->revision = 1;
-    chunks->land_stale = true;
-    land_init(&chunks->survey.land, settings);
+    mesh_sender->job = (struct job){build, keep};
+    mesh_sender->worker = worker;
+    mesh_sender->survey.epoch = 1;
+    mesh_sender->revision = 1;
+    mesh_sender->land_stale = true;
+    land_init(&mesh_sender->survey.land, settings);
 }
 
-void chunks_clear(struct chunks *chunks)
+void mesh_sender_clear(struct mesh_sender *mesh_sender)
 {
     for (int row = 0; row < CHUNK_GRID; row++)
         for (int column = 0; column < CHUNK_GRID; column++)
-            batch_clear(&chunks->kept[row][column].batch);
+            packet_list_clear(&mesh_sender->kept[row][column].packet_list);
 }
 
-void chunks_note(struct chunks *chunks, const struct event *event)
+void mesh_sender_note(struct mesh_sender *mesh_sender, const struct event *event)
 {
-    struct survey *survey = &chunks->survey;
+    struct survey *survey = &mesh_sender->survey;
     if (event->sent == SENT_TERRAIN_HEIGHT)
         survey->height = event->numbers[0];
     if (event->sent != SENT_TERRAIN_POSITION)
         return;
     const int column = (int)event->numbers[0], row = (int)event->numbers[1];
-    chunks->revision += column != survey->column || row != survey->row;
-    chunks->knows_camera = true;
+    mesh_sender->revision += column != survey->column || row != survey->row;
+    mesh_sender->knows_camera = true;
     survey->column = column;
     survey->row = row;
     survey->x = event->numbers[2];
@@ -69,21 +70,24 @@ void chunks_note(struct chunks *chunks, const struct event *event)
     survey->altitude_m = event->numbers[4];
 }
 
-const struct survey *chunks_survey(struct chunks *chunks, const struct settings *settings)
+const struct survey *mesh_sender_survey(struct mesh_sender *mesh_sender,
+                                        const struct settings *settings)
 {
-    struct survey *survey = &chunks->survey;
-    if (!chunks->land_stale)
+    struct survey *survey = &mesh_sender->survey;
+    if (!mesh_sender->land_stale)
         return survey;
     struct land land;
     land_init(&land, settings);
     const bool new_epoch = !land_same(&land, &survey->land);
     if (new_epoch) {
         survey->epoch = survey->epoch % (COUNTER_WRAP - 1) + 1;
-        chunks->knows_camera = false; /* A new land has its valley, and so the camera, elsewhere. */
+        mesh_sender->knows_camera =
+            false; /* A new land has its valley, and so the camera, elsewhere. */
     }
-    chunks->revision += new_epoch || chunks->view != settings_integer(settings, PARAM_MESH_VIEW);
-    chunks->view = settings_integer(settings, PARAM_MESH_VIEW);
-    chunks->land_stale = false;
+    mesh_sender->revision +=
+        new_epoch || mesh_sender->view != settings_integer(settings, PARAM_MESH_VIEW);
+    mesh_sender->view = settings_integer(settings, PARAM_MESH_VIEW);
+    mesh_sender->land_stale = false;
     survey->land = land;
     survey->size_m = settings_number(settings, PARAM_TERRAIN_SIZE);
     survey->peak_m = settings_number(settings, PARAM_TERRAIN_PEAK);
@@ -96,44 +100,48 @@ static bool same_chunk(struct chunk_key a, struct chunk_key b)
 }
 
 /* A client keeps a chunk until it is more than one beyond the view, and so do we. */
-static bool is_kept(const struct chunks *chunks, struct chunk_key key)
+static bool is_kept(const struct mesh_sender *mesh_sender, struct chunk_key key)
 {
-    const struct survey *survey = &chunks->survey;
-    return key.epoch == survey->epoch && abs(key.column - survey->column) <= chunks->view + 1 &&
-           abs(key.row - survey->row) <= chunks->view + 1;
+    const struct survey *survey = &mesh_sender->survey;
+    return key.epoch == survey->epoch &&
+           abs(key.column - survey->column) <= mesh_sender->view + 1 &&
+           abs(key.row - survey->row) <= mesh_sender->view + 1;
 }
 
-static void forget_distant(struct chunks *chunks, struct post *post)
+static void forget_distant(struct mesh_sender *mesh_sender, struct router *router)
 {
     for (int row = 0; row < CHUNK_GRID; row++)
         for (int column = 0; column < CHUNK_GRID; column++) {
-            struct kept_chunk *kept = &chunks->kept[row][column];
-            if (!is_kept(chunks, kept->key)) {
-                batch_clear(&kept->batch);
+            struct kept_chunk *kept = &mesh_sender->kept[row][column];
+            if (!is_kept(mesh_sender, kept->key)) {
+                packet_list_clear(&kept->packet_list);
                 kept->key.epoch = 0;
             }
-            for (int i = 0; i < post->count; i++) {
-                struct chunk_key *sent = &post->outlets[i]->mesh.sent[row][column];
-                if (post->outlets[i]->takes_mesh && !is_kept(chunks, *sent))
+            for (int i = 0; i < router->count; i++) {
+                struct chunk_key *sent = &router->destinations[i]->mesh.sent[row][column];
+                if (router->destinations[i]->takes_mesh && !is_kept(mesh_sender, *sent))
                     sent->epoch = 0;
             }
         }
 }
 
-/* Epoch 0 if the outlet has them all. Of two as near, the one further along the flight comes first.
+/* Epoch 0 if the destination has them all. Of two as near, the one further along the flight comes
+ * first.
  */
-static struct chunk_key nearest_unsent(const struct chunks *chunks, const struct outlet *outlet)
+static struct chunk_key nearest_unsent(const struct mesh_sender *mesh_sender,
+                                       const struct destination *destination)
 {
-    const struct survey *survey = &chunks->survey;
+    const struct survey *survey = &mesh_sender->survey;
     struct chunk_key nearest = {0};
     int least = INT32_MAX;
-    for (int ahead = chunks->view; ahead >= -chunks->view; ahead--)
-        for (int across = -chunks->view; across <= chunks->view; across++) {
+    for (int ahead = mesh_sender->view; ahead >= -mesh_sender->view; ahead--)
+        for (int across = -mesh_sender->view; across <= mesh_sender->view; across++) {
             const struct chunk_key key = {survey->epoch, survey->column + across,
                                           survey->row + ahead};
             const int distance = across * across + ahead * ahead;
             if (distance < least &&
-                !same_chunk(key, outlet->mesh.sent[grid_index(key.row)][grid_index(key.column)])) {
+                !same_chunk(key,
+                            destination->mesh.sent[grid_index(key.row)][grid_index(key.column)])) {
                 nearest = key;
                 least = distance;
             }
@@ -141,67 +149,69 @@ static struct chunk_key nearest_unsent(const struct chunks *chunks, const struct
     return nearest;
 }
 
-static void request(struct chunks *chunks, struct chunk_key key)
+static void request(struct mesh_sender *mesh_sender, struct chunk_key key)
 {
-    if (chunks->building)
+    if (mesh_sender->building)
         return;
-    chunks->built_survey = chunks->survey;
-    chunks->built = (struct kept_chunk){key};
-    chunks->building = worker_submit(chunks->worker, &chunks->job);
+    mesh_sender->built_survey = mesh_sender->survey;
+    mesh_sender->built = (struct kept_chunk){key};
+    mesh_sender->building = worker_submit(mesh_sender->worker, &mesh_sender->job);
 }
 
-/* True if the outlet's pace stopped it. */
-static bool send_rest(const struct batch *batch, struct post *post, struct outlet *outlet)
+/* True if the destination's pace stopped it. */
+static bool send_rest(const struct packet_list *packet_list, struct router *router,
+                      struct destination *destination)
 {
-    for (int *next = &outlet->mesh.next_packet; *next < batch->count; ++*next) {
-        const struct packet *packet = &batch->packets[*next];
-        if (!filter_passes(&outlet->filter, (const char *)packet->bytes))
+    for (int *next = &destination->mesh.next_packet; *next < packet_list->count; ++*next) {
+        const struct packet *packet = &packet_list->packets[*next];
+        if (!filter_passes(&destination->filter, (const char *)packet->bytes))
             continue;
-        if (outlet != post->log && !post_may_trickle(post, &outlet->pace))
+        if (destination != router->log && !router_may_trickle(router, &destination->pace))
             return true;
-        outlet_send_packet(outlet, packet, post_seconds(post));
+        destination_send_packet(destination, packet, router_seconds(router));
     }
     return false;
 }
 
-static bool send_to(struct chunks *chunks, struct post *post, struct outlet *outlet)
+static bool send_to(struct mesh_sender *mesh_sender, struct router *router,
+                    struct destination *destination)
 {
-    struct chunk_key *key = &outlet->mesh.sending;
-    while (outlet->mesh.settled_revision != chunks->revision) {
-        if (!is_kept(chunks, *key)) {
-            *key = nearest_unsent(chunks, outlet);
-            outlet->mesh.next_packet = 0;
+    struct chunk_key *key = &destination->mesh.sending;
+    while (destination->mesh.settled_revision != mesh_sender->revision) {
+        if (!is_kept(mesh_sender, *key)) {
+            *key = nearest_unsent(mesh_sender, destination);
+            destination->mesh.next_packet = 0;
         }
-        const struct kept_chunk *kept = place_of(chunks, *key);
+        const struct kept_chunk *kept = place_of(mesh_sender, *key);
         if (!key->epoch) {
-            outlet->mesh.settled_revision = chunks->revision;
+            destination->mesh.settled_revision = mesh_sender->revision;
         } else if (!same_chunk(kept->key, *key)) {
-            request(chunks, *key);
+            request(mesh_sender, *key);
             return false;
-        } else if (send_rest(&kept->batch, post, outlet)) {
+        } else if (send_rest(&kept->packet_list, router, destination)) {
             return true;
         } else {
-            outlet->mesh.sent[grid_index(key->row)][grid_index(key->column)] = *key;
+            destination->mesh.sent[grid_index(key->row)][grid_index(key->column)] = *key;
             key->epoch = 0;
         }
     }
     return false;
 }
 
-bool chunks_send(struct chunks *chunks, struct post *post)
+bool mesh_sender_send(struct mesh_sender *mesh_sender, struct router *router)
 {
     bool more = false;
-    for (int i = 0; i < post->count; i++) {
-        struct outlet *outlet = post->outlets[i];
-        if (!outlet->takes_mesh || outlet->opening.owed)
+    for (int i = 0; i < router->count; i++) {
+        struct destination *destination = router->destinations[i];
+        if (!destination->takes_mesh || destination->initial_sync.owed)
             continue;
-        chunks_survey(chunks, post->settings);
-        if (!chunks->knows_camera)
+        mesh_sender_survey(mesh_sender, router->settings);
+        if (!mesh_sender->knows_camera)
             break;
-        if (chunks->tidy_revision != chunks->revision)
-            forget_distant(chunks, post);
-        chunks->tidy_revision = chunks->revision;
-        more |= send_to(chunks, post, outlet);
+        if (mesh_sender->tidy_revision != mesh_sender->revision)
+            forget_distant(mesh_sender, router);
+        mesh_sender->tidy_revision = mesh_sender->revision;
+        more |= send_to(mesh_sender, router, destination);
     }
     return more;
 }

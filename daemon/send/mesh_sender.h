@@ -1,4 +1,4 @@
-/* Has the chunks round the camera built on a worker, and sends each outlet that takes the mesh
+/* Has the chunks round the camera built on a worker, and sends each destination that takes the mesh
  * those that it lacks: nearest first, and paced. Main thread. */
 #pragma once
 
@@ -7,7 +7,7 @@
 #include "send/router.h"
 #include "terrain/survey.h"
 
-struct chunks {
+struct mesh_sender {
     struct job job; /* one chunk is built at a time */
     struct worker *worker;
     struct survey survey; /* the world as it is */
@@ -18,7 +18,7 @@ struct chunks {
 
     struct kept_chunk {
         struct chunk_key key;
-        struct batch batch;
+        struct packet_list packet_list;
     } kept[CHUNK_GRID][CHUNK_GRID];
 
     bool building;
@@ -27,14 +27,16 @@ struct chunks {
 };
 
 /* On zeroed storage. The worker is freed before the chunks are cleared. */
-void chunks_init(struct chunks *chunks, struct worker *worker, const struct settings *settings);
-void chunks_clear(struct chunks *chunks);
+void mesh_sender_init(struct mesh_sender *mesh_sender, struct worker *worker,
+                      const struct settings *settings);
+void mesh_sender_clear(struct mesh_sender *mesh_sender);
 
 /* Follows the camera and the height scale through the engine's streams. */
-void chunks_note(struct chunks *chunks, const struct event *event);
+void mesh_sender_note(struct mesh_sender *mesh_sender, const struct event *event);
 
 /* The world as it is now. Set `land_stale` whenever the settings change. */
-const struct survey *chunks_survey(struct chunks *chunks, const struct settings *settings);
+const struct survey *mesh_sender_survey(struct mesh_sender *mesh_sender,
+                                        const struct settings *settings);
 
-/* Sends as much as may go now. True while an outlet waits only for its pace. */
-bool chunks_send(struct chunks *chunks, struct post *post);
+/* Sends as much as may go now. True while a destination waits only for its pace. */
+bool mesh_sender_send(struct mesh_sender *mesh_sender, struct router *router);

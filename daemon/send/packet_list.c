@@ -2,25 +2,26 @@
 
 #include <stdlib.h>
 
-void batch_add(void *context, const struct message *message)
+void packet_list_add(void *context, const struct message *message)
 {
-    struct batch *batch = context;
-    if (batch->count == batch->room) {
-        const int room = batch->room ? 2 * batch->room : 16;
-        struct packet *grown = realloc(batch->packets, room * sizeof *grown);
+    struct packet_list *packet_list = context;
+    if (packet_list->count == packet_list->room) {
+        const int room = packet_list->room ? 2 * packet_list->room : 16;
+        struct packet *grown = realloc(packet_list->packets, room * sizeof *grown);
         if (grown) {
-            batch->packets = grown;
-            batch->room = room;
+            packet_list->packets = grown;
+            packet_list->room = room;
         }
     }
-    if (batch->count < batch->room && osc_encode(message, &batch->packets[batch->count]))
-        batch->count++;
+    if (packet_list->count < packet_list->room &&
+        osc_encode(message, &packet_list->packets[packet_list->count]))
+        packet_list->count++;
     else
-        batch->incomplete = true;
+        packet_list->incomplete = true;
 }
 
-void batch_clear(struct batch *batch)
+void packet_list_clear(struct packet_list *packet_list)
 {
-    free(batch->packets);
-    *batch = (struct batch){0};
+    free(packet_list->packets);
+    *packet_list = (struct packet_list){0};
 }

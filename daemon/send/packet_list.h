@@ -3,12 +3,12 @@
 
 #include "net/osc.h"
 
-struct batch {
+struct packet_list {
     int count, room;
     bool incomplete; /* memory ran out */
     struct packet *packets;
 };
 
 /* A message_sink, whose context is the batch. */
-void batch_add(void *context, const struct message *message);
-void batch_clear(struct batch *batch);
+void packet_list_add(void *context, const struct message *message);
+void packet_list_clear(struct packet_list *packet_list);

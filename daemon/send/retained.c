@@ -5,8 +5,8 @@
 /* The arguments of /spawn/new. */
 enum { SPAWN_ID = 0, SPAWN_PLACE = 1, SPAWN_VELOCITY = 5, SPAWN_SECONDS_LEFT = 8 };
 
-static const enum sent_id sticky_rows[PRESENT_STICKY_COUNT] = {SENT_LAYER_CHANGE,
-                                                               SENT_SCENE_CHANGE};
+static const enum sent_id sticky_rows[RETAINED_STICKY_COUNT] = {SENT_LAYER_CHANGE,
+                                                                SENT_SCENE_CHANGE};
 
 static bool is_alive(const struct told_sphere *sphere, double seconds)
 {
@@ -14,44 +14,44 @@ static bool is_alive(const struct told_sphere *sphere, double seconds)
 }
 
 /* Ends the sphere of that id, and returns a free place, or -1. */
-static int forget(struct present *present, float id, double seconds)
+static int forget(struct retained *retained, float id, double seconds)
 {
     int free_place = -1;
-    for (int place = present->sphere_places_used - 1; place >= 0; place--) {
-        struct told_sphere *sphere = &present->spheres[place];
+    for (int place = retained->sphere_places_used - 1; place >= 0; place--) {
+        struct told_sphere *sphere = &retained->spheres[place];
         if (sphere->numbers[SPAWN_ID] != id && is_alive(sphere, seconds))
             continue;
         sphere->birth = 0;
         free_place = place;
-        present->sphere_places_used -= place == present->sphere_places_used - 1;
+        retained->sphere_places_used -= place == retained->sphere_places_used - 1;
     }
-    return free_place < 0 && present->sphere_places_used < PRESENT_SPHERES_MAX
-               ? present->sphere_places_used
+    return free_place < 0 && retained->sphere_places_used < RETAINED_SPHERES_MAX
+               ? retained->sphere_places_used
                : free_place;
 }
 
-void present_note(struct present *present, const struct event *event, double seconds)
+void retained_note(struct retained *retained, const struct event *event, double seconds)
 {
-    for (int i = 0; i < PRESENT_STICKY_COUNT; i++)
+    for (int i = 0; i < RETAINED_STICKY_COUNT; i++)
         if (event->sent == sticky_rows[i]) {
-            present->sticky[i] = *event;
-            present->has_sticky[i] = true;
+            retained->sticky[i] = *event;
+            retained->has_sticky[i] = true;
         }
     if (event->sent != SENT_SPAWN_NEW && event->sent != SENT_SPAWN_END)
         return;
-    const int place = forget(present, event->numbers[SPAWN_ID], seconds);
+    const int place = forget(retained, event->numbers[SPAWN_ID], seconds);
     if (event->sent == SENT_SPAWN_END || place < 0)
         return;
-    struct told_sphere *sphere = &present->spheres[place];
-    *sphere = (struct told_sphere){++present->births, seconds};
+    struct told_sphere *sphere = &retained->spheres[place];
+    *sphere = (struct told_sphere){++retained->births, seconds};
     memcpy(sphere->numbers, event->numbers, sizeof sphere->numbers);
-    present->sphere_places_used += place == present->sphere_places_used;
+    retained->sphere_places_used += place == retained->sphere_places_used;
 }
 
-bool present_sphere(const struct present *present, int place, uint64_t last_birth, double seconds,
-                    struct event *event)
+bool retained_sphere(const struct retained *retained, int place, uint64_t last_birth,
+                     double seconds, struct event *event)
 {
-    const struct told_sphere *sphere = &present->spheres[place];
+    const struct told_sphere *sphere = &retained->spheres[place];
     if (!is_alive(sphere, seconds) || sphere->birth > last_birth)
         return false;
     const float age = (float)(seconds - sphere->seconds);

@@ -5,24 +5,24 @@
 #include "messages/event.h"
 
 /* Room for the spheres of a loaded state beside those that it ends. */
-enum { PRESENT_SPHERES_MAX = 2 * SPHERES_MAX, PRESENT_STICKY_COUNT = 2, SPAWN_NUMBERS = 12 };
+enum { RETAINED_SPHERES_MAX = 2 * SPHERES_MAX, RETAINED_STICKY_COUNT = 2, SPAWN_NUMBERS = 12 };
 
-struct present {
+struct retained {
     uint64_t births;
-    struct event sticky[PRESENT_STICKY_COUNT];
-    bool has_sticky[PRESENT_STICKY_COUNT];
+    struct event sticky[RETAINED_STICKY_COUNT];
+    bool has_sticky[RETAINED_STICKY_COUNT];
     int sphere_places_used; /* a sphere keeps its place for life; free places have birth 0 */
     struct told_sphere {
         uint64_t birth;
         double seconds;
         float numbers[SPAWN_NUMBERS];
-    } spheres[PRESENT_SPHERES_MAX];
+    } spheres[RETAINED_SPHERES_MAX];
 };
 
 /* Notes an event as it is sent. */
-void present_note(struct present *present, const struct event *event, double seconds);
+void retained_note(struct retained *retained, const struct event *event, double seconds);
 
 /* The /spawn/new of the sphere in a place, as it stands at `seconds`. False if there is none there,
  * or it was born after the birth `last_birth`. */
-bool present_sphere(const struct present *present, int place, uint64_t last_birth, double seconds,
-                    struct event *event);
+bool retained_sphere(const struct retained *retained, int place, uint64_t last_birth,
+                     double seconds, struct event *event);

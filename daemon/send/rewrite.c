@@ -5,49 +5,49 @@
 
 #include "schema/text_forms.h"
 
-bool shaper_is_plain(const struct shaper *shaper)
+bool rewrite_is_plain(const struct rewrite *rewrite)
 {
-    return !*shaper->prefix && !shaper->split && !shaper->mapped_only && !shaper->mapping.count;
+    return !*rewrite->prefix && !rewrite->split && !rewrite->mapped_only && !rewrite->mapping.count;
 }
 
 /* Says whether any rule took the message. */
-static bool send_mapped(const struct shaper *shaper, const struct message *message,
+static bool send_mapped(const struct rewrite *rewrite, const struct message *message,
                         message_sink *sink, void *context)
 {
     bool taken = false;
-    for (int i = 0; i < shaper->mapping.count; i++) {
+    for (int i = 0; i < rewrite->mapping.count; i++) {
         struct message mapped;
-        if (strcmp(shaper->mapping.rules[i].from, message->address) != 0)
+        if (strcmp(rewrite->mapping.rules[i].from, message->address) != 0)
             continue;
-        mapping_apply(&shaper->mapping.rules[i], message, &mapped);
+        mapping_apply(&rewrite->mapping.rules[i], message, &mapped);
         sink(context, &mapped);
         taken = true;
     }
     return taken;
 }
 
-static void send_prefixed(const struct shaper *shaper, const struct message *message,
+static void send_prefixed(const struct rewrite *rewrite, const struct message *message,
                           message_sink *sink, void *context)
 {
     struct mapping_rule renaming = {0};
     struct message renamed;
-    snprintf(renaming.to, sizeof renaming.to, "%s%.*s", shaper->prefix, ADDRESS_SIZE - PREFIX_SIZE,
+    snprintf(renaming.to, sizeof renaming.to, "%s%.*s", rewrite->prefix, ADDRESS_SIZE - PREFIX_SIZE,
              message->address);
     mapping_apply(&renaming, message, &renamed);
     sink(context, &renamed);
 }
 
-static bool maps_a_value_of(const struct shaper *shaper, const char *address)
+static bool maps_a_value_of(const struct rewrite *rewrite, const char *address)
 {
-    for (int i = 0; i < shaper->mapping.count; i++)
-        if (address_is_under(shaper->mapping.rules[i].from, address))
+    for (int i = 0; i < rewrite->mapping.count; i++)
+        if (address_is_under(rewrite->mapping.rules[i].from, address))
             return true;
     return false;
 }
 
-bool shaper_passes(const struct shaper *shaper, const char *address)
+bool rewrite_passes(const struct rewrite *rewrite, const char *address)
 {
-    return !shaper->mapped_only || maps_a_value_of(shaper, address);
+    return !rewrite->mapped_only || maps_a_value_of(rewrite, address);
 }
 
 static int count_words(const char *names)
@@ -59,7 +59,7 @@ static int count_words(const char *names)
     return count;
 }
 
-static void send_values(const struct shaper *shaper, const struct message *message,
+static void send_values(const struct rewrite *rewrite, const struct message *message,
                         const char *names, bool unmapped_too, message_sink *sink, void *context)
 {
     const bool named = count_words(names) == message->count;
@@ -73,18 +73,18 @@ static void send_values(const struct shaper *shaper, const struct message *messa
         else
             snprintf(single.address, ADDRESS_SIZE, "%.100s/%d", message->address, i);
         message_add(&single, message->types[i], message->arguments[i]);
-        if (!send_mapped(shaper, &single, sink, context) && unmapped_too)
-            send_prefixed(shaper, &single, sink, context);
+        if (!send_mapped(rewrite, &single, sink, context) && unmapped_too)
+            send_prefixed(rewrite, &single, sink, context);
     }
 }
 
-void shaper_apply(const struct shaper *shaper, const struct message *message, const char *names,
-                  message_sink *sink, void *context)
+void rewrite_apply(const struct rewrite *rewrite, const struct message *message, const char *names,
+                   message_sink *sink, void *context)
 {
-    const bool unmapped = !send_mapped(shaper, message, sink, context) && !shaper->mapped_only;
-    const bool divisible = names && message->count > 1, split = divisible && shaper->split;
-    if ((split && unmapped) || (divisible && maps_a_value_of(shaper, message->address)))
-        send_values(shaper, message, names, split && unmapped, sink, context);
+    const bool unmapped = !send_mapped(rewrite, message, sink, context) && !rewrite->mapped_only;
+    const bool divisible = names && message->count > 1, split = divisible && rewrite->split;
+    if ((split && unmapped) || (divisible && maps_a_value_of(rewrite, message->address)))
+        send_values(rewrite, message, names, split && unmapped, sink, context);
     if (unmapped && !split)
-        send_prefixed(shaper, message, sink, context);
+        send_prefixed(rewrite, message, sink, context);
 }

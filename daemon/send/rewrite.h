@@ -5,18 +5,18 @@
 #include "schema/filter.h"
 #include "schema/mapping.h"
 
-struct shaper {
+struct rewrite {
     char prefix[PREFIX_SIZE];
     bool split, mapped_only;
     struct mapping mapping;
 };
 
-bool shaper_is_plain(const struct shaper *shaper);
+bool rewrite_is_plain(const struct rewrite *rewrite);
 
 /* Whether a message of that address can become anything. */
-bool shaper_passes(const struct shaper *shaper, const char *address);
+bool rewrite_passes(const struct rewrite *rewrite, const char *address);
 
 /* Hands on what the message becomes: nothing, one message or several. `names` has a word for each
  * argument; if it has not, they are numbered from 0. With NULL the message is never split. */
-void shaper_apply(const struct shaper *shaper, const struct message *message, const char *names,
-                  message_sink *sink, void *context);
+void rewrite_apply(const struct rewrite *rewrite, const struct message *message, const char *names,
+                   message_sink *sink, void *context);

@@ -5,13 +5,13 @@
 
 struct held_event {
     struct event event;
-    int bookings; /* that still wait */
+    int deliveries; /* that still wait */
     bool withdrawn;
     struct held_event *next_free;
 };
 
 struct entry {
-    struct booking booking;
+    struct delivery delivery;
     uint64_t order;
     struct held_event *held;
 };
@@ -22,7 +22,7 @@ struct schedule {
     int entry_count, events_ever_used;
     struct held_event *free_events;
     uint64_t next_order, drops;
-    struct entry heap[SCHEDULE_BOOKINGS_MAX];
+    struct entry heap[SCHEDULE_DELIVERIES_MAX];
     struct held_event events[SCHEDULE_EVENTS_MAX];
 };
 
@@ -33,8 +33,8 @@ struct schedule *schedule_new(void)
 
 static bool comes_before(const struct entry *a, const struct entry *b)
 {
-    if (a->booking.due_frame != b->booking.due_frame)
-        return a->booking.due_frame < b->booking.due_frame;
+    if (a->delivery.due_frame != b->delivery.due_frame)
+        return a->delivery.due_frame < b->delivery.due_frame;
     return a->order < b->order;
 }
 
@@ -65,7 +65,7 @@ static struct entry heap_pop(struct schedule *schedule)
 
 static void let_go(struct schedule *schedule, struct held_event *held)
 {
-    if (--held->bookings)
+    if (--held->deliveries)
         return;
     for (int i = 0; i < EVENT_TEXTS_MAX; i++)
         free((void *)held->event.texts[i]);
@@ -81,10 +81,10 @@ void schedule_free(struct schedule *schedule)
 }
 
 void schedule_add(struct schedule *schedule, const struct event *event,
-                  const struct booking *bookings, int count)
+                  const struct delivery *deliveries, int count)
 {
     struct held_event *held = schedule->free_events;
-    if (count > SCHEDULE_BOOKINGS_MAX - schedule->entry_count ||
+    if (count > SCHEDULE_DELIVERIES_MAX - schedule->entry_count ||
         (!held && schedule->events_ever_used == SCHEDULE_EVENTS_MAX)) {
         schedule->drops++;
         return;
@@ -97,12 +97,12 @@ void schedule_add(struct schedule *schedule, const struct event *event,
     for (int i = 0; i < EVENT_TEXTS_MAX; i++)
         held->event.texts[i] = event->texts[i] ? strdup(event->texts[i]) : NULL;
     for (int i = 0; i < count; i++)
-        heap_push(schedule, (struct entry){bookings[i], schedule->next_order++, held});
+        heap_push(schedule, (struct entry){deliveries[i], schedule->next_order++, held});
 }
 
 int64_t schedule_next_frame(const struct schedule *schedule)
 {
-    return schedule->entry_count ? schedule->heap[0].booking.due_frame : INT64_MAX;
+    return schedule->entry_count ? schedule->heap[0].delivery.due_frame : INT64_MAX;
 }
 
 void schedule_release(struct schedule *schedule, int64_t before_frame, schedule_sink *sink,
@@ -111,7 +111,7 @@ void schedule_release(struct schedule *schedule, int64_t before_frame, schedule_
     while (schedule_next_frame(schedule) < before_frame) {
         const struct entry entry = heap_pop(schedule);
         if (!entry.held->withdrawn)
-            sink(context, &entry.held->event, entry.booking.audience);
+            sink(context, &entry.held->event, entry.delivery.recipients);
         let_go(schedule, entry.held);
     }
 }

@@ -5,18 +5,18 @@
 #include "messages/event.h"
 
 /* Who is to be sent an event at one time. Offsets can give an event several. */
-struct audience {
+struct recipients {
     uint64_t targets; /* a bit for each member */
     bool subscribers, log;
 };
 
-struct booking {
+struct delivery {
     int64_t due_frame;
-    struct audience audience;
+    struct recipients recipients;
 };
 
 /* Past either, an event is dropped and counted. */
-enum { SCHEDULE_EVENTS_MAX = 1 << 16, SCHEDULE_BOOKINGS_MAX = 1 << 19 };
+enum { SCHEDULE_EVENTS_MAX = 1 << 16, SCHEDULE_DELIVERIES_MAX = 1 << 19 };
 
 struct schedule;
 
@@ -25,12 +25,12 @@ void schedule_free(struct schedule *schedule);
 
 /* Copies the event and its texts. */
 void schedule_add(struct schedule *schedule, const struct event *event,
-                  const struct booking *bookings, int count);
+                  const struct delivery *deliveries, int count);
 
 /* INT64_MAX when nothing waits. */
 int64_t schedule_next_frame(const struct schedule *schedule);
 
-typedef void schedule_sink(void *context, const struct event *event, struct audience audience);
+typedef void schedule_sink(void *context, const struct event *event, struct recipients recipients);
 
 /* Hands on all that is due before a frame. */
 void schedule_release(struct schedule *schedule, int64_t before_frame, schedule_sink *sink,

@@ -5,77 +5,79 @@
 #include "net/udp.h"
 #include "schema/network.h"
 
-static struct outlet *find(const struct post *post, const struct peer *peer)
+static struct destination *find(const struct router *router, const struct peer *peer)
 {
-    for (int i = 0; i < post->count; i++)
-        if (post->outlets[i]->kind == OUTLET_SUBSCRIPTION &&
-            peer_same(&post->outlets[i]->destination, peer))
-            return post->outlets[i];
+    for (int i = 0; i < router->count; i++)
+        if (router->destinations[i]->kind == DESTINATION_SUBSCRIPTION &&
+            peer_same(&router->destinations[i]->peer, peer))
+            return router->destinations[i];
     return NULL;
 }
 
-bool subscriptions_renew(struct post *post, const struct peer *peer, const struct filter *filter)
+bool subscriptions_renew(struct router *router, const struct peer *peer,
+                         const struct filter *filter)
 {
-    struct outlet *outlet = find(post, peer);
-    if (!outlet || !filter_same(&outlet->filter, filter))
+    struct destination *destination = find(router, peer);
+    if (!destination || !filter_same(&destination->filter, filter))
         return false;
-    outlet->lapse_seconds = post->steady_seconds + SUBSCRIPTION_SECONDS;
+    destination->lapse_seconds = router->steady_seconds + SUBSCRIPTION_SECONDS;
     return true;
 }
 
-void subscriptions_remove(struct post *post, const struct peer *peer)
+void subscriptions_remove(struct router *router, const struct peer *peer)
 {
-    struct outlet *outlet = find(post, peer);
-    if (outlet)
-        post_remove(post, outlet);
+    struct destination *destination = find(router, peer);
+    if (destination)
+        router_remove(router, destination);
 }
 
-bool subscriptions_would_loop(const struct post *post, const struct peer *peer)
+bool subscriptions_would_loop(const struct router *router, const struct peer *peer)
 {
     struct peer bound;
-    peer_parse(&bound, settings_text(post->settings, PARAM_OSC_BIND));
+    peer_parse(&bound, settings_text(router->settings, PARAM_OSC_BIND));
     const bool hears_all =
         memcmp(bound.host, (uint8_t[sizeof bound.host]){0}, sizeof bound.host) == 0;
-    return peer->port == settings_integer(post->settings, PARAM_OSC_PORT) &&
+    return peer->port == settings_integer(router->settings, PARAM_OSC_PORT) &&
            (peer_same_host(peer, &bound) || (hears_all && peer_is_loopback(peer)));
 }
 
-bool subscriptions_add(struct post *post, const struct peer *peer, const struct filter *filter,
-                       struct problem *problem)
+bool subscriptions_add(struct router *router, const struct peer *peer, const struct filter *filter,
+                       struct error *error)
 {
     int count = 0;
-    subscriptions_remove(post, peer);
-    for (int i = 0; i < post->count; i++)
-        count += post->outlets[i]->kind == OUTLET_SUBSCRIPTION;
+    subscriptions_remove(router, peer);
+    for (int i = 0; i < router->count; i++)
+        count += router->destinations[i]->kind == DESTINATION_SUBSCRIPTION;
     if (count == SUBSCRIPTIONS_MAX)
-        return problem_set(problem,
-                           "there are %d subscriptions already; wait for one to lapse, or send a "
-                           "target to a multicast address",
-                           count);
-    if (subscriptions_would_loop(post, peer))
-        return problem_set(
-            problem, "port %d is the daemon's own; give the port on which you listen", peer->port);
-    struct outlet *outlet = outlet_new(OUTLET_SUBSCRIPTION, filter);
-    if (!outlet)
-        return problem_set(problem, "out of memory");
+        return error_set(error,
+                         "there are %d subscriptions already; wait for one to lapse, or send a "
+                         "target to a multicast address",
+                         count);
+    if (subscriptions_would_loop(router, peer))
+        return error_set(error, "port %d is the daemon's own; give the port on which you listen",
+                         peer->port);
+    struct destination *destination = destination_new(DESTINATION_SUBSCRIPTION, filter);
+    if (!destination)
+        return error_set(error, "out of memory");
     /* Packets for a host that is switched off fill their socket's buffer, so each such has its own.
      * Loopback never waits, and its clients may expect to hear from the port that they wrote to. */
-    outlet->owns_socket = !peer_is_loopback(peer);
-    outlet->socket = outlet->owns_socket ? udp_open_to(peer, 1, "", problem) : post->socket;
-    outlet->destination = *peer;
-    outlet->lapse_seconds = post->steady_seconds + SUBSCRIPTION_SECONDS;
-    if (outlet->socket < 0) {
-        outlet_free(outlet);
+    destination->owns_socket = !peer_is_loopback(peer);
+    destination->socket =
+        destination->owns_socket ? udp_open_to(peer, 1, "", error) : router->socket;
+    destination->peer = *peer;
+    destination->lapse_seconds = router->steady_seconds + SUBSCRIPTION_SECONDS;
+    if (destination->socket < 0) {
+        destination_free(destination);
         return false;
     }
-    post_add(post, outlet);
+    router_add(router, destination);
     return true;
 }
 
-void subscriptions_lapse(struct post *post)
+void subscriptions_lapse(struct router *router)
 {
-    for (int i = post->count - 1; i >= 0; i--)
-        if (post->outlets[i]->kind == OUTLET_SUBSCRIPTION &&
-            post->steady_seconds > post->outlets[i]->lapse_seconds)
-            post_remove(post, post->outlets[i]);
+    for (int i = router->count - 1; i >= 0; i--)
+        if (router->destinations[i]->kind == DESTINATION_SUBSCRIPTION &&
+            router->steady_seconds > router->destinations[i]->lapse_seconds)
+            router_remove(router, router->destinations[i]);
 }

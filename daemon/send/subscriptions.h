@@ -1,4 +1,4 @@
-/* The outlets that clients ask for with /subscribe. Main thread. */
+/* The destinations that clients ask for with /subscribe. Main thread. */
 #pragma once
 
 #include "send/router.h"
@@ -6,14 +6,15 @@
 enum { SUBSCRIPTION_SECONDS = 60 };
 
 /* Extends a subscription that has this filter already, and says whether there was one. */
-bool subscriptions_renew(struct post *post, const struct peer *peer, const struct filter *filter);
+bool subscriptions_renew(struct router *router, const struct peer *peer,
+                         const struct filter *filter);
 
 /* Replaces any other subscription of that peer. */
-bool subscriptions_add(struct post *post, const struct peer *peer, const struct filter *filter,
-                       struct problem *problem);
-void subscriptions_remove(struct post *post, const struct peer *peer);
-void subscriptions_lapse(struct post *post);
+bool subscriptions_add(struct router *router, const struct peer *peer, const struct filter *filter,
+                       struct error *error);
+void subscriptions_remove(struct router *router, const struct peer *peer);
+void subscriptions_lapse(struct router *router);
 
 /* Whether a destination is the control socket itself, which would feed the daemon its own echoes.
  */
-bool subscriptions_would_loop(const struct post *post, const struct peer *peer);
+bool subscriptions_would_loop(const struct router *router, const struct peer *peer);

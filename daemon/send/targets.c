@@ -14,7 +14,8 @@
 
 enum { RETRY_SECONDS = 5, LOOK_UP_AGAIN_SECONDS = 60, SPELL_SECONDS = 60 };
 
-/* What needs a new outlet when it changes. Zeroed whole, so that it can be compared as bytes. */
+/* What needs a new destination when it changes. Zeroed whole, so that it can be compared as bytes.
+ */
 struct route {
     char name[NAME_SIZE], host[HOST_SIZE], interface[NAME_SIZE], spare[2];
     int port, ttl;
@@ -27,8 +28,8 @@ struct target {
     int member;
     bool wanted;
     struct route route;
-    struct shaper shaper;
-    struct outlet *outlet; /* NULL while it cannot be reached */
+    struct rewrite rewrite;
+    struct destination *destination; /* NULL while it cannot be reached */
     double next_try_seconds;
     double quiet_until_seconds; /* a spell of trouble gets one line */
 
@@ -38,21 +39,21 @@ struct target {
         char host[HOST_SIZE];
         bool found;
         struct peer peer;
-        struct problem problem;
+        struct error error;
     } lookup;
 };
 
 struct targets {
-    struct post *post; /* NULL while they are being freed */
+    struct router *router; /* NULL while they are being freed */
     int wake;
     struct target *members[TARGETS_MAX];
 };
 
-struct targets *targets_new(struct post *post, int wake)
+struct targets *targets_new(struct router *router, int wake)
 {
     struct targets *targets = calloc(1, sizeof *targets);
     if (targets)
-        *targets = (struct targets){post, wake};
+        *targets = (struct targets){router, wake};
     return targets;
 }
 
@@ -60,7 +61,7 @@ void targets_free(struct targets *targets)
 {
     if (!targets)
         return;
-    targets->post = NULL;
+    targets->router = NULL;
     for (int member = 0; member < TARGETS_MAX; member++) {
         if (targets->members[member])
             worker_free(targets->members[member]->resolver);
@@ -71,52 +72,54 @@ void targets_free(struct targets *targets)
 
 static void complain(struct target *target, const char *cause)
 {
-    const double now = target->all->post->steady_seconds;
+    const double now = target->all->router->steady_seconds;
     if (now >= target->quiet_until_seconds)
-        notice(NOTICE_WARNING, "target %s: %s; it will be tried again", target->route.name, cause);
+        log_print(LOG_LEVEL_WARNING, "target %s: %s; it will be tried again", target->route.name,
+                  cause);
     target->quiet_until_seconds = now + SPELL_SECONDS;
 }
 
-static void close_outlet(struct target *target)
+static void close_destination(struct target *target)
 {
-    if (target->outlet)
-        post_remove(target->all->post, target->outlet);
-    target->outlet = NULL;
+    if (target->destination)
+        router_remove(target->all->router, target->destination);
+    target->destination = NULL;
 }
 
-static void shape_outlet(struct target *target)
+static void shape_destination(struct target *target)
 {
-    const struct settings *settings = target->all->post->settings;
+    const struct settings *settings = target->all->router->settings;
     const float rate_hz = settings_number(settings, PARAM_TARGET_RATE + target->member);
-    target->outlet->shaper = shaper_is_plain(&target->shaper) ? NULL : &target->shaper;
-    target->outlet->bundles = settings_integer(settings, PARAM_TARGET_BUNDLES + target->member);
-    target->outlet->stream_interval_seconds = rate_hz > 0 ? 1.0 / rate_hz : 0;
+    target->destination->rewrite = rewrite_is_plain(&target->rewrite) ? NULL : &target->rewrite;
+    target->destination->bundles =
+        settings_integer(settings, PARAM_TARGET_BUNDLES + target->member);
+    target->destination->stream_interval_seconds = rate_hz > 0 ? 1.0 / rate_hz : 0;
 }
 
-static bool open_outlet(struct target *target, const struct peer *peer, struct problem *problem)
+static bool open_destination(struct target *target, const struct peer *peer, struct error *error)
 {
-    struct post *post = target->all->post;
-    if (target->outlet && peer_same(&target->outlet->destination, peer))
+    struct router *router = target->all->router;
+    if (target->destination && peer_same(&target->destination->peer, peer))
         return true;
-    close_outlet(target);
-    if (subscriptions_would_loop(post, peer))
-        return problem_set(problem,
-                           "port %d is the daemon's own; give the port on which the client listens",
-                           peer->port);
-    struct outlet *outlet = outlet_new(OUTLET_TARGET, &target->route.filter);
-    if (!outlet)
-        return problem_set(problem, "out of memory");
-    outlet->member = target->member;
-    outlet->destination = *peer;
-    outlet->socket = udp_open_to(peer, target->route.ttl, target->route.interface, problem);
-    outlet->owns_socket = outlet->socket >= 0;
-    if (!outlet->owns_socket) {
-        outlet_free(outlet);
+    close_destination(target);
+    if (subscriptions_would_loop(router, peer))
+        return error_set(error,
+                         "port %d is the daemon's own; give the port on which the client listens",
+                         peer->port);
+    struct destination *destination = destination_new(DESTINATION_TARGET, &target->route.filter);
+    if (!destination)
+        return error_set(error, "out of memory");
+    destination->member = target->member;
+    destination->peer = *peer;
+    destination->socket = udp_open_to(peer, target->route.ttl, target->route.interface, error);
+    destination->owns_socket = destination->socket >= 0;
+    if (!destination->owns_socket) {
+        destination_free(destination);
         return false;
     }
-    target->outlet = outlet;
-    shape_outlet(target);
-    post_add(post, outlet);
+    target->destination = destination;
+    shape_destination(target);
+    router_add(router, destination);
     return true;
 }
 
@@ -124,7 +127,7 @@ static void look_up(struct job *job)
 {
     struct target *target = (struct target *)job;
     target->lookup.found = udp_resolve(target->lookup.host, 0, LOOKUP_NAMES, &target->lookup.peer,
-                                       &target->lookup.problem);
+                                       &target->lookup.error);
 }
 
 /* A name that stops resolving keeps its last address. */
@@ -132,28 +135,28 @@ static void finish_lookup(struct job *job)
 {
     struct target *target = (struct target *)job;
     target->looking = false;
-    if (!target->all->post || !target->wanted ||
+    if (!target->all->router || !target->wanted ||
         strcmp(target->lookup.host, target->route.host) != 0)
         return;
     target->lookup.peer.port = (uint16_t)target->route.port;
-    const bool opened =
-        target->lookup.found && open_outlet(target, &target->lookup.peer, &target->lookup.problem);
+    const bool opened = target->lookup.found &&
+                        open_destination(target, &target->lookup.peer, &target->lookup.error);
     if (!opened)
-        complain(target, target->lookup.problem.text);
+        complain(target, target->lookup.error.text);
     target->next_try_seconds =
-        target->all->post->steady_seconds + (opened ? LOOK_UP_AGAIN_SECONDS : RETRY_SECONDS);
+        target->all->router->steady_seconds + (opened ? LOOK_UP_AGAIN_SECONDS : RETRY_SECONDS);
 }
 
 static void reach(struct target *target)
 {
-    struct problem problem;
+    struct error error;
     struct peer peer;
-    target->next_try_seconds = target->all->post->steady_seconds + RETRY_SECONDS;
-    if (udp_resolve(target->route.host, target->route.port, LOOKUP_NUMERIC, &peer, &problem)) {
-        if (open_outlet(target, &peer, &problem))
+    target->next_try_seconds = target->all->router->steady_seconds + RETRY_SECONDS;
+    if (udp_resolve(target->route.host, target->route.port, LOOKUP_NUMERIC, &peer, &error)) {
+        if (open_destination(target, &peer, &error))
             target->next_try_seconds = INFINITY;
         else
-            complain(target, problem.text);
+            complain(target, error.text);
         return;
     }
     if (!target->resolver)
@@ -167,8 +170,8 @@ static void read_settings(struct target *target, const struct settings *settings
                           struct route *route)
 {
     const int member = target->member;
-    struct shaper *shaper = &target->shaper;
-    struct problem ignored;
+    struct rewrite *rewrite = &target->rewrite;
+    struct error ignored;
     memset(route, 0, sizeof *route);
     snprintf(route->name, NAME_SIZE, "%s", settings->names[SCOPE_TARGET][member]);
     snprintf(route->host, HOST_SIZE, "%s", settings_text(settings, PARAM_TARGET_HOST + member));
@@ -178,11 +181,11 @@ static void read_settings(struct target *target, const struct settings *settings
     route->ttl = settings_integer(settings, PARAM_TARGET_TTL + member);
     filter_add(&route->filter, settings_text(settings, PARAM_TARGET_FILTER + member), &ignored);
 
-    snprintf(shaper->prefix, PREFIX_SIZE, "%s",
+    snprintf(rewrite->prefix, PREFIX_SIZE, "%s",
              settings_text(settings, PARAM_TARGET_PREFIX + member));
-    shaper->split = settings_integer(settings, PARAM_TARGET_SPLIT + member);
-    shaper->mapped_only = settings_integer(settings, PARAM_TARGET_MAPPED_ONLY + member);
-    mapping_parse(&shaper->mapping, settings_text(settings, PARAM_TARGET_MAP + member), &ignored);
+    rewrite->split = settings_integer(settings, PARAM_TARGET_SPLIT + member);
+    rewrite->mapped_only = settings_integer(settings, PARAM_TARGET_MAPPED_ONLY + member);
+    mapping_parse(&rewrite->mapping, settings_text(settings, PARAM_TARGET_MAP + member), &ignored);
 }
 
 static void refresh(struct target *target, const struct settings *settings, bool wanted)
@@ -190,18 +193,18 @@ static void refresh(struct target *target, const struct settings *settings, bool
     struct route route;
     read_settings(target, settings, &route);
     if (wanted != target->wanted || memcmp(&route, &target->route, sizeof route) != 0) {
-        close_outlet(target);
+        close_destination(target);
         target->next_try_seconds = target->quiet_until_seconds = 0;
     }
     target->route = route;
     target->wanted = wanted;
-    if (target->outlet)
-        shape_outlet(target);
+    if (target->destination)
+        shape_destination(target);
 }
 
 void targets_refresh(struct targets *targets)
 {
-    const struct settings *settings = targets->post->settings;
+    const struct settings *settings = targets->router->settings;
     for (int member = 0; member < TARGETS_MAX; member++) {
         const bool wanted = settings_target_is_on(settings, member);
         struct target **target = &targets->members[member];
@@ -210,7 +213,7 @@ void targets_refresh(struct targets *targets)
         if (*target)
             refresh(*target, settings, wanted);
     }
-    post_note_demand(targets->post);
+    router_note_demand(targets->router);
 }
 
 static void meet_error(struct target *target, int error)
@@ -219,12 +222,12 @@ static void meet_error(struct target *target, int error)
                                      : strerror(error));
     /* An interface that is plugged in again has another index, so its name is looked up anew. */
     if (*target->route.interface && error != EAGAIN) {
-        close_outlet(target);
-        target->next_try_seconds = target->all->post->steady_seconds + RETRY_SECONDS;
+        close_destination(target);
+        target->next_try_seconds = target->all->router->steady_seconds + RETRY_SECONDS;
     }
 }
 
-void targets_tend(struct targets *targets)
+void targets_poll(struct targets *targets)
 {
     for (int member = 0; member < TARGETS_MAX; member++) {
         struct target *target = targets->members[member];
@@ -232,9 +235,9 @@ void targets_tend(struct targets *targets)
             continue;
         worker_reap(target->resolver);
         if (target->wanted && !target->looking &&
-            targets->post->steady_seconds >= target->next_try_seconds)
+            targets->router->steady_seconds >= target->next_try_seconds)
             reach(target);
-        if (target->outlet && target->outlet->error)
-            meet_error(target, target->outlet->error);
+        if (target->destination && target->destination->error)
+            meet_error(target, target->destination->error);
     }
 }

@@ -50,7 +50,7 @@ static void read_biome(struct biome *biome, const struct settings *settings, int
         settings_range(settings, PARAM_BIOME_HEIGHT_MIN + member, PARAM_BIOME_HEIGHT_MAX + member);
     biome->weight = settings_number(settings, PARAM_BIOME_WEIGHT + member);
     biome->density = settings_number(settings, PARAM_BIOME_DENSITY + member);
-    struct problem already_checked;
+    struct error already_checked;
     flora_parse(settings_text(settings, PARAM_BIOME_FLORA + member), biome->flora,
                 &already_checked);
 }

@@ -81,10 +81,10 @@ static void seat_plants(struct chunk *chunk, int side)
 }
 
 bool chunk_build(struct chunk *chunk, const struct land *land, int column, int row,
-                 struct problem *problem)
+                 struct error *error)
 {
     points_scatter(&chunk->points, land, column, row);
-    if (!delaunay_triangulate(&chunk->points, &chunk->triangles, problem))
+    if (!delaunay_triangulate(&chunk->points, &chunk->triangles, error))
         return false;
     raise_vertices(chunk, land);
     grow_plants(chunk, land);

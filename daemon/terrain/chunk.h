@@ -17,7 +17,7 @@ struct chunk {
 
 /* Fails only if qhull does, as when memory is short. */
 bool chunk_build(struct chunk *chunk, const struct land *land, int column, int row,
-                 struct problem *problem);
+                 struct error *error);
 
 /* The height field at `count` even steps along x, `per_chunk` of them to a chunk, from the start of
  * a column. */

@@ -39,11 +39,11 @@ static void keep_facet(qhT *qh, const facetT *facet, const struct points *points
 }
 
 bool delaunay_triangulate(const struct points *points, struct triangles *triangles,
-                          struct problem *problem)
+                          struct error *error)
 {
     struct work *work = malloc(sizeof *work);
     if (!work)
-        return problem_set(problem, "out of memory for a chunk's triangles");
+        return error_set(error, "out of memory for a chunk's triangles");
     const int count = points->count + COUNT_OF(outliers);
     for (int i = 0; i < count; i++) {
         work->coordinates[i][0] = i < points->count ? points->x[i] : outliers[i - points->count][0];
@@ -64,6 +64,6 @@ bool delaunay_triangulate(const struct points *points, struct triangles *triangl
     qh_freeqhull(qh, !qh_ALL);
     qh_memfreeshort(qh, &blocks_left, &bytes_left);
     free(work);
-    return !status || problem_set(problem, "qhull failed with status %d on chunk %d, %d", status,
-                                  points->column, points->row);
+    return !status || error_set(error, "qhull failed with status %d on chunk %d, %d", status,
+                                points->column, points->row);
 }

@@ -12,4 +12,4 @@ struct triangles {
 
 /* Allocates while it works, and fails if memory is short. */
 bool delaunay_triangulate(const struct points *points, struct triangles *triangles,
-                          struct problem *problem);
+                          struct error *error);

@@ -132,10 +132,10 @@ static void write_plants(struct writer *writer, const struct chunk *chunk, int k
 }
 
 bool survey_chunk(const struct survey *survey, int column, int row, message_sink *sink,
-                  void *context, struct problem *problem)
+                  void *context, struct error *error)
 {
     struct chunk chunk;
-    if (!chunk_build(&chunk, &survey->land, column, row, problem))
+    if (!chunk_build(&chunk, &survey->land, column, row, error))
         return false;
     struct writer writer = {survey, column, row, sink, context};
     write_head(&writer, &chunk);
@@ -214,13 +214,13 @@ static void write_ground(struct writer *writer, double x_m, double z_m)
 }
 
 bool survey_answer(const struct survey *survey, const struct command *command, message_sink *sink,
-                   void *context, struct problem *problem)
+                   void *context, struct error *error)
 {
     const double *numbers = command->numbers;
     struct writer writer = {survey, (int)numbers[0], (int)numbers[1], sink, context};
     switch (command->id) {
     case COMMAND_MESH_GET:
-        return survey_chunk(survey, writer.column, writer.row, sink, context, problem);
+        return survey_chunk(survey, writer.column, writer.row, sink, context, error);
     case COMMAND_MESH_GET_GRID:
         write_grid(&writer, command->given > 2 ? (int)numbers[2] : GRID_SAMPLES_DEFAULT);
         return true;
@@ -231,6 +231,6 @@ bool survey_answer(const struct survey *survey, const struct command *command, m
         write_ground(&writer, numbers[0], numbers[1]);
         return true;
     default:
-        return problem_set(problem, "that is not a question about the land");
+        return error_set(error, "that is not a question about the land");
     }
 }

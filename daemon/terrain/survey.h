@@ -17,8 +17,8 @@ struct survey {
 
 /* One whole chunk: /mesh/chunk, then all that belongs to it. */
 bool survey_chunk(const struct survey *survey, int column, int row, message_sink *sink,
-                  void *context, struct problem *problem);
+                  void *context, struct error *error);
 
 /* The reply to any command whose handler is SURVEY. */
 bool survey_answer(const struct survey *survey, const struct command *command, message_sink *sink,
-                   void *context, struct problem *problem);
+                   void *context, struct error *error);

@@ -131,7 +131,7 @@ static const struct list {
 int main(int count, char **words)
 {
     if (count != 2 || (strcmp(words[1], "markdown") != 0 && strcmp(words[1], "man") != 0)) {
-        notice(NOTICE_ERROR, "usage: make_reference markdown|man < TEMPLATE");
+        log_print(LOG_LEVEL_ERROR, "usage: make_reference markdown|man < TEMPLATE");
         return EXIT_BAD_USAGE;
     }
     const enum markup markup = strcmp(words[1], "man") == 0 ? MARKUP_MAN : MARKUP_MARKDOWN;

@@ -18,7 +18,7 @@ struct bench {
     struct event frame[SENT_COUNT];
     int clients[CLIENTS];
     lo_address addresses[CLIENTS];
-    struct post post;
+    struct router router;
 };
 
 static double cpu_us(void)
@@ -32,11 +32,12 @@ static void take_one_frame(struct bench *bench, const struct config *config)
 {
     static const struct pools pools;
     static const float silence[HOP_FRAMES_MAX];
-    struct tally tally = {0};
+    struct engine_stats engine_stats = {0};
     const struct engine_outputs outputs = {ring_new(sizeof(struct event), EVENT_RING_ITEMS),
-                                           ring_new(sizeof(struct cue), CUE_RING_ITEMS), &tally};
-    struct engine *engine =
-        engine_new(&(struct setup){&config->settings, config->scenes, &pools}, RATE_HZ, outputs);
+                                           ring_new(sizeof(struct cue), CUE_RING_ITEMS),
+                                           &engine_stats};
+    struct engine *engine = engine_new(
+        &(struct engine_config){&config->settings, config->scenes, &pools}, RATE_HZ, outputs);
     engine_hop(engine, silence, silence);
     for (struct event event; ring_pop(outputs.events, &event);)
         if (event.kind == EVENT_MESSAGE && sent_rows[event.sent].kind == KIND_STREAM)
@@ -50,9 +51,9 @@ static void send_ours(struct bench *bench, int frame)
 {
     for (int i = 0; i < bench->count; i++) {
         bench->frame[i].frame = frame;
-        post_schedule(&bench->post, &bench->frame[i]);
+        router_schedule(&bench->router, &bench->frame[i]);
     }
-    post_release(&bench->post, frame + 1);
+    router_release(&bench->router, frame + 1);
 }
 
 /* lo_send takes its arguments as varargs; this is what it does with them. */
@@ -102,21 +103,21 @@ static double time_one_frame(struct bench *bench, int frame, void (*send)(struct
 int main(void)
 {
     static struct bench bench;
-    struct problem problem;
+    struct error error;
     struct peer peer;
     enum config_fault fault;
-    struct config *config = config_load(&(struct config_source){0}, NULL, &fault, &problem);
+    struct config *config = config_load(&(struct config_source){0}, NULL, &fault, &error);
     peer_parse(&peer, "127.0.0.1");
     take_one_frame(&bench, config);
-    post_init(&bench.post, &config->settings, udp_listen(&peer, &problem), RATE_HZ);
+    router_init(&bench.router, &config->settings, udp_listen(&peer, &error), RATE_HZ);
     for (int client = 0; client < CLIENTS; client++) {
         char port[NAME_SIZE];
         peer.port = 0;
-        bench.clients[client] = udp_listen(&peer, &problem);
+        bench.clients[client] = udp_listen(&peer, &error);
         peer.port = (uint16_t)udp_port(bench.clients[client]);
         snprintf(port, sizeof port, "%d", peer.port);
         bench.addresses[client] = lo_address_new("127.0.0.1", port);
-        subscriptions_add(&bench.post, &peer, &(struct filter){0}, &problem);
+        subscriptions_add(&bench.router, &peer, &(struct filter){0}, &error);
     }
     double ours = 0, theirs = 0;
     for (int frame = 0; frame < FRAMES; frame++) {

@@ -121,7 +121,7 @@ static void run(struct load *load, struct mixer *mixer, struct ring *cues, int p
            load->seconds[periods / 2] * percent, load->seconds[periods * 999 / 1000] * percent);
 }
 
-static bool choose_layout(struct settings *settings, const char *wanted, struct problem *problem)
+static bool choose_layout(struct settings *settings, const char *wanted, struct error *error)
 {
     char name[NAME_SIZE];
     settings_init(settings);
@@ -130,7 +130,7 @@ static bool choose_layout(struct settings *settings, const char *wanted, struct 
             settings->numbers[PARAM_MIX_LAYOUT] = (float)i;
             return true;
         }
-    return problem_set(problem, "there is no layout %s", wanted);
+    return error_set(error, "there is no layout %s", wanted);
 }
 
 int main(int count, char **words)
@@ -138,12 +138,12 @@ int main(int count, char **words)
     static struct load load;
     struct layout layout;
     struct head_filters *head;
-    struct problem problem = {"usage: mixer_load LAYOUT SEMITONES SECONDS still|moving"};
+    struct error error = {"usage: mixer_load LAYOUT SEMITONES SECONDS still|moving"};
     int slot;
-    if (count != 5 || !choose_layout(&load.settings, words[1], &problem) ||
-        !layout_init(&layout, &load.settings, &slot, &problem) ||
-        !head_file_load(&load.settings, &layout, RATE_HZ, &head, &problem)) {
-        fprintf(stderr, "%s\n", problem.text);
+    if (count != 5 || !choose_layout(&load.settings, words[1], &error) ||
+        !layout_init(&layout, &load.settings, &slot, &error) ||
+        !sofa_load(&load.settings, &layout, RATE_HZ, &head, &error)) {
+        fprintf(stderr, "%s\n", error.text);
         return 1;
     }
     struct mixer *mixer = mixer_new(&layout, head, RATE_HZ, 0);
@@ -156,6 +156,6 @@ int main(int count, char **words)
         run(&load, mixer, cues, (int)CLAMP(periods, 1, PERIODS_MAX), !strcmp(words[4], "moving"));
     ring_free(cues);
     mixer_free(mixer);
-    head_file_free(head);
+    sofa_free(head);
     return !ready;
 }

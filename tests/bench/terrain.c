@@ -64,33 +64,33 @@ static void take(void *context, const struct message *message)
 
 static void chunk(struct bench *bench)
 {
-    struct problem problem;
+    struct error error;
     for (int row = 0; row < CHUNKS; row++)
-        if (!survey_chunk(&bench->survey, 1, row, take, bench, &problem))
+        if (!survey_chunk(&bench->survey, 1, row, take, bench, &error))
             abort();
 }
 
 /* The same points and the same options as in the chunks. */
 static void qhull(struct bench *bench)
 {
-    struct problem problem;
+    struct error error;
     for (int row = 0; row < CHUNKS; row++)
-        if (!delaunay_triangulate(&bench->points[row], &bench->triangles, &problem))
+        if (!delaunay_triangulate(&bench->points[row], &bench->triangles, &error))
             abort();
 }
 
 static void camera_second(struct bench *bench)
 {
-    for (int hop = 0; hop < HOPS_PER_SECOND; hop++) {
+    for (int hop_index = 0; hop_index < HOPS_PER_SECOND; hop_index++) {
         camera_rig_step(bench->rig, 1);
-        if (hop * STREAM_RATE % HOPS_PER_SECOND < STREAM_RATE)
+        if (hop_index * STREAM_RATE % HOPS_PER_SECOND < STREAM_RATE)
             camera_rig_stream(bench->rig);
     }
 }
 
 static void camera_refresh(struct bench *bench)
 {
-    for (int hop = 0; hop < HOPS_PER_SECOND; hop++)
+    for (int hop_index = 0; hop_index < HOPS_PER_SECOND; hop_index++)
         camera_rig_set(bench->rig, PARAM_TERRAIN_SPEED, 8);
 }
 
@@ -123,7 +123,7 @@ static void prepare(struct bench *bench)
         }
     }
     bench->rig = camera_rig_new(1, SHAPE_FLIGHT);
-    bench->survey.land = *bench->rig->moment.camera.land;
+    bench->survey.land = *bench->rig->hop.camera.land;
     bench->survey.land.points = 1000;
     for (int row = 0; row < CHUNKS; row++)
         points_scatter(&bench->points[row], &bench->survey.land, 1, row);

@@ -94,10 +94,10 @@ static double worst_flooded_hop_seconds(float radius_m, float speed_mps)
     rig_set(rig, PARAM_SPAWN_SPEED_MAX, speed_mps);
     rig_set(rig, PARAM_SPAWN_LIFETIME, 1);
     double worst = 0;
-    for (int hop = 0; hop < 2 * HOPS_PER_SECOND; hop++) {
-        rig_set(rig, PARAM_SPAWN_BOX_X, (float)hop / 100);
+    for (int hop_index = 0; hop_index < 2 * HOPS_PER_SECOND; hop_index++) {
+        rig_set(rig, PARAM_SPAWN_BOX_X, (float)hop_index / 100);
         const double start = cpu_seconds();
-        rig_obey(rig, COMMAND_SPAWN_BURST, SPHERES_MAX);
+        rig_handle_command(rig, COMMAND_SPAWN_BURST, SPHERES_MAX);
         rig_hop(rig);
         const double seconds = cpu_seconds() - start;
         worst = MAX(worst, seconds);
@@ -113,12 +113,12 @@ static double default_world_share(void)
     const int seconds = 1440;
     struct rig *rig = rig_new(1, RATE_HZ, 0);
     rig_start_beats(rig, 120);
-    rig->moment.heard.active = true;
+    rig->hop.heard.active = true;
     const double start = cpu_seconds();
-    for (int hop = 0; hop < seconds * HOPS_PER_SECOND; hop++) {
-        rig->moment.heard.energy = hop / (16 * HOPS_PER_SECOND) % 2 ? 1 : 0.3f;
+    for (int hop_index = 0; hop_index < seconds * HOPS_PER_SECOND; hop_index++) {
+        rig->hop.heard.energy = hop_index / (16 * HOPS_PER_SECOND) % 2 ? 1 : 0.3f;
         rig_hop(rig);
-        if (hop * 60 % HOPS_PER_SECOND < 60) {
+        if (hop_index * 60 % HOPS_PER_SECOND < 60) {
             rig_stream(rig);
             rig_drop_events(rig);
         }

@@ -4,9 +4,9 @@
 #include "control/requests.h"
 #include "schema/validator.h"
 
-static void obey(void *context, const struct command *command)
+static void handle_command(void *context, const struct command *command)
 {
-    engine_obey(context, command);
+    engine_handle_command(context, command);
 }
 
 static void take(void *context, const struct message *message)
@@ -14,10 +14,10 @@ static void take(void *context, const struct message *message)
     struct rig *rig = context;
     const struct settings *settings = engine_settings(rig->engine);
     struct command command = {0};
-    struct problem problem;
-    if (!requests_for_engine(settings, message, obey, rig->engine) &&
-        validate_message(settings, message, &command, &problem) == VERDICT_UNKNOWN)
-        validate_explain(settings, message, &command, &problem);
+    struct error error;
+    if (!requests_for_engine(settings, message, handle_command, rig->engine) &&
+        validate_message(settings, message, &command, &error) == VERDICT_UNKNOWN)
+        validate_explain(settings, message, &command, &error);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)

@@ -15,8 +15,8 @@ enum { RIG_RATE_HZ = 48000, RIG_HOP_FRAMES = RIG_RATE_HZ / HOPS_PER_SECOND };
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
 struct rig {
-    struct show show;
-    struct tally tally;
+    struct loaded_config loaded_config;
+    struct engine_stats engine_stats;
     struct engine_outputs outputs;
     struct engine *engine;
     struct mixer *mixer;
@@ -40,19 +40,21 @@ static inline struct rig *rig_get(void)
     if (rig.engine)
         return &rig;
     enum config_fault fault;
-    struct problem problem;
+    struct error error;
     struct layout layout;
-    store = show_store_new();
-    rig.show.config = config_load(&(struct config_source){getenv("TERRASONG_FUZZ_CONFIG")}, NULL,
-                                  &fault, &problem);
-    if (!rig.show.config || !show_load(&rig.show, store, RIG_RATE_HZ, &problem) ||
-        !show_layout(rig.show.config, RIG_RATE_HZ, &layout, NULL, &problem)) {
-        fprintf(stderr, "%s\n", problem.text);
+    store = loaded_config_store_new();
+    rig.loaded_config.config =
+        config_load(&(struct config_source){getenv("TERRASONG_FUZZ_CONFIG")}, NULL, &fault, &error);
+    if (!rig.loaded_config.config ||
+        !loaded_config_load(&rig.loaded_config, store, RIG_RATE_HZ, &error) ||
+        !loaded_config_layout(rig.loaded_config.config, RIG_RATE_HZ, &layout, NULL, &error)) {
+        fprintf(stderr, "%s\n", error.text);
         abort();
     }
-    rig.outputs = (struct engine_outputs){ring_new(sizeof(struct event), EVENT_RING_ITEMS),
-                                          ring_new(sizeof(struct cue), CUE_RING_ITEMS), &rig.tally};
-    rig.engine = engine_new(&rig.show.setup, RIG_RATE_HZ, rig.outputs);
+    rig.outputs =
+        (struct engine_outputs){ring_new(sizeof(struct event), EVENT_RING_ITEMS),
+                                ring_new(sizeof(struct cue), CUE_RING_ITEMS), &rig.engine_stats};
+    rig.engine = engine_new(&rig.loaded_config.engine_config, RIG_RATE_HZ, rig.outputs);
     rig.mixer = mixer_new(&layout, NULL, RIG_RATE_HZ, 0);
     return &rig;
 }

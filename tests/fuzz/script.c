@@ -3,15 +3,15 @@
 
 #include "control/requests.h"
 
-static void obey(void *context, const struct command *command)
+static void handle_command(void *context, const struct command *command)
 {
-    engine_obey(context, command);
+    engine_handle_command(context, command);
 }
 
 static void take(void *context, const struct message *message)
 {
     struct rig *rig = context;
-    requests_for_engine(engine_settings(rig->engine), message, obey, rig->engine);
+    requests_for_engine(engine_settings(rig->engine), message, handle_command, rig->engine);
     rig_run(rig, 1);
 }
 
@@ -19,9 +19,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
     struct text_file file = rig_file(bytes, size);
     struct script script;
-    struct problem problem;
+    struct error error;
     int next = 0;
-    if (script_parse(&script, &file, engine_settings(rig_get()->engine), &problem))
+    if (script_parse(&script, &file, engine_settings(rig_get()->engine), &error))
         script_play(&script, &next, INFINITY, take, rig_get());
     script_clear(&script);
     return 0;

@@ -7,15 +7,16 @@
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
     struct text_file file = {0};
-    struct problem problem;
+    struct error error;
     static struct archive *archive;
     archive = archive ? archive : archive_new();
     FILE *out = open_memstream(&file.bytes, &file.size);
     fwrite(bytes, 1, size, out);
     fputs("\nend edited\n", out);
     fclose(out);
-    if (state_file_parse(&file, archive, &problem)) {
-        engine_obey(rig_get()->engine, &(struct command){.id = COMMAND_RESTORE, .parcel = archive});
+    if (state_file_parse(&file, archive, &error)) {
+        engine_handle_command(rig_get()->engine,
+                              &(struct command){.id = COMMAND_RESTORE, .payload = archive});
         rig_run(rig_get(), 4);
     }
     archive_empty(archive);

@@ -31,8 +31,8 @@ struct said {
 struct rig {
     void *part;
     struct settings settings;
-    struct moment moment;
-    struct tally tally;
+    struct hop hop;
+    struct engine_stats engine_stats;
     struct outbox outbox;
     struct clip clips[CLIPS];
     const struct clip *list[CLIPS];
@@ -44,7 +44,7 @@ struct rig {
 
 static void refresh(struct rig *rig)
 {
-    clips_part.refresh(rig->part, &rig->moment, &rig->outbox);
+    clips_part.refresh(rig->part, &rig->hop, &rig->outbox);
 }
 
 static void set(struct rig *rig, int slot, float number)
@@ -56,10 +56,10 @@ static void set(struct rig *rig, int slot, float number)
 /* A new generation, in which pool 0 has the clips from `first` on, and pool 1 all or none. */
 static void reload(struct rig *rig, int first, bool with_second)
 {
-    struct pools *pools = &rig->pools[rig->moment.pools == rig->pools];
+    struct pools *pools = &rig->pools[rig->hop.pools == rig->pools];
     pools->members[0] = (struct pool){"a", CLIPS - first, rig->list + first};
     pools->members[1] = (struct pool){"b", with_second ? CLIPS : 0, rig->list};
-    rig->moment.pools = pools;
+    rig->hop.pools = pools;
     refresh(rig);
 }
 
@@ -78,11 +78,10 @@ static struct rig *rig_new(int seed, int trigger, const int frames[CLIPS], int c
             names[i], {samples + CLIP_GUARD_FRAMES}, frames[i], clip_rate_hz, CLIP_SILENT_LUFS};
         rig->list[i] = &rig->clips[i];
     }
-    rig->moment =
-        (struct moment){RATE, HOP, .from = LEAD, .until = LEAD, .settings = &rig->settings};
+    rig->hop = (struct hop){RATE, HOP, .from = LEAD, .until = LEAD, .settings = &rig->settings};
     rig->outbox = (struct outbox){ring_new(sizeof(struct event), RING_ITEMS),
                                   ring_new(sizeof(struct cue), RING_ITEMS), voices_new(),
-                                  &rig->settings, &rig->tally};
+                                  &rig->settings, &rig->engine_stats};
     reload(rig, 0, false);
     return rig;
 }
@@ -120,31 +119,31 @@ static void collect(struct rig *rig)
 
 static void run(struct rig *rig, int hops)
 {
-    struct moment *moment = &rig->moment;
-    for (int hop = 0; hop < hops; hop++) {
-        moment->now += HOP;
-        moment->until += HOP;
-        clips_part.step(rig->part, moment, &rig->outbox);
-        voices_step(&rig->outbox, moment);
+    struct hop *hop = &rig->hop;
+    for (int hop_index = 0; hop_index < hops; hop_index++) {
+        hop->now += HOP;
+        hop->until += HOP;
+        clips_part.step(rig->part, hop, &rig->outbox);
+        voices_step(&rig->outbox, hop);
         collect(rig);
-        moment->from = moment->until;
-        moment->pulse = (struct pulse){0};
+        hop->from = hop->until;
+        hop->pulse = (struct pulse){0};
     }
 }
 
 /* For the next hop. */
 static void beat_at(struct rig *rig, int64_t frame)
 {
-    rig->moment.pulse.count = 1;
-    rig->moment.pulse.beats[0] = (struct beat){frame, .place = 1, .meter = 4};
+    rig->hop.pulse.count = 1;
+    rig->hop.pulse.beats[0] = (struct beat){frame, .place = 1, .meter = 4};
 }
 
 /* For the next hop; and drops the messages that a host would. */
 static void withdraw_from(struct rig *rig, int64_t frame)
 {
     collect(rig);
-    rig->moment.pulse.withdrawn = true;
-    rig->moment.pulse.withdrawn_from = frame;
+    rig->hop.pulse.withdrawn = true;
+    rig->hop.pulse.withdrawn_from = frame;
     int kept = 0;
     for (int i = 0; i < rig->said_count; i++)
         if (!rig->said[i].on_beat || rig->said[i].frame < frame)
@@ -156,7 +155,7 @@ static void play(struct rig *rig, int member, int times)
 {
     const struct command command = {COMMAND_POOL_PLAY, member};
     for (int i = 0; i < times; i++)
-        clips_part.obey(rig->part, &rig->moment, &command, &rig->outbox);
+        clips_part.handle_command(rig->part, &rig->hop, &command, &rig->outbox);
 }
 
 static const int alike[CLIPS] = {9600, 9600, 9600, 9600, 9600, 9600};
@@ -167,7 +166,7 @@ static void a_late_beat_joins_and_is_announced_at_once(void **state)
     (void)state;
     struct rig *rig = rig_new(1, BEAT, alike, RATE);
     run(rig, 20);
-    const int64_t now = rig->moment.now + HOP, beat = now - 2400;
+    const int64_t now = rig->hop.now + HOP, beat = now - 2400;
     beat_at(rig, beat);
     run(rig, 60);
     assert_int_equal(rig->last_clip_cue.frame, beat);
@@ -184,12 +183,12 @@ static void a_withdrawn_beat_gives_back_its_voice_and_its_clip(void **state)
     struct rig *rig = rig_new(1, BEAT, alike, RATE);
     set(rig, PARAM_POOL_PICKER, 2);
     set(rig, PARAM_POOL_GAP_MAX, 100);
-    const int64_t beat = rig->moment.from + 7;
+    const int64_t beat = rig->hop.from + 7;
     beat_at(rig, beat);
     run(rig, 2);
     const char *file = rig->said[0].file;
     withdraw_from(rig, beat);
-    beat_at(rig, rig->moment.from);
+    beat_at(rig, rig->hop.from);
     run(rig, 1);
     assert_int_equal(rig->cancels, 1);
     assert_true(rig->said[rig->said_count - 1].start);
@@ -227,11 +226,11 @@ static void disturb(struct rig *rig, struct random *random)
 {
     const int kind = random_below(random, 100), amount = random_below(random, LEAD);
     if (kind < 20)
-        beat_at(rig, rig->moment.from + amount % HOP);
+        beat_at(rig, rig->hop.from + amount % HOP);
     else if (kind < 22)
-        beat_at(rig, rig->moment.now - amount);
+        beat_at(rig, rig->hop.now - amount);
     else if (kind < 26)
-        withdraw_from(rig, rig->moment.now + HOP + amount);
+        withdraw_from(rig, rig->hop.now + HOP + amount);
     else if (kind < 40)
         play(rig, amount % 2, kind == 39 ? amount : 1);
     else if (kind < 50)
@@ -282,7 +281,7 @@ static void every_start_has_one_end_whatever_happens(void **state)
         set(rig, PARAM_POOL_VOICES, seed % 4 ? 3 : VOICES_MAX);
         set(rig, PARAM_POOL_VOICES + 1, seed % 4 ? 1 : VOICES_MAX);
         run(rig, 20);
-        for (int hop = 0; hop < 1500 && rig->said_count < EVENTS_MAX / 2; hop++) {
+        for (int hop_index = 0; hop_index < 1500 && rig->said_count < EVENTS_MAX / 2; hop_index++) {
             disturb(rig, &random);
             run(rig, 1);
         }
@@ -325,11 +324,11 @@ static void a_pool_plays_on_from_a_state_of_any_numbers(void **state)
         struct random random = random_stream(seed, "test");
         run(rig, 200 + seed);
         struct archive *saved = archive_new();
-        archive_set_time(saved, rig->moment.now, RATE);
-        clips_part.save(rig->part, &rig->moment, saved);
+        archive_set_time(saved, rig->hop.now, RATE);
+        clips_part.save(rig->part, &rig->hop, saved);
         struct archive *garbled = garble(saved, &random);
-        archive_set_time(garbled, rig->moment.now, RATE);
-        clips_part.load(rig->part, &rig->moment, garbled, &rig->outbox);
+        archive_set_time(garbled, rig->hop.now, RATE);
+        clips_part.load(rig->part, &rig->hop, garbled, &rig->outbox);
         run(rig, HOPS_PER_SECOND);
         const int before = rig->said_count;
         run(rig, HOPS_PER_SECOND);

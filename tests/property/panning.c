@@ -16,9 +16,9 @@ static const char *trying;
 
 static void use(enum layout_kind kind, const char *speakers)
 {
-    struct problem problem;
-    if (!rig_layout(&layout, kind, speakers, &problem))
-        fail_msg("%s", problem.text);
+    struct error error;
+    if (!rig_layout(&layout, kind, speakers, &error))
+        fail_msg("%s", error.text);
     panner_init(&panner, &layout, NULL);
     trying = speakers;
 }
@@ -108,12 +108,12 @@ static void random_rigs_cover_every_direction(void **state)
     for (uint32_t seed = 0; seed < 150; seed++) {
         struct random random = random_stream(seed, "rig");
         const int grid = seed % 2 ? 15 : 45, wanted = 1 + random_below(&random, CHANNELS_MAX);
-        struct problem problem;
+        struct error error;
         for (int tries = 0, length = 0; tries < wanted; tries++) {
             const int azimuth = grid * random_below(&random, (seed % 3 ? 360 : 135) / grid);
             const int elevation = grid * random_below(&random, 135 / grid + 1) - 45;
             const int added = sprintf(text + length, " %d/%d", azimuth, elevation);
-            length += check_speakers(text, &problem) ? added : 0;
+            length += check_speakers(text, &error) ? added : 0;
             text[length] = '\0';
         }
         use(LAYOUT_CUSTOM, text);
@@ -178,10 +178,10 @@ static void custom_layouts_are_read_as_people_type_them(void **state)
          "93 96",
          "more than 32"}};
     for (int i = 0; i < COUNT_OF(faults); i++) {
-        struct problem problem;
-        assert_false(rig_layout(&layout, LAYOUT_CUSTOM, faults[i][0], &problem));
-        if (!strstr(problem.text, faults[i][1]))
-            fail_msg("%s", problem.text);
+        struct error error;
+        assert_false(rig_layout(&layout, LAYOUT_CUSTOM, faults[i][0], &error));
+        if (!strstr(error.text, faults[i][1]))
+            fail_msg("%s", error.text);
     }
 }
 

@@ -11,7 +11,7 @@ enum { SEEDS = 24, BIRDS = 120 };
 struct world {
     struct settings settings;
     struct land land;
-    struct moment moment;
+    struct hop hop;
     struct random random;
 };
 
@@ -23,12 +23,12 @@ static void make_world(struct world *world, uint32_t seed, float above_m)
     world->settings.numbers[PARAM_TERRAIN_SHAPE] = (float)(seed % 2);
     land_init(&world->land, &world->settings);
     world->random = random_stream(seed, "test");
-    world->moment = (struct moment){
+    world->hop = (struct hop){
         .settings = &world->settings,
         .relief.height = seed % 3 ? 1 : 0,
         .camera = {.land = &world->land, .z_m = seed % 2 ? -300 : 1.5e9},
     };
-    world->moment.camera.y_m = surroundings_ground_m(&world->moment, 0, 0) + above_m;
+    world->hop.camera.y_m = surroundings_ground_m(&world->hop, 0, 0) + above_m;
 }
 
 static struct perch_wish wish_of(int bird)
@@ -41,10 +41,10 @@ static float distance_m(const float place[3])
     return hypotf(hypotf(place[0], place[1]), place[2]);
 }
 
-static bool is_in_a_tree(const struct moment *moment, const float place[3])
+static bool is_in_a_tree(const struct hop *hop, const float place[3])
 {
     struct tree tree;
-    return surroundings_tree(moment, place[0], place[2], 0.01f, &tree) && place[1] > tree.foot[1] &&
+    return surroundings_tree(hop, place[0], place[2], 0.01f, &tree) && place[1] > tree.foot[1] &&
            place[1] <= tree.foot[1] + tree.height_m + 1e-3f;
 }
 
@@ -58,12 +58,11 @@ static void birds_sit_all_round_within_reach_and_some_overhead(void **state)
         for (int bird = 0; bird < BIRDS; bird++) {
             const struct perch_wish wish = wish_of(bird);
             struct perch perch = {0};
-            const struct source source =
-                perch_settle(&perch, &wish, &world->moment, &world->random);
+            const struct source source = perch_settle(&perch, &wish, &world->hop, &world->random);
             const float *place = source.place, away_m = distance_m(place);
             if (away_m < 2.99f || away_m > 40.1f || (wish.overhead && place[1] < 0.7f * away_m) ||
-                place[1] < surroundings_ground_m(&world->moment, place[0], place[2]) ||
-                (perch.kind == PERCH_TREE && !is_in_a_tree(&world->moment, place)) ||
+                place[1] < surroundings_ground_m(&world->hop, place[0], place[2]) ||
+                (perch.kind == PERCH_TREE && !is_in_a_tree(&world->hop, place)) ||
                 source.grounded == (perch.kind == PERCH_AIR))
                 fail_msg("seed %u, bird %d: %g %g %g", seed, bird, place[0], place[1], place[2]);
             kinds[perch.kind]++;
@@ -83,18 +82,18 @@ static void a_perch_stays_in_the_world_until_it_is_left_behind(void **state)
         make_world(world, seed, 10);
         const struct perch_wish wish = wish_of(1 + (int)seed % 3);
         struct perch perch = {0};
-        const struct source first = perch_settle(&perch, &wish, &world->moment, &world->random);
+        const struct source first = perch_settle(&perch, &wish, &world->hop, &world->random);
         if (!first.grounded || distance_m(first.place) < 5 || distance_m(first.place) > 38)
             continue;
         kept++;
-        world->moment.camera.x_m += 1;
-        const struct source second = perch_settle(&perch, &wish, &world->moment, &world->random);
+        world->hop.camera.x_m += 1;
+        const struct source second = perch_settle(&perch, &wish, &world->hop, &world->random);
         assert_float_equal(second.place[0], first.place[0] - 1, 1e-3);
         assert_float_equal(second.place[1], first.place[1], 1e-2);
 
-        world->moment.camera.z_m += 100;
-        world->moment.camera.y_m += surroundings_ground_m(&world->moment, 0, 0) + 10;
-        const struct source third = perch_settle(&perch, &wish, &world->moment, &world->random);
+        world->hop.camera.z_m += 100;
+        world->hop.camera.y_m += surroundings_ground_m(&world->hop, 0, 0) + 10;
+        const struct source third = perch_settle(&perch, &wish, &world->hop, &world->random);
         assert_true(distance_m(third.place) < 40.1f);
     }
     assert_true(kept > SEEDS / 2);
@@ -106,9 +105,9 @@ static void a_bird_on_the_wing_lands_when_it_can(void **state)
     make_world(world, 0, 1000);
     const struct perch_wish wish = wish_of(1);
     struct perch perch = {0};
-    assert_false(perch_settle(&perch, &wish, &world->moment, &world->random).grounded);
+    assert_false(perch_settle(&perch, &wish, &world->hop, &world->random).grounded);
     make_world(world, 0, 10);
-    assert_true(perch_settle(&perch, &wish, &world->moment, &world->random).grounded);
+    assert_true(perch_settle(&perch, &wish, &world->hop, &world->random).grounded);
 }
 
 static int make_room(void **state)

@@ -56,7 +56,7 @@ static double closest_squared(const struct seen *a, const struct seen *b, double
 
 static double logged_seconds(const struct oracle *oracle, int64_t frame)
 {
-    return round((double)frame * 1e6 / oracle->rig->moment.rate_hz) / 1e6;
+    return round((double)frame * 1e6 / oracle->rig->hop.rate_hz) / 1e6;
 }
 
 static void require_inside_box(const struct oracle *oracle, const struct seen *sphere)
@@ -138,7 +138,7 @@ static void watch(struct oracle *oracle)
     }
 }
 
-static void hop(struct oracle *oracle)
+static void hop_index(struct oracle *oracle)
 {
     rig_hop(oracle->rig);
     watch(oracle);
@@ -159,10 +159,10 @@ static struct oracle *oracle_new(uint32_t seed, int rate_hz)
 static void oracle_finish(struct oracle *oracle)
 {
     rig_set(oracle->rig, PARAM_SPAWN_COUNT, 0);
-    rig_obey(oracle->rig, COMMAND_SPAWN_CLEAR, 0);
+    rig_handle_command(oracle->rig, COMMAND_SPAWN_CLEAR, 0);
     for (int i = 0; i < RIG_LEAD_HOPS + 3; i++)
-        hop(oracle);
-    REQUIRE(oracle, oracle->count == 0 && oracle->rig->tally.spheres_alive == 0);
+        hop_index(oracle);
+    REQUIRE(oracle, oracle->count == 0 && oracle->rig->engine_stats.spheres_alive == 0);
     REQUIRE(oracle, ring_drops(oracle->rig->outbox.events) == 0);
     rig_free(oracle->rig);
     free(oracle);
@@ -195,8 +195,8 @@ static void a_million_moving_spawns_never_touch(void **state)
     for (int hops = 0; oracle->moving < 1000000; hops++) {
         REQUIRE(oracle, hops < 400000);
         draw_busy_settings(oracle->rig, &random);
-        rig_obey(oracle->rig, COMMAND_SPAWN_BURST, random_below(&random, 12));
-        hop(oracle);
+        rig_handle_command(oracle->rig, COMMAND_SPAWN_BURST, random_below(&random, 12));
+        hop_index(oracle);
     }
     REQUIRE(oracle, oracle->least_spare_m < 0.003); /* the rule is exact, not just cautious */
     oracle_finish(oracle);
@@ -212,11 +212,11 @@ static void the_crowd_fills_to_its_limit_and_counts_the_rest(void **state)
     const int hops = 250, burst = 100;
     for (int i = 0; i < hops; i++) {
         rig_set(rig, PARAM_SPAWN_BOX_X, (float)i / 10);
-        rig_obey(rig, COMMAND_SPAWN_BURST, burst);
-        hop(oracle);
+        rig_handle_command(rig, COMMAND_SPAWN_BURST, burst);
+        hop_index(oracle);
     }
     assert_int_equal(oracle->most, SPHERES_MAX);
-    assert_int_equal(oracle->births + rig->tally.spawns_skipped, hops * burst);
+    assert_int_equal(oracle->births + rig->engine_stats.spawns_skipped, hops * burst);
     oracle_finish(oracle);
 }
 
@@ -227,15 +227,16 @@ static void do_anything(struct oracle *oracle, struct random *random, struct arc
     if (deed < 60) {
         rig_set_anything(rig, random, "/spawn/");
     } else if (deed < 100) {
-        rig_obey(rig, COMMAND_SPAWN_BURST, random_below(random, 20));
+        rig_handle_command(rig, COMMAND_SPAWN_BURST, random_below(random, 20));
     } else if (deed < 140 && oracle->count > 0) {
-        rig_obey(rig, COMMAND_SPAWN_REMOVE, oracle->living[random_below(random, oracle->count)].id);
+        rig_handle_command(rig, COMMAND_SPAWN_REMOVE,
+                           oracle->living[random_below(random, oracle->count)].id);
     } else if (deed < 150) {
         rig->withdraw = true;
         rig_start_beats(rig, random_between(random, 20, 400));
         rig->next_beat_frame -= random_below(random, 3000); /* as when a DAW has just started */
     } else if (deed == 150) {
-        rig_obey(rig, COMMAND_SPAWN_CLEAR, 0);
+        rig_handle_command(rig, COMMAND_SPAWN_CLEAR, 0);
     } else if (deed == 151) {
         archive_free(*saved);
         *saved = rig_save(rig);
@@ -258,9 +259,9 @@ static void no_setting_or_command_makes_spheres_touch(void **state)
         struct archive *saved = NULL;
         for (int i = 0; i < 700; i++) {
             do_anything(oracle, &random, &saved);
-            oracle->rig->moment.heard.energy = random_unit(&random);
-            oracle->rig->moment.heard.hits[HIT_KICK] = (float)(i % 20 == 0);
-            hop(oracle);
+            oracle->rig->hop.heard.energy = random_unit(&random);
+            oracle->rig->hop.heard.hits[HIT_KICK] = (float)(i % 20 == 0);
+            hop_index(oracle);
         }
         births += oracle->births;
         archive_free(saved);
@@ -292,8 +293,8 @@ static void ids_wrap_round_those_that_still_live(void **state)
     watch(oracle);
     oracle->loading = false;
     assert_int_equal(oracle->count, 1);
-    rig_obey(oracle->rig, COMMAND_SPAWN_BURST, 8);
-    hop(oracle);
+    rig_handle_command(oracle->rig, COMMAND_SPAWN_BURST, 8);
+    hop_index(oracle);
     assert_int_equal(oracle->count, 9);
     assert_int_equal(oracle->living[2].id, COUNTER_WRAP - 1);
     assert_in_range(oracle->living[3].id, 3, SPHERES_MAX);

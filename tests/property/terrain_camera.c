@@ -17,7 +17,7 @@ static float setting(const struct camera_rig *rig, int slot)
 /* Metres from the mesh, or the sea, up to the camera. */
 static double clearance_m(struct camera_rig *rig)
 {
-    const struct camera *camera = &rig->moment.camera;
+    const struct camera *camera = &rig->hop.camera;
     const double x = camera->x_m / setting(rig, PARAM_TERRAIN_SIZE);
     const double z = camera->z_m / setting(rig, PARAM_TERRAIN_SIZE);
     points_scatter(&chunk.points, camera->land, (int)floor(x), (int)floor(z));
@@ -25,7 +25,7 @@ static double clearance_m(struct camera_rig *rig)
     float y;
     facet_height(&facet, x - floor(x), z - floor(z), &y);
     return camera->y_m - fmaxf(y, camera->land->ground.sea_level) *
-                             setting(rig, PARAM_TERRAIN_PEAK) * rig->moment.relief.height;
+                             setting(rig, PARAM_TERRAIN_PEAK) * rig->hop.relief.height;
 }
 
 static void no_setting_puts_the_camera_under_the_ground(void **state)
@@ -38,7 +38,7 @@ static void no_setting_puts_the_camera_under_the_ground(void **state)
         for (int move = 0; move < 12; move++) {
             world_vary(&rig->settings, "/camera/", &random);
             camera_rig_set(rig, PARAM_TERRAIN_SPEED, 100);
-            rig->moment.relief.height = move % 2 ? 1 : random_unit(&random);
+            rig->hop.relief.height = move % 2 ? 1 : random_unit(&random);
             camera_rig_step(rig, 97);
             const bool flying = setting(rig, PARAM_TERRAIN_SHAPE) == SHAPE_FLIGHT;
             const float least =
@@ -61,11 +61,11 @@ static void the_default_flight_is_low_and_among_trees(void **state)
         camera_rig_set(rig, PARAM_TERRAIN_SPEED, 100);
         for (int second = 0; second < 20; second++) {
             struct tree tree;
-            rig->moment.relief.height = (float)(second % 2);
+            rig->hop.relief.height = (float)(second % 2);
             camera_rig_step(rig, HOPS_PER_SECOND);
             assert_for_seed(seed, clearance_m(rig) > 10 && clearance_m(rig) < 30);
-            assert_for_seed(seed, !surroundings_tree(&rig->moment, 0, 0, 5, &tree));
-            with_a_tree += surroundings_tree(&rig->moment, 0, 0, 40, &tree);
+            assert_for_seed(seed, !surroundings_tree(&rig->hop, 0, 0, 5, &tree));
+            with_a_tree += surroundings_tree(&rig->hop, 0, 0, 40, &tree);
         }
         camera_rig_free(rig);
     }
@@ -78,12 +78,12 @@ static void the_camera_does_not_bob_with_the_pulse(void **state)
     for (int shape = SHAPE_FLIGHT; shape <= SHAPE_ISLAND; shape++) {
         struct camera_rig *rig = camera_rig_new(3, shape);
         camera_rig_step(rig, 1);
-        const double first_m = rig->moment.camera.y_m;
-        for (int hop = 0; hop < 30 * HOPS_PER_SECOND; hop++) {
+        const double first_m = rig->hop.camera.y_m;
+        for (int hop_index = 0; hop_index < 30 * HOPS_PER_SECOND; hop_index++) {
             const int slowest_beat = 3 * HOPS_PER_SECOND;
-            rig->moment.relief.height = 0.6f + 0.4f * expf((float)(hop % slowest_beat) / -30);
+            rig->hop.relief.height = 0.6f + 0.4f * expf((float)(hop_index % slowest_beat) / -30);
             camera_rig_step(rig, 1);
-            assert_float_equal(rig->moment.camera.y_m, first_m, 1e-3);
+            assert_float_equal(rig->hop.camera.y_m, first_m, 1e-3);
         }
         camera_rig_free(rig);
     }
@@ -95,11 +95,11 @@ static void the_listener_starts_on_land_and_sinks_with_it(void **state)
     for (int seed = 0; seed < SEEDS; seed++) {
         struct camera_rig *rig = camera_rig_new(seed, SHAPE_ISLAND);
         const float sea_m =
-            rig->moment.camera.land->ground.sea_level * setting(rig, PARAM_TERRAIN_PEAK);
+            rig->hop.camera.land->ground.sea_level * setting(rig, PARAM_TERRAIN_PEAK);
         camera_rig_step(rig, 1);
-        assert_for_seed(seed, rig->moment.camera.y_m > sea_m + 10);
+        assert_for_seed(seed, rig->hop.camera.y_m > sea_m + 10);
         assert_for_seed(seed, fabs(clearance_m(rig) - 1.7) < 1e-3);
-        rig->moment.relief.height = 0.3f;
+        rig->hop.relief.height = 0.3f;
         camera_rig_step(rig, 18 * HOPS_PER_SECOND);
         assert_for_seed(seed, fabs(clearance_m(rig) - 1.7) < 1e-2);
         camera_rig_free(rig);
@@ -114,15 +114,15 @@ static void the_flight_wraps_before_the_edge_of_the_world(void **state)
     archive_begin(archive, "camera");
     for (int field = 0; field < 5; field++)
         archive_put_number(archive, 1e300);
-    camera_part.load(rig->camera, &rig->moment, archive, &rig->outbox);
+    camera_part.load(rig->camera, &rig->hop, archive, &rig->outbox);
     camera_rig_stream(rig);
     assert_in_range(rig->position.numbers[1], CHUNK_INDEX_MAX - 100, CHUNK_INDEX_MAX - 10);
     camera_rig_step(rig, 1);
-    const struct camera before = rig->moment.camera;
+    const struct camera before = rig->hop.camera;
     camera_rig_step(rig, HOPS_PER_SECOND);
     camera_rig_stream(rig);
     assert_in_range(-rig->position.numbers[1], CHUNK_INDEX_MAX - 100, CHUNK_INDEX_MAX - 10);
-    const struct camera *after = &rig->moment.camera;
+    const struct camera *after = &rig->hop.camera;
     assert_true(fabs(hypot(after->x_m - before.x_m, after->z_m - before.z_m) - 8) < 0.02);
     archive_free(archive);
     camera_rig_free(rig);
@@ -131,14 +131,14 @@ static void the_flight_wraps_before_the_edge_of_the_world(void **state)
 /* The nearest tree to a place in metres from the camera, by way of whole chunks. */
 static double nearest_listed_tree_m(const struct camera_rig *rig, double x_m, double z_m)
 {
-    const struct camera *camera = &rig->moment.camera;
+    const struct camera *camera = &rig->hop.camera;
     const double size_m = setting(rig, PARAM_TERRAIN_SIZE);
     const double x = (camera->x_m + x_m) / size_m, z = (camera->z_m + z_m) / size_m;
     double least = INFINITY;
     for (int i = 0; i < 4; i++) {
         const int column = (int)floor(x - 0.5) + i % 2, row = (int)floor(z - 0.5) + i / 2;
-        struct problem problem;
-        assert_true(chunk_build(&chunk, camera->land, column, row, &problem));
+        struct error error;
+        assert_true(chunk_build(&chunk, camera->land, column, row, &error));
         for (const struct plant *plant = chunk.plants; plant < chunk.plants + chunk.plot_count;
              plant++)
             if (plant->present && plant_rows[plant->kind].is_tree)
@@ -158,10 +158,10 @@ static void the_nearest_tree_is_one_that_chunks_list(void **state)
                     reach_m = 60;
         const double listed_m = nearest_listed_tree_m(rig, x_m, z_m);
         struct tree tree;
-        const bool has_tree = surroundings_tree(&rig->moment, x_m, z_m, reach_m, &tree);
+        const bool has_tree = surroundings_tree(&rig->hop, x_m, z_m, reach_m, &tree);
         assert_for_seed(seed, has_tree == (listed_m <= reach_m));
         if (has_tree) {
-            const float ground_m = surroundings_ground_m(&rig->moment, tree.foot[0], tree.foot[2]);
+            const float ground_m = surroundings_ground_m(&rig->hop, tree.foot[0], tree.foot[2]);
             assert_for_seed(seed,
                             fabs(hypotf(tree.foot[0] - x_m, tree.foot[2] - z_m) - listed_m) < 1e-3);
             assert_for_seed(seed, fabsf(tree.foot[1] - ground_m) < 0.01f && tree.height_m >= 4);
@@ -186,13 +186,13 @@ static void the_coast_is_at_sea_level_and_near(void **state)
         struct random random = random_stream(seed, "coast test");
         camera_rig_set(rig, PARAM_CAMERA_X, random_bell(&random, -2, 2));
         camera_rig_set(rig, PARAM_CAMERA_Z, random_bell(&random, -2, 2));
-        const struct camera *camera = &rig->moment.camera;
+        const struct camera *camera = &rig->hop.camera;
         const struct ground *ground = &camera->land->ground;
         const double size_m = setting(rig, PARAM_TERRAIN_SIZE),
                      peak_m = setting(rig, PARAM_TERRAIN_PEAK);
         const double x = camera->x_m / size_m, z = camera->z_m / size_m;
         float place[3];
-        assert_true(surroundings_coast(&rig->moment, place));
+        assert_true(surroundings_coast(&rig->hop, place));
         const float height = ground_height(ground, x + place[0] / size_m, z + place[2] / size_m);
         assert_for_seed(seed, fabsf(height - ground->sea_level) * peak_m < 0.2);
         assert_for_seed(seed, fabs(camera->y_m + place[1] - ground->sea_level * peak_m) < 1e-3);
@@ -206,7 +206,7 @@ static void the_coast_is_at_sea_level_and_near(void **state)
         }
         passed_over += beyond > 10;
         camera_rig_set(rig, PARAM_TERRAIN_SHAPE, SHAPE_FLIGHT);
-        assert_false(surroundings_coast(&rig->moment, place));
+        assert_false(surroundings_coast(&rig->hop, place));
         camera_rig_free(rig);
     }
     /* The search may step over a narrow creek or spit. */

@@ -29,9 +29,9 @@ static int place_of(int seed)
 
 static void build(struct chunk *made, const struct land *land, int column, int row)
 {
-    struct problem problem;
-    if (!chunk_build(made, land, column, row, &problem))
-        fail_msg("%s", problem.text);
+    struct error error;
+    if (!chunk_build(made, land, column, row, &error))
+        fail_msg("%s", error.text);
 }
 
 static bool on_border(int vertex)
@@ -178,7 +178,7 @@ static void the_longest_messages_fit_a_datagram(void **state)
 {
     (void)state;
     static struct survey survey;
-    struct problem problem;
+    struct error error;
     size_t longest = 0;
     world_default(&settings, 1, SHAPE_FLIGHT);
     memset(settings.names[SCOPE_BIOME][0], 'a', NAME_SIZE - 1);
@@ -191,7 +191,7 @@ static void the_longest_messages_fit_a_datagram(void **state)
          .numbers = {0, 0, command_rows[COMMAND_MESH_GET_GRID].arguments[2].max}},
     };
     for (int i = 0; i < COUNT_OF(commands); i++)
-        assert_true(survey_answer(&survey, &commands[i], measure, &longest, &problem));
+        assert_true(survey_answer(&survey, &commands[i], measure, &longest, &error));
     assert_in_range(longest, 1000, DATAGRAM_BYTES_MAX - PREFIX_BYTES_MAX);
 }
 

@@ -31,8 +31,8 @@ static struct rig *rig_by_energy(void)
 
 static void hear(struct rig *rig, float energy)
 {
-    rig->moment.heard.active = true;
-    rig->moment.heard.energy = energy;
+    rig->hop.heard.active = true;
+    rig->hop.heard.energy = energy;
 }
 
 static void wavering_energy_does_not_flap_the_layer(void **state)
@@ -48,11 +48,11 @@ static void wavering_energy_does_not_flap_the_layer(void **state)
         changes += run(rig, 10, &change);
     }
     assert_int_equal(changes, 1);
-    assert_int_equal(rig->moment.relief.layer, 3);
+    assert_int_equal(rig->hop.relief.layer, 3);
 
     hear(rig, top - 1.1f * hysteresis);
     assert_int_equal(run(rig, 1, &change), 1); /* with no beats, at once */
-    assert_true(change.numbers[0] == 2 && change.frame == rig->moment.now);
+    assert_true(change.numbers[0] == 2 && change.frame == rig->hop.now);
     rig_free(rig);
 }
 
@@ -69,15 +69,15 @@ static void a_change_waits_for_its_bar_line_and_can_be_withdrawn(void **state)
     hear(rig, 1);
     assert_int_equal(run(rig, HOPS_PER_BAR, &change), 1);
     assert_true(change.frame == first_bar + 2 * RATE_HZ && change.timing == TIMING_ON_BEAT);
-    assert_true(rig->moment.relief.layer == 3 && rig->moment.relief.height == 0);
+    assert_true(rig->hop.relief.layer == 3 && rig->hop.relief.height == 0);
 
     rig->withdraw = true;
     assert_int_equal(run(rig, HOPS_PER_BAR - 10, &change), 0);
-    assert_true(rig->moment.relief.layer == 0 && rig->moment.relief.height == 0);
+    assert_true(rig->hop.relief.layer == 0 && rig->hop.relief.height == 0);
     assert_int_equal(settings_integer(&rig->settings, PARAM_PALETTE_NUMBER), 0);
 
     assert_int_equal(run(rig, 40, &change), 1);
-    assert_true(change.frame == first_bar + 4 * RATE_HZ && rig->moment.relief.height > 0);
+    assert_true(change.frame == first_bar + 4 * RATE_HZ && rig->hop.relief.height > 0);
     assert_int_equal(settings_integer(&rig->settings, PARAM_PALETTE_NUMBER), 1);
     rig_free(rig);
 }
@@ -88,13 +88,13 @@ static void a_drop_brings_the_top_layer_for_a_while(void **state)
     struct rig *rig = rig_by_energy();
     struct event change;
     hear(rig, 0.3f);
-    rig->moment.heard.hits[HIT_DROP] = 1;
+    rig->hop.heard.hits[HIT_DROP] = 1;
     rig_hop(rig);
-    rig->moment.heard.hits[HIT_DROP] = 0;
+    rig->hop.heard.hits[HIT_DROP] = 0;
     run(rig, 7 * HOPS_PER_SECOND, &change);
-    assert_int_equal(rig->moment.relief.layer, 3);
+    assert_int_equal(rig->hop.relief.layer, 3);
     run(rig, 2 * HOPS_PER_SECOND, &change);
-    assert_int_equal(rig->moment.relief.layer, 1);
+    assert_int_equal(rig->hop.relief.layer, 1);
     rig_free(rig);
 }
 
@@ -102,7 +102,7 @@ static void a_drop_renews_the_palette_if_asked(void **state)
 {
     (void)state;
     struct rig *rig = rig_new(1, RATE_HZ, 0);
-    rig->moment.heard.hits[HIT_DROP] = 1;
+    rig->hop.heard.hits[HIT_DROP] = 1;
     rig_hop(rig);
     assert_int_equal(settings_integer(&rig->settings, PARAM_PALETTE_NUMBER), 0);
     rig_set(rig, PARAM_PALETTE_RENEWAL, 2);
@@ -116,10 +116,10 @@ static void the_wall_clock_goes_on_by_frames_and_past_midnight(void **state)
     (void)state;
     struct rig *rig = rig_new(1, 44100, 0);
     struct event change;
-    rig_obey(rig, COMMAND_WALL_CLOCK, 23.999);
+    rig_handle_command(rig, COMMAND_WALL_CLOCK, 23.999);
     rig_set(rig, PARAM_DAY_SOURCE, 1);
     run(rig, 36 * HOPS_PER_SECOND, &change);
-    assert_float_equal(rig->moment.hour, (float)rig->moment.now / 44100 / 3600 - 0.001f, 1e-6);
+    assert_float_equal(rig->hop.hour, (float)rig->hop.now / 44100 / 3600 - 0.001f, 1e-6);
     rig_free(rig);
 }
 
@@ -137,9 +137,9 @@ static void do_anything(struct rig *rig, struct random *random)
     else if (deed == 10)
         outbox_set(&rig->outbox, 0, hex_slots[random_below(random, COUNT_OF(hex_slots))], hex);
     else if (deed == 11)
-        rig_obey(rig, COMMAND_PALETTE_RENEW, 0);
+        rig_handle_command(rig, COMMAND_PALETTE_RENEW, 0);
     else if (deed == 12)
-        rig_obey(rig, COMMAND_SPAWN_BURST, 5);
+        rig_handle_command(rig, COMMAND_SPAWN_BURST, 5);
     else if (deed == 13)
         hear(rig, random_unit(random));
     rig_hop(rig);
@@ -215,18 +215,18 @@ static void a_loaded_state_may_hold_any_numbers(void **state)
 static struct rig *resume(struct rig *first, uint32_t seed)
 {
     struct rig *second = rig_new(seed + 1, RATE_HZ, 123456789);
-    rig_obey(second, COMMAND_SPAWN_BURST, 20);
+    rig_handle_command(second, COMMAND_SPAWN_BURST, 20);
     for (int i = 0; i < 2 * RIG_LEAD_HOPS; i++)
         rig_hop(second);
-    rig_obey(first, COMMAND_WALL_CLOCK, 17);
-    rig_obey(second, COMMAND_WALL_CLOCK, 17);
+    rig_handle_command(first, COMMAND_WALL_CLOCK, 17);
+    rig_handle_command(second, COMMAND_WALL_CLOCK, 17);
     struct archive *archive = rig_save(first);
     second->settings = first->settings;
     second->outbox.settings_changed = true;
-    second->moment.heard = first->moment.heard;
-    rig_start_beats(second, first->moment.pulse.bpm);
+    second->hop.heard = first->hop.heard;
+    rig_start_beats(second, first->hop.pulse.bpm);
     second->next_beat_number = first->next_beat_number;
-    second->next_beat_frame = first->next_beat_frame - first->moment.now + second->moment.now;
+    second->next_beat_frame = first->next_beat_frame - first->hop.now + second->hop.now;
     rig_load(second, archive);
     archive_free(archive);
     rig_drop_events(first);
@@ -240,7 +240,7 @@ static void require_same_events(struct rig *first, struct rig *second, uint32_t 
     while (ring_pop(first->outbox.events, &a)) {
         bool same = ring_pop(second->outbox.events, &b) && a.kind == b.kind && a.sent == b.sent;
         if (same && a.kind == EVENT_MESSAGE) {
-            same = a.frame - first->moment.now == b.frame - second->moment.now;
+            same = a.frame - first->hop.now == b.frame - second->hop.now;
             for (size_t i = 0; i < strlen(sent_rows[a.sent].types); i++)
                 same &= a.numbers[i] == b.numbers[i];
         }

@@ -8,7 +8,7 @@
 
 struct camera_rig {
     struct settings settings;
-    struct moment moment;
+    struct hop hop;
     struct outbox outbox;
     struct event position, profile; /* from the last camera_rig_stream */
     void *camera;
@@ -22,14 +22,14 @@ static inline struct camera_rig *camera_rig_new(int seed, enum ground_shape shap
     settings_init(&rig->settings);
     rig->settings.numbers[PARAM_SEED_WORLD] = (float)seed;
     rig->settings.numbers[PARAM_TERRAIN_SHAPE] = (float)shape;
-    rig->moment = (struct moment){.rate_hz = 48000,
-                                  .hop_frames = 48000 / HOPS_PER_SECOND,
-                                  .settings = &rig->settings,
-                                  .relief.height = 1};
+    rig->hop = (struct hop){.rate_hz = 48000,
+                            .hop_frames = 48000 / HOPS_PER_SECOND,
+                            .settings = &rig->settings,
+                            .relief.height = 1};
     rig->outbox =
         (struct outbox){.events = ring_new(sizeof(struct event), 4), .settings = &rig->settings};
     rig->camera = calloc(1, camera_part.bytes);
-    if (!rig->outbox.events || !rig->camera || !camera_part.create(rig->camera, &rig->moment))
+    if (!rig->outbox.events || !rig->camera || !camera_part.create(rig->camera, &rig->hop))
         abort();
     return rig;
 }
@@ -44,18 +44,18 @@ static inline void camera_rig_free(struct camera_rig *rig)
 static inline void camera_rig_set(struct camera_rig *rig, int slot, float number)
 {
     rig->settings.numbers[slot] = number;
-    camera_part.refresh(rig->camera, &rig->moment, &rig->outbox);
+    camera_part.refresh(rig->camera, &rig->hop, &rig->outbox);
 }
 
 static inline void camera_rig_step(struct camera_rig *rig, int hops)
 {
-    for (int hop = 0; hop < hops; hop++)
-        camera_part.step(rig->camera, &rig->moment, &rig->outbox);
+    for (int hop_index = 0; hop_index < hops; hop_index++)
+        camera_part.step(rig->camera, &rig->hop, &rig->outbox);
 }
 
 static inline void camera_rig_stream(struct camera_rig *rig)
 {
-    camera_part.stream(rig->camera, &rig->moment, 0, &rig->outbox);
+    camera_part.stream(rig->camera, &rig->hop, 0, &rig->outbox);
     ring_pop(rig->outbox.events, &rig->position);
     ring_pop(rig->outbox.events, &rig->profile);
 }

@@ -19,13 +19,13 @@ struct rig {
 };
 
 static inline bool rig_layout(struct layout *layout, enum layout_kind kind, const char *speakers,
-                              struct problem *problem)
+                              struct error *error)
 {
     static struct settings settings;
     int slot;
     settings.numbers[PARAM_MIX_LAYOUT] = kind;
     settings.config_texts[PARAM_MIX_SPEAKERS] = speakers;
-    return layout_init(layout, &settings, &slot, problem);
+    return layout_init(layout, &settings, &slot, error);
 }
 
 /* A head whose ears differ by a gain and a lag, so that no test needs a SOFA file. */
@@ -51,10 +51,9 @@ static inline struct rig rig_new(enum layout_kind kind, int rate_hz, int64_t fir
 {
     static struct head_filters head;
     struct rig rig = {.cues = ring_new(sizeof(struct cue), 1 << 14)};
-    struct problem problem;
+    struct error error;
     const bool binaural = kind == LAYOUT_BINAURAL;
-    assert_true(
-        rig_layout(&rig.layout, binaural ? LAYOUT_STEREO : kind, "-40 lfe 50/20", &problem));
+    assert_true(rig_layout(&rig.layout, binaural ? LAYOUT_STEREO : kind, "-40 lfe 50/20", &error));
     rig.layout.kind = kind;
     if (binaural)
         rig_head(&head, rate_hz);

@@ -15,9 +15,9 @@ static const struct part *const rig_parts[RIG_PARTS] = {&day_part, &layers_part,
 
 struct rig {
     struct settings settings;
-    struct moment moment; /* a test writes `heard` itself */
+    struct hop hop; /* a test writes `heard` itself */
     struct outbox outbox;
-    struct tally tally;
+    struct engine_stats engine_stats;
     void *states[RIG_PARTS];
 
     int64_t beat_period_frames; /* 0 for no beats */
@@ -34,17 +34,17 @@ static inline struct rig *rig_new(uint32_t seed, int rate_hz, int64_t now)
     rig->settings.numbers[PARAM_SEED_WORLD] = (float)seed;
     rig->outbox = (struct outbox){.events = ring_new(sizeof(struct event), RIG_EVENTS),
                                   .settings = &rig->settings,
-                                  .tally = &rig->tally,
+                                  .engine_stats = &rig->engine_stats,
                                   .settings_changed = true};
-    struct moment *moment = &rig->moment;
-    *moment = (struct moment){.rate_hz = rate_hz,
-                              .hop_frames = rate_hz / HOPS_PER_SECOND,
-                              .now = now,
-                              .settings = &rig->settings};
-    moment->from = moment->until = now + (RIG_LEAD_HOPS + 1) * moment->hop_frames;
+    struct hop *hop = &rig->hop;
+    *hop = (struct hop){.rate_hz = rate_hz,
+                        .hop_frames = rate_hz / HOPS_PER_SECOND,
+                        .now = now,
+                        .settings = &rig->settings};
+    hop->from = hop->until = now + (RIG_LEAD_HOPS + 1) * hop->hop_frames;
     for (int i = 0; i < RIG_PARTS; i++) {
         rig->states[i] = calloc(1, rig_parts[i]->bytes);
-        if (!rig->outbox.events || !rig->states[i] || !rig_parts[i]->create(rig->states[i], moment))
+        if (!rig->outbox.events || !rig->states[i] || !rig_parts[i]->create(rig->states[i], hop))
             abort();
     }
     return rig;
@@ -60,47 +60,47 @@ static inline void rig_free(struct rig *rig)
 
 static inline void rig_set(struct rig *rig, int slot, float number)
 {
-    outbox_set_number(&rig->outbox, rig->moment.now, slot, number);
+    outbox_set_number(&rig->outbox, rig->hop.now, slot, number);
 }
 
 static inline void rig_refresh(struct rig *rig)
 {
     for (int i = 0; rig->outbox.settings_changed && i < RIG_PARTS; i++)
         if (rig_parts[i]->refresh)
-            rig_parts[i]->refresh(rig->states[i], &rig->moment, &rig->outbox);
+            rig_parts[i]->refresh(rig->states[i], &rig->hop, &rig->outbox);
     rig->outbox.settings_changed = false;
 }
 
-static inline void rig_obey(struct rig *rig, enum command_id id, double number)
+static inline void rig_handle_command(struct rig *rig, enum command_id id, double number)
 {
     rig_refresh(rig);
     for (int i = 0; i < RIG_PARTS; i++)
-        if (rig_parts[i]->obey)
-            rig_parts[i]->obey(rig->states[i], &rig->moment,
-                               &(struct command){.id = id, .numbers = {number}}, &rig->outbox);
+        if (rig_parts[i]->handle_command)
+            rig_parts[i]->handle_command(rig->states[i], &rig->hop,
+                                         &(struct command){.id = id, .numbers = {number}},
+                                         &rig->outbox);
 }
 
 /* Beats from the first undecided frame on, starting with a downbeat. */
 static inline void rig_start_beats(struct rig *rig, float bpm)
 {
-    rig->beat_period_frames = moment_frames(&rig->moment, 60.0 / bpm);
-    rig->next_beat_frame = rig->moment.from;
+    rig->beat_period_frames = hop_frames(&rig->hop, 60.0 / bpm);
+    rig->next_beat_frame = rig->hop.from;
     rig->next_beat_number = 0;
-    rig->moment.pulse.bpm = bpm;
+    rig->hop.pulse.bpm = bpm;
 }
 
 static inline void rig_pulse(struct rig *rig)
 {
-    struct pulse *pulse = &rig->moment.pulse;
+    struct pulse *pulse = &rig->hop.pulse;
     pulse->running = rig->beat_period_frames > 0;
     pulse->withdrawn = rig->withdraw;
-    pulse->withdrawn_from = rig->moment.now;
+    pulse->withdrawn_from = rig->hop.now;
     pulse->count = 0;
     if (rig->withdraw)
-        outbox_emit(&rig->outbox,
-                    &(struct event){.kind = EVENT_WITHDRAW, .frame = rig->moment.now});
+        outbox_emit(&rig->outbox, &(struct event){.kind = EVENT_WITHDRAW, .frame = rig->hop.now});
     rig->withdraw = false;
-    if (!pulse->running || rig->next_beat_frame >= rig->moment.until)
+    if (!pulse->running || rig->next_beat_frame >= rig->hop.until)
         return;
     const int64_t number = rig->next_beat_number++;
     pulse->beats[pulse->count++] = (struct beat){.frame = rig->next_beat_frame,
@@ -114,21 +114,21 @@ static inline void rig_pulse(struct rig *rig)
 
 static inline void rig_hop(struct rig *rig)
 {
-    struct moment *moment = &rig->moment;
+    struct hop *hop = &rig->hop;
     rig_refresh(rig);
-    moment->now += moment->hop_frames;
-    moment->until = moment->from + moment->hop_frames;
+    hop->now += hop->hop_frames;
+    hop->until = hop->from + hop->hop_frames;
     rig_pulse(rig);
     for (int i = 0; i < RIG_PARTS; i++)
-        rig_parts[i]->step(rig->states[i], moment, &rig->outbox);
-    moment->from = moment->until;
+        rig_parts[i]->step(rig->states[i], hop, &rig->outbox);
+    hop->from = hop->until;
     rig_refresh(rig);
 }
 
 static inline void rig_stream(struct rig *rig)
 {
     for (int i = 0; i < RIG_PARTS; i++)
-        rig_parts[i]->stream(rig->states[i], &rig->moment, rig->moment.now, &rig->outbox);
+        rig_parts[i]->stream(rig->states[i], &rig->hop, rig->hop.now, &rig->outbox);
 }
 
 static inline void rig_drop_events(struct rig *rig)
@@ -144,18 +144,18 @@ static inline struct archive *rig_save(struct rig *rig)
     if (!archive)
         abort();
     rig_refresh(rig);
-    archive_set_time(archive, rig->moment.now, rig->moment.rate_hz);
+    archive_set_time(archive, rig->hop.now, rig->hop.rate_hz);
     for (int i = 0; i < RIG_PARTS; i++)
-        rig_parts[i]->save(rig->states[i], &rig->moment, archive);
+        rig_parts[i]->save(rig->states[i], &rig->hop, archive);
     return archive;
 }
 
 static inline void rig_load(struct rig *rig, struct archive *archive)
 {
-    archive_set_time(archive, rig->moment.now, rig->moment.rate_hz);
+    archive_set_time(archive, rig->hop.now, rig->hop.rate_hz);
     rig_refresh(rig);
     for (int i = 0; i < RIG_PARTS; i++)
-        rig_parts[i]->load(rig->states[i], &rig->moment, archive, &rig->outbox);
+        rig_parts[i]->load(rig->states[i], &rig->hop, archive, &rig->outbox);
 }
 
 /* Gives a random parameter whose address starts so a random value: often an end of its range. */

@@ -13,8 +13,8 @@ struct rig {
     struct settings settings;
     struct pools pools;
     struct land land;
-    struct tally tally;
-    struct moment moment;
+    struct engine_stats engine_stats;
+    struct hop hop;
     struct outbox outbox;
     void *birds;
     /* Since the start. */
@@ -25,7 +25,7 @@ struct rig {
 static void set(struct rig *rig, int slot, float number)
 {
     rig->settings.numbers[slot] = number;
-    birds_part.refresh(rig->birds, &rig->moment, &rig->outbox);
+    birds_part.refresh(rig->birds, &rig->hop, &rig->outbox);
 }
 
 static int make_rig(void **state)
@@ -33,19 +33,19 @@ static int make_rig(void **state)
     struct rig *rig = *state = test_calloc(1, sizeof *rig);
     settings_init(&rig->settings);
     land_init(&rig->land, &rig->settings);
-    rig->moment = (struct moment){.rate_hz = RATE_HZ,
-                                  .hop_frames = HOP_FRAMES,
-                                  .from = LEAD_FRAMES,
-                                  .until = LEAD_FRAMES,
-                                  .settings = &rig->settings,
-                                  .pools = &rig->pools,
-                                  .hour = 6,
-                                  .camera = {.y_m = 10, .land = &rig->land}};
+    rig->hop = (struct hop){.rate_hz = RATE_HZ,
+                            .hop_frames = HOP_FRAMES,
+                            .from = LEAD_FRAMES,
+                            .until = LEAD_FRAMES,
+                            .settings = &rig->settings,
+                            .pools = &rig->pools,
+                            .hour = 6,
+                            .camera = {.y_m = 10, .land = &rig->land}};
     rig->outbox = (struct outbox){.events = ring_new(sizeof(struct event), RING_ITEMS),
                                   .cues = ring_new(sizeof(struct cue), RING_ITEMS),
                                   .voices = voices_new(),
                                   .settings = &rig->settings,
-                                  .tally = &rig->tally};
+                                  .engine_stats = &rig->engine_stats};
     rig->birds = test_calloc(1, birds_part.bytes);
     set(rig, PARAM_SEED_WORLD, 1);
     return 0;
@@ -71,7 +71,7 @@ static void collect(struct rig *rig)
         }
         rig->songs++;
         rig->last_song = event;
-        assert_true(event.frame >= rig->moment.from && event.frame < rig->moment.until);
+        assert_true(event.frame >= rig->hop.from && event.frame < rig->hop.until);
         assert_true(hypotf(hypotf(event.numbers[3], event.numbers[4]), event.numbers[5]) < 40.1f);
     }
     for (struct cue cue; ring_pop(rig->outbox.cues, &cue);) {
@@ -83,17 +83,17 @@ static void collect(struct rig *rig)
 /* While the pulse runs, every hop has a beat. */
 static void run(struct rig *rig, int hops)
 {
-    struct moment *moment = &rig->moment;
+    struct hop *hop = &rig->hop;
     for (int i = 0; i < hops; i++) {
-        moment->now += HOP_FRAMES;
-        moment->until += HOP_FRAMES;
-        moment->pulse.count = moment->pulse.running;
-        moment->pulse.beats[0] = (struct beat){.frame = moment->from + 7, .place = 1};
-        birds_part.step(rig->birds, moment, &rig->outbox);
-        voices_step(&rig->outbox, moment);
+        hop->now += HOP_FRAMES;
+        hop->until += HOP_FRAMES;
+        hop->pulse.count = hop->pulse.running;
+        hop->pulse.beats[0] = (struct beat){.frame = hop->from + 7, .place = 1};
+        birds_part.step(rig->birds, hop, &rig->outbox);
+        voices_step(&rig->outbox, hop);
         collect(rig);
-        moment->from = moment->until;
-        moment->pulse.withdrawn = false;
+        hop->from = hop->until;
+        hop->pulse.withdrawn = false;
     }
 }
 
@@ -103,14 +103,14 @@ static void a_withdrawn_beat_takes_its_song_and_the_answer_with_it(void **state)
     set(rig, PARAM_BIRD_SPECIES, 1);
     set(rig, PARAM_BIRD_ANSWER, 1);
     set(rig, PARAM_BIRD_TRIGGER, 1);
-    rig->moment.pulse.running = true;
+    rig->hop.pulse.running = true;
     for (int i = 0; i < 60 * HOPS_PER_SECOND && rig->songs == 0; i++)
         run(rig, 1);
     assert_int_equal(rig->last_song.timing, TIMING_ON_BEAT);
 
     const int syllables = rig->syllables;
     set(rig, PARAM_BIRD_ACTIVITY, 1e-6f);
-    rig->moment.pulse = (struct pulse){.withdrawn = true, .withdrawn_from = rig->last_song.frame};
+    rig->hop.pulse = (struct pulse){.withdrawn = true, .withdrawn_from = rig->last_song.frame};
     run(rig, 10 * HOPS_PER_SECOND);
     assert_int_equal(rig->cancels, 1);
     assert_int_equal(rig->syllables, syllables);
@@ -123,17 +123,17 @@ static void a_flood_is_bounded_and_every_request_is_answered(void **state)
     struct rig *rig = *state;
     set(rig, PARAM_BIRD_SPECIES, SPECIES_MAX);
     set(rig, PARAM_BIRD_ACTIVITY, 0);
-    for (int hop = 0; hop < HOPS; hop++) {
+    for (int hop_index = 0; hop_index < HOPS; hop_index++) {
         for (int i = 0; i < REQUESTS; i++) {
             const struct command command = {
-                .id = COMMAND_BIRD_SING, .given = 1, .numbers = {(i + hop) % SPECIES_MAX}};
-            birds_part.obey(rig->birds, &rig->moment, &command, &rig->outbox);
+                .id = COMMAND_BIRD_SING, .given = 1, .numbers = {(i + hop_index) % SPECIES_MAX}};
+            birds_part.handle_command(rig->birds, &rig->hop, &command, &rig->outbox);
         }
         run(rig, 1);
     }
     assert_int_equal(rig->songs + rig->refusals, HOPS * REQUESTS);
     assert_in_range(rig->songs, SINGERS_MAX, 11 * SINGERS_MAX);
-    assert_int_equal(rig->tally.voices_dropped, 0);
+    assert_int_equal(rig->engine_stats.voices_dropped, 0);
 }
 
 static void birds_sing_on_after_any_saved_numbers(void **state)
@@ -144,13 +144,13 @@ static void birds_sing_on_after_any_saved_numbers(void **state)
     for (uint32_t seed = 0; seed < 6; seed++) {
         struct random random = random_stream(seed, "nonsense");
         struct archive *archive = archive_new();
-        archive_set_time(archive, rig->moment.now, RATE_HZ);
+        archive_set_time(archive, rig->hop.now, RATE_HZ);
         for (int record = 0; record < 400; record++) {
             archive_begin(archive, keys[record % COUNT_OF(keys)]);
             for (int fields = random_below(&random, 12); fields > 0; fields--)
                 archive_put_number(archive, numbers[random_below(&random, COUNT_OF(numbers))]);
         }
-        birds_part.load(rig->birds, &rig->moment, archive, &rig->outbox);
+        birds_part.load(rig->birds, &rig->hop, archive, &rig->outbox);
         archive_free(archive);
         run(rig, 61 * HOPS_PER_SECOND);
         const int before = rig->songs;

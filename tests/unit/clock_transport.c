@@ -22,7 +22,7 @@ struct rig {
 
     void *clock;
     struct settings settings;
-    struct moment moment;
+    struct hop hop;
     struct outbox outbox;
     int tick_count, withdrawals;
     struct mark ticks[BEATS_MAX]; /* sent, and not taken back */
@@ -40,14 +40,14 @@ static int set_up(void **state)
     rig->clock = calloc(1, clock_part.bytes);
     settings_init(&rig->settings);
     rig->settings.numbers[PARAM_CLOCK_SOURCE] = 1;
-    rig->moment = (struct moment){.rate_hz = RATE_HZ,
-                                  .hop_frames = HOP,
-                                  .from = LEAD + HOP,
-                                  .until = LEAD + HOP,
-                                  .settings = &rig->settings};
+    rig->hop = (struct hop){.rate_hz = RATE_HZ,
+                            .hop_frames = HOP,
+                            .from = LEAD + HOP,
+                            .until = LEAD + HOP,
+                            .settings = &rig->settings};
     rig->outbox =
         (struct outbox){.events = ring_new(sizeof(struct event), 64), .settings = &rig->settings};
-    clock_part.refresh(rig->clock, &rig->moment, &rig->outbox);
+    clock_part.refresh(rig->clock, &rig->hop, &rig->outbox);
     return 0;
 }
 
@@ -62,28 +62,28 @@ static int tear_down(void **state)
 
 static void step(struct rig *rig)
 {
-    struct moment *moment = &rig->moment;
-    moment->now += HOP;
-    moment->until += HOP;
-    clock_part.step(rig->clock, moment, &rig->outbox);
-    moment->from = moment->until;
-    moment->heard.hits[HIT_DROP] = 0;
+    struct hop *hop = &rig->hop;
+    hop->now += HOP;
+    hop->until += HOP;
+    clock_part.step(rig->clock, hop, &rig->outbox);
+    hop->from = hop->until;
+    hop->heard.hits[HIT_DROP] = 0;
 
     int sent = 0;
     for (struct event event; ring_pop(rig->outbox.events, &event);) {
         if (event.kind == EVENT_WITHDRAW) {
-            assert_true(moment->pulse.withdrawn && moment->pulse.withdrawn_from == event.frame);
+            assert_true(hop->pulse.withdrawn && hop->pulse.withdrawn_from == event.frame);
             rig->withdrawals++;
             while (rig->tick_count > 0 && rig->ticks[rig->tick_count - 1].frame >= event.frame)
                 rig->tick_count--;
         } else if (event.kind == EVENT_MESSAGE) {
             assert_int_equal(event.numbers[0], rig->tick_count);
-            rig->last_beat = moment->pulse.beats[sent++];
+            rig->last_beat = hop->pulse.beats[sent++];
             assert_int_equal(event.frame, rig->last_beat.frame);
             rig->ticks[rig->tick_count++] = (struct mark){event.frame, (int)event.numbers[1]};
         }
     }
-    assert_int_equal(sent, moment->pulse.count);
+    assert_int_equal(sent, hop->pulse.count);
 }
 
 static void play_period(struct rig *rig)
@@ -106,7 +106,7 @@ static void play_period(struct rig *rig)
         command.transport.bar = command.transport.beat = 1;
         command.transport.tick = 0;
     }
-    clock_part.obey(rig->clock, &rig->moment, &command, &rig->outbox);
+    clock_part.handle_command(rig->clock, &rig->hop, &command, &rig->outbox);
     if (rig->rolling) {
         double next = ceil(rig->beats), end = rig->beats + rig->period / beat_frames;
         if (next < end)
@@ -116,7 +116,7 @@ static void play_period(struct rig *rig)
         rig->beats = rig->loop_end > 0 ? fmod(end, rig->loop_end) : end;
     }
     rig->frame += rig->period;
-    while (rig->moment.now + HOP <= rig->frame)
+    while (rig->hop.now + HOP <= rig->frame)
         step(rig);
 }
 
@@ -136,7 +136,7 @@ static void run_up_to_beat(struct rig *rig, int frames)
 
 static void order(struct rig *rig, enum command_id id)
 {
-    clock_part.obey(rig->clock, &rig->moment, &(struct command){.id = id}, &rig->outbox);
+    clock_part.handle_command(rig->clock, &rig->hop, &(struct command){.id = id}, &rig->outbox);
 }
 
 /* Stops, and compares what was sent with what the DAW played. */
@@ -144,7 +144,7 @@ static void assert_followed(struct rig *rig, int frames)
 {
     rig->rolling = false;
     run(rig, 1);
-    assert_false(rig->moment.pulse.running);
+    assert_false(rig->hop.pulse.running);
     assert_true(rig->true_count > 3);
     assert_int_equal(rig->tick_count, rig->true_count);
     for (int i = 0; i < rig->true_count; i++) {
@@ -163,7 +163,7 @@ static void play_gives_the_first_beat_and_each_to_the_sample(void **state)
         rig->beats = 0;
         rig->rolling = true;
         run(rig, 10);
-        assert_float_equal(rig->moment.pulse.bpm, 133.3, 1e-4);
+        assert_float_equal(rig->hop.pulse.bpm, 133.3, 1e-4);
         assert_followed(rig, 1);
     }
 }
@@ -287,7 +287,7 @@ static void a_drop_starts_the_count_at_the_daw_s_nearest_bar_line(void **state)
     for (int late = 0; late < 4; late++) {
         const int bar_line = 8 + 16 * late;
         run(rig, (bar_line + late + 0.2 - rig->beats) / 2);
-        rig->moment.heard.hits[HIT_DROP] = 1;
+        rig->hop.heard.hits[HIT_DROP] = 1;
         run(rig, (bar_line + 9.2 - rig->beats) / 2);
         assert_int_equal(rig->last_beat.number, late == 3 ? 5 : 9);
     }
@@ -305,12 +305,12 @@ static void downbeat_double_and_halve_apply_to_a_daw(void **state)
     assert_int_equal(rig->last_beat.number, 4);
     order(rig, COMMAND_CLOCK_HALVE);
     run(rig, 2);
-    assert_float_equal(rig->moment.pulse.bpm, 60, 1e-4);
+    assert_float_equal(rig->hop.pulse.bpm, 60, 1e-4);
     assert_int_equal(rig->last_beat.frame, 7 * RATE_HZ);
     order(rig, COMMAND_CLOCK_DOUBLE);
     order(rig, COMMAND_CLOCK_DOUBLE);
     run(rig, 1.2);
-    assert_float_equal(rig->moment.pulse.bpm, 240, 1e-4);
+    assert_float_equal(rig->hop.pulse.bpm, 240, 1e-4);
     assert_int_equal(rig->last_beat.frame, RATE_HZ * 33 / 4);
     order(rig, COMMAND_CLOCK_HALVE);
     run(rig, 0.8);
@@ -323,7 +323,7 @@ static void an_offset_moves_every_beat_and_adds_none(void **state)
     const int offsets_ms[] = {-100, 480};
     for (int i = 0; i < COUNT_OF(offsets_ms); i++) {
         rig->settings.numbers[PARAM_CLOCK_OFFSET_MS] = offsets_ms[i];
-        clock_part.refresh(rig->clock, &rig->moment, &rig->outbox);
+        clock_part.refresh(rig->clock, &rig->hop, &rig->outbox);
         rig->rolling = false;
         run(rig, 2);
         int tick = rig->tick_count, beat = rig->true_count;
@@ -345,8 +345,8 @@ static void a_master_s_nonsense_is_survived(void **state)
     for (int i = 0; i < count * count * count * count; i++) {
         struct command command = {
             .id = COMMAND_TRANSPORT,
-            .transport = {.frame = rig->moment.now,
-                          .position = rig->moment.now,
+            .transport = {.frame = rig->hop.now,
+                          .position = rig->hop.now,
                           .rolling = true,
                           .has_tempo = true,
                           .bar = i % 2 ? INT32_MAX : INT32_MIN,
@@ -355,7 +355,7 @@ static void a_master_s_nonsense_is_survived(void **state)
                           .ticks_per_beat = numbers[i / count % count],
                           .bpm = numbers[i / count / count % count],
                           .beats_per_bar = numbers[i / count / count / count]}};
-        clock_part.obey(rig->clock, &rig->moment, &command, &rig->outbox);
+        clock_part.handle_command(rig->clock, &rig->hop, &command, &rig->outbox);
         step(rig);
     }
     assert_true(rig->tick_count > 10);

@@ -9,54 +9,55 @@
 #include "base/numbers.h"
 #include "schema/command.h"
 
-static struct outlet *add_outlet(struct post *post, enum outlet_kind kind, const char *prefixes)
+static struct destination *add_destination(struct router *router, enum destination_kind kind,
+                                           const char *prefixes)
 {
     struct filter filter = {0};
-    struct problem problem;
-    assert_true(filter_add(&filter, prefixes, &problem));
-    struct outlet *outlet = outlet_new(kind, &filter);
-    assert_non_null(outlet);
-    post_add(post, outlet);
-    return outlet;
+    struct error error;
+    assert_true(filter_add(&filter, prefixes, &error));
+    struct destination *destination = destination_new(kind, &filter);
+    assert_non_null(destination);
+    router_add(router, destination);
+    return destination;
 }
 
 static void demand_follows_filters_and_maps(void **state)
 {
     (void)state;
-    static struct post post;
+    static struct router router;
     static struct settings settings;
-    static struct shaper shaper = {.mapped_only = true};
-    const bool *taken = post.demand.taken;
-    struct problem problem;
-    assert_true(post_init(&post, &settings, -1, 48000));
+    static struct rewrite rewrite = {.mapped_only = true};
+    const bool *taken = router.demand.taken;
+    struct error error;
+    assert_true(router_init(&router, &settings, -1, 48000));
 
-    add_outlet(&post, OUTLET_LOG, "/beat");
+    add_destination(&router, DESTINATION_LOG, "/beat");
     assert_true(taken[SENT_BEAT_BPM]);
     assert_false(taken[SENT_AUDIO_LOUDNESS]);
 
-    struct outlet *subscriber = add_outlet(&post, OUTLET_SUBSCRIPTION, "/audio");
+    struct destination *subscriber = add_destination(&router, DESTINATION_SUBSCRIPTION, "/audio");
     assert_true(taken[SENT_AUDIO_LOUDNESS]);
-    post_remove(&post, subscriber);
+    router_remove(&router, subscriber);
     assert_false(taken[SENT_AUDIO_LOUDNESS]);
 
-    add_outlet(&post, OUTLET_TARGET, "/audio")->shaper = &shaper;
-    assert_true(mapping_parse(&shaper.mapping, "/audio/spectrum/3 /a, /day/phase /b", &problem));
-    post_note_demand(&post);
+    add_destination(&router, DESTINATION_TARGET, "/audio")->rewrite = &rewrite;
+    assert_true(mapping_parse(&rewrite.mapping, "/audio/spectrum/3 /a, /day/phase /b", &error));
+    router_note_demand(&router);
     assert_true(taken[SENT_AUDIO_SPECTRUM]);
     assert_false(taken[SENT_AUDIO_LOUDNESS]);
     assert_false(taken[SENT_DAY_PHASE]); /* the filter comes first */
 
-    shaper.mapped_only = false;
-    post_note_demand(&post);
+    rewrite.mapped_only = false;
+    router_note_demand(&router);
     assert_true(taken[SENT_AUDIO_LOUDNESS]);
-    post_clear(&post);
+    router_clear(&router);
 }
 
 static void take_loudness(struct engine *engine, bool taken)
 {
     struct command command = {.id = COMMAND_DEMAND};
     command.demand.taken[SENT_AUDIO_LOUDNESS] = taken;
-    engine_obey(engine, &command);
+    engine_handle_command(engine, &command);
 }
 
 /* Plays a fifth of a second of a tone of about 1 kHz. Returns the last loudness, or NAN for none.
@@ -67,7 +68,7 @@ static float play(struct engine *engine, struct ring *events, float gain)
     float tone[HOP_FRAMES_MAX], lufs = NAN;
     for (int i = 0; i < frames; i++)
         tone[i] = gain * (float)cos(2 * M_PI * i / frames * 1000 / HOPS_PER_SECOND);
-    for (int hop = 0; hop < HOPS_PER_SECOND / 5; hop++) {
+    for (int hop_index = 0; hop_index < HOPS_PER_SECOND / 5; hop_index++) {
         engine_hop(engine, tone, tone);
         for (struct event event; ring_pop(events, &event);)
             if (event.kind == EVENT_MESSAGE && event.sent == SENT_AUDIO_LOUDNESS)
@@ -81,13 +82,13 @@ static void loudness_is_measured_only_while_it_is_taken(void **state)
     (void)state;
     static struct settings settings;
     static struct pools pools;
-    static struct tally tally;
-    static struct setup setup = {.settings = &settings, .pools = &pools};
+    static struct engine_stats engine_stats;
+    static struct engine_config engine_config = {.settings = &settings, .pools = &pools};
     settings_init(&settings);
     struct ring *events = ring_new(sizeof(struct event), EVENT_RING_ITEMS);
     struct ring *cues = ring_new(sizeof(struct cue), CUE_RING_ITEMS);
     struct engine *engine =
-        engine_new(&setup, 48000, (struct engine_outputs){events, cues, &tally});
+        engine_new(&engine_config, 48000, (struct engine_outputs){events, cues, &engine_stats});
     assert_non_null(engine);
 
     assert_true(isnan(play(engine, events, 1)));

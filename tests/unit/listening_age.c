@@ -28,14 +28,14 @@ static void the_frame_count_passes_32_bits(void **state)
 {
     (void)state;
     const int64_t first_frame = (1LL << 32) - 6 * RATE_HZ;
-    struct listener *listener = listener_new(RATE_HZ, HOP);
+    struct analyser *analyser = analyser_new(RATE_HZ, HOP);
     struct heard heard = {0};
     int kicks = 0, onsets = 0;
     for (int64_t frame = 0; frame < 30 * PERIOD_FRAMES - HOP; frame += HOP) {
         float samples[HOP];
         for (int i = 0; i < HOP; i++)
             samples[i] = kick_at(frame + i);
-        listener_step(listener, (const float *[]){samples, samples}, first_frame + frame + HOP,
+        analyser_step(analyser, (const float *[]){samples, samples}, first_frame + frame + HOP,
                       &OPTIONS, &heard);
         kicks += heard.hits[HIT_KICK] > 0;
         onsets += heard.hits[HIT_ONSET] > 0;
@@ -43,7 +43,7 @@ static void the_frame_count_passes_32_bits(void **state)
     assert_int_equal(kicks, 30);
     assert_in_range(onsets, 29, 30);
     assert_on_the_kicks(&heard.grid, first_frame);
-    listener_free(listener);
+    analyser_free(analyser);
 }
 
 /* The tracker's own counts go on for as long as the music does. Here they start high. */
@@ -54,8 +54,8 @@ static void the_tracker_is_exact_after_a_year_of_music(void **state)
     struct tracker *tracker = malloc(sizeof *tracker);
     tracker_init(tracker, &(struct tracker_timing){
                               .rate_hz = RATE_HZ, .slice_frames = SLICE, .frames_per_sample = 2});
-    tracker->now = tracker->flux.age = tracker->tempo.age = tracker->change.age = year;
-    tracker->fine.blocks = year * SLICE / 2 / tracker->fine.block_length;
+    tracker->now = tracker->flux.age = tracker->tempo.age = tracker->music_detect.age = year;
+    tracker->grid_fit.blocks = year * SLICE / 2 / tracker->grid_fit.block_length;
     tracker->bars.number = year / 50;
 
     for (int64_t frame = 0; frame < 30 * PERIOD_FRAMES; frame += SLICE) {
@@ -64,7 +64,7 @@ static void the_tracker_is_exact_after_a_year_of_music(void **state)
             samples[i] = kick_at(frame + 2 * i);
         for (int band = 0; band < FLUX_BANDS; band++)
             bands[band] = expf(-30.0f * (float)(frame % PERIOD_FRAMES) / RATE_HZ);
-        fine_feed(&tracker->fine, samples, SLICE / 2);
+        grid_fit_feed(&tracker->grid_fit, samples, SLICE / 2);
         tracker_step(tracker, bands, NULL, true, &OPTIONS);
     }
     assert_on_the_kicks(&tracker->grid, year * SLICE);

@@ -14,7 +14,7 @@ struct air {
 struct rig {
     void *palette;
     struct settings settings;
-    struct moment moment;
+    struct hop hop;
     struct outbox outbox;
     struct air air;
     float largest_step; /* of the horizon, in one hop */
@@ -32,14 +32,14 @@ static float sum(const float colour[3])
 
 static struct air run(struct rig *rig, float build, double seconds)
 {
-    rig->moment.heard.build = build;
+    rig->hop.heard.build = build;
     rig->largest_step = 0;
-    palette_part.refresh(rig->palette, &rig->moment, &rig->outbox);
-    for (int hop = 0; hop < seconds * HOPS_PER_SECOND; hop++) {
+    palette_part.refresh(rig->palette, &rig->hop, &rig->outbox);
+    for (int hop_index = 0; hop_index < seconds * HOPS_PER_SECOND; hop_index++) {
         const struct air before = rig->air;
-        rig->moment.now += HOP;
-        palette_part.step(rig->palette, &rig->moment, &rig->outbox);
-        palette_part.stream(rig->palette, &rig->moment, rig->moment.now, &rig->outbox);
+        rig->hop.now += HOP;
+        palette_part.step(rig->palette, &rig->hop, &rig->outbox);
+        palette_part.stream(rig->palette, &rig->hop, rig->hop.now, &rig->outbox);
         for (struct event event; ring_pop(rig->outbox.events, &event);) {
             if (event.sent == SENT_PALETTE_SKY)
                 memcpy(rig->air.sky, event.numbers, sizeof rig->air.sky);
@@ -59,14 +59,14 @@ static int set_up(void **state)
     rig->palette = calloc(1, palette_part.bytes);
     settings_init(&rig->settings);
     rig->settings.numbers[PARAM_PALETTE_BUILD_GLOW] = 1;
-    rig->moment = (struct moment){.rate_hz = RATE_HZ,
-                                  .hop_frames = HOP,
-                                  .settings = &rig->settings,
-                                  .hour = 22,
-                                  .relief.rise = 0.5f};
+    rig->hop = (struct hop){.rate_hz = RATE_HZ,
+                            .hop_frames = HOP,
+                            .settings = &rig->settings,
+                            .hour = 22,
+                            .relief.rise = 0.5f};
     rig->outbox =
         (struct outbox){.events = ring_new(sizeof(struct event), 64), .settings = &rig->settings};
-    palette_part.create(rig->palette, &rig->moment);
+    palette_part.create(rig->palette, &rig->hop);
     return 0;
 }
 

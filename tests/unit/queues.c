@@ -52,10 +52,10 @@ struct seen {
     struct event last;
 };
 
-static void check_order(void *context, const struct event *event, struct audience audience)
+static void check_order(void *context, const struct event *event, struct recipients recipients)
 {
     struct seen *seen = context;
-    assert_true(audience.log);
+    assert_true(recipients.log);
     assert_true(event->frame > seen->last.frame ||
                 (event->frame == seen->last.frame && event->numbers[0] > seen->last.numbers[0]));
     assert_false(event->timing == TIMING_ON_BEAT && event->frame >= 50);
@@ -76,7 +76,7 @@ static void events_leave_in_order_unless_withdrawn(void **state)
         const struct event event = {random_below(&random, 100),
                                     .timing = i % 3 ? TIMING_DUE : TIMING_ON_BEAT, .texts = {text},
                                     .numbers = {i}};
-        schedule_add(schedule, &event, &(struct booking){event.frame, {.log = true}}, 1);
+        schedule_add(schedule, &event, &(struct delivery){event.frame, {.log = true}}, 1);
         text[0] = '\0';
         expected += i < SCHEDULE_EVENTS_MAX && (i % 3 || event.frame < 50);
     }

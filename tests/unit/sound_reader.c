@@ -40,13 +40,13 @@ static void write_file(const char *path, int rate_hz, int channels, const float 
 
 static int read_file(const char *path, int piece_frames)
 {
-    struct problem problem;
-    struct sound_reader *reader = sound_reader_open(path, RATE, &problem);
+    struct error error;
+    struct sound_reader *reader = sound_reader_open(path, RATE, &error);
     assert_non_null(reader);
     int frames = 0;
     for (int got = piece_frames; got == piece_frames; frames += got)
-        got = sound_reader_read(reader, left + frames, right + frames, piece_frames, &problem);
-    assert_int_equal(sound_reader_read(reader, left + frames, right + frames, 1, &problem), 0);
+        got = sound_reader_read(reader, left + frames, right + frames, piece_frames, &error);
+    assert_int_equal(sound_reader_read(reader, left + frames, right + frames, 1, &error), 0);
     sound_reader_close(reader);
     return frames;
 }
@@ -98,9 +98,9 @@ static void surround_folds_to_its_own_sides(void **state)
 
 static void assert_refused(const char *path, const char *cause)
 {
-    struct problem problem;
-    assert_null(sound_reader_open(path, RATE, &problem));
-    assert_non_null(strstr(problem.text, cause));
+    struct error error;
+    assert_null(sound_reader_open(path, RATE, &error));
+    assert_non_null(strstr(error.text, cause));
 }
 
 static void what_is_no_sound_file_is_refused_with_its_cause(void **state)

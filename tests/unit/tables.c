@@ -53,15 +53,15 @@ static void defaults_are_valid_and_each_address_finds_its_slot(void **state)
     for (const struct parameter *row = parameters; row < parameters + parameter_count; row++) {
         const int slot = row->slot + scope_capacity(row->scope) - 1;
         char address[ADDRESS_SIZE];
-        struct problem problem;
+        struct error error;
         float number;
         settings_address(settings, slot, address);
         assert_int_equal(address_slot(settings, address), slot);
         assert_true(strlen(row->help) > 5);
         if (!parameter_is_text(row))
             assert_true(row->initial >= row->min && row->initial <= parameter_max(row));
-        else if (!validate_text(row, row->initial_text, REFUSE_OUT_OF_RANGE, &number, &problem))
-            fail_msg("%s: %s", address, problem.text);
+        else if (!validate_text(row, row->initial_text, REFUSE_OUT_OF_RANGE, &number, &error))
+            fail_msg("%s: %s", address, error.text);
     }
     free(settings);
 }

@@ -141,8 +141,8 @@ static void flora_is_read_as_people_type_it(void **state)
     for (int i = 0; i < COUNT_OF(alike); i++) {
         const float wanted[PLANT_KIND_COUNT] = {[PLANT_CONIFER] = 3, [PLANT_BIRCH] = 1};
         float weights[PLANT_KIND_COUNT];
-        struct problem problem;
-        assert_true(flora_parse(alike[i], weights, &problem));
+        struct error error;
+        assert_true(flora_parse(alike[i], weights, &error));
         assert_memory_equal(weights, wanted, sizeof wanted);
     }
 }
@@ -158,9 +158,9 @@ static void bad_flora_is_explained(void **state)
         {"palm 30%", "\"30%\" is not a weight"},
     };
     for (int i = 0; i < COUNT_OF(cases); i++) {
-        struct problem problem;
-        assert_false(check_flora(cases[i][0], &problem));
-        assert_non_null(strstr(problem.text, cases[i][1]));
+        struct error error;
+        assert_false(check_flora(cases[i][0], &error));
+        assert_non_null(strstr(error.text, cases[i][1]));
     }
 }
 

@@ -48,7 +48,7 @@ static void any_text_reads_back_from_one_line(void **state)
     for (int i = 0; i < 20000; i++) {
         char raw[24] = "", text[64], line[LOG_LINE_SIZE];
         struct message message;
-        struct problem problem;
+        struct error error;
         double seconds;
         for (int at = random_below(&random, sizeof raw - 1); at--;)
             raw[at] = (char)(1 + random_below(&random, 255));
@@ -59,7 +59,7 @@ static void any_text_reads_back_from_one_line(void **state)
         const size_t length = log_line_format(line, 12.48, &message);
         assert_int_equal(strcspn(line, "\r\n"), length - 1);
         line[length - 1] = '\0';
-        assert_true(log_line_parse(line, &seconds, &message, &problem));
+        assert_true(log_line_parse(line, &seconds, &message, &error));
         assert_string_equal(message.arguments[0].text, text);
         assert_true(message.arguments[1].number == -i && seconds == 12.48);
     }
@@ -79,10 +79,10 @@ static void escapes_of_json_are_understood(void **state)
 {
     char line[] = "1 /a s \"\\ud83d\\udc26 \\u00e9\\/\"";
     struct message message;
-    struct problem problem;
+    struct error error;
     double seconds;
     (void)state;
-    assert_true(log_line_parse(line, &seconds, &message, &problem));
+    assert_true(log_line_parse(line, &seconds, &message, &error));
     assert_string_equal(message.arguments[0].text, "\U0001f426 \u00e9/");
 }
 

@@ -8,9 +8,9 @@ enum { RATE_HZ = 48000, HOP = 240, LEAD = 2400, HOPS_IN_A_SECOND = 200 };
 
 struct ledger {
     struct settings settings;
-    struct moment moment;
+    struct hop hop;
     struct outbox outbox;
-    struct tally tally;
+    struct engine_stats engine_stats;
     struct cue last; /* the newest cue */
     int moves;
 };
@@ -18,13 +18,13 @@ struct ledger {
 static int set_up(void **state)
 {
     static struct ledger ledger;
-    ledger = (struct ledger){
-        .moment = {.rate_hz = RATE_HZ, .hop_frames = HOP, .from = LEAD, .until = LEAD},
-        .outbox = {.cues = ring_new(sizeof(struct cue), 2048),
-                   .voices = voices_new(),
-                   .tally = &ledger.tally}};
+    ledger =
+        (struct ledger){.hop = {.rate_hz = RATE_HZ, .hop_frames = HOP, .from = LEAD, .until = LEAD},
+                        .outbox = {.cues = ring_new(sizeof(struct cue), 2048),
+                                   .voices = voices_new(),
+                                   .engine_stats = &ledger.engine_stats}};
     settings_init(&ledger.settings);
-    ledger.moment.settings = &ledger.settings;
+    ledger.hop.settings = &ledger.settings;
     *state = &ledger;
     return 0;
 }
@@ -48,22 +48,22 @@ static int take_cues(struct ledger *ledger)
 /* The camera goes along z at that speed. */
 static void step(struct ledger *ledger, int hops, double metres_per_second)
 {
-    struct moment *moment = &ledger->moment;
-    for (int hop = 0; hop < hops; hop++) {
-        moment->now += HOP;
-        moment->until += HOP;
-        moment->camera.z_m += metres_per_second / HOPS_IN_A_SECOND;
-        voices_step(&ledger->outbox, moment);
-        moment->from = moment->until;
+    struct hop *hop = &ledger->hop;
+    for (int hop_index = 0; hop_index < hops; hop_index++) {
+        hop->now += HOP;
+        hop->until += HOP;
+        hop->camera.z_m += metres_per_second / HOPS_IN_A_SECOND;
+        voices_step(&ledger->outbox, hop);
+        hop->from = hop->until;
         take_cues(ledger);
     }
 }
 
 static bool start(struct ledger *ledger, struct source source, int frames, struct voice_id *id)
 {
-    const struct cue cue = {.frame = ledger->moment.from, .kind = CUE_SONG};
+    const struct cue cue = {.frame = ledger->hop.from, .kind = CUE_SONG};
     const bool started =
-        voices_start(&ledger->outbox, &ledger->moment, &cue, &source, cue.frame + frames, id);
+        voices_start(&ledger->outbox, &ledger->hop, &cue, &source, cue.frame + frames, id);
     take_cues(ledger);
     return started;
 }
@@ -78,12 +78,12 @@ static void assert_place(const struct ledger *ledger, float right, float up, flo
 static void places_turn_with_the_heading(void **state)
 {
     struct ledger *ledger = *state;
-    ledger->moment.camera.heading_degrees = 90;
+    ledger->hop.camera.heading_degrees = 90;
     start(ledger, (struct source){.place = {5, 1, 2}}, 9 * RATE_HZ, NULL);
     assert_place(ledger, -2, 1, 5);
     step(ledger, 100, 30);
     assert_int_equal(ledger->moves, 0);
-    ledger->moment.camera.heading_degrees = 180;
+    ledger->hop.camera.heading_degrees = 180;
     step(ledger, 100, 30);
     assert_int_equal(ledger->moves, 1);
     assert_place(ledger, -5, 1, -2);
@@ -92,12 +92,12 @@ static void places_turn_with_the_heading(void **state)
 static void a_grounded_source_is_left_behind_but_not_by_a_jump(void **state)
 {
     struct ledger *ledger = *state;
-    ledger->moment.camera.z_m = 4e9;
+    ledger->hop.camera.z_m = 4e9;
     start(ledger, (struct source){.place = {3, 0, 4}, .grounded = true}, 9 * RATE_HZ, NULL);
     step(ledger, HOPS_IN_A_SECOND, 10);
     assert_place(ledger, 3, 0, -6);
     assert_in_range(ledger->moves, 25, 51);
-    ledger->moment.camera.x_m = -1e12;
+    ledger->hop.camera.x_m = -1e12;
     step(ledger, HOPS_IN_A_SECOND, 1);
     assert_place(ledger, 3, 0, -7);
 }
@@ -121,20 +121,20 @@ static void slots_run_out_and_come_back(void **state)
     for (int i = 0; i < VOICE_SLOTS; i++)
         assert_true(start(ledger, source, RATE_HZ, i ? NULL : &first));
     assert_false(start(ledger, source, RATE_HZ, NULL));
-    assert_int_equal(ledger->tally.voices_dropped, 1);
+    assert_int_equal(ledger->engine_stats.voices_dropped, 1);
     step(ledger, 20, 0);
-    assert_int_equal(ledger->tally.voices_sounding, VOICE_SLOTS);
+    assert_int_equal(ledger->engine_stats.voices_sounding, VOICE_SLOTS);
 
-    voices_stop(&ledger->outbox, first, ledger->moment.from, HOP);
+    voices_stop(&ledger->outbox, first, ledger->hop.from, HOP);
     step(ledger, 4, 0);
     assert_true(start(ledger, source, HOP, &later));
     assert_true(later.slot == first.slot && later.serial != first.serial);
-    voices_set_gain(&ledger->outbox, first, ledger->moment.from, 1);
-    voices_cancel(&ledger->outbox, &ledger->moment, first);
+    voices_set_gain(&ledger->outbox, first, ledger->hop.from, 1);
+    voices_cancel(&ledger->outbox, &ledger->hop, first);
     assert_int_equal(take_cues(ledger), 0);
 
     step(ledger, HOPS_IN_A_SECOND, 0);
-    assert_int_equal(ledger->tally.voices_sounding, 0);
+    assert_int_equal(ledger->engine_stats.voices_sounding, 0);
     assert_in_range(voices_last_frame(ledger->outbox.voices), LEAD + RATE_HZ, 2 * LEAD + RATE_HZ);
 }
 
@@ -143,11 +143,11 @@ static void a_stop_before_the_start_is_a_cancel(void **state)
     struct ledger *ledger = *state;
     struct voice_id id;
     start(ledger, (struct source){{1, 0, 0}}, RATE_HZ, &id);
-    voices_stop(&ledger->outbox, id, ledger->moment.from, RATE_HZ);
+    voices_stop(&ledger->outbox, id, ledger->hop.from, RATE_HZ);
     take_cues(ledger);
     assert_int_equal(ledger->last.kind, CUE_CANCEL);
     step(ledger, 20, 0);
-    assert_int_equal(ledger->tally.voices_sounding, 0);
+    assert_int_equal(ledger->engine_stats.voices_sounding, 0);
 }
 
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)

@@ -13,7 +13,7 @@ static const struct {
 } pools[] = {
     {"wind", make_wind}, {"surf", make_surf}, {"rain", make_rain}, {"crickets", make_crickets}};
 
-static bool make_named(const char *name, struct tape *tape, struct problem *problem)
+static bool make_named(const char *name, struct tape *tape, struct error *error)
 {
     struct random random = random_stream(0, name);
     if (!strcmp(name, "demo.flac")) {
@@ -29,10 +29,10 @@ static bool make_named(const char *name, struct tape *tape, struct problem *prob
                 return true;
             }
         }
-    return problem_set(problem,
-                       "there is no sound \"%.80s\"; ask for demo.flac, or for wind, surf, rain or "
-                       "crickets with a number from 1 to %d, as in wind1.flac",
-                       name, CLIPS_PER_POOL);
+    return error_set(error,
+                     "there is no sound \"%.80s\"; ask for demo.flac, or for wind, surf, rain or "
+                     "crickets with a number from 1 to %d, as in wind1.flac",
+                     name, CLIPS_PER_POOL);
 }
 
 int main(int count, char **words)
@@ -43,12 +43,12 @@ int main(int count, char **words)
     }
     const char *path = words[1], *slash = strrchr(path, '/');
     struct tape tape = {0};
-    struct problem problem;
+    struct error error;
     cpu_flush_denormals();
     const bool made =
-        make_named(slash ? slash + 1 : path, &tape, &problem) && tape_write(&tape, path, &problem);
+        make_named(slash ? slash + 1 : path, &tape, &error) && tape_write(&tape, path, &error);
     tape_clear(&tape);
     if (!made)
-        fprintf(stderr, "make_sounds: %s\n", problem.text);
+        fprintf(stderr, "make_sounds: %s\n", error.text);
     return !made;
 }

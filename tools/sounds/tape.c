@@ -101,14 +101,14 @@ void tape_set_level(struct tape *tape, float rms_db)
         }
 }
 
-bool tape_write(const struct tape *tape, const char *path, struct problem *problem)
+bool tape_write(const struct tape *tape, const char *path, struct error *error)
 {
     SF_INFO info = {.samplerate = TAPE_RATE_HZ,
                     .channels = tape->mono ? 1 : 2,
                     .format = SF_FORMAT_FLAC | SF_FORMAT_PCM_16};
     SNDFILE *file = sf_open(path, SFM_WRITE, &info);
     if (!file)
-        return problem_set(problem, "%s: %s", path, sf_strerror(NULL));
+        return error_set(error, "%s: %s", path, sf_strerror(NULL));
     bool written = true;
     for (int first = 0; first < tape->frames && written; first += WRITE_FRAMES) {
         const int frames = MIN(tape->frames - first, WRITE_FRAMES);
@@ -119,7 +119,8 @@ bool tape_write(const struct tape *tape, const char *path, struct problem *probl
         written = sf_writef_float(file, block, frames) == frames;
     }
     if (!written)
-        problem_set(problem, "%s: %s", path, sf_strerror(file));
-    const int error = sf_close(file);
-    return written && (!error || problem_set(problem, "%s: %s", path, sf_error_number(error)));
+        error_set(error, "%s: %s", path, sf_strerror(file));
+    const int error_code = sf_close(file);
+    return written &&
+           (!error_code || error_set(error, "%s: %s", path, sf_error_number(error_code)));
 }

@@ -51,4 +51,4 @@ void tape_fade(struct tape *tape, float in_seconds, float out_seconds);
 void tape_set_level(struct tape *tape, float rms_db);
 
 /* As 16-bit FLAC. */
-bool tape_write(const struct tape *tape, const char *path, struct problem *problem);
+bool tape_write(const struct tape *tape, const char *path, struct error *error);

@@ -33,10 +33,10 @@ struct birds {
     struct singers singers;
 };
 
-static void hatch(struct birds *birds, const struct moment *moment)
+static void hatch(struct birds *birds, const struct hop *hop)
 {
     for (int number = 0; number < SPECIES_MAX; number++)
-        flock_init(&birds->flocks[number], birds->seed, number, moment->now);
+        flock_init(&birds->flocks[number], birds->seed, number, hop->now);
     birds->hatched = true;
 }
 
@@ -48,51 +48,50 @@ static int count_singing(const struct birds *birds, int64_t frame)
     return count;
 }
 
-static const struct pool *grain_pool(const struct moment *moment, int number)
+static const struct pool *grain_pool(const struct hop *hop, int number)
 {
-    const struct settings *settings = moment->settings;
+    const struct settings *settings = hop->settings;
     const enum sound_source source = settings_integer(settings, PARAM_BIRD_SOURCE);
     const char *name = settings_text(settings, PARAM_BIRD_POOL);
     if (!*name || source == SOURCE_OSCILLATOR || (source == SOURCE_BOTH && number % 2 == 0))
         return NULL;
     const int member = settings_find(settings, SCOPE_POOL, name);
-    return member < 0 ? NULL : &moment->pools->members[member];
+    return member < 0 ? NULL : &hop->pools->members[member];
 }
 
-static struct source seat(struct flock *flock, const struct entry *entry,
-                          const struct moment *moment)
+static struct source seat(struct flock *flock, const struct entry *entry, const struct hop *hop)
 {
     const struct perch_wish wish = {
         .overhead = (entry->species + entry->individual) % OVERHEAD_EVERY == 0,
         .level = flock->species.perch,
-        .away = settings_range(moment->settings, PARAM_BIRD_DISTANCE_MIN, PARAM_BIRD_DISTANCE_MAX),
+        .away = settings_range(hop->settings, PARAM_BIRD_DISTANCE_MIN, PARAM_BIRD_DISTANCE_MAX),
     };
-    return perch_settle(&flock->birds[entry->individual].perch, &wish, moment, &flock->perches);
+    return perch_settle(&flock->birds[entry->individual].perch, &wish, hop, &flock->perches);
 }
 
 /* Fills in the rest of the entry, and returns the song's length in seconds. */
-static double sing(struct birds *birds, struct entry *entry, uint32_t theme,
-                   const struct moment *moment, struct outbox *outbox)
+static double sing(struct birds *birds, struct entry *entry, uint32_t theme, const struct hop *hop,
+                   struct outbox *outbox)
 {
     struct flock *flock = &birds->flocks[entry->species];
     const struct song_request request = {
         .individual = entry->individual,
         .theme = theme,
         .key = random_bits(&flock->songs),
-        .strangeness = settings_number(moment->settings, PARAM_BIRD_STRANGENESS),
-        .transpose_octaves = settings_number(moment->settings, PARAM_BIRD_PITCH) / 12,
-        .limit_s = settings_number(moment->settings, PARAM_BIRD_SONG_LIMIT),
-        .rate_hz = moment->rate_hz,
+        .strangeness = settings_number(hop->settings, PARAM_BIRD_STRANGENESS),
+        .transpose_octaves = settings_number(hop->settings, PARAM_BIRD_PITCH) / 12,
+        .limit_s = settings_number(hop->settings, PARAM_BIRD_SONG_LIMIT),
+        .rate_hz = hop->rate_hz,
     };
     struct song song;
     song_init(&song, &flock->species, &request);
-    entry->source = seat(flock, entry, moment);
-    entry->grain_pool = grain_pool(moment, entry->species);
-    singers_begin(&birds->singers, entry, &song, moment, outbox);
+    entry->source = seat(flock, entry, hop);
+    entry->grain_pool = grain_pool(hop, entry->species);
+    singers_begin(&birds->singers, entry, &song, hop, outbox);
 
     struct bird *bird = &flock->birds[entry->individual];
     bird->start_frame = entry->frame;
-    bird->end_frame = entry->frame + moment_frames(moment, song.seconds);
+    bird->end_frame = entry->frame + hop_frames(hop, song.seconds);
     bird->on_beat = entry->on_beat;
     return song.seconds;
 }
@@ -104,16 +103,16 @@ static uint32_t draw_theme(struct random *random)
 
 /* A neighbour may come in as the song ends, and the first singer may then reply in turn. */
 static void plan_answer(struct flock *flock, const struct plan *sung, const struct entry *entry,
-                        double seconds, const struct moment *moment)
+                        double seconds, const struct hop *hop)
 {
     const float chance = random_unit(&flock->timing);
     const float delay_s = random_bell(&flock->timing, -0.3f, 1.3f);
-    if (chance >= settings_number(moment->settings, PARAM_BIRD_ANSWER) ||
+    if (chance >= settings_number(hop->settings, PARAM_BIRD_ANSWER) ||
         sung->exchanges >= EXCHANGES_MAX || flock->plans[PLAN_ANSWER].made)
         return;
     flock->plans[PLAN_ANSWER] = (struct plan){
         .made = true,
-        .frame = entry->frame + moment_frames(moment, MAX(seconds + delay_s, seconds / 2)),
+        .frame = entry->frame + hop_frames(hop, MAX(seconds + delay_s, seconds / 2)),
         .individual = sung->heard,
         .heard = entry->individual,
         .exchanges = sung->exchanges + 1,
@@ -122,15 +121,15 @@ static void plan_answer(struct flock *flock, const struct plan *sung, const stru
 }
 
 /* Whether the plan's song starts in this span; if so, the entry says when. */
-static bool find_start(const struct plan *plan, const struct moment *moment, struct entry *entry)
+static bool find_start(const struct plan *plan, const struct hop *hop, struct entry *entry)
 {
-    const enum trigger trigger = settings_integer(moment->settings, PARAM_BIRD_TRIGGER);
-    entry->frame = MAX(plan->frame, moment->from);
-    entry->on_beat = trigger != TRIGGER_FREE && moment->pulse.running;
+    const enum trigger trigger = settings_integer(hop->settings, PARAM_BIRD_TRIGGER);
+    entry->frame = MAX(plan->frame, hop->from);
+    entry->on_beat = trigger != TRIGGER_FREE && hop->pulse.running;
     if (!entry->on_beat)
-        return entry->frame < moment->until;
-    for (int i = 0; i < moment->pulse.count; i++) {
-        const struct beat *beat = &moment->pulse.beats[i];
+        return entry->frame < hop->until;
+    for (int i = 0; i < hop->pulse.count; i++) {
+        const struct beat *beat = &hop->pulse.beats[i];
         if (beat->frame >= entry->frame && (trigger == TRIGGER_BEAT || beat->place == 1)) {
             entry->frame = beat->frame;
             return true;
@@ -140,16 +139,16 @@ static bool find_start(const struct plan *plan, const struct moment *moment, str
 }
 
 /* A plan that finds no silent bird, or too many singing, is given up. */
-static void follow_plan(struct birds *birds, int number, struct plan *plan,
-                        const struct moment *moment, struct outbox *outbox)
+static void follow_plan(struct birds *birds, int number, struct plan *plan, const struct hop *hop,
+                        struct outbox *outbox)
 {
     struct flock *flock = &birds->flocks[number];
     struct entry entry = {.species = number, .individual = plan->individual};
-    if (!plan->made || !find_start(plan, moment, &entry))
+    if (!plan->made || !find_start(plan, hop, &entry))
         return;
     plan->made = false;
-    if (settings_number(moment->settings, PARAM_BIRD_ACTIVITY) == 0 ||
-        count_singing(birds, entry.frame) >= settings_integer(moment->settings, PARAM_BIRD_VOICES))
+    if (settings_number(hop->settings, PARAM_BIRD_ACTIVITY) == 0 ||
+        count_singing(birds, entry.frame) >= settings_integer(hop->settings, PARAM_BIRD_VOICES))
         return;
     if (entry.individual == ANY_BIRD || entry.individual >= birds->individuals ||
         flock->birds[entry.individual].end_frame > entry.frame)
@@ -158,11 +157,11 @@ static void follow_plan(struct birds *birds, int number, struct plan *plan,
         return;
 
     const struct plan sung = *plan;
-    const double seconds = sing(birds, &entry, sung.theme, moment, outbox);
-    plan_answer(flock, &sung, &entry, seconds, moment);
+    const double seconds = sing(birds, &entry, sung.theme, hop, outbox);
+    plan_answer(flock, &sung, &entry, seconds, hop);
 }
 
-static void answer_summons(struct birds *birds, int number, const struct moment *moment,
+static void answer_summons(struct birds *birds, int number, const struct hop *hop,
                            struct outbox *outbox)
 {
     struct flock *flock = &birds->flocks[number];
@@ -170,19 +169,19 @@ static void answer_summons(struct birds *birds, int number, const struct moment 
         if (!flock->birds[i].summoned)
             continue;
         flock->birds[i].summoned = false;
-        struct entry entry = {.species = number, .individual = i, .frame = moment->from};
-        sing(birds, &entry, draw_theme(&flock->songs), moment, outbox);
+        struct entry entry = {.species = number, .individual = i, .frame = hop->from};
+        sing(birds, &entry, draw_theme(&flock->songs), hop, outbox);
     }
 }
 
-static void begin_songs(struct birds *birds, const struct moment *moment, struct outbox *outbox)
+static void begin_songs(struct birds *birds, const struct hop *hop, struct outbox *outbox)
 {
     birds->wake_frame = INT64_MAX;
     for (int number = 0; number < birds->species; number++) {
         struct plan *plans = birds->flocks[number].plans;
-        answer_summons(birds, number, moment, outbox);
+        answer_summons(birds, number, hop, outbox);
         for (int i = 0; i < PLAN_COUNT; i++)
-            follow_plan(birds, number, &plans[i], moment, outbox);
+            follow_plan(birds, number, &plans[i], hop, outbox);
         for (int i = 0; i < PLAN_COUNT; i++)
             birds->wake_frame = MIN(birds->wake_frame, plans[i].made ? plans[i].frame : INT64_MAX);
     }
@@ -190,51 +189,50 @@ static void begin_songs(struct birds *birds, const struct moment *moment, struct
 
 /* Songs a second for a species of keenness 1. More species sing more in all, but each sings less.
  */
-static float song_rate_hz(const struct birds *birds, const struct moment *moment)
+static float song_rate_hz(const struct birds *birds, const struct hop *hop)
 {
-    const float activity = settings_number(moment->settings, PARAM_BIRD_ACTIVITY);
-    const float rousing = settings_number(moment->settings, PARAM_BIRD_RESPONSE) *
-                          moment->heard.energy * RESPONSE_DOUBLINGS;
+    const float activity = settings_number(hop->settings, PARAM_BIRD_ACTIVITY);
+    const float rousing = settings_number(hop->settings, PARAM_BIRD_RESPONSE) * hop->heard.energy *
+                          RESPONSE_DOUBLINGS;
     return SONG_RATE_HZ * activity * (1 + 2 * activity) * exp2f(rousing) *
            sqrtf((float)USUAL_SPECIES / (float)birds->species);
 }
 
-static void run_down_rests(struct birds *birds, const struct moment *moment)
+static void run_down_rests(struct birds *birds, const struct hop *hop)
 {
-    const float share = song_rate_hz(birds, moment) * (float)TICK_S;
+    const float share = song_rate_hz(birds, hop) * (float)TICK_S;
     for (int number = 0; number < birds->species && share > 0; number++) {
         struct flock *flock = &birds->flocks[number];
         struct plan *plan = &flock->plans[PLAN_OWN];
         if (plan->made)
             continue;
-        flock->rest -= share * species_keenness(&flock->species, moment->hour);
+        flock->rest -= share * species_keenness(&flock->species, hop->hour);
         if (flock->rest > 0)
             continue;
         flock->rest = random_bell(&flock->timing, 0, 2);
         *plan = (struct plan){.made = true, .individual = ANY_BIRD, .heard = ANY_BIRD};
-        plan->frame =
-            birds->tick_frame + moment_frames(moment, TICK_S * random_unit(&flock->timing));
+        plan->frame = birds->tick_frame + hop_frames(hop, TICK_S * random_unit(&flock->timing));
         plan->theme = draw_theme(&flock->songs);
         birds->wake_frame = MIN(birds->wake_frame, plan->frame);
     }
 }
 
-static void step(void *self, struct moment *moment, struct outbox *outbox)
+static void step(void *self, struct hop *hop, struct outbox *outbox)
 {
     struct birds *birds = self;
-    if (moment->pulse.withdrawn) {
-        singers_withdraw(&birds->singers, moment, outbox);
+    if (hop->pulse.withdrawn) {
+        singers_withdraw(&birds->singers, hop, outbox);
         for (int number = 0; number < SPECIES_MAX; number++)
-            flock_withdraw(&birds->flocks[number], moment->pulse.withdrawn_from);
+            flock_withdraw(&birds->flocks[number], hop->pulse.withdrawn_from);
     }
-    if (birds->tick_frame < moment->until) {
-        birds->tick_frame = MAX(birds->tick_frame, moment->from);
-        run_down_rests(birds, moment);
-        birds->tick_frame += moment_frames(moment, TICK_S);
+    if (birds->tick_frame < hop->until) {
+        birds->tick_frame = MAX(birds->tick_frame, hop->from);
+        run_down_rests(birds, hop);
+        birds->tick_frame += hop_frames(hop, TICK_S);
     }
-    if (birds->wake_frame < moment->until)
-        begin_songs(birds, moment, outbox);
-    singers_step(&birds->singers, moment, outbox);
+    if (birds->wake_frame < hop->until)
+        begin_songs(birds, hop, outbox);
+    singers_step(&birds->singers, hop, outbox);
 }
 
 /* A silent bird, or else the one that has been singing longest. */
@@ -252,17 +250,15 @@ static int pick_for_summons(struct flock *flock, int individuals, int64_t frame)
     return pick;
 }
 
-static void summon(struct birds *birds, struct flock *flock, int individual,
-                   const struct moment *moment, const struct command *command,
-                   struct outbox *outbox)
+static void summon(struct birds *birds, struct flock *flock, int individual, const struct hop *hop,
+                   const struct command *command, struct outbox *outbox)
 {
     struct bird *bird = &flock->birds[individual];
-    if (bird->summoned || bird->start_frame > moment->now - moment_frames(moment, UNBROKEN_S)) {
-        outbox_refuse(outbox, moment->now, command, "%s only just begun a song; ask less often",
+    if (bird->summoned || bird->start_frame > hop->now - hop_frames(hop, UNBROKEN_S)) {
+        outbox_refuse(outbox, hop->now, command, "%s only just begun a song; ask less often",
                       command->given > 1 ? "that bird has" : "every bird of that species has");
-    } else if (bird->end_frame <= moment->from &&
-               count_singing(birds, moment->from) >= SINGERS_MAX) {
-        outbox_refuse(outbox, moment->now, command,
+    } else if (bird->end_frame <= hop->from && count_singing(birds, hop->from) >= SINGERS_MAX) {
+        outbox_refuse(outbox, hop->now, command,
                       "%d birds are singing, which is the most; wait for one to end", SINGERS_MAX);
     } else {
         bird->summoned = true;
@@ -270,8 +266,8 @@ static void summon(struct birds *birds, struct flock *flock, int individual,
     }
 }
 
-static void obey(void *self, struct moment *moment, const struct command *command,
-                 struct outbox *outbox)
+static void handle_command(void *self, struct hop *hop, const struct command *command,
+                           struct outbox *outbox)
 {
     struct birds *birds = self;
     if (command->id != COMMAND_BIRD_SING)
@@ -279,49 +275,49 @@ static void obey(void *self, struct moment *moment, const struct command *comman
     const int number = (int)command->numbers[0];
     const int individual = command->given > 1 ? (int)command->numbers[1] : 0;
     if (number < 0 || number >= birds->species) {
-        outbox_refuse(outbox, moment->now, command,
+        outbox_refuse(outbox, hop->now, command,
                       "there is no species %d; with this /bird/species they are 0 to %d", number,
                       birds->species - 1);
     } else if (individual < 0 || individual >= birds->individuals) {
-        outbox_refuse(outbox, moment->now, command,
+        outbox_refuse(outbox, hop->now, command,
                       "there is no individual %d; with this /bird/individuals they are 0 to %d",
                       individual, birds->individuals - 1);
     } else {
         struct flock *flock = &birds->flocks[number];
         summon(birds, flock,
                command->given > 1 ? individual
-                                  : pick_for_summons(flock, birds->individuals, moment->from),
-               moment, command, outbox);
+                                  : pick_for_summons(flock, birds->individuals, hop->from),
+               hop, command, outbox);
     }
 }
 
 /* A species that leaves drops its plans, but keeps its place in its streams for when it returns. */
-static void refresh(void *self, struct moment *moment, struct outbox *outbox)
+static void refresh(void *self, struct hop *hop, struct outbox *outbox)
 {
     (void)outbox;
     struct birds *birds = self;
-    const uint32_t seed = settings_seed(moment->settings, PARAM_SEED_BIRDS);
-    const int species = settings_integer(moment->settings, PARAM_BIRD_SPECIES);
+    const uint32_t seed = settings_seed(hop->settings, PARAM_SEED_BIRDS);
+    const int species = settings_integer(hop->settings, PARAM_BIRD_SPECIES);
     if (!birds->hatched || seed != birds->seed) {
         birds->seed = seed;
-        hatch(birds, moment);
+        hatch(birds, hop);
     }
     for (int number = species; number < birds->species; number++)
         flock_drop_plans(&birds->flocks[number]);
     birds->species = species;
-    birds->individuals = settings_integer(moment->settings, PARAM_BIRD_INDIVIDUALS);
+    birds->individuals = settings_integer(hop->settings, PARAM_BIRD_INDIVIDUALS);
 }
 
-static void stream(void *self, const struct moment *moment, int64_t frame, struct outbox *outbox)
+static void stream(void *self, const struct hop *hop, int64_t frame, struct outbox *outbox)
 {
-    (void)moment;
+    (void)hop;
     const struct birds *birds = self;
     OUTBOX_SEND(outbox, SENT_BIRD_SINGING, frame, (float)singers_sounding(&birds->singers, frame));
 }
 
-static void save(const void *self, const struct moment *moment, struct archive *archive)
+static void save(const void *self, const struct hop *hop, struct archive *archive)
 {
-    (void)moment;
+    (void)hop;
     const struct birds *birds = self;
     archive_begin(archive, "birds");
     archive_put_frame(archive, birds->tick_frame);
@@ -330,24 +326,23 @@ static void save(const void *self, const struct moment *moment, struct archive *
 }
 
 /* Songs that are sounding go on to their ends. */
-static void load(void *self, struct moment *moment, const struct archive *archive,
-                 struct outbox *outbox)
+static void load(void *self, struct hop *hop, const struct archive *archive, struct outbox *outbox)
 {
     (void)outbox;
     struct birds *birds = self;
     struct record record = {archive};
     record_next(&record, "birds");
     const int64_t tick_frame = record_frame(&record);
-    birds->tick_frame = MIN(tick_frame, moment->from + moment_frames(moment, TICK_S));
+    birds->tick_frame = MIN(tick_frame, hop->from + hop_frames(hop, TICK_S));
     birds->wake_frame = INT64_MIN;
-    hatch(birds, moment);
-    flocks_load(birds->flocks, archive, moment->now, moment->rate_hz);
+    hatch(birds, hop);
+    flocks_load(birds->flocks, archive, hop->now, hop->rate_hz);
 }
 
 const struct part birds_part = {
     .bytes = sizeof(struct birds),
     .refresh = refresh,
-    .obey = obey,
+    .handle_command = handle_command,
     .step = step,
     .stream = stream,
     .save = save,

@@ -152,29 +152,29 @@ struct looks {
     int requests; /* at that frame */
 };
 
-static void obey(void *self, struct moment *moment, const struct command *command,
-                 struct outbox *outbox)
+static void handle_command(void *self, struct hop *hop, const struct command *command,
+                           struct outbox *outbox)
 {
     if (command->id != COMMAND_BIRD_LOOK)
         return;
     struct looks *looks = self;
-    if (looks->frame != moment->now)
-        *looks = (struct looks){.frame = moment->now};
+    if (looks->frame != hop->now)
+        *looks = (struct looks){.frame = hop->now};
     const int species = (int)command->numbers[0];
-    const int count = settings_integer(moment->settings, PARAM_BIRD_SPECIES);
+    const int count = settings_integer(hop->settings, PARAM_BIRD_SPECIES);
     if (species < 0 || species >= count) {
-        outbox_refuse(outbox, moment->now, command,
+        outbox_refuse(outbox, hop->now, command,
                       "there is no species %d; use 0 to %d, or raise /bird/species", species,
                       count - 1);
     } else if (looks->requests == REQUESTS_PER_HOP_MAX) {
-        outbox_refuse(outbox, moment->now, command,
-                      "over %d looks were asked for at once; ask again", REQUESTS_PER_HOP_MAX);
+        outbox_refuse(outbox, hop->now, command, "over %d looks were asked for at once; ask again",
+                      REQUESTS_PER_HOP_MAX);
     } else {
         looks->requests++;
         const struct event blank = {
-            .frame = moment->now, .peer = command->peer, .numbers = {(float)species}};
-        describe(settings_seed(moment->settings, PARAM_SEED_BIRDS), species, &blank, outbox);
+            .frame = hop->now, .peer = command->peer, .numbers = {(float)species}};
+        describe(settings_seed(hop->settings, PARAM_SEED_BIRDS), species, &blank, outbox);
     }
 }
 
-const struct part looks_part = {.bytes = sizeof(struct looks), .obey = obey};
+const struct part looks_part = {.bytes = sizeof(struct looks), .handle_command = handle_command};

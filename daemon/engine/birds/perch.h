@@ -29,7 +29,7 @@ struct perch_wish {
 
 /* Says where the bird is, after finding it a new perch if its own no longer meets the wish. */
 struct source perch_settle(struct perch *perch, const struct perch_wish *wish,
-                           const struct moment *moment, struct random *random);
+                           const struct hop *hop, struct random *random);
 
 /* As fields of the open record. */
 void perch_save(const struct perch *perch, struct archive *archive);

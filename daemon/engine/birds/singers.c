@@ -12,29 +12,28 @@ static void dismiss(struct singers *singers, int index)
         singers->list[index] = singers->list[singers->count];
 }
 
-static void break_off(struct singers *singers, int index, int64_t frame,
-                      const struct moment *moment, struct outbox *outbox)
+static void break_off(struct singers *singers, int index, int64_t frame, const struct hop *hop,
+                      struct outbox *outbox)
 {
-    voices_stop(outbox, singers->list[index].voice, frame,
-                (int32_t)moment_frames(moment, BREAK_OFF_S));
+    voices_stop(outbox, singers->list[index].voice, frame, (int32_t)hop_frames(hop, BREAK_OFF_S));
     dismiss(singers, index);
 }
 
-static void make_room(struct singers *singers, const struct entry *entry,
-                      const struct moment *moment, struct outbox *outbox)
+static void make_room(struct singers *singers, const struct entry *entry, const struct hop *hop,
+                      struct outbox *outbox)
 {
     int soonest = 0;
     for (int i = 0; i < singers->count; i++) {
         const struct singer *singer = &singers->list[i];
         if (singer->entry.species == entry->species &&
             singer->entry.individual == entry->individual && singer->end_frame > entry->frame) {
-            break_off(singers, i, entry->frame, moment, outbox);
+            break_off(singers, i, entry->frame, hop, outbox);
             return;
         }
         soonest = singer->end_frame < singers->list[soonest].end_frame ? i : soonest;
     }
     if (singers->count == SINGERS_MAX)
-        break_off(singers, soonest, entry->frame, moment, outbox);
+        break_off(singers, soonest, entry->frame, hop, outbox);
 }
 
 static void prepare_next(struct singer *singer)
@@ -58,16 +57,16 @@ static void announce(const struct entry *entry, double seconds, struct outbox *o
 }
 
 void singers_begin(struct singers *singers, const struct entry *entry, const struct song *song,
-                   const struct moment *moment, struct outbox *outbox)
+                   const struct hop *hop, struct outbox *outbox)
 {
-    make_room(singers, entry, moment, outbox);
+    make_room(singers, entry, hop, outbox);
 
-    const int64_t frames = moment_frames(moment, song->seconds);
+    const int64_t frames = hop_frames(hop, song->seconds);
     const struct cue cue = {
         .frame = entry->frame, .kind = CUE_SONG, .gain = SONG_GAIN, .song_frames = (int32_t)frames};
     struct singer *singer = &singers->list[singers->count];
     *singer = (struct singer){.entry = *entry, .end_frame = entry->frame + frames, .song = *song};
-    if (!voices_start(outbox, moment, &cue, &entry->source, singer->end_frame, &singer->voice))
+    if (!voices_start(outbox, hop, &cue, &entry->source, singer->end_frame, &singer->voice))
         return;
     singers->count++;
     if (entry->grain_pool)
@@ -76,25 +75,25 @@ void singers_begin(struct singers *singers, const struct entry *entry, const str
     announce(entry, song->seconds, outbox);
 }
 
-void singers_step(struct singers *singers, const struct moment *moment, struct outbox *outbox)
+void singers_step(struct singers *singers, const struct hop *hop, struct outbox *outbox)
 {
     for (int i = singers->count - 1; i >= 0; i--) {
         struct singer *singer = &singers->list[i];
-        while (singer->due_frame < moment->until && singer->has_next) {
+        while (singer->due_frame < hop->until && singer->has_next) {
             voices_sing(outbox, singer->voice, singer->due_frame, &singer->next.syllable);
             prepare_next(singer);
         }
-        if (singer->end_frame <= moment->now)
+        if (singer->end_frame <= hop->now)
             dismiss(singers, i);
     }
 }
 
-void singers_withdraw(struct singers *singers, const struct moment *moment, struct outbox *outbox)
+void singers_withdraw(struct singers *singers, const struct hop *hop, struct outbox *outbox)
 {
     for (int i = singers->count - 1; i >= 0; i--) {
         const struct singer *singer = &singers->list[i];
-        if (singer->entry.on_beat && singer->entry.frame >= moment->pulse.withdrawn_from) {
-            voices_cancel(outbox, moment, singer->voice);
+        if (singer->entry.on_beat && singer->entry.frame >= hop->pulse.withdrawn_from) {
+            voices_cancel(outbox, hop, singer->voice);
             dismiss(singers, i);
         }
     }

@@ -36,12 +36,12 @@ struct singers {
 /* Starts the voice and sends /bird/song. A song that the same bird is still singing fades out, as
  * does another if there is no room. */
 void singers_begin(struct singers *singers, const struct entry *entry, const struct song *song,
-                   const struct moment *moment, struct outbox *outbox);
+                   const struct hop *hop, struct outbox *outbox);
 
 /* Once a hop, after the songs of its span have begun. */
-void singers_step(struct singers *singers, const struct moment *moment, struct outbox *outbox);
+void singers_step(struct singers *singers, const struct hop *hop, struct outbox *outbox);
 
 /* Cancels the songs that hang on withdrawn beats. */
-void singers_withdraw(struct singers *singers, const struct moment *moment, struct outbox *outbox);
+void singers_withdraw(struct singers *singers, const struct hop *hop, struct outbox *outbox);
 
 int singers_sounding(const struct singers *singers, int64_t frame);

@@ -12,11 +12,11 @@ static const double REST_AT_NEW_SOURCE = 0.6;
 static const double REST_AT_JUMP_S = 0.12; /* closer than this, a DAW's loop repeats one beat */
 static const double LATE_S = 0.03;         /* a beat that moved this far into the past is played */
 
-struct grid clock_grid(const struct clock *clock, const struct moment *moment)
+struct grid clock_grid(const struct clock *clock, const struct hop *hop)
 {
     if (clock->source == SOURCE_FIXED)
         return clock->fixed;
-    struct grid grid = clock->source == SOURCE_AUDIO ? moment->heard.grid : clock->follower.grid;
+    struct grid grid = clock->source == SOURCE_AUDIO ? hop->heard.grid : clock->follower.grid;
     if (!grid.running)
         return grid;
     const struct corrections *corrections = &clock->corrections;
@@ -26,11 +26,11 @@ struct grid clock_grid(const struct clock *clock, const struct moment *moment)
     return grid;
 }
 
-struct grid clock_next_beat(const struct clock *clock, const struct moment *moment,
+struct grid clock_next_beat(const struct clock *clock, const struct hop *hop,
                             const struct grid *grid)
 {
-    double late = MAX(clock->owed_frames, LATE_S * moment->rate_hz);
-    double earliest = grid_frames_to(grid, moment->from) - late;
+    double late = MAX(clock->owed_frames, LATE_S * hop->rate_hz);
+    double earliest = grid_frames_to(grid, hop->from) - late;
     /* With an offset, the grid's beats from before the DAW's landing would still lie ahead. */
     if (clock->jumped)
         earliest =
@@ -41,7 +41,7 @@ struct grid clock_next_beat(const struct clock *clock, const struct moment *mome
                           ? REST_AT_NEW_SOURCE * grid->period_frames
                           : RESTS[clock->source] * MIN(grid->period_frames, last->period_frames);
         if (clock->jumped)
-            rest = MIN(rest, REST_AT_JUMP_S * moment->rate_hz);
+            rest = MIN(rest, REST_AT_JUMP_S * hop->rate_hz);
         earliest = MAX(earliest, grid_frames_to(grid, last->frame) + rest);
     }
     return grid_advanced(*grid, (int64_t)ceil(earliest / grid->period_frames));
@@ -60,14 +60,14 @@ static int64_t number_for(const struct clock *clock, const struct grid *next)
     return bar * next->meter + place;
 }
 
-static void play(struct clock *clock, struct moment *moment, const struct grid *next,
+static void play(struct clock *clock, struct hop *hop, const struct grid *next,
                  struct outbox *outbox)
 {
     struct beat beat = {
         .frame = next->frame, .meter = next->meter, .period_frames = next->period_frames};
     if (clock->source != SOURCE_TRANSPORT)
-        beat.frame = MAX(beat.frame, moment->from);
-    int64_t number = phrase_number(clock, moment, next, number_for(clock, next));
+        beat.frame = MAX(beat.frame, hop->from);
+    int64_t number = phrase_number(clock, hop, next, number_for(clock, next));
     if (clock->corrections.mark_next) {
         clock_count_from(clock, number, next->meter);
         number = 0;
@@ -75,9 +75,9 @@ static void play(struct clock *clock, struct moment *moment, const struct grid *
     beat_renumber(&beat, number);
     int count = ledger_add(&clock->ledger, &beat);
 
-    struct pulse *pulse = &moment->pulse;
+    struct pulse *pulse = &hop->pulse;
     pulse->beats[pulse->count++] = beat;
-    pulse->bpm = (float)bpm_of(moment, beat.period_frames);
+    pulse->bpm = (float)bpm_of(hop, beat.period_frames);
     outbox_emit(outbox, &(struct event){.sent = SENT_BEAT_TICK,
                                         .frame = beat.frame,
                                         .timing = TIMING_ON_BEAT,
@@ -110,7 +110,7 @@ static const struct beat *first_void_beat(const struct ledger *ledger, const str
 }
 
 /* Takes back what a DAW has made void, and lets the beats that it has made due be played. */
-static void meet_upset(struct clock *clock, struct moment *moment, const struct grid *grid,
+static void meet_upset(struct clock *clock, struct hop *hop, const struct grid *grid,
                        struct outbox *outbox)
 {
     struct follower *follower = &clock->follower;
@@ -121,12 +121,12 @@ static void meet_upset(struct clock *clock, struct moment *moment, const struct 
         int64_t frame = void_beat->frame;
         ledger_withdraw(ledger, frame);
         outbox_emit(outbox, &(struct event){.kind = EVENT_WITHDRAW, .frame = frame});
-        moment->pulse.withdrawn = true;
-        moment->pulse.withdrawn_from = frame;
+        hop->pulse.withdrawn = true;
+        hop->pulse.withdrawn_from = frame;
     }
     if (grid->running) {
         clock->owed_frames =
-            (double)(moment->from - follower->owed_frame) + MAX(-clock->offset_frames, 0);
+            (double)(hop->from - follower->owed_frame) + MAX(-clock->offset_frames, 0);
         clock->jumped |= follower->upset == UPSET_JUMP;
         double beats = grid_frames_to(grid, follower->upset_frame) / grid->period_frames;
         struct grid landing = grid_advanced(*grid, (int64_t)floor(beats));
@@ -138,36 +138,36 @@ static void meet_upset(struct clock *clock, struct moment *moment, const struct 
     follower->upset = UPSET_NONE;
 }
 
-static void clock_step(void *self, struct moment *moment, struct outbox *outbox)
+static void clock_step(void *self, struct hop *hop, struct outbox *outbox)
 {
     struct clock *clock = self;
-    struct pulse *pulse = &moment->pulse;
+    struct pulse *pulse = &hop->pulse;
     pulse->count = 0;
     pulse->withdrawn = false;
 
     if (clock->source == SOURCE_AUDIO)
-        corrections_review(&clock->corrections, &moment->heard.grid);
-    phrase_follow(clock, moment);
-    struct grid grid = clock_grid(clock, moment);
+        corrections_review(&clock->corrections, &hop->heard.grid);
+    phrase_follow(clock, hop);
+    struct grid grid = clock_grid(clock, hop);
     if (clock->follower.upset != UPSET_NONE)
-        meet_upset(clock, moment, &grid, outbox);
+        meet_upset(clock, hop, &grid, outbox);
     pulse->running = grid.running;
     if (grid.running && clock->source != SOURCE_AUDIO)
-        pulse->bpm = (float)bpm_of(moment, grid.period_frames);
+        pulse->bpm = (float)bpm_of(hop, grid.period_frames);
 
     while (grid.running && pulse->count < BEATS_PER_HOP_MAX) {
-        struct grid next = clock_next_beat(clock, moment, &grid);
-        if (next.frame >= moment->until || moment->from == moment->until)
+        struct grid next = clock_next_beat(clock, hop, &grid);
+        if (next.frame >= hop->until || hop->from == hop->until)
             break;
-        play(clock, moment, &next, outbox);
-        grid = clock_grid(clock, moment);
+        play(clock, hop, &next, outbox);
+        grid = clock_grid(clock, hop);
     }
-    if (moment->from < moment->until)
+    if (hop->from < hop->until)
         clock->owed_frames = 0;
-    pulse->decay = ledger_pulse(&clock->ledger, moment->now);
+    pulse->decay = ledger_pulse(&clock->ledger, hop->now);
 }
 
-static void change_source(struct clock *clock, const struct moment *moment, enum source source)
+static void change_source(struct clock *clock, const struct hop *hop, enum source source)
 {
     clock->source = source;
     clock->new_source = true;
@@ -176,22 +176,22 @@ static void change_source(struct clock *clock, const struct moment *moment, enum
     clock->follower = (struct follower){0};
     /* The fixed clock picks up from the last beat, if that is recent. */
     const struct beat *last = ledger_last(&clock->ledger);
-    double period = fixed_period(moment);
-    double wait = last ? (double)(last->frame - moment->until) + period : 0;
+    double period = fixed_period(hop);
+    double wait = last ? (double)(last->frame - hop->until) + period : 0;
     clock->fixed = (struct grid){.running = true,
-                                 .frame = moment->until,
+                                 .frame = hop->until,
                                  .offset_frames = MAX(wait, 0),
                                  .period_frames = period};
 }
 
-static void group_early_targets(struct clock *clock, const struct moment *moment)
+static void group_early_targets(struct clock *clock, const struct hop *hop)
 {
-    const struct settings *settings = moment->settings;
+    const struct settings *settings = hop->settings;
     clock->early_targets = 0;
     clock->forecast_count = 0;
     for (int member = 0; member < TARGETS_MAX; member++) {
-        int64_t ahead = moment_frames(
-            moment, -settings_number(settings, PARAM_TARGET_OFFSET_MS + member) / 1000.0);
+        int64_t ahead =
+            hop_frames(hop, -settings_number(settings, PARAM_TARGET_OFFSET_MS + member) / 1000.0);
         if (!settings_target_is_on(settings, member) || ahead <= 0)
             continue;
         int group = 0;
@@ -204,15 +204,15 @@ static void group_early_targets(struct clock *clock, const struct moment *moment
     }
 }
 
-static void clock_refresh(void *self, struct moment *moment, struct outbox *outbox)
+static void clock_refresh(void *self, struct hop *hop, struct outbox *outbox)
 {
     (void)outbox;
     struct clock *clock = self;
-    const struct settings *settings = moment->settings;
+    const struct settings *settings = hop->settings;
     enum source source = settings_integer(settings, PARAM_CLOCK_SOURCE);
     if (source != clock->source)
-        change_source(clock, moment, source);
-    fixed_set_period(&clock->fixed, moment->until, fixed_period(moment));
+        change_source(clock, hop, source);
+    fixed_set_period(&clock->fixed, hop->until, fixed_period(hop));
     int meter = settings_integer(settings, PARAM_CLOCK_METER);
     clock->fixed.meter = meter ? meter : 4;
 
@@ -222,25 +222,24 @@ static void clock_refresh(void *self, struct moment *moment, struct outbox *outb
         clock->corrections = (struct corrections){0};
     clock->bpm_range = range;
 
-    double offset = settings_number(settings, PARAM_CLOCK_OFFSET_MS) * 1e-3 * moment->rate_hz;
+    double offset = settings_number(settings, PARAM_CLOCK_OFFSET_MS) * 1e-3 * hop->rate_hz;
     if (source != SOURCE_FIXED)
         clock->owed_frames += MAX(clock->offset_frames - offset, 0);
     clock->offset_frames = offset;
-    group_early_targets(clock, moment);
+    group_early_targets(clock, hop);
 }
 
-static void clock_stream(void *self, const struct moment *moment, int64_t frame,
-                         struct outbox *outbox)
+static void clock_stream(void *self, const struct hop *hop, int64_t frame, struct outbox *outbox)
 {
     const struct clock *clock = self;
-    float confidence = clock->source == SOURCE_AUDIO ? moment->heard.confidence : 1;
-    OUTBOX_SEND(outbox, SENT_BEAT_BPM, frame, moment->pulse.bpm);
-    OUTBOX_SEND(outbox, SENT_BEAT_CONFIDENCE, frame, moment->pulse.running ? confidence : 0);
-    ledger_stream(&clock->ledger, moment, frame,
+    float confidence = clock->source == SOURCE_AUDIO ? hop->heard.confidence : 1;
+    OUTBOX_SEND(outbox, SENT_BEAT_BPM, frame, hop->pulse.bpm);
+    OUTBOX_SEND(outbox, SENT_BEAT_CONFIDENCE, frame, hop->pulse.running ? confidence : 0);
+    ledger_stream(&clock->ledger, hop, frame,
                   (struct event){.frame = frame, .skipped_targets = clock->early_targets}, outbox);
     for (int i = 0; i < clock->forecast_count; i++) {
         const struct forecast *forecast = &clock->forecasts[i];
-        ledger_stream(&clock->ledger, moment, frame + forecast->ahead_frames,
+        ledger_stream(&clock->ledger, hop, frame + forecast->ahead_frames,
                       (struct event){.frame = frame,
                                      .skipped_targets = ~forecast->targets,
                                      .is_forecast = true},
@@ -249,7 +248,7 @@ static void clock_stream(void *self, const struct moment *moment, int64_t frame,
 }
 
 /* The other sources follow the world outside, so only the fixed clock has a state to keep. */
-static void clock_save(const void *self, const struct moment *moment, struct archive *archive)
+static void clock_save(const void *self, const struct hop *hop, struct archive *archive)
 {
     const struct clock *clock = self;
     if (clock->source != SOURCE_FIXED)
@@ -261,11 +260,11 @@ static void clock_save(const void *self, const struct moment *moment, struct arc
     archive_put_number(archive, clock->corrections.doubled);
     archive_put_number(archive, (double)(clock->fixed.number % COUNTER_WRAP));
     archive_put_number(archive, clock->drop_waits);
-    archive_put_frame(archive, clock->drop_waits ? clock->drop_frame : moment->now);
+    archive_put_frame(archive, clock->drop_waits ? clock->drop_frame : hop->now);
     ledger_save(&clock->ledger, archive);
 }
 
-static void clock_load(void *self, struct moment *moment, const struct archive *archive,
+static void clock_load(void *self, struct hop *hop, const struct archive *archive,
                        struct outbox *outbox)
 {
     (void)outbox;
@@ -283,12 +282,12 @@ static void clock_load(void *self, struct moment *moment, const struct archive *
     clock->new_source = false;
     clock->owed_frames = 0;
     clock->taps.count = 0;
-    ledger_load(&clock->ledger, moment, archive);
+    ledger_load(&clock->ledger, hop, archive);
 }
 
 const struct part clock_part = {.bytes = sizeof(struct clock),
                                 .refresh = clock_refresh,
-                                .obey = clock_obey,
+                                .handle_command = clock_handle_command,
                                 .step = clock_step,
                                 .stream = clock_stream,
                                 .save = clock_save,

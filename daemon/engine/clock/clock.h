@@ -44,21 +44,21 @@ struct clock {
     double owed_frames; /* how far before the span it may lie */
 };
 
-static inline double bpm_of(const struct moment *moment, double period_frames)
+static inline double bpm_of(const struct hop *hop, double period_frames)
 {
-    return 60.0 * moment->rate_hz / period_frames;
+    return 60.0 * hop->rate_hz / period_frames;
 }
 
-static inline double fixed_period(const struct moment *moment)
+static inline double fixed_period(const struct hop *hop)
 {
-    return 60.0 * moment->rate_hz / settings_number(moment->settings, PARAM_CLOCK_BPM);
+    return 60.0 * hop->rate_hz / settings_number(hop->settings, PARAM_CLOCK_BPM);
 }
 
 /* The source's grid, with the user's corrections. */
-struct grid clock_grid(const struct clock *clock, const struct moment *moment);
+struct grid clock_grid(const struct clock *clock, const struct hop *hop);
 
 /* That grid, seen from the next beat to be played. */
-struct grid clock_next_beat(const struct clock *clock, const struct moment *moment,
+struct grid clock_next_beat(const struct clock *clock, const struct hop *hop,
                             const struct grid *grid);
 
 /* Shifts a DAW's count, so that the beat of that number becomes 0. */
@@ -69,11 +69,11 @@ void clock_count_from(struct clock *clock, int64_t number, int meter);
 void corrections_review(struct corrections *corrections, const struct grid *tracked);
 
 /* Lets a drop of this hop start a phrase, before the hop's beats are decided. */
-void phrase_follow(struct clock *clock, struct moment *moment);
+void phrase_follow(struct clock *clock, struct hop *hop);
 
 /* The next beat's number: the one given, unless a drop has been waiting for this beat. */
-int64_t phrase_number(struct clock *clock, const struct moment *moment, const struct grid *next,
+int64_t phrase_number(struct clock *clock, const struct hop *hop, const struct grid *next,
                       int64_t number);
 
-void clock_obey(void *self, struct moment *moment, const struct command *command,
-                struct outbox *outbox);
+void clock_handle_command(void *self, struct hop *hop, const struct command *command,
+                          struct outbox *outbox);

@@ -35,36 +35,36 @@ void corrections_review(struct corrections *corrections, const struct grid *trac
     }
 }
 
-static void tap(struct clock *clock, struct moment *moment, const struct command *command,
+static void tap(struct clock *clock, struct hop *hop, const struct command *command,
                 struct outbox *outbox)
 {
     if (clock->source != SOURCE_FIXED) {
-        outbox_refuse(outbox, moment->now, command,
+        outbox_refuse(outbox, hop->now, command,
                       "taps set the fixed clock; first set /clock/source to fixed");
         return;
     }
-    double period = fixed_tap(&clock->fixed, &clock->taps, moment->now, moment->rate_hz);
+    double period = fixed_tap(&clock->fixed, &clock->taps, hop->now, hop->rate_hz);
     if (period > 0)
-        outbox_set_number(outbox, moment->now, PARAM_CLOCK_BPM, (float)bpm_of(moment, period));
-    clock->fixed.period_frames = fixed_period(moment);
+        outbox_set_number(outbox, hop->now, PARAM_CLOCK_BPM, (float)bpm_of(hop, period));
+    clock->fixed.period_frames = fixed_period(hop);
 }
 
-static void mark_downbeat(struct clock *clock, const struct moment *moment)
+static void mark_downbeat(struct clock *clock, const struct hop *hop)
 {
     struct ledger *ledger = &clock->ledger;
-    struct grid grid = clock_grid(clock, moment);
-    int64_t distance = grid.running ? clock_next_beat(clock, moment, &grid).frame - moment->now : 0;
+    struct grid grid = clock_grid(clock, hop);
+    int64_t distance = grid.running ? clock_next_beat(clock, hop, &grid).frame - hop->now : 0;
     int nearest = -1;
     for (int i = 0; i < ledger->length; i++) {
-        if (llabs(ledger->beats[i].frame - moment->now) < distance) {
-            distance = llabs(ledger->beats[i].frame - moment->now);
+        if (llabs(ledger->beats[i].frame - hop->now) < distance) {
+            distance = llabs(ledger->beats[i].frame - hop->now);
             nearest = i;
         }
     }
     if (clock->source == SOURCE_AUDIO && grid.running) {
         clock->corrections.marked = true;
         clock->corrections.marked_by_drop = false;
-        clock->corrections.period = moment->heard.grid.period_frames;
+        clock->corrections.period = hop->heard.grid.period_frames;
     }
     clock->corrections.doubled = clock->drop_waits = false;
     clock->corrections.mark_next = nearest < 0;
@@ -75,72 +75,72 @@ static void mark_downbeat(struct clock *clock, const struct moment *moment)
         beat_renumber(&ledger->beats[i], i - nearest);
 }
 
-static void change_octave(struct clock *clock, struct moment *moment, const struct command *command,
+static void change_octave(struct clock *clock, struct hop *hop, const struct command *command,
                           struct outbox *outbox)
 {
     int step = command->id == COMMAND_CLOCK_DOUBLE ? 1 : -1;
     struct corrections *corrections = &clock->corrections;
-    struct grid grid = clock_grid(clock, moment);
+    struct grid grid = clock_grid(clock, hop);
     if (!grid.running && clock->source == SOURCE_AUDIO) {
-        outbox_refuse(outbox, moment->now, command, "there is no beat to change yet");
+        outbox_refuse(outbox, hop->now, command, "there is no beat to change yet");
         return;
     }
-    float bpm = grid.running ? ldexpf((float)bpm_of(moment, grid.period_frames), step) : 0;
+    float bpm = grid.running ? ldexpf((float)bpm_of(hop, grid.period_frames), step) : 0;
     if ((grid.running && (step > 0 ? bpm > FASTEST_BPM : bpm < SLOWEST_BPM)) ||
         abs(corrections->octaves + step) > OCTAVES_MAX) {
-        outbox_refuse(outbox, moment->now, command, "the tempo would leave %g to %g BPM",
-                      SLOWEST_BPM, FASTEST_BPM);
+        outbox_refuse(outbox, hop->now, command, "the tempo would leave %g to %g BPM", SLOWEST_BPM,
+                      FASTEST_BPM);
     } else if (clock->source == SOURCE_FIXED) {
         /* Halving keeps the beats that there were before a doubling, or else the bar's first. */
         const struct beat *last = ledger_last(&clock->ledger);
         if (!corrections->doubled)
             grid.number = last ? last->place : 0;
         corrections->doubled |= step > 0;
-        outbox_set_number(outbox, moment->now, PARAM_CLOCK_BPM, bpm);
+        outbox_set_number(outbox, hop->now, PARAM_CLOCK_BPM, bpm);
         clock->fixed = grid_doubled(grid, step);
-        clock->fixed.period_frames = fixed_period(moment);
+        clock->fixed.period_frames = fixed_period(hop);
     } else {
         corrections->octaves += step;
         corrections->beats = step > 0 ? corrections->beats * 2 : corrections->beats / 2;
-        corrections->period = moment->heard.grid.period_frames;
+        corrections->period = hop->heard.grid.period_frames;
     }
 }
 
-static void nudge(struct clock *clock, struct moment *moment, double ms, struct outbox *outbox)
+static void nudge(struct clock *clock, struct hop *hop, double ms, struct outbox *outbox)
 {
     if (clock->source == SOURCE_FIXED) {
-        double frames = ms * 1e-3 * moment->rate_hz;
+        double frames = ms * 1e-3 * hop->rate_hz;
         clock->fixed.offset_frames += frames;
         clock->owed_frames += MAX(-frames, 0);
         return;
     }
-    outbox_set_number(outbox, moment->now, PARAM_CLOCK_OFFSET_MS,
-                      settings_number(moment->settings, PARAM_CLOCK_OFFSET_MS) + (float)ms);
+    outbox_set_number(outbox, hop->now, PARAM_CLOCK_OFFSET_MS,
+                      settings_number(hop->settings, PARAM_CLOCK_OFFSET_MS) + (float)ms);
 }
 
-void clock_obey(void *self, struct moment *moment, const struct command *command,
-                struct outbox *outbox)
+void clock_handle_command(void *self, struct hop *hop, const struct command *command,
+                          struct outbox *outbox)
 {
     struct clock *clock = self;
     switch (command->id) {
     case COMMAND_TRANSPORT:
         if (clock->source == SOURCE_TRANSPORT)
-            follower_report(&clock->follower, &command->transport, moment->rate_hz,
-                            settings_number(moment->settings, PARAM_CLOCK_BPM),
-                            settings_integer(moment->settings, PARAM_CLOCK_METER));
+            follower_report(&clock->follower, &command->transport, hop->rate_hz,
+                            settings_number(hop->settings, PARAM_CLOCK_BPM),
+                            settings_integer(hop->settings, PARAM_CLOCK_METER));
         break;
     case COMMAND_CLOCK_TAP:
-        tap(clock, moment, command, outbox);
+        tap(clock, hop, command, outbox);
         break;
     case COMMAND_CLOCK_DOWNBEAT:
-        mark_downbeat(clock, moment);
+        mark_downbeat(clock, hop);
         break;
     case COMMAND_CLOCK_DOUBLE:
     case COMMAND_CLOCK_HALVE:
-        change_octave(clock, moment, command, outbox);
+        change_octave(clock, hop, command, outbox);
         break;
     case COMMAND_CLOCK_NUDGE:
-        nudge(clock, moment, command->numbers[0], outbox);
+        nudge(clock, hop, command->numbers[0], outbox);
         break;
     default:
         break;

@@ -44,14 +44,14 @@ double fixed_tap(struct grid *grid, struct taps *taps, int64_t frame, int rate_h
     taps->frames[taps->count++] = frame;
 
     /* A least-squares line through the series evens out the hand's jitter. */
-    double middle = (taps->count - 1) / 2.0, mean = 0, moment = 0, spread = 0;
+    double middle = (taps->count - 1) / 2.0, mean = 0, covariance = 0, spread = 0;
     for (int i = 0; i < taps->count; i++) {
         double when = (double)(taps->frames[i] - frame);
         mean += when / taps->count;
-        moment += when * (i - middle);
+        covariance += when * (i - middle);
         spread += (i - middle) * (i - middle);
     }
-    double period_frames = taps->count > 1 ? moment / spread : 0;
+    double period_frames = taps->count > 1 ? covariance / spread : 0;
     grid->frame = frame;
     grid->offset_frames = mean + period_frames * middle;
     return period_frames;

@@ -68,7 +68,7 @@ static void send(struct outbox *outbox, struct event *form, enum sent_id id, dou
     outbox_emit(outbox, form);
 }
 
-void ledger_stream(const struct ledger *ledger, const struct moment *moment, int64_t frame,
+void ledger_stream(const struct ledger *ledger, const struct hop *hop, int64_t frame,
                    struct event form, struct outbox *outbox)
 {
     int played = played_by(ledger, frame);
@@ -82,9 +82,9 @@ void ledger_stream(const struct ledger *ledger, const struct moment *moment, int
     /* A beat that comes late finds the phase waiting at the top. With none to come it rests. */
     float phase = current ? MAX(beats_since(current, frame), 0) : 0;
     if (phase > PHASE_MAX)
-        phase = moment->pulse.running ? PHASE_MAX : 0;
+        phase = hop->pulse.running ? PHASE_MAX : 0;
     float bar_phase = MIN((MAX(beat.place - 1, 0) + phase) / beat.meter, PHASE_MAX);
-    int bars = settings_integer(moment->settings, PARAM_CLOCK_PHRASE_BARS);
+    int bars = settings_integer(hop->settings, PARAM_CLOCK_PHRASE_BARS);
     int64_t phrase = beat.bar / bars;
 
     send(outbox, &form, SENT_BEAT_PHASE, phase);
@@ -111,7 +111,7 @@ void ledger_save(const struct ledger *ledger, struct archive *archive)
     }
 }
 
-void ledger_load(struct ledger *ledger, const struct moment *moment, const struct archive *archive)
+void ledger_load(struct ledger *ledger, const struct hop *hop, const struct archive *archive)
 {
     *ledger = (struct ledger){0};
     for (struct record record = {archive}; record_next(&record, "beat");) {
@@ -120,7 +120,7 @@ void ledger_load(struct ledger *ledger, const struct moment *moment, const struc
         beat.meter = (int)record_number(&record, 1, 128, 4);
         beat_renumber(&beat, (int64_t)record_number(&record, 0, 0x1p40, 0));
         /* What a longer lead had decided is decided again. */
-        if (beat.frame < moment->until)
+        if (beat.frame < hop->until)
             ledger_add(ledger, &beat);
     }
     struct record record = {archive};

@@ -32,8 +32,8 @@ void ledger_withdraw(struct ledger *ledger, int64_t frame);
 float ledger_pulse(const struct ledger *ledger, int64_t frame);
 
 /* Sends the streams as they are at a frame. `form` says when they leave, and for whom. */
-void ledger_stream(const struct ledger *ledger, const struct moment *moment, int64_t frame,
+void ledger_stream(const struct ledger *ledger, const struct hop *hop, int64_t frame,
                    struct event form, struct outbox *outbox);
 
 void ledger_save(const struct ledger *ledger, struct archive *archive);
-void ledger_load(struct ledger *ledger, const struct moment *moment, const struct archive *archive);
+void ledger_load(struct ledger *ledger, const struct hop *hop, const struct archive *archive);

@@ -14,27 +14,27 @@ static const double SAME_DROP_S = 1;
 static const double WAIT_S_MAX = 16;
 
 /* The drop's beat is the first at or after this frame. */
-static int64_t earliest_frame(const struct moment *moment, int64_t drop_frame, double period_frames)
+static int64_t earliest_frame(const struct hop *hop, int64_t drop_frame, double period_frames)
 {
-    const double late_frames = CLAMP(LATE_S * moment->rate_hz, LATE_BEATS_MIN * period_frames,
+    const double late_frames = CLAMP(LATE_S * hop->rate_hz, LATE_BEATS_MIN * period_frames,
                                      LATE_BEATS_MAX * period_frames);
     return drop_frame - llround(late_frames);
 }
 
-static void overrule_tracker(struct clock *clock, const struct moment *moment)
+static void overrule_tracker(struct clock *clock, const struct hop *hop)
 {
     if (clock->source != SOURCE_AUDIO)
         return;
     clock->corrections.marked = clock->corrections.marked_by_drop = true;
-    clock->corrections.period = moment->heard.grid.period_frames;
+    clock->corrections.period = hop->heard.grid.period_frames;
 }
 
 /* The phrase's first beat, as an index of the ledger, which is not empty. It may lie outside. */
-static int first_of_phrase(const struct clock *clock, const struct moment *moment,
+static int first_of_phrase(const struct clock *clock, const struct hop *hop,
                            const struct grid *grid)
 {
     const struct ledger *ledger = &clock->ledger;
-    const int64_t earliest = earliest_frame(moment, moment->now, grid->period_frames);
+    const int64_t earliest = earliest_frame(hop, hop->now, grid->period_frames);
     int index = ledger->length;
     while (index > 0 && ledger->beats[index - 1].frame >= earliest)
         index--;
@@ -47,61 +47,59 @@ static int first_of_phrase(const struct clock *clock, const struct moment *momen
     return 2 * beats_past_bar_line <= last->meter ? bar_line : bar_line + last->meter;
 }
 
-static void wait_for_beat(struct clock *clock, const struct moment *moment)
+static void wait_for_beat(struct clock *clock, const struct hop *hop)
 {
     clock->drop_waits = true;
-    clock->drop_frame = moment->now;
+    clock->drop_frame = hop->now;
 }
 
-static void restart_among_beats(struct clock *clock, struct moment *moment, const struct grid *grid)
+static void restart_among_beats(struct clock *clock, struct hop *hop, const struct grid *grid)
 {
     struct ledger *ledger = &clock->ledger;
-    const int first = first_of_phrase(clock, moment, grid);
+    const int first = first_of_phrase(clock, hop, grid);
     if (first >= ledger->length) {
         if (!clock->drop_waits)
-            moment->pulse.restart = (struct restart){RESTART_AHEAD, *ledger_last(ledger)};
-        wait_for_beat(clock, moment);
+            hop->pulse.restart = (struct restart){RESTART_AHEAD, *ledger_last(ledger)};
+        wait_for_beat(clock, hop);
         return;
     }
     const int kept = MAX(first, 0);
     struct beat former = ledger->beats[kept];
     beat_renumber(&former, former.number + first - kept);
-    moment->pulse.restart = (struct restart){RESTART_BEHIND, former};
+    hop->pulse.restart = (struct restart){RESTART_BEHIND, former};
     if (former.place != 1)
-        overrule_tracker(clock, moment);
+        overrule_tracker(clock, hop);
     clock_count_from(clock, former.number, grid->meter);
     for (int i = kept; i < ledger->length; i++)
         beat_renumber(&ledger->beats[i], i - first);
     clock->drop_waits = false;
 }
 
-void phrase_follow(struct clock *clock, struct moment *moment)
+void phrase_follow(struct clock *clock, struct hop *hop)
 {
     struct corrections *corrections = &clock->corrections;
-    moment->pulse.restart.kind = RESTART_NONE;
-    if (moment->heard.hits[HIT_TRACK] > 0 && corrections->marked_by_drop)
+    hop->pulse.restart.kind = RESTART_NONE;
+    if (hop->heard.hits[HIT_TRACK] > 0 && corrections->marked_by_drop)
         corrections->marked = corrections->marked_by_drop = false;
-    if (moment->heard.hits[HIT_DROP] <= 0 ||
-        !settings_integer(moment->settings, PARAM_CLOCK_PHRASE_SYNC))
+    if (hop->heard.hits[HIT_DROP] <= 0 || !settings_integer(hop->settings, PARAM_CLOCK_PHRASE_SYNC))
         return;
 
-    const struct grid grid = clock_grid(clock, moment);
+    const struct grid grid = clock_grid(clock, hop);
     corrections->doubled = false;
     if (grid.running && clock->ledger.length > 0) {
-        restart_among_beats(clock, moment, &grid);
+        restart_among_beats(clock, hop, &grid);
     } else if (clock->source == SOURCE_AUDIO) {
-        if (clock->drop_waits &&
-            moment->now - clock->drop_frame < moment_frames(moment, SAME_DROP_S))
+        if (clock->drop_waits && hop->now - clock->drop_frame < hop_frames(hop, SAME_DROP_S))
             return;
-        moment->pulse.restart.kind = RESTART_WITHOUT_BEATS;
-        wait_for_beat(clock, moment);
+        hop->pulse.restart.kind = RESTART_WITHOUT_BEATS;
+        wait_for_beat(clock, hop);
     }
 }
 
-int64_t phrase_number(struct clock *clock, const struct moment *moment, const struct grid *next,
+int64_t phrase_number(struct clock *clock, const struct hop *hop, const struct grid *next,
                       int64_t number)
 {
-    if (next->frame - clock->drop_frame > moment_frames(moment, WAIT_S_MAX))
+    if (next->frame - clock->drop_frame > hop_frames(hop, WAIT_S_MAX))
         clock->drop_waits = false;
     if (!clock->drop_waits || (clock->source == SOURCE_TRANSPORT && number % next->meter != 0))
         return number;
@@ -110,9 +108,9 @@ int64_t phrase_number(struct clock *clock, const struct moment *moment, const st
         clock_count_from(clock, number, next->meter);
         return 0;
     }
-    const int64_t earliest = earliest_frame(moment, clock->drop_frame, next->period_frames);
+    const int64_t earliest = earliest_frame(hop, clock->drop_frame, next->period_frames);
     const int64_t missed = (int64_t)((double)MAX(next->frame - earliest, 0) / next->period_frames);
     if ((number - missed) % next->meter != 0)
-        overrule_tracker(clock, moment);
+        overrule_tracker(clock, hop);
     return missed;
 }

@@ -170,15 +170,15 @@ static struct swatches view(const struct palette *palette, float share, float ri
 }
 
 /* Starts a blend, from whatever is shown at that frame, if the settings ask for other colours. */
-static void follow_settings(struct palette *palette, const struct moment *moment, int64_t frame)
+static void follow_settings(struct palette *palette, const struct hop *hop, int64_t frame)
 {
-    const bool changed = read_recipe(&palette->recipe, moment->settings);
-    const bool frozen = settings_integer(moment->settings, PARAM_PALETTE_FREEZE);
+    const bool changed = read_recipe(&palette->recipe, hop->settings);
+    const bool frozen = settings_integer(hop->settings, PARAM_PALETTE_FREEZE);
     if (!changed && frozen == palette->frozen)
         return;
     const float share = palette->unpainted ? 0 : blend_share(palette, frame);
     if (frozen && !palette->frozen) {
-        const struct swatches held = view(palette, share, moment->relief.rise);
+        const struct swatches held = view(palette, share, hop->relief.rise);
         for (int swatch = 0; swatch < SWATCH_COUNT; swatch++)
             scenery_fix(&palette->from, swatch, held.colours[swatch]);
     } else if (share >= 1) { /* Exactly, since a finished blend's start is not saved. */
@@ -186,29 +186,27 @@ static void follow_settings(struct palette *palette, const struct moment *moment
     } else {
         scenery_blend(&palette->from, &palette->goal, share);
     }
-    palette->blend =
-        tween_from(moment, frame, settings_number(moment->settings, PARAM_PALETTE_BLEND));
+    palette->blend = tween_from(hop, frame, settings_number(hop->settings, PARAM_PALETTE_BLEND));
     palette->frozen = frozen;
     palette->unpainted = true;
 }
 
 /* A count of bars that a drop starts again starts with a new palette, unless one has just come. */
-static bool restart_renews(const struct palette *palette, const struct moment *moment)
+static bool restart_renews(const struct palette *palette, const struct hop *hop)
 {
-    const struct restart *restart = &moment->pulse.restart;
+    const struct restart *restart = &hop->pulse.restart;
     if (restart->kind == RESTART_NONE || palette->bar_renewal)
         return false;
     return restart->kind == RESTART_WITHOUT_BEATS ||
-           restart->former.bar % settings_integer(moment->settings, PARAM_PALETTE_BARS) != 0;
+           restart->former.bar % settings_integer(hop->settings, PARAM_PALETTE_BARS) != 0;
 }
 
-static bool music_renews(const struct palette *palette, const struct moment *moment,
-                         enum renewal renewal)
+static bool music_renews(const struct palette *palette, const struct hop *hop, enum renewal renewal)
 {
-    const float *hits = moment->heard.hits;
+    const float *hits = hop->heard.hits;
     switch (renewal) {
     case RENEW_BY_BARS:
-        return restart_renews(palette, moment);
+        return restart_renews(palette, hop);
     case RENEW_ON_DROP:
         return hits[HIT_DROP] > 0;
     case RENEW_ON_SECTION:
@@ -220,26 +218,25 @@ static bool music_renews(const struct palette *palette, const struct moment *mom
     }
 }
 
-static void renew_when_due(struct palette *palette, const struct moment *moment,
-                           struct outbox *outbox)
+static void renew_when_due(struct palette *palette, const struct hop *hop, struct outbox *outbox)
 {
-    const struct pulse *pulse = &moment->pulse;
-    const int renewal = settings_integer(moment->settings, PARAM_PALETTE_RENEWAL);
+    const struct pulse *pulse = &hop->pulse;
+    const int renewal = settings_integer(hop->settings, PARAM_PALETTE_RENEWAL);
     if (pulse->withdrawn && palette->bar_frame >= pulse->withdrawn_from)
         palette->bar_renewal = false;
     for (int i = 0; renewal == RENEW_BY_BARS && !palette->bar_renewal && i < pulse->count; i++) {
         const struct beat *beat = &pulse->beats[i];
-        const int bars = settings_integer(moment->settings, PARAM_PALETTE_BARS);
+        const int bars = settings_integer(hop->settings, PARAM_PALETTE_BARS);
         palette->bar_renewal = beat->place == 1 && beat->bar != 0 && beat->bar % bars == 0;
         palette->bar_frame = beat->frame;
     }
 
     int count = palette->renewals_asked;
-    int64_t frame = moment->now;
-    const bool by_music = music_renews(palette, moment, renewal);
+    int64_t frame = hop->now;
+    const bool by_music = music_renews(palette, hop, renewal);
     if (by_music)
         count++;
-    if (palette->bar_renewal && palette->bar_frame < moment->now + moment->hop_frames) {
+    if (palette->bar_renewal && palette->bar_frame < hop->now + hop->hop_frames) {
         palette->bar_renewal = false;
         frame = MAX(frame, palette->bar_frame);
         count++;
@@ -247,18 +244,18 @@ static void renew_when_due(struct palette *palette, const struct moment *moment,
     if (count == 0)
         return;
     palette->renewals_asked = 0;
-    int number = settings_integer(moment->settings, PARAM_PALETTE_NUMBER) + count;
+    int number = settings_integer(hop->settings, PARAM_PALETTE_NUMBER) + count;
     if (by_music && (renewal == RENEW_ON_SECTION || renewal == RENEW_ON_TRACK))
         number = next_unlike(&palette->recipe, number);
     outbox_set_number(outbox, frame, PARAM_PALETTE_NUMBER, (float)(number % COUNTER_WRAP));
-    follow_settings(palette, moment, frame);
+    follow_settings(palette, hop, frame);
 }
 
 /* The moods slew straight to their goal, so a jump from noon to midnight shows no sunset. */
-static void follow_hour(struct palette *palette, const struct moment *moment)
+static void follow_hour(struct palette *palette, const struct hop *hop)
 {
-    const int hour_step = (int)(moment->hour * STEPS_PER_HOUR);
-    const float tint = settings_number(moment->settings, PARAM_DAY_TINT);
+    const int hour_step = (int)(hop->hour * STEPS_PER_HOUR);
+    const float tint = settings_number(hop->settings, PARAM_DAY_TINT);
     if (hour_step != palette->hour_step || tint != palette->tint) {
         palette->hour_step = hour_step;
         palette->tint = tint;
@@ -279,22 +276,21 @@ static void follow_hour(struct palette *palette, const struct moment *moment)
     palette->shown.valid &= distance == 0;
 }
 
-static void follow_build(struct palette *palette, const struct moment *moment)
+static void follow_build(struct palette *palette, const struct hop *hop)
 {
-    const float goal =
-        moment->heard.build * settings_number(moment->settings, PARAM_PALETTE_BUILD_GLOW);
+    const float goal = hop->heard.build * settings_number(hop->settings, PARAM_PALETTE_BUILD_GLOW);
     const float stride = 1 / (GLOW_SECONDS * HOPS_PER_SECOND);
     palette->glow = CLAMP(goal, palette->glow - stride, palette->glow + stride);
 }
 
-static void publish(struct palette *palette, struct moment *moment)
+static void publish(struct palette *palette, struct hop *hop)
 {
-    const float share = blend_share(palette, moment->now);
+    const float share = blend_share(palette, hop->now);
     if (share == palette->published_share)
         return;
     palette->published_share = share;
-    float *const colours[ROLE_COUNT] = {moment->main_colour, moment->secondary_colour,
-                                        moment->accent_colour};
+    float *const colours[ROLE_COUNT] = {hop->main_colour, hop->secondary_colour,
+                                        hop->accent_colour};
     for (int role = 0; role < ROLE_COUNT; role++) {
         const struct oklab from = palette->from.bright[MOOD_DAY].colours[role];
         const struct oklab goal = palette->goal.bright[MOOD_DAY].colours[role];
@@ -305,56 +301,56 @@ static void publish(struct palette *palette, struct moment *moment)
 }
 
 /* Shows the present settings and hour at once, with no blend. */
-static void settle(struct palette *palette, const struct moment *moment)
+static void settle(struct palette *palette, const struct hop *hop)
 {
-    read_recipe(&palette->recipe, moment->settings);
+    read_recipe(&palette->recipe, hop->settings);
     paint(palette);
     palette->from = palette->goal;
     palette->blend = (struct tween){0};
-    palette->fade = settings_number(moment->settings, PARAM_PALETTE_FADE);
-    follow_hour(palette, moment);
+    palette->fade = settings_number(hop->settings, PARAM_PALETTE_FADE);
+    follow_hour(palette, hop);
     palette->moods = palette->goal_moods;
 }
 
-static bool create(void *self, struct moment *moment)
+static bool create(void *self, struct hop *hop)
 {
     struct palette *palette = self;
     palette->hour_step = -1;
-    settle(palette, moment);
-    publish(palette, moment);
+    settle(palette, hop);
+    publish(palette, hop);
     return true;
 }
 
-static void refresh(void *self, struct moment *moment, struct outbox *outbox)
+static void refresh(void *self, struct hop *hop, struct outbox *outbox)
 {
     (void)outbox;
-    follow_settings(self, moment, moment->now);
+    follow_settings(self, hop, hop->now);
 }
 
-static void obey(void *self, struct moment *moment, const struct command *command,
-                 struct outbox *outbox)
+static void handle_command(void *self, struct hop *hop, const struct command *command,
+                           struct outbox *outbox)
 {
-    (void)moment;
+    (void)hop;
     (void)outbox;
     struct palette *palette = self;
     if (command->id == COMMAND_PALETTE_RENEW)
         palette->renewals_asked++;
 }
 
-static void step(void *self, struct moment *moment, struct outbox *outbox)
+static void step(void *self, struct hop *hop, struct outbox *outbox)
 {
     struct palette *palette = self;
-    renew_when_due(palette, moment, outbox);
+    renew_when_due(palette, hop, outbox);
     if (palette->unpainted)
         paint(palette);
-    follow_hour(palette, moment);
-    follow_build(palette, moment);
-    const float fade = settings_number(moment->settings, PARAM_PALETTE_FADE);
+    follow_hour(palette, hop);
+    follow_build(palette, hop);
+    const float fade = settings_number(hop->settings, PARAM_PALETTE_FADE);
     if (fade != palette->fade) {
         palette->fade = slew(palette->fade, fade);
         palette->published_share = -1;
     }
-    publish(palette, moment);
+    publish(palette, hop);
 }
 
 static void send_swatches(const struct palette *palette, enum sent_id sent, int first, int count,
@@ -368,11 +364,11 @@ static void send_swatches(const struct palette *palette, enum sent_id sent, int 
     outbox_emit(outbox, event);
 }
 
-static void stream(void *self, const struct moment *moment, int64_t frame, struct outbox *outbox)
+static void stream(void *self, const struct hop *hop, int64_t frame, struct outbox *outbox)
 {
     struct palette *palette = self;
     struct shown *shown = &palette->shown;
-    const float share = blend_share(palette, frame), rise = moment->relief.rise;
+    const float share = blend_share(palette, frame), rise = hop->relief.rise;
     if (!shown->valid || share != shown->share || rise != shown->rise ||
         palette->glow != shown->glow) {
         const struct swatches swatches = view(palette, share, rise);
@@ -387,37 +383,36 @@ static void stream(void *self, const struct moment *moment, int64_t frame, struc
 }
 
 /* The goal follows from the parameters, so only what a blend or a freeze comes from is saved. */
-static void save(const void *self, const struct moment *moment, struct archive *archive)
+static void save(const void *self, const struct hop *hop, struct archive *archive)
 {
     const struct palette *palette = self;
     archive_begin(archive, "palette");
     archive_put_number(archive, palette->fade);
     archive_put_number(archive, palette->renewals_asked);
     archive_put_number(archive, palette->bar_renewal);
-    archive_put_frame(archive, palette->bar_renewal ? palette->bar_frame : moment->now);
+    archive_put_frame(archive, palette->bar_renewal ? palette->bar_frame : hop->now);
     for (int mood = 0; mood < MOOD_COUNT; mood++)
         archive_put_number(archive, palette->moods.shares[mood]);
     archive_put_number(archive, palette->glow);
-    if (blend_share(palette, moment->now) >= 1)
+    if (blend_share(palette, hop->now) >= 1)
         return;
     archive_begin(archive, "blend");
     tween_save(&palette->blend, archive);
     scenery_save(&palette->from, archive);
 }
 
-static void load(void *self, struct moment *moment, const struct archive *archive,
-                 struct outbox *outbox)
+static void load(void *self, struct hop *hop, const struct archive *archive, struct outbox *outbox)
 {
     (void)outbox;
     struct palette *palette = self;
-    settle(palette, moment);
+    settle(palette, hop);
     struct record record = {archive};
     record_next(&record, "palette");
     palette->fade = (float)record_number(&record, 0, 1, palette->fade);
     palette->renewals_asked = (int)record_number(&record, 0, COUNTER_WRAP, 0);
     palette->bar_renewal = record_number(&record, 0, 1, 0) > 0;
     const int64_t bar_frame = record_frame(&record);
-    palette->bar_frame = MIN(bar_frame, moment->from);
+    palette->bar_frame = MIN(bar_frame, hop->from);
     for (float *share = palette->moods.shares; share < palette->moods.shares + MOOD_COUNT; share++)
         *share = (float)record_number(&record, 0, 1, *share);
     palette->glow = (float)record_number(&record, 0, 1, 0);
@@ -427,13 +422,13 @@ static void load(void *self, struct moment *moment, const struct archive *archiv
     if (record_next(&record, "blend"))
         tween_load(&palette->blend, &record);
     scenery_load(&palette->from, archive);
-    publish(palette, moment);
+    publish(palette, hop);
 }
 
 const struct part palette_part = {.bytes = sizeof(struct palette),
                                   .create = create,
                                   .refresh = refresh,
-                                  .obey = obey,
+                                  .handle_command = handle_command,
                                   .step = step,
                                   .stream = stream,
                                   .save = save,

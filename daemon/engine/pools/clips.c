@@ -23,10 +23,10 @@ static void list_performer(struct clips *clips, struct performer *performer)
     clips->present[place] = performer;
 }
 
-static void clips_refresh(void *self, struct moment *moment, struct outbox *outbox)
+static void clips_refresh(void *self, struct hop *hop, struct outbox *outbox)
 {
     struct clips *clips = self;
-    const struct booth booth = {moment, outbox, &clips->playing};
+    const struct booth booth = {hop, outbox, &clips->playing};
     bool pools_changed = false;
     for (int member = 0; member < POOLS_MAX; member++) {
         const struct pool *former = clips->performers[member].pool;
@@ -42,16 +42,16 @@ static void clips_refresh(void *self, struct moment *moment, struct outbox *outb
             list_performer(clips, &clips->performers[member]);
 }
 
-static void clips_obey(void *self, struct moment *moment, const struct command *command,
-                       struct outbox *outbox)
+static void clips_handle_command(void *self, struct hop *hop, const struct command *command,
+                                 struct outbox *outbox)
 {
     if (command->id != COMMAND_POOL_PLAY)
         return;
     struct performer *performer = &((struct clips *)self)->performers[command->member];
     if (!performer->pool)
-        outbox_refuse(outbox, moment->now, command, "the pool is no longer loaded");
+        outbox_refuse(outbox, hop->now, command, "the pool is no longer loaded");
     else if (performer->muted)
-        outbox_refuse(outbox, moment->now, command, "the pool is muted; set its mute to 0 first");
+        outbox_refuse(outbox, hop->now, command, "the pool is muted; set its mute to 0 first");
     else
         performer_ask(performer);
 }
@@ -62,17 +62,17 @@ static void withdraw(struct clips *clips, const struct booth *booth)
     for (int i = clips->playing.count - 1; i >= 0; i--) {
         struct sound *sound = &clips->playing.sounds[i];
         if (playing_withdraw(booth, sound) && sound->member != NO_MEMBER)
-            performer_undo(&clips->performers[sound->member], sound, booth->moment);
+            performer_undo(&clips->performers[sound->member], sound, booth->hop);
     }
 }
 
 /* Ends are sent after plays, which may bring them forward, and before triggers, so that a clip's
  * end comes before the start of one that follows it on the same frame. */
-static void clips_step(void *self, struct moment *moment, struct outbox *outbox)
+static void clips_step(void *self, struct hop *hop, struct outbox *outbox)
 {
     struct clips *clips = self;
-    const struct booth booth = {moment, outbox, &clips->playing};
-    if (moment->pulse.withdrawn)
+    const struct booth booth = {hop, outbox, &clips->playing};
+    if (hop->pulse.withdrawn)
         withdraw(clips, &booth);
     for (int i = 0; i < clips->count; i++)
         if (clips->present[i]->plays_asked > 0)
@@ -85,21 +85,21 @@ static void clips_step(void *self, struct moment *moment, struct outbox *outbox)
         playing_send_ends(&booth);
 }
 
-static void clips_save(const void *self, const struct moment *moment, struct archive *archive)
+static void clips_save(const void *self, const struct hop *hop, struct archive *archive)
 {
     const struct clips *clips = self;
     archive_begin(archive, "clips");
     archive_put_number(archive, clips->playing.next_id);
     for (int i = 0; i < clips->count; i++)
-        performer_save(clips->present[i], &clips->playing, moment, archive);
+        performer_save(clips->present[i], &clips->playing, hop, archive);
 }
 
 /* Whatever sounds has ended before the ids go on from the saved run's. */
-static void clips_load(void *self, struct moment *moment, const struct archive *archive,
+static void clips_load(void *self, struct hop *hop, const struct archive *archive,
                        struct outbox *outbox)
 {
     struct clips *clips = self;
-    const struct booth booth = {moment, outbox, &clips->playing};
+    const struct booth booth = {hop, outbox, &clips->playing};
     for (int i = 0; i < clips->playing.count; i++)
         playing_dismiss(&booth, &clips->playing.sounds[i], STATE_CROSSFADE_SECONDS);
     struct record record = {archive};
@@ -114,7 +114,7 @@ static void clips_load(void *self, struct moment *moment, const struct archive *
 const struct part clips_part = {
     .bytes = sizeof(struct clips),
     .refresh = clips_refresh,
-    .obey = clips_obey,
+    .handle_command = clips_handle_command,
     .step = clips_step,
     .save = clips_save,
     .load = clips_load,

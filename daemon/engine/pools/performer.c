@@ -24,32 +24,31 @@ enum { ROUNDING_FRAMES = 2 };
 #define REMOVAL_SECONDS 1.0f
 
 /* `slot` is that of member 0, as PARAM_POOL_VOICES. */
-static float own_number(const struct performer *performer, const struct moment *moment, int slot)
+static float own_number(const struct performer *performer, const struct hop *hop, int slot)
 {
-    return settings_number(moment->settings, slot + performer->member);
+    return settings_number(hop->settings, slot + performer->member);
 }
 
-static int own_integer(const struct performer *performer, const struct moment *moment, int slot)
+static int own_integer(const struct performer *performer, const struct hop *hop, int slot)
 {
-    return settings_integer(moment->settings, slot + performer->member);
+    return settings_integer(hop->settings, slot + performer->member);
 }
 
 /* Lanes. */
 
-static struct lane idle_lane(const struct moment *moment)
+static struct lane idle_lane(const struct hop *hop)
 {
-    const int64_t long_ago = moment->now - moment->rate_hz;
+    const int64_t long_ago = hop->now - hop->rate_hz;
     return (struct lane){long_ago, long_ago};
 }
 
-static int64_t ready_frame(const struct performer *performer, const struct moment *moment,
+static int64_t ready_frame(const struct performer *performer, const struct hop *hop,
                            const struct lane *lane)
 {
-    const struct range gap =
-        settings_range(moment->settings, PARAM_POOL_GAP_MIN + performer->member,
-                       PARAM_POOL_GAP_MAX + performer->member);
-    const double gap_frames = (double)lerp(gap.low, gap.high, lane->gap_share) * moment->rate_hz;
-    const double added_frames = (double)own_number(performer, moment, PARAM_POOL_GAP_BY_LENGTH) *
+    const struct range gap = settings_range(hop->settings, PARAM_POOL_GAP_MIN + performer->member,
+                                            PARAM_POOL_GAP_MAX + performer->member);
+    const double gap_frames = (double)lerp(gap.low, gap.high, lane->gap_share) * hop->rate_hz;
+    const double added_frames = (double)own_number(performer, hop, PARAM_POOL_GAP_BY_LENGTH) *
                                 (double)(lane->end_frame - lane->start_frame);
     return lane->end_frame + (int64_t)(lane->portion * (gap_frames + added_frames) + 0.5);
 }
@@ -64,14 +63,13 @@ static void occupy(struct performer *performer, int lane, int64_t start_frame, i
 static bool start(struct performer *performer, const struct booth *booth, struct sound sound,
                   const struct source *source, bool take_over)
 {
-    const struct moment *moment = booth->moment;
+    const struct hop *hop = booth->hop;
     struct clip_set sounding;
     playing_clips(booth->playing, performer->member, sound.start_frame, &sounding);
-    const int clip =
-        picker_draw(&performer->picker, own_integer(performer, moment, PARAM_POOL_PICKER),
-                    performer->pool->weights, &sounding, &performer->picks);
+    const int clip = picker_draw(&performer->picker, own_integer(performer, hop, PARAM_POOL_PICKER),
+                                 performer->pool->weights, &sounding, &performer->picks);
     sound.member = performer->member;
-    sound.take = take_draw(moment, performer->member, clip, &performer->takes);
+    sound.take = take_draw(hop, performer->member, clip, &performer->takes);
     if (source)
         sound.take.source = *source;
     if (!playing_start(booth, &sound, take_over)) {
@@ -85,21 +83,21 @@ static bool start(struct performer *performer, const struct booth *booth, struct
 /* Triggers. */
 
 /* Whether the trigger with that number passes `every`, `offset` and `chance`. */
-static bool turn_counts(struct performer *performer, const struct moment *moment, int64_t number)
+static bool turn_counts(struct performer *performer, const struct hop *hop, int64_t number)
 {
-    const int every = own_integer(performer, moment, PARAM_POOL_EVERY);
-    return (number - own_integer(performer, moment, PARAM_POOL_OFFSET)) % every == 0 &&
-           random_unit(&performer->turns) < own_number(performer, moment, PARAM_POOL_CHANCE);
+    const int every = own_integer(performer, hop, PARAM_POOL_EVERY);
+    return (number - own_integer(performer, hop, PARAM_POOL_OFFSET)) % every == 0 &&
+           random_unit(&performer->turns) < own_number(performer, hop, PARAM_POOL_CHANCE);
 }
 
 /* A trigger that finds every voice sounding or resting is lost. */
 static void fire(struct performer *performer, const struct booth *booth, int64_t number,
                  int64_t frame, bool on_beat, const struct source *source)
 {
-    if (!turn_counts(performer, booth->moment, number))
+    if (!turn_counts(performer, booth->hop, number))
         return;
-    for (int lane = 0; lane < own_integer(performer, booth->moment, PARAM_POOL_VOICES); lane++)
-        if (ready_frame(performer, booth->moment, &performer->lanes[lane]) <=
+    for (int lane = 0; lane < own_integer(performer, booth->hop, PARAM_POOL_VOICES); lane++)
+        if (ready_frame(performer, booth->hop, &performer->lanes[lane]) <=
             frame + ROUNDING_FRAMES) {
             const struct sound sound = {.lane = lane, .start_frame = frame, .on_beat = on_beat};
             start(performer, booth, sound, source, false);
@@ -109,26 +107,26 @@ static void fire(struct performer *performer, const struct booth *booth, int64_t
 
 static void step_free_lane(struct performer *performer, const struct booth *booth, int lane)
 {
-    const struct moment *moment = booth->moment;
-    int64_t frame = ready_frame(performer, moment, &performer->lanes[lane]);
-    if (frame < moment->from - moment->hop_frames) {
+    const struct hop *hop = booth->hop;
+    int64_t frame = ready_frame(performer, hop, &performer->lanes[lane]);
+    if (frame < hop->from - hop->hop_frames) {
         /* It has been idle. Joining somewhere within a rest keeps voices from starting as one. */
-        occupy(performer, lane, moment->from, moment->from);
+        occupy(performer, lane, hop->from, hop->from);
         performer->lanes[lane].portion = random_unit(&performer->turns);
-        frame = ready_frame(performer, moment, &performer->lanes[lane]);
+        frame = ready_frame(performer, hop, &performer->lanes[lane]);
     }
-    frame = MAX(frame, moment->from);
-    if (frame >= moment->until)
+    frame = MAX(frame, hop->from);
+    if (frame >= hop->until)
         return;
     /* A turn that is passed over takes as long as one that is played. */
-    if (!turn_counts(performer, moment, performer->turn_count++) ||
+    if (!turn_counts(performer, hop, performer->turn_count++) ||
         !start(performer, booth, (struct sound){.lane = lane, .start_frame = frame}, NULL, false))
-        occupy(performer, lane, frame, frame + moment_frames(moment, performer->mean_seconds));
+        occupy(performer, lane, frame, frame + hop_frames(hop, performer->mean_seconds));
 }
 
 static void step_beats(struct performer *performer, const struct booth *booth, bool bars_only)
 {
-    const struct pulse *pulse = &booth->moment->pulse;
+    const struct pulse *pulse = &booth->hop->pulse;
     for (const struct beat *beat = pulse->beats; beat < pulse->beats + pulse->count; beat++)
         if (!bars_only || beat->place == 1)
             fire(performer, booth, bars_only ? beat->bar : beat->number, beat->frame, true, NULL);
@@ -136,7 +134,7 @@ static void step_beats(struct performer *performer, const struct booth *booth, b
 
 static void step_spawns(struct performer *performer, const struct booth *booth)
 {
-    const struct births *births = &booth->moment->births;
+    const struct births *births = &booth->hop->births;
     for (const struct birth *birth = births->list; birth < births->list + births->count; birth++) {
         struct source source = {.rest_frame = birth->end_frame};
         memcpy(source.place, birth->place, sizeof source.place);
@@ -145,28 +143,28 @@ static void step_spawns(struct performer *performer, const struct booth *booth)
     }
 }
 
-static bool is_active(const struct performer *performer, const struct moment *moment)
+static bool is_active(const struct performer *performer, const struct hop *hop)
 {
     const struct range layers =
-        settings_range(moment->settings, PARAM_POOL_LAYER_MIN + performer->member,
+        settings_range(hop->settings, PARAM_POOL_LAYER_MIN + performer->member,
                        PARAM_POOL_LAYER_MAX + performer->member);
-    return !performer->muted && moment->relief.layer >= (int)layers.low &&
-           moment->relief.layer <= (int)layers.high &&
-           moment_within_hours(moment, own_number(performer, moment, PARAM_POOL_HOUR_FROM),
-                               own_number(performer, moment, PARAM_POOL_HOUR_TO));
+    return !performer->muted && hop->relief.layer >= (int)layers.low &&
+           hop->relief.layer <= (int)layers.high &&
+           hop_within_hours(hop, own_number(performer, hop, PARAM_POOL_HOUR_FROM),
+                            own_number(performer, hop, PARAM_POOL_HOUR_TO));
 }
 
 void performer_step_trigger(struct performer *performer, const struct booth *booth)
 {
-    const struct moment *moment = booth->moment;
-    const enum trigger trigger = is_active(performer, moment)
-                                     ? own_integer(performer, moment, PARAM_POOL_TRIGGER)
+    const struct hop *hop = booth->hop;
+    const enum trigger trigger = is_active(performer, hop)
+                                     ? own_integer(performer, hop, PARAM_POOL_TRIGGER)
                                      : TRIGGER_MANUAL;
     if (trigger != TRIGGER_BED)
         bed_stop(performer, booth);
     switch (trigger) {
     case TRIGGER_FREE:
-        for (int lane = 0; lane < own_integer(performer, moment, PARAM_POOL_VOICES); lane++)
+        for (int lane = 0; lane < own_integer(performer, hop, PARAM_POOL_VOICES); lane++)
             step_free_lane(performer, booth, lane);
         break;
     case TRIGGER_BEAT:
@@ -174,8 +172,8 @@ void performer_step_trigger(struct performer *performer, const struct booth *boo
         step_beats(performer, booth, trigger == TRIGGER_BAR);
         break;
     case TRIGGER_ONSET:
-        if (moment->heard.hits[HIT_ONSET] > 0)
-            fire(performer, booth, performer->turn_count++, moment->from, false, NULL);
+        if (hop->heard.hits[HIT_ONSET] > 0)
+            fire(performer, booth, performer->turn_count++, hop->from, false, NULL);
         break;
     case TRIGGER_SPAWN:
         step_spawns(performer, booth);
@@ -194,11 +192,11 @@ void performer_ask(struct performer *performer)
 }
 
 /* A lane that is silent at moment.from, or else the one whose clip is oldest. */
-static int lane_to_take(const struct performer *performer, const struct moment *moment)
+static int lane_to_take(const struct performer *performer, const struct hop *hop)
 {
     int oldest = 0;
-    for (int lane = 0; lane < own_integer(performer, moment, PARAM_POOL_VOICES); lane++) {
-        if (performer->lanes[lane].end_frame <= moment->from)
+    for (int lane = 0; lane < own_integer(performer, hop, PARAM_POOL_VOICES); lane++) {
+        if (performer->lanes[lane].end_frame <= hop->from)
             return lane;
         if (performer->lanes[lane].start_frame < performer->lanes[oldest].start_frame)
             oldest = lane;
@@ -209,39 +207,37 @@ static int lane_to_take(const struct performer *performer, const struct moment *
 /* Plays of one hop start on one frame, so those past the pool's voices could never be heard. */
 void performer_step_asked(struct performer *performer, const struct booth *booth)
 {
-    const struct moment *moment = booth->moment;
+    const struct hop *hop = booth->hop;
     const int asked = performer->muted ? 0 : performer->plays_asked;
-    const bool is_trigger = own_integer(performer, moment, PARAM_POOL_TRIGGER) == TRIGGER_MANUAL;
+    const bool is_trigger = own_integer(performer, hop, PARAM_POOL_TRIGGER) == TRIGGER_MANUAL;
     performer->plays_asked = 0;
     for (int play = 0; play < asked; play++) {
-        if (is_trigger && !turn_counts(performer, moment, performer->turn_count++))
+        if (is_trigger && !turn_counts(performer, hop, performer->turn_count++))
             continue;
-        const struct sound sound = {.lane = lane_to_take(performer, moment),
-                                    .start_frame = moment->from};
-        if (performer->lanes[sound.lane].start_frame >= moment->from &&
-            performer->lanes[sound.lane].end_frame > moment->from)
+        const struct sound sound = {.lane = lane_to_take(performer, hop), .start_frame = hop->from};
+        if (performer->lanes[sound.lane].start_frame >= hop->from &&
+            performer->lanes[sound.lane].end_frame > hop->from)
             return;
         if (!start(performer, booth, sound, NULL, true))
             return;
     }
 }
 
-void performer_undo(struct performer *performer, const struct sound *sound,
-                    const struct moment *moment)
+void performer_undo(struct performer *performer, const struct sound *sound, const struct hop *hop)
 {
     if (performer->lanes[sound->lane].start_frame == sound->start_frame)
-        performer->lanes[sound->lane] = idle_lane(moment);
+        performer->lanes[sound->lane] = idle_lane(hop);
     if (sound->take.clip != NO_CLIP)
         picker_put_back(&performer->picker, sound->take.clip);
 }
 
 /* Changes of settings and pools. */
 
-static void fall_idle(struct performer *performer, const struct moment *moment)
+static void fall_idle(struct performer *performer, const struct hop *hop)
 {
     performer->bed.running = false;
     for (int lane = 0; lane < VOICES_MAX; lane++)
-        performer->lanes[lane] = idle_lane(moment);
+        performer->lanes[lane] = idle_lane(hop);
 }
 
 void performer_let_go(struct performer *performer, const struct booth *booth, float fade_seconds)
@@ -253,7 +249,7 @@ void performer_let_go(struct performer *performer, const struct booth *booth, fl
             sound->member = NO_MEMBER;
         }
     }
-    fall_idle(performer, booth->moment);
+    fall_idle(performer, booth->hop);
 }
 
 static void mute(struct performer *performer, const struct booth *booth)
@@ -261,7 +257,7 @@ static void mute(struct performer *performer, const struct booth *booth)
     for (int i = 0; i < booth->playing->count; i++)
         if (booth->playing->sounds[i].member == performer->member)
             playing_stop(booth, &booth->playing->sounds[i], MUTE_SECONDS);
-    fall_idle(performer, booth->moment);
+    fall_idle(performer, booth->hop);
 }
 
 static struct random named_stream(const struct performer *performer, const char *purpose)
@@ -310,22 +306,22 @@ static void carry_over(struct performer *performer, const struct pool *pool,
     measure_clips(performer);
 }
 
-static void begin(struct performer *performer, int member, const struct moment *moment)
+static void begin(struct performer *performer, int member, const struct hop *hop)
 {
     performer->member = member;
-    performer->pool = &moment->pools->members[member];
+    performer->pool = &hop->pools->members[member];
     performer->turn_count = performer->plays_asked = 0;
     performer->picker.count = performer->picker.recent_count = performer->picker.gathered = 0;
     performer->bed.next.clip = NO_CLIP;
-    fall_idle(performer, moment);
-    reseed(performer, settings_seed(moment->settings, PARAM_SEED_POOLS));
+    fall_idle(performer, hop);
+    reseed(performer, settings_seed(hop->settings, PARAM_SEED_POOLS));
 }
 
 void performer_refresh(struct performer *performer, int member, const struct booth *booth,
                        int16_t *scratch)
 {
-    const struct moment *moment = booth->moment;
-    const struct pool *pool = &moment->pools->members[member];
+    const struct hop *hop = booth->hop;
+    const struct pool *pool = &hop->pools->members[member];
     if (performer->pool && performer->pool != pool &&
         (pool->count == 0 || strcmp(performer->pool->name, pool->name) != 0)) {
         performer_let_go(performer, booth, REMOVAL_SECONDS);
@@ -335,13 +331,13 @@ void performer_refresh(struct performer *performer, int member, const struct boo
         return;
     const bool changed = performer->pool != pool;
     if (!performer->pool)
-        begin(performer, member, moment);
-    if (performer->seed != settings_seed(moment->settings, PARAM_SEED_POOLS))
-        reseed(performer, settings_seed(moment->settings, PARAM_SEED_POOLS));
+        begin(performer, member, hop);
+    if (performer->seed != settings_seed(hop->settings, PARAM_SEED_POOLS))
+        reseed(performer, settings_seed(hop->settings, PARAM_SEED_POOLS));
     if (changed)
         carry_over(performer, pool, booth->playing, scratch);
 
-    const bool muted = own_integer(performer, moment, PARAM_POOL_MUTE);
+    const bool muted = own_integer(performer, hop, PARAM_POOL_MUTE);
     if (muted && !performer->muted)
         mute(performer, booth);
     performer->muted = muted;

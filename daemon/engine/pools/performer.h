@@ -45,8 +45,7 @@ void performer_step_asked(struct performer *performer, const struct booth *booth
 void performer_step_trigger(struct performer *performer, const struct booth *booth);
 
 /* A sound of this performer was withdrawn before it started. */
-void performer_undo(struct performer *performer, const struct sound *sound,
-                    const struct moment *moment);
+void performer_undo(struct performer *performer, const struct sound *sound, const struct hop *hop);
 
 /* Fades out the pool's sounds and lets go of them, and frees every lane. */
 void performer_let_go(struct performer *performer, const struct booth *booth, float fade_seconds);

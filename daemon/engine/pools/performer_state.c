@@ -87,12 +87,12 @@ static void load_picker(struct performer *performer, const struct archive *archi
     picker_renumber(picker, new_indices, performer->pool->count, &performer->picks);
 }
 
-static void save_lanes(const struct performer *performer, const struct moment *moment,
+static void save_lanes(const struct performer *performer, const struct hop *hop,
                        struct archive *archive)
 {
     for (int index = 0; index < VOICES_MAX; index++) {
         const struct lane *lane = &performer->lanes[index];
-        if (lane->portion == 0 && lane->end_frame < moment->now)
+        if (lane->portion == 0 && lane->end_frame < hop->now)
             continue;
         begin_record(performer, archive, "rest");
         archive_put_number(archive, index);
@@ -104,37 +104,37 @@ static void save_lanes(const struct performer *performer, const struct moment *m
 }
 
 /* A clip began in the past, and lasts no longer than one of the pool's can. */
-static void read_times(const struct performer *performer, const struct moment *moment,
+static void read_times(const struct performer *performer, const struct hop *hop,
                        struct record *record, int64_t *start_frame, int64_t *end_frame)
 {
-    const int64_t longest = moment_frames(moment, performer->longest_seconds / TAKE_PITCH_MIN) + 1;
+    const int64_t longest = hop_frames(hop, performer->longest_seconds / TAKE_PITCH_MIN) + 1;
     const int64_t start = record_frame(record);
     const int64_t end = record_frame(record);
-    *start_frame = MIN(start, moment->from);
+    *start_frame = MIN(start, hop->from);
     *end_frame = CLAMP(end, *start_frame, *start_frame + longest);
 }
 
-static void load_lanes(struct performer *performer, const struct moment *moment,
+static void load_lanes(struct performer *performer, const struct hop *hop,
                        const struct archive *archive)
 {
     for (struct record record = {archive}; next_record(performer, &record, "rest");) {
         struct lane *lane = &performer->lanes[(int)record_number(&record, 0, VOICES_MAX - 1, 0)];
-        read_times(performer, moment, &record, &lane->start_frame, &lane->end_frame);
+        read_times(performer, hop, &record, &lane->start_frame, &lane->end_frame);
         lane->gap_share = (float)record_number(&record, 0, 1, 0);
         lane->portion = (float)record_number(&record, 0, 1, 0);
     }
 }
 
 static void save_sounds(const struct performer *performer, const struct playing *playing,
-                        const struct moment *moment, struct archive *archive)
+                        const struct hop *hop, struct archive *archive)
 {
     begin_record(performer, archive, "bed");
     archive_put_number(archive, performer->bed.running);
-    archive_put_frame(archive, performer->bed.running ? performer->bed.next_frame : moment->now);
+    archive_put_frame(archive, performer->bed.running ? performer->bed.next_frame : hop->now);
     put_take(performer, &performer->bed.next, archive);
     for (int i = 0; i < playing->count; i++) {
         const struct sound *sound = &playing->sounds[i];
-        if (sound->member != performer->member || sound->end_frame <= moment->from)
+        if (sound->member != performer->member || sound->end_frame <= hop->from)
             continue;
         begin_record(performer, archive, "sounding");
         archive_put_number(archive, sound->lane);
@@ -149,23 +149,22 @@ static void save_sounds(const struct performer *performer, const struct playing 
 static int64_t load_sounds(struct performer *performer, const struct booth *booth,
                            const struct archive *archive)
 {
-    const struct moment *moment = booth->moment;
-    int64_t bed_end_frame = moment->from;
+    const struct hop *hop = booth->hop;
+    int64_t bed_end_frame = hop->from;
     int bed_room = 2; /* the clips of a crossfade */
     struct record record = {archive};
     for (int room = VOICES_MAX; room > 0 && next_record(performer, &record, "sounding"); room--) {
         struct sound sound = {performer->member};
         sound.lane = (int)record_number(&record, BED_LANE, VOICES_MAX - 1, 0);
-        read_times(performer, moment, &record, &sound.start_frame, &sound.end_frame);
+        read_times(performer, hop, &record, &sound.start_frame, &sound.end_frame);
         sound.stopped = record_number(&record, 0, 1, 0) > 0;
         sound.take = read_take(performer, &record);
         sound.take.trimmed = sound.lane == BED_LANE;
         const bool heard = sound.lane == BED_LANE && !sound.stopped && !performer->muted &&
                            sound.take.clip != NO_CLIP && bed_room-- > 0;
         if (heard) {
-            take_place_bed(&sound.take, moment, performer->member);
-            sound.end_frame =
-                sound.start_frame + take_frames(&sound.take, moment, performer->member);
+            take_place_bed(&sound.take, hop, performer->member);
+            sound.end_frame = sound.start_frame + take_frames(&sound.take, hop, performer->member);
         } else if (sound.lane == BED_LANE) {
             sound.stopped = true;
         }
@@ -177,23 +176,22 @@ static int64_t load_sounds(struct performer *performer, const struct booth *boot
 }
 
 /* A bed with nothing to be heard starts afresh. */
-static void load_bed(struct performer *performer, const struct moment *moment,
+static void load_bed(struct performer *performer, const struct hop *hop,
                      const struct archive *archive, int64_t heard_until)
 {
     struct bed *bed = &performer->bed;
     struct record record = {archive};
     if (!next_record(performer, &record, "bed"))
         return;
-    bed->running = record_number(&record, 0, 1, 0) > 0 && heard_until > moment->from;
+    bed->running = record_number(&record, 0, 1, 0) > 0 && heard_until > hop->from;
     const int64_t next_frame = record_frame(&record);
     bed->next = read_take(performer, &record);
     bed->next.trimmed = true;
-    bed->next_frame =
-        MIN(next_frame, heard_until - moment_frames(moment, bed->next.fade_in_seconds));
+    bed->next_frame = MIN(next_frame, heard_until - hop_frames(hop, bed->next.fade_in_seconds));
 }
 
 void performer_save(const struct performer *performer, const struct playing *playing,
-                    const struct moment *moment, struct archive *archive)
+                    const struct hop *hop, struct archive *archive)
 {
     begin_record(performer, archive, "pool");
     archive_put_random(archive, &performer->picks);
@@ -203,8 +201,8 @@ void performer_save(const struct performer *performer, const struct playing *pla
     archive_put_number(archive, performer->plays_asked);
     archive_put_number(archive, performer->picker.gathered);
     save_picker(performer, archive);
-    save_lanes(performer, moment, archive);
-    save_sounds(performer, playing, moment, archive);
+    save_lanes(performer, hop, archive);
+    save_sounds(performer, playing, hop, archive);
 }
 
 void performer_load(struct performer *performer, const struct booth *booth,
@@ -220,6 +218,6 @@ void performer_load(struct performer *performer, const struct booth *booth,
     performer->plays_asked = (int)record_number(&record, 0, VOICES_MAX, 0);
     performer->picker.gathered = (int)record_number(&record, 0, POOL_CLIPS_MAX, 0);
     load_picker(performer, archive, scratch);
-    load_lanes(performer, booth->moment, archive);
-    load_bed(performer, booth->moment, archive, load_sounds(performer, booth, archive));
+    load_lanes(performer, booth->hop, archive);
+    load_bed(performer, booth->hop, archive, load_sounds(performer, booth, archive));
 }

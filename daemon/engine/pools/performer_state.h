@@ -9,7 +9,7 @@
 #define STATE_CROSSFADE_SECONDS 0.25f
 
 void performer_save(const struct performer *performer, const struct playing *playing,
-                    const struct moment *moment, struct archive *archive);
+                    const struct hop *hop, struct archive *archive);
 
 /* For a performer that has let go of its sounds. One that the state does not name keeps its
  * history. `scratch` has room for POOL_CLIPS_MAX. */

@@ -39,7 +39,7 @@ struct playing {
 
 /* What the calls of one hook share. */
 struct booth {
-    const struct moment *moment;
+    const struct hop *hop;
     struct outbox *outbox;
     struct playing *playing;
 };

@@ -15,9 +15,9 @@ enum anchor { ANCHOR_LISTENER, ANCHOR_WORLD, ANCHOR_COAST };
 #define MATCH_BOOST_MAX_DB 48.0f
 #define MATCH_PEAK_MAX 2.0f
 
-static const struct clip *clip_of(const struct take *take, const struct moment *moment, int member)
+static const struct clip *clip_of(const struct take *take, const struct hop *hop, int member)
 {
-    return moment->pools->members[member].clips[take->clip];
+    return hop->pools->members[member].clips[take->clip];
 }
 
 static float draw_spread(const struct settings *settings, int slot, struct random *random)
@@ -27,13 +27,13 @@ static float draw_spread(const struct settings *settings, int slot, struct rando
 }
 
 /* The three shares run from 0 to 1 across the region: round, outwards and up. */
-static struct source place_in_region(const struct moment *moment, int member, float round_share,
+static struct source place_in_region(const struct hop *hop, int member, float round_share,
                                      float out_share, float up_share)
 {
-    const struct settings *settings = moment->settings;
+    const struct settings *settings = hop->settings;
     const int anchor = settings_integer(settings, PARAM_POOL_ANCHOR + member);
     struct source source = {.grounded = true};
-    if (anchor == ANCHOR_COAST && surroundings_coast(moment, source.place))
+    if (anchor == ANCHOR_COAST && surroundings_coast(hop, source.place))
         return source;
 
     const struct range distances = settings_range(settings, PARAM_POOL_DISTANCE_MIN + member,
@@ -56,74 +56,73 @@ static bool starts_abruptly(const struct clip *clip)
            (clip->channels[1] && fabsf(clip->channels[1][0]) > quiet);
 }
 
-static struct take take_begin(const struct moment *moment, int member, int clip,
-                              struct random *random)
+static struct take take_begin(const struct hop *hop, int member, int clip, struct random *random)
 {
-    const float semitones = draw_spread(moment->settings, PARAM_POOL_PITCH_SPREAD + member, random);
+    const float semitones = draw_spread(hop->settings, PARAM_POOL_PITCH_SPREAD + member, random);
     return (struct take){.clip = clip, .pitch = exp2f(semitones / 12)};
 }
 
-struct take take_draw(const struct moment *moment, int member, int clip, struct random *random)
+struct take take_draw(const struct hop *hop, int member, int clip, struct random *random)
 {
-    const struct settings *settings = moment->settings;
-    struct take take = take_begin(moment, member, clip, random);
+    const struct settings *settings = hop->settings;
+    struct take take = take_begin(hop, member, clip, random);
     take.varied_db = draw_spread(settings, PARAM_POOL_GAIN_SPREAD_DB + member, random);
     take.width = settings_number(settings, PARAM_POOL_WIDTH + member);
 
     const float round_share = random_unit(random);
     const float out_share = random_unit(random);
     const float up_share = random_unit(random);
-    take.source = place_in_region(moment, member, round_share, out_share, up_share);
+    take.source = place_in_region(hop, member, round_share, out_share, up_share);
 
-    const float least_in = starts_abruptly(clip_of(&take, moment, member)) ? DECLICK_IN_SECONDS : 0;
+    const float least_in = starts_abruptly(clip_of(&take, hop, member)) ? DECLICK_IN_SECONDS : 0;
     const float in = MAX(settings_number(settings, PARAM_POOL_FADE_IN + member), least_in);
     const float out =
         MAX(settings_number(settings, PARAM_POOL_FADE_OUT + member), DECLICK_OUT_SECONDS);
     /* Fades that do not fit shrink together, but the one is never squeezed out by the other. */
-    const float seconds = (float)take_frames(&take, moment, member) / (float)moment->rate_hz;
+    const float seconds = (float)take_frames(&take, hop, member) / (float)hop->rate_hz;
     const float fit = MIN(1, seconds / (in + out));
     take.fade_in_seconds = MAX(in * fit, MIN(least_in, seconds / 4));
     take.fade_out_seconds = MAX(out * fit, MIN(DECLICK_OUT_SECONDS, seconds / 4));
     return take;
 }
 
-struct take take_draw_bed(const struct moment *moment, int member, int clip, struct random *random)
+struct take take_draw_bed(const struct hop *hop, int member, int clip, struct random *random)
 {
-    struct take take = take_begin(moment, member, clip, random);
+    struct take take = take_begin(hop, member, clip, random);
     take.trimmed = true;
     return take;
 }
 
-static struct source place_of_bed(const struct moment *moment, int member)
+static struct source place_of_bed(const struct hop *hop, int member)
 {
-    return place_in_region(moment, member, 0.5f, 0, 0.5f);
+    return place_in_region(hop, member, 0.5f, 0, 0.5f);
 }
 
-void take_place_bed(struct take *take, const struct moment *moment, int member)
+void take_place_bed(struct take *take, const struct hop *hop, int member)
 {
-    take->width = settings_number(moment->settings, PARAM_POOL_BED_WIDTH + member);
-    take->source = place_of_bed(moment, member);
+    take->width = settings_number(hop->settings, PARAM_POOL_BED_WIDTH + member);
+    take->source = place_of_bed(hop, member);
 }
 
-bool take_follow_bed(const struct moment *moment, int member, struct source *source)
+bool take_follow_bed(const struct hop *hop, int member, struct source *source)
 {
-    if (settings_integer(moment->settings, PARAM_POOL_ANCHOR + member) == ANCHOR_WORLD)
+    if (settings_integer(hop->settings, PARAM_POOL_ANCHOR + member) == ANCHOR_WORLD)
         return false;
-    *source = place_of_bed(moment, member);
+    *source = place_of_bed(hop, member);
     return true;
 }
 
-static double take_speed(const struct take *take, const struct moment *moment, int member)
+static double take_speed(const struct take *take, const struct hop *hop, int member)
 {
-    return (double)take->pitch * clip_of(take, moment, member)->rate_hz / moment->rate_hz;
+    return (double)take->pitch * clip_of(take, hop, member)->rate_hz / hop->rate_hz;
 }
 
-int64_t take_frames(const struct take *take, const struct moment *moment, int member)
+int64_t take_frames(const struct take *take, const struct hop *hop, int member)
 {
-    const struct clip *clip = clip_of(take, moment, member);
+    const struct clip *clip = clip_of(take, hop, member);
     const int64_t left_out =
         take->trimmed ? clip->silent_head_frames + clip->silent_tail_frames : 0;
-    return (int64_t)ceil((double)(clip->frames - left_out) / take_speed(take, moment, member));
+    return (int64_t)ceil((double)(clip->frames - left_out) / take_speed(take, hop, member));
 }
 
 float take_gain(const struct take *take, const struct settings *settings, int member,
@@ -139,17 +138,17 @@ float take_gain(const struct take *take, const struct settings *settings, int me
     return db_to_gain(db);
 }
 
-struct cue take_cue(const struct take *take, const struct moment *moment, int member, int64_t frame)
+struct cue take_cue(const struct take *take, const struct hop *hop, int member, int64_t frame)
 {
-    const struct clip *clip = clip_of(take, moment, member);
+    const struct clip *clip = clip_of(take, hop, member);
     return (struct cue){
         .frame = frame,
         .kind = CUE_CLIP,
-        .gain = take_gain(take, moment->settings, member, clip->loudness_lufs, clip->peak),
+        .gain = take_gain(take, hop->settings, member, clip->loudness_lufs, clip->peak),
         .clip = {.clip = clip,
                  .first_frame = take->trimmed ? clip->silent_head_frames : 0,
-                 .speed = take_speed(take, moment, member),
-                 .fade_in_frames = (int32_t)moment_frames(moment, take->fade_in_seconds),
-                 .fade_out_frames = (int32_t)moment_frames(moment, take->fade_out_seconds),
+                 .speed = take_speed(take, hop, member),
+                 .fade_in_frames = (int32_t)hop_frames(hop, take->fade_in_seconds),
+                 .fade_out_frames = (int32_t)hop_frames(hop, take->fade_out_seconds),
                  .width = take->width}};
 }

@@ -19,21 +19,20 @@ struct take {
 
 /* A take of a clip that sounds alone, and of one in a bed, which lies in the middle of the region
  * at an even level and has its fades set by its neighbours. */
-struct take take_draw(const struct moment *moment, int member, int clip, struct random *random);
-struct take take_draw_bed(const struct moment *moment, int member, int clip, struct random *random);
+struct take take_draw(const struct hop *hop, int member, int clip, struct random *random);
+struct take take_draw_bed(const struct hop *hop, int member, int clip, struct random *random);
 
 /* Puts a bed's take where the settings and the coast now have it. */
-void take_place_bed(struct take *take, const struct moment *moment, int member);
+void take_place_bed(struct take *take, const struct hop *hop, int member);
 
 /* Where the settings and the coast now have a bed; false if it is to stay where it began. */
-bool take_follow_bed(const struct moment *moment, int member, struct source *source);
+bool take_follow_bed(const struct hop *hop, int member, struct source *source);
 
 /* How long it lasts at the engine's rate; at least 1. */
-int64_t take_frames(const struct take *take, const struct moment *moment, int member);
+int64_t take_frames(const struct take *take, const struct hop *hop, int member);
 
 /* The linear gain that the settings now give a clip of that loudness and peak. */
 float take_gain(const struct take *take, const struct settings *settings, int member,
                 float loudness_lufs, float peak);
 
-struct cue take_cue(const struct take *take, const struct moment *moment, int member,
-                    int64_t frame);
+struct cue take_cue(const struct take *take, const struct hop *hop, int member, int64_t frame);

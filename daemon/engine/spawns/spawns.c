@@ -40,47 +40,47 @@ struct spawns {
     double beat_period_frames;
 };
 
-static float followed_level(const struct moment *moment)
+static float followed_level(const struct hop *hop)
 {
-    const int follow = settings_integer(moment->settings, PARAM_SPAWN_FOLLOW);
+    const int follow = settings_integer(hop->settings, PARAM_SPAWN_FOLLOW);
     if (follow == FOLLOW_ENERGY)
-        return moment->heard.energy;
-    return heard_signal(&moment->heard, follow - FOLLOW_FIRST_SIGNAL);
+        return hop->heard.energy;
+    return heard_signal(&hop->heard, follow - FOLLOW_FIRST_SIGNAL);
 }
 
 /* From a birth to the beat on which it should arrive, counted from the nearest beat. */
-static double flight_frames(const struct spawns *spawns, const struct moment *moment, int64_t frame)
+static double flight_frames(const struct spawns *spawns, const struct hop *hop, int64_t frame)
 {
-    const int beats = settings_integer(moment->settings, PARAM_SPAWN_APPROACH_BEATS);
+    const int beats = settings_integer(hop->settings, PARAM_SPAWN_APPROACH_BEATS);
     const double period = spawns->beat_period_frames;
     if (period > 0)
         return beats * period - remainder((double)(frame - spawns->beat_frame), period);
-    const float bpm = moment->pulse.bpm > 0 ? moment->pulse.bpm
-                                            : settings_number(moment->settings, PARAM_CLOCK_BPM);
-    return beats * 60.0 * moment->rate_hz / bpm;
+    const float bpm =
+        hop->pulse.bpm > 0 ? hop->pulse.bpm : settings_number(hop->settings, PARAM_CLOCK_BPM);
+    return beats * 60.0 * hop->rate_hz / bpm;
 }
 
 /* Spheres are the picture's accent, so they wear the 60/30/10 rule upside down. */
-static const float *draw_colour(const struct moment *moment, struct random *random)
+static const float *draw_colour(const struct hop *hop, struct random *random)
 {
     const int tenth = random_below(random, 10);
     if (tenth < 6)
-        return moment->accent_colour;
-    return tenth < 9 ? moment->secondary_colour : moment->main_colour;
+        return hop->accent_colour;
+    return tenth < 9 ? hop->secondary_colour : hop->main_colour;
 }
 
 /* The radius stays the same through all the tries, so a crowded box does not favour small ones
  * more than it must. */
-static bool find_path(struct spawns *spawns, const struct moment *moment,
+static bool find_path(struct spawns *spawns, const struct hop *hop,
                       const struct placement *placement, struct sphere *sphere)
 {
     struct crowd *crowd = &spawns->spheres.crowd;
     struct random random = random_branch(&spawns->random, spawns->random.count++);
-    const float size = lerp(random_bell(&random, 0, 1), followed_level(moment),
-                            settings_number(moment->settings, PARAM_SPAWN_FOLLOW_SIZE));
+    const float size = lerp(random_bell(&random, 0, 1), followed_level(hop),
+                            settings_number(hop->settings, PARAM_SPAWN_FOLLOW_SIZE));
     const struct range radius_m = placement->radius_m;
     sphere->radius_m = MIN(lerp(radius_m.low, radius_m.high, size), radius_m.high);
-    memcpy(sphere->colour, draw_colour(moment, &random), sizeof sphere->colour);
+    memcpy(sphere->colour, draw_colour(hop, &random), sizeof sphere->colour);
 
     for (int tries = 0; tries < TRIES_MAX; tries++) {
         crowd->effort += EFFORT_OF_DRAW;
@@ -107,17 +107,17 @@ static void list_birth(struct births *births, int id, const struct sphere *spher
 
 static void count_skipped(struct outbox *outbox, int count)
 {
-    atomic_fetch_add_explicit(&outbox->tally->spawns_skipped, count, memory_order_relaxed);
+    atomic_fetch_add_explicit(&outbox->engine_stats->spawns_skipped, count, memory_order_relaxed);
 }
 
 /* Spawns or skips that many, and returns how many of them the hop had no time for. */
-static int spawn(struct spawns *spawns, struct moment *moment, int count, int64_t frame,
-                 bool on_beat, struct outbox *outbox)
+static int spawn(struct spawns *spawns, struct hop *hop, int count, int64_t frame, bool on_beat,
+                 struct outbox *outbox)
 {
     struct crowd *crowd = &spawns->spheres.crowd;
-    struct placement placement = placement_read(moment->settings, moment->rate_hz);
-    if (settings_integer(moment->settings, PARAM_SPAWN_MOTION) == MOTION_APPROACH)
-        placement.flight_frames = flight_frames(spawns, moment, frame);
+    struct placement placement = placement_read(hop->settings, hop->rate_hz);
+    if (settings_integer(hop->settings, PARAM_SPAWN_MOTION) == MOTION_APPROACH)
+        placement.flight_frames = flight_frames(spawns, hop, frame);
     crowd_focus(crowd, &placement.box);
 
     for (int failures = 0; count > 0 && crowd->effort < EFFORT_PER_HOP; count--) {
@@ -126,8 +126,8 @@ static int spawn(struct spawns *spawns, struct moment *moment, int count, int64_
             return 0;
         }
         struct sphere sphere = {.birth_frame = frame, .on_beat = on_beat};
-        if (find_path(spawns, moment, &placement, &sphere)) {
-            list_birth(&moment->births, spheres_add(&spawns->spheres, &sphere, outbox), &sphere);
+        if (find_path(spawns, hop, &placement, &sphere)) {
+            list_birth(&hop->births, spheres_add(&spawns->spheres, &sphere, outbox), &sphere);
             birthplaces_note(&spawns->birthplaces, sphere.place, sphere.radius_m);
             failures = 0;
         } else {
@@ -139,17 +139,17 @@ static int spawn(struct spawns *spawns, struct moment *moment, int count, int64_
 }
 
 /* A trigger's spheres are born on time or not at all. */
-static void fire(struct spawns *spawns, struct moment *moment, int64_t frame, bool on_beat,
+static void fire(struct spawns *spawns, struct hop *hop, int64_t frame, bool on_beat,
                  struct outbox *outbox)
 {
-    const float share = lerp(1, followed_level(moment),
-                             settings_number(moment->settings, PARAM_SPAWN_FOLLOW_COUNT));
+    const float share =
+        lerp(1, followed_level(hop), settings_number(hop->settings, PARAM_SPAWN_FOLLOW_COUNT));
     const double owed =
-        spawns->count_owed + (double)share * settings_integer(moment->settings, PARAM_SPAWN_COUNT);
+        spawns->count_owed + (double)share * settings_integer(hop->settings, PARAM_SPAWN_COUNT);
     const int count = (int)owed;
     spawns->count_owed = MIN((float)(owed - count), 0.999f);
     if (count > 0)
-        count_skipped(outbox, spawn(spawns, moment, count, frame, on_beat, outbox));
+        count_skipped(outbox, spawn(spawns, hop, count, frame, on_beat, outbox));
 }
 
 static bool beat_counts(const struct beat *beat, int trigger, int every)
@@ -168,29 +168,29 @@ static bool is_heard(const struct heard *heard, int trigger)
            heard->hits[trigger - ON_FIRST_HIT] > 0;
 }
 
-static void follow_triggers(struct spawns *spawns, struct moment *moment, struct outbox *outbox)
+static void follow_triggers(struct spawns *spawns, struct hop *hop, struct outbox *outbox)
 {
-    const int trigger = settings_integer(moment->settings, PARAM_SPAWN_TRIGGER);
-    const int every = settings_integer(moment->settings, PARAM_SPAWN_EVERY);
-    if (!moment->pulse.running || moment->pulse.withdrawn)
+    const int trigger = settings_integer(hop->settings, PARAM_SPAWN_TRIGGER);
+    const int every = settings_integer(hop->settings, PARAM_SPAWN_EVERY);
+    if (!hop->pulse.running || hop->pulse.withdrawn)
         spawns->beat_period_frames = 0;
-    for (int i = 0; i < moment->pulse.count; i++) {
-        const struct beat *beat = &moment->pulse.beats[i];
+    for (int i = 0; i < hop->pulse.count; i++) {
+        const struct beat *beat = &hop->pulse.beats[i];
         spawns->beat_frame = beat->frame;
         spawns->beat_period_frames = beat->period_frames;
         if (beat_counts(beat, trigger, every))
-            fire(spawns, moment, MAX(beat->frame, moment->now), true, outbox);
+            fire(spawns, hop, MAX(beat->frame, hop->now), true, outbox);
     }
     /* A beat that a drop has made the first is owed its spheres. */
-    const struct restart *restart = &moment->pulse.restart;
+    const struct restart *restart = &hop->pulse.restart;
     if ((trigger == ON_BEAT || trigger == ON_BAR) && restart->kind == RESTART_BEHIND &&
         !beat_counts(&restart->former, trigger, every))
-        fire(spawns, moment, moment->from, false, outbox);
-    if (is_heard(&moment->heard, trigger)) {
+        fire(spawns, hop, hop->from, false, outbox);
+    if (is_heard(&hop->heard, trigger)) {
         const int to_skip = MIN(spawns->hits_to_skip, every - 1);
         spawns->hits_to_skip = (to_skip > 0 ? to_skip : every) - 1;
         if (to_skip == 0)
-            fire(spawns, moment, moment->from, false, outbox);
+            fire(spawns, hop, hop->from, false, outbox);
     }
 }
 
@@ -200,25 +200,25 @@ static void reseed(struct spawns *spawns, uint32_t seed)
     spawns->random = random_stream(seed, "spawns");
 }
 
-static bool create(void *self, struct moment *moment)
+static bool create(void *self, struct hop *hop)
 {
     struct spawns *spawns = self;
-    crowd_init(&spawns->spheres.crowd, moment->rate_hz);
-    reseed(spawns, settings_seed(moment->settings, PARAM_SEED_SPAWNS));
+    crowd_init(&spawns->spheres.crowd, hop->rate_hz);
+    reseed(spawns, settings_seed(hop->settings, PARAM_SEED_SPAWNS));
     return true;
 }
 
-static void refresh(void *self, struct moment *moment, struct outbox *outbox)
+static void refresh(void *self, struct hop *hop, struct outbox *outbox)
 {
     (void)outbox;
     struct spawns *spawns = self;
-    const uint32_t seed = settings_seed(moment->settings, PARAM_SEED_SPAWNS);
+    const uint32_t seed = settings_seed(hop->settings, PARAM_SEED_SPAWNS);
     if (seed != spawns->seed)
         reseed(spawns, seed);
 }
 
-static void obey(void *self, struct moment *moment, const struct command *command,
-                 struct outbox *outbox)
+static void handle_command(void *self, struct hop *hop, const struct command *command,
+                           struct outbox *outbox)
 {
     struct spawns *spawns = self;
     if (command->id == COMMAND_SPAWN_BURST) {
@@ -227,39 +227,39 @@ static void obey(void *self, struct moment *moment, const struct command *comman
         count_skipped(outbox, wanted - spawns->backlog);
     } else if (command->id == COMMAND_SPAWN_CLEAR) {
         spawns->backlog = 0;
-        spheres_end_all(&spawns->spheres, moment->now);
+        spheres_end_all(&spawns->spheres, hop->now);
     } else if (command->id == COMMAND_SPAWN_REMOVE) {
         const int id = (int)command->numbers[0];
-        if (!spheres_hit(&spawns->spheres, id, moment->now))
-            outbox_refuse(outbox, moment->now, command,
+        if (!spheres_hit(&spawns->spheres, id, hop->now))
+            outbox_refuse(outbox, hop->now, command,
                           "sphere %d is not alive; use an id from /spawn/new before its /spawn/end",
                           id);
     }
 }
 
-static void step(void *self, struct moment *moment, struct outbox *outbox)
+static void step(void *self, struct hop *hop, struct outbox *outbox)
 {
     struct spawns *spawns = self;
     struct crowd *crowd = &spawns->spheres.crowd;
-    moment->births.count = 0;
+    hop->births.count = 0;
     crowd->effort = 0;
-    if (moment->pulse.withdrawn)
-        spheres_withdraw(&spawns->spheres, moment->pulse.withdrawn_from);
-    spheres_retire(&spawns->spheres, moment, outbox);
-    follow_triggers(spawns, moment, outbox);
+    if (hop->pulse.withdrawn)
+        spheres_withdraw(&spawns->spheres, hop->pulse.withdrawn_from);
+    spheres_retire(&spawns->spheres, hop, outbox);
+    follow_triggers(spawns, hop, outbox);
     if (spawns->backlog > 0)
-        spawns->backlog = spawn(spawns, moment, spawns->backlog, moment->from, false, outbox);
-    atomic_store_explicit(&outbox->tally->spheres_alive, crowd->count, memory_order_relaxed);
+        spawns->backlog = spawn(spawns, hop, spawns->backlog, hop->from, false, outbox);
+    atomic_store_explicit(&outbox->engine_stats->spheres_alive, crowd->count, memory_order_relaxed);
 }
 
-static void stream(void *self, const struct moment *moment, int64_t frame, struct outbox *outbox)
+static void stream(void *self, const struct hop *hop, int64_t frame, struct outbox *outbox)
 {
-    (void)moment;
+    (void)hop;
     const struct spawns *spawns = self;
     spheres_stream(&spawns->spheres, frame, outbox);
 }
 
-static void save(const void *self, const struct moment *moment, struct archive *archive)
+static void save(const void *self, const struct hop *hop, struct archive *archive)
 {
     const struct spawns *spawns = self;
     archive_begin(archive, "spawns");
@@ -267,7 +267,7 @@ static void save(const void *self, const struct moment *moment, struct archive *
     archive_put_number(archive, spawns->backlog);
     archive_put_number(archive, spawns->hits_to_skip);
     archive_put_number(archive, spawns->count_owed);
-    archive_put_frame(archive, spawns->beat_period_frames > 0 ? spawns->beat_frame : moment->now);
+    archive_put_frame(archive, spawns->beat_period_frames > 0 ? spawns->beat_frame : hop->now);
     archive_put_number(archive, spawns->beat_period_frames);
 
     archive_begin(archive, "birthplaces");
@@ -292,8 +292,7 @@ static void load_birthplaces(struct birthplaces *birthplaces, const struct archi
     }
 }
 
-static void load(void *self, struct moment *moment, const struct archive *archive,
-                 struct outbox *outbox)
+static void load(void *self, struct hop *hop, const struct archive *archive, struct outbox *outbox)
 {
     struct spawns *spawns = self;
     struct record record = {archive};
@@ -304,19 +303,19 @@ static void load(void *self, struct moment *moment, const struct archive *archiv
     spawns->count_owed = (float)record_number(&record, 0, 1, 0);
     spawns->beat_frame = record_frame(&record);
     const double period = record_number(&record, 0, INT32_MAX, 0) * record_rate_ratio(&record);
-    const bool is_a_tempo = period >= moment->hop_frames && period <= 60.0 * moment->rate_hz;
+    const bool is_a_tempo = period >= hop->hop_frames && period <= 60.0 * hop->rate_hz;
     spawns->beat_period_frames = is_a_tempo ? period : 0;
     load_birthplaces(&spawns->birthplaces, archive);
 
-    const struct placement placement = placement_read(moment->settings, moment->rate_hz);
+    const struct placement placement = placement_read(hop->settings, hop->rate_hz);
     crowd_focus(&spawns->spheres.crowd, &placement.box);
-    spheres_load(&spawns->spheres, moment, archive, outbox);
+    spheres_load(&spawns->spheres, hop, archive, outbox);
 }
 
 const struct part spawns_part = {.bytes = sizeof(struct spawns),
                                  .create = create,
                                  .refresh = refresh,
-                                 .obey = obey,
+                                 .handle_command = handle_command,
                                  .step = step,
                                  .stream = stream,
                                  .save = save,

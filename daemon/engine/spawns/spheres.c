@@ -120,9 +120,9 @@ void spheres_withdraw(struct spheres *spheres, int64_t frame)
             crowd_remove(crowd, seat);
 }
 
-void spheres_retire(struct spheres *spheres, const struct moment *moment, struct outbox *outbox)
+void spheres_retire(struct spheres *spheres, const struct hop *hop, struct outbox *outbox)
 {
-    const int64_t hop_end = moment->now + moment->hop_frames;
+    const int64_t hop_end = hop->now + hop->hop_frames;
     if (spheres->next_end >= hop_end)
         return;
     struct crowd *crowd = &spheres->crowd;
@@ -135,7 +135,7 @@ void spheres_retire(struct spheres *spheres, const struct moment *moment, struct
         }
         spheres->next_end = MIN(spheres->next_end, sphere->end_frame);
         if (sphere->end_frame < hop_end) {
-            announce_end(crowd, seat, MAX(sphere->end_frame, moment->now), outbox);
+            announce_end(crowd, seat, MAX(sphere->end_frame, hop->now), outbox);
             sphere->end_sent = true;
         }
     }
@@ -231,14 +231,14 @@ void spheres_save(const struct spheres *spheres, struct archive *archive)
     }
 }
 
-static struct sphere read_sphere(struct record *record, const struct moment *moment)
+static struct sphere read_sphere(struct record *record, const struct hop *hop)
 {
-    const int64_t longest = moment_frames(moment, SPHERE_SECONDS_MAX);
+    const int64_t longest = hop_frames(hop, SPHERE_SECONDS_MAX);
     const int64_t birth_frame = record_frame(record);
     const int64_t end_frame = record_frame(record);
-    struct sphere sphere = {
-        .birth_frame = CLAMP(birth_frame, moment->now - longest, moment->now + moment->rate_hz),
-        .end_frame = MIN(end_frame, moment->now + longest)};
+    struct sphere sphere = {.birth_frame =
+                                CLAMP(birth_frame, hop->now - longest, hop->now + hop->rate_hz),
+                            .end_frame = MIN(end_frame, hop->now + longest)};
     read_three(record, -SPHERE_METRES_MAX, SPHERE_METRES_MAX, sphere.place);
     sphere.radius_m = (float)record_number(record, 0, SPHERE_METRES_MAX, 0);
     read_three(record, -SPHERE_SPEED_MAX, SPHERE_SPEED_MAX, sphere.velocity);
@@ -266,11 +266,11 @@ static int64_t vacate(struct crowd *crowd, int64_t earliest, struct outbox *outb
     return frame;
 }
 
-void spheres_load(struct spheres *spheres, const struct moment *moment,
-                  const struct archive *archive, struct outbox *outbox)
+void spheres_load(struct spheres *spheres, const struct hop *hop, const struct archive *archive,
+                  struct outbox *outbox)
 {
     struct crowd *crowd = &spheres->crowd;
-    spheres->loaded_frame = vacate(crowd, MAX(moment->now, spheres->loaded_frame), outbox);
+    spheres->loaded_frame = vacate(crowd, MAX(hop->now, spheres->loaded_frame), outbox);
     struct record record = {archive};
     record_next(&record, "spheres");
     spheres->last_id = (int)record_number(&record, 0, COUNTER_WRAP - 1, 0);
@@ -279,7 +279,7 @@ void spheres_load(struct spheres *spheres, const struct moment *moment,
     for (record = (struct record){archive}; record_next(&record, "sphere");) {
         const int id = (int)record_number(&record, 1, COUNTER_WRAP - 1, 1);
         const int seat = (int)record_number(&record, 0, SPHERES_MAX - 1, 0);
-        struct sphere sphere = read_sphere(&record, moment);
+        struct sphere sphere = read_sphere(&record, hop);
         const int64_t frame = MAX(sphere.birth_frame, spheres->loaded_frame);
         sphere.on_beat &= frame == sphere.birth_frame;
         if (crowd->ids[seat] || sphere.end_frame <= frame ||

@@ -24,10 +24,10 @@ void spheres_end_all(struct spheres *spheres, int64_t frame);
 void spheres_withdraw(struct spheres *spheres, int64_t frame);
 
 /* Once a hop: sends the ends that fall in it, and frees the seats of those that have passed. */
-void spheres_retire(struct spheres *spheres, const struct moment *moment, struct outbox *outbox);
+void spheres_retire(struct spheres *spheres, const struct hop *hop, struct outbox *outbox);
 
 void spheres_stream(const struct spheres *spheres, int64_t frame, struct outbox *outbox);
 
 void spheres_save(const struct spheres *spheres, struct archive *archive);
-void spheres_load(struct spheres *spheres, const struct moment *moment,
-                  const struct archive *archive, struct outbox *outbox);
+void spheres_load(struct spheres *spheres, const struct hop *hop, const struct archive *archive,
+                  struct outbox *outbox);
