@@ -99,7 +99,7 @@ static struct loudness measure(const struct analyser *analyser)
 static float beat_seconds(const struct analyser *analyser)
 {
     const struct grid *grid = &analyser->tracker.grid;
-    return grid->running ? (float)grid->period_frames / (float)analyser->rate_hz : 0;
+    return grid->running ? (float)grid->beat_frames / (float)analyser->rate_hz : 0;
 }
 
 static void hear_slice(struct analyser *analyser, const struct listen_options *options,

@@ -11,7 +11,7 @@
 struct grid {
     bool running;
     int64_t frame;
-    double offset_frames, period_frames;
+    double offset_frames, beat_frames;
     int64_t number; /* of that beat; a multiple of the meter is a downbeat */
     int meter;
 };
@@ -25,7 +25,7 @@ static inline double grid_frames_to(const struct grid *grid, int64_t frame)
 /* The same grid, seen from the beat that is so many later. `frame` is the nearest to that beat. */
 static inline struct grid grid_advanced(struct grid grid, int64_t beats)
 {
-    double offset = grid.offset_frames + (double)beats * grid.period_frames;
+    double offset = grid.offset_frames + (double)beats * grid.beat_frames;
     int64_t whole = llround(offset);
     grid.frame += whole;
     grid.offset_frames = offset - (double)whole;
@@ -40,10 +40,10 @@ static inline struct grid grid_doubled(struct grid grid, int octaves)
     if (octaves < 0) {
         grid = grid_advanced(grid, -(grid.number % factor));
         grid.number /= factor;
-        grid.period_frames *= factor;
+        grid.beat_frames *= factor;
     } else {
         grid.number *= factor;
-        grid.period_frames /= factor;
+        grid.beat_frames /= factor;
     }
     return grid;
 }

@@ -208,7 +208,7 @@ static void publish(struct tracker *tracker, bool running)
                         .frame = timing->first_frame + tracker->now * timing->slice_frames,
                         .offset_frames =
                             (tracker->next.time - (double)tracker->now) * timing->slice_frames,
-                        .period_frames = tracker->next.period * timing->slice_frames,
+                        .beat_frames = tracker->next.period * timing->slice_frames,
                         .number = tracker->bars.number + is_a_new_beat(tracker),
                         .meter = MAX(tracker->bars.meter, 1)};
     tracker->grid =

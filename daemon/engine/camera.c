@@ -12,7 +12,7 @@ enum {
     CREST_HOPS = 4 * HOPS_PER_SECOND,
 };
 
-#define SETTLE_SECONDS 1.0f
+#define SETTLE_S 1.0f
 
 /* The height scale without its pulse: it rides on the highest recent value. */
 struct crest {
@@ -21,7 +21,7 @@ struct crest {
     int hops;         /* of this window */
 };
 
-struct rig {
+struct camera {
     struct land land;
     double x, z; /* in chunks */
     float y;     /* the unscaled ground that the camera keeps above */
@@ -40,9 +40,9 @@ static float number(const struct hop *hop, int slot)
     return settings_number(hop->settings, slot);
 }
 
-static bool is_flying(const struct rig *rig)
+static bool is_flying(const struct camera *camera)
 {
-    return rig->land.ground.shape == SHAPE_FLIGHT;
+    return camera->land.ground.shape == SHAPE_FLIGHT;
 }
 
 static void crest_follow(struct crest *crest, float height)
@@ -51,73 +51,74 @@ static void crest_follow(struct crest *crest, float height)
         *crest = (struct crest){crest->height, {0, crest->highest[0]}};
     crest->highest[0] = MAX(crest->highest[0], height);
     const float goal = MAX(crest->highest[0], crest->highest[1]);
-    const float settled = lerp(crest->height, goal, 1 / (SETTLE_SECONDS * HOPS_PER_SECOND));
+    const float settled = lerp(crest->height, goal, 1 / (SETTLE_S * HOPS_PER_SECOND));
     crest->height = MAX(settled, goal);
 }
 
-static void follow_valley(struct rig *rig)
+static void follow_valley(struct camera *camera)
 {
-    const struct course course = ground_course(&rig->land.ground, &rig->bend, rig->flown_z);
-    rig->x = course.x;
-    rig->z = rig->flown_z;
-    rig->slope = course.slope;
+    const struct course course =
+        ground_course(&camera->land.ground, &camera->bend, camera->flown_z);
+    camera->x = course.x;
+    camera->z = camera->flown_z;
+    camera->slope = course.slope;
 }
 
 /* At head height the mesh and the height field differ too much: stand on what clients draw. */
-static void stand(struct rig *rig, double x, double z)
+static void stand(struct camera *camera, double x, double z)
 {
     const int column = (int)floor(x), row = (int)floor(z);
-    if (!rig->has_points || rig->points.column != column || rig->points.row != row)
-        points_scatter(&rig->points, &rig->land, column, row);
-    rig->has_points = true;
-    const struct facet facet = facet_find(&rig->land, &rig->points, x - column, z - row);
-    facet_height(&facet, x - column, z - row, &rig->y);
-    rig->y = MAX(rig->y, rig->land.ground.sea_level);
-    rig->x = x;
-    rig->z = z;
+    if (!camera->has_points || camera->points.column != column || camera->points.row != row)
+        points_scatter(&camera->points, &camera->land, column, row);
+    camera->has_points = true;
+    const struct facet facet = facet_find(&camera->land, &camera->points, x - column, z - row);
+    facet_height(&facet, x - column, z - row, &camera->y);
+    camera->y = MAX(camera->y, camera->land.ground.sea_level);
+    camera->x = x;
+    camera->z = z;
 }
 
-static void publish(const struct rig *rig, struct hop *hop)
+static void publish(const struct camera *camera, struct hop *hop)
 {
     const double size_m = number(hop, PARAM_TERRAIN_SIZE);
-    const float ground_m = rig->y * number(hop, PARAM_TERRAIN_PEAK);
-    struct camera *camera = &hop->camera;
-    camera->land = &rig->land;
-    camera->x_m = rig->x * size_m;
-    camera->z_m = rig->z * size_m;
-    camera->heading_degrees = number(hop, PARAM_CAMERA_HEADING);
-    if (!is_flying(rig)) {
-        camera->y_m = ground_m * rig->crest.height + number(hop, PARAM_CAMERA_EYE_HEIGHT);
+    const float ground_m = camera->y * number(hop, PARAM_TERRAIN_PEAK);
+    struct camera_pose *pose = &hop->camera;
+    pose->land = &camera->land;
+    pose->x_m = camera->x * size_m;
+    pose->z_m = camera->z * size_m;
+    pose->heading_degrees = number(hop, PARAM_CAMERA_HEADING);
+    if (!is_flying(camera)) {
+        pose->y_m = ground_m * camera->crest.height + number(hop, PARAM_CAMERA_EYE_HEIGHT);
         return;
     }
     /* Clear of the floor at full height, so the music does not move the camera at all. */
-    camera->y_m = ground_m + number(hop, PARAM_CAMERA_ALTITUDE);
+    pose->y_m = ground_m + number(hop, PARAM_CAMERA_ALTITUDE);
     const float follow = number(hop, PARAM_CAMERA_FOLLOW);
     if (follow > 0)
-        camera->heading_degrees += follow * atanf((float)rig->slope) / RADIANS_PER_DEGREE;
+        pose->heading_degrees += follow * atanf((float)camera->slope) / RADIANS_PER_DEGREE;
 }
 
 static void refresh(void *self, struct hop *hop, struct outbox *outbox)
 {
-    struct rig *rig = self;
+    struct camera *camera = self;
     struct land land;
     (void)outbox;
     land_init(&land, hop->settings);
-    if (!land_same(&land, &rig->land)) {
-        rig->land = land;
-        rig->has_points = false;
-        rig->bend = (struct bend){0};
+    if (!land_same(&land, &camera->land)) {
+        camera->land = land;
+        camera->has_points = false;
+        camera->bend = (struct bend){0};
     }
-    if (is_flying(rig)) {
-        rig->y = ground_valley_ceiling(&land.ground, points_widest_hole(&land));
-        follow_valley(rig);
+    if (is_flying(camera)) {
+        camera->y = ground_valley_ceiling(&land.ground, points_widest_hole(&land));
+        follow_valley(camera);
     } else {
         const double x = (double)number(hop, PARAM_CAMERA_X) * land.ground.radius;
         const double z = (double)number(hop, PARAM_CAMERA_Z) * land.ground.radius;
-        if (!rig->has_points || x != rig->x || z != rig->z)
-            stand(rig, x, z);
+        if (!camera->has_points || x != camera->x || z != camera->z)
+            stand(camera, x, z);
     }
-    publish(rig, hop);
+    publish(camera, hop);
 }
 
 static bool create(void *self, struct hop *hop)
@@ -126,15 +127,15 @@ static bool create(void *self, struct hop *hop)
     return true;
 }
 
-static void walk(const struct rig *rig, const struct hop *hop, const struct command *command,
+static void walk(const struct camera *camera, const struct hop *hop, const struct command *command,
                  struct outbox *outbox)
 {
-    if (is_flying(rig)) {
+    if (is_flying(camera)) {
         outbox_refuse(outbox, hop->now, command,
                       "the camera is in flight; set /terrain/shape to island first");
         return;
     }
-    const float radius_m = rig->land.ground.radius * number(hop, PARAM_TERRAIN_SIZE);
+    const float radius_m = camera->land.ground.radius * number(hop, PARAM_TERRAIN_SIZE);
     const float right = (float)command->numbers[0] / radius_m;
     const float ahead = (float)command->numbers[1] / radius_m;
     const float heading = number(hop, PARAM_CAMERA_HEADING) * RADIANS_PER_DEGREE;
@@ -157,26 +158,27 @@ static void handle_command(void *self, struct hop *hop, const struct command *co
     }
 }
 
-static void fly(struct rig *rig, const struct hop *hop)
+static void fly(struct camera *camera, const struct hop *hop)
 {
     const double metres = (double)number(hop, PARAM_TERRAIN_SPEED) * hop->hop_frames / hop->rate_hz;
-    rig->flown_z += metres / (number(hop, PARAM_TERRAIN_SIZE) * sqrt(1 + rig->slope * rig->slope));
-    if (rig->flown_z >= LAST_ROW)
-        rig->flown_z -= 2.0 * LAST_ROW;
-    follow_valley(rig);
+    camera->flown_z +=
+        metres / (number(hop, PARAM_TERRAIN_SIZE) * sqrt(1 + camera->slope * camera->slope));
+    if (camera->flown_z >= LAST_ROW)
+        camera->flown_z -= 2.0 * LAST_ROW;
+    follow_valley(camera);
 }
 
 static void step(void *self, struct hop *hop, struct outbox *outbox)
 {
-    struct rig *rig = self;
+    struct camera *camera = self;
     (void)outbox;
-    crest_follow(&rig->crest, hop->relief.height);
-    if (is_flying(rig))
-        fly(rig, hop);
-    publish(rig, hop);
+    crest_follow(&camera->crest, hop->relief.height);
+    if (is_flying(camera))
+        fly(camera, hop);
+    publish(camera, hop);
 }
 
-static void stream_profile(const struct rig *rig, const struct hop *hop, int64_t frame,
+static void stream_profile(const struct camera *camera, const struct hop *hop, int64_t frame,
                            struct outbox *outbox)
 {
     const float heading = hop->camera.heading_degrees * RADIANS_PER_DEGREE;
@@ -187,11 +189,11 @@ static void stream_profile(const struct rig *rig, const struct hop *hop, int64_t
     places.count = PROFILE_HEIGHTS;
     for (int i = 0; i < PROFILE_HEIGHTS; i++) {
         const double right = width * (i * (1.0 / (PROFILE_HEIGHTS - 1)) - 0.5);
-        places.x[i] = rig->x + right * cosine + ahead * sine;
-        places.z[i] = rig->z - right * sine + ahead * cosine;
+        places.x[i] = camera->x + right * cosine + ahead * sine;
+        places.z[i] = camera->z - right * sine + ahead * cosine;
     }
     struct event event = {.sent = SENT_TERRAIN_PROFILE, .frame = frame};
-    ground_heights(&rig->land.ground, &places, event.numbers);
+    ground_heights(&camera->land.ground, &places, event.numbers);
     for (int i = 0; i < PROFILE_HEIGHTS; i++)
         event.numbers[i] *= hop->relief.height;
     outbox_emit(outbox, &event);
@@ -199,41 +201,41 @@ static void stream_profile(const struct rig *rig, const struct hop *hop, int64_t
 
 static void stream(void *self, const struct hop *hop, int64_t frame, struct outbox *outbox)
 {
-    const struct rig *rig = self;
-    const double column = floor(rig->x), row = floor(rig->z);
+    const struct camera *camera = self;
+    const double column = floor(camera->x), row = floor(camera->z);
     OUTBOX_SEND(outbox, SENT_TERRAIN_POSITION, frame, (float)column, (float)row,
-                (float)(rig->x - column), (float)(rig->z - row), (float)hop->camera.y_m,
+                (float)(camera->x - column), (float)(camera->z - row), (float)hop->camera.y_m,
                 hop->camera.heading_degrees);
-    stream_profile(rig, hop, frame, outbox);
+    stream_profile(camera, hop, frame, outbox);
 }
 
 static void save(const void *self, const struct hop *hop, struct archive *archive)
 {
-    const struct rig *rig = self;
+    const struct camera *camera = self;
     (void)hop;
     archive_begin(archive, "camera");
-    archive_put_number(archive, rig->flown_z);
-    archive_put_number(archive, rig->crest.height);
-    archive_put_number(archive, rig->crest.highest[0]);
-    archive_put_number(archive, rig->crest.highest[1]);
-    archive_put_number(archive, rig->crest.hops);
+    archive_put_number(archive, camera->flown_z);
+    archive_put_number(archive, camera->crest.height);
+    archive_put_number(archive, camera->crest.highest[0]);
+    archive_put_number(archive, camera->crest.highest[1]);
+    archive_put_number(archive, camera->crest.hops);
 }
 
 static void load(void *self, struct hop *hop, const struct archive *archive, struct outbox *outbox)
 {
-    struct rig *rig = self;
+    struct camera *camera = self;
     struct record record = {archive};
     record_next(&record, "camera");
-    rig->flown_z = record_number(&record, -LAST_ROW, LAST_ROW, 0);
-    rig->crest.height = (float)record_number(&record, 0, 1, 0);
-    rig->crest.highest[0] = (float)record_number(&record, 0, 1, 0);
-    rig->crest.highest[1] = (float)record_number(&record, 0, 1, 0);
-    rig->crest.hops = (int)record_number(&record, 0, CREST_HOPS, 0);
-    refresh(rig, hop, outbox);
+    camera->flown_z = record_number(&record, -LAST_ROW, LAST_ROW, 0);
+    camera->crest.height = (float)record_number(&record, 0, 1, 0);
+    camera->crest.highest[0] = (float)record_number(&record, 0, 1, 0);
+    camera->crest.highest[1] = (float)record_number(&record, 0, 1, 0);
+    camera->crest.hops = (int)record_number(&record, 0, CREST_HOPS, 0);
+    refresh(camera, hop, outbox);
 }
 
 const struct part camera_part = {
-    .bytes = sizeof(struct rig),
+    .bytes = sizeof(struct camera),
     .create = create,
     .refresh = refresh,
     .handle_command = handle_command,

@@ -8,7 +8,7 @@ enum day_source { DAY_CYCLE, DAY_WALL, DAY_MANUAL };
 
 struct day {
     double hour;      /* whatever the source, so that a cycle goes on from the hour that it finds */
-    double wall_hour; /* carried on by frames between the host's readings */
+    double wall_hour; /* carried on by frames between the server's readings */
     float set_hour;   /* /day/hour as last seen */
     int64_t frame;    /* at which both hours hold */
 };

@@ -106,8 +106,8 @@ const struct settings *engine_settings(const struct engine *engine)
 
 int engine_cover_frames(struct engine *engine, int frames)
 {
-    const double least_seconds = settings_number(&engine->settings, PARAM_ENGINE_LEAD_MS) / 1000.0;
-    engine->lead_frames = MAX(frames, (int)hop_frames(&engine->hop, least_seconds));
+    const double least_s = settings_number(&engine->settings, PARAM_ENGINE_LEAD_MS) / 1000.0;
+    engine->lead_frames = MAX(frames, (int)hop_frames(&engine->hop, least_s));
     return engine->lead_frames;
 }
 
@@ -196,7 +196,7 @@ static void hand_back(struct engine *engine, const struct command *command, int6
                                                  .payload = command->payload});
 }
 
-/* The host hears of the new members first, so that it can name their values. It gets the former
+/* The server hears of the new members first, so that it can name their values. It gets the former
  * engine config back last, as the parts may look at it while they refresh. */
 static void adopt(struct engine *engine, const struct command *command)
 {

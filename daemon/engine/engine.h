@@ -10,7 +10,7 @@
 
 /* Where the engine's results go. It is the rings' only writer. */
 struct engine_outputs {
-    struct ring *events; /* struct event, to the host */
+    struct ring *events; /* struct event, to the server */
     struct ring *cues;   /* struct cue, to the mixer */
     struct engine_stats *engine_stats;
 };

@@ -12,8 +12,8 @@ enum { BEATS_PER_HOP_MAX = 8 };
 struct beat {
     int64_t frame;       /* within the span; earlier only when a DAW has just started or located */
     int64_t number, bar; /* from 0 at a downbeat: use these for "every N-th" */
-    int place, meter;    /* its place in the bar, from 1, and the bar's length */
-    double period_frames;
+    int in_bar, meter;   /* which beat of the bar it is, from 1, and the bar's length */
+    double beat_frames;
 };
 
 /* A drop has started the count again, under /clock/phrase_sync. */
@@ -27,14 +27,14 @@ struct restart {
     struct beat former;
 };
 
-struct pulse {
+struct beats {
     bool running; /* beats are coming */
     float bpm;    /* the last good tempo; 0 before the first */
-    float decay;  /* 1 on a beat, falling to 0: its value at `now` */
+    float pulse;  /* 1 on a beat, falling to 0: its value at `now` */
     int count;
-    struct beat beats[BEATS_PER_HOP_MAX]; /* those decided in this hop */
+    struct beat list[BEATS_PER_HOP_MAX]; /* those decided in this hop */
     /* A DAW stopped or located: undo whatever was tied to a beat at or after `withdrawn_from`. The
-     * host drops the messages timed ON_BEAT. */
+     * server drops the messages timed ON_BEAT. */
     bool withdrawn;
     int64_t withdrawn_from;
     struct restart restart; /* in this hop */
@@ -46,7 +46,7 @@ struct relief {
     float rise;   /* 0..1: how far the colours have gone from dark to bright */
 };
 
-struct camera {
+struct camera_pose {
     double x_m, y_m, z_m; /* in the world */
     float heading_degrees;
     const struct land *land;
@@ -83,10 +83,10 @@ struct hop {
 
     /* From the parts, in the order of the hop. */
     struct heard heard;
-    struct pulse pulse;
+    struct beats beats;
     float hour; /* 0..24 */
     struct relief relief;
-    struct camera camera;
+    struct camera_pose camera;
     float main_colour[3], secondary_colour[3], accent_colour[3]; /* sRGB */
     struct births births;
 };

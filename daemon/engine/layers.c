@@ -9,11 +9,11 @@ enum tween_unit { TWEEN_IN_BEATS, TWEEN_IN_SECONDS };
 enum pulse_source { PULSE_OF_BEAT, PULSE_OF_FIRST_SIGNAL };
 
 /* A shorter silence is a rest in the music, and leaves the land standing. */
-#define REST_SECONDS_MAX 2.0
+#define REST_S_MAX 2.0
 
 /* Energy and intensity are averages, and lag a drop. For this long they are taken to be full. */
-#define DROP_SECONDS 8.0
-#define DROP_SECONDS_OF_INTENSITY 4.0
+#define DROP_S 8.0
+#define DROP_S_OF_INTENSITY 4.0
 
 /* The share of the rise that follows the intensity between changes of layer. */
 #define FREE_SHARE 0.4f
@@ -95,7 +95,7 @@ static bool is_silent(const struct layers *layers, const struct hop *hop)
 {
     if (source_of(hop) == LAYER_BY_INTENSITY && hop->heard.build > LEAST_BUILD)
         return false;
-    return layers->quiet_frames >= hop_frames(hop, REST_SECONDS_MAX);
+    return layers->quiet_frames >= hop_frames(hop, REST_S_MAX);
 }
 
 static bool must_stay(const struct layers *layers, const struct hop *hop, int layer)
@@ -125,12 +125,12 @@ static int wanted_layer(const struct layers *layers, const struct hop *hop, int 
     return layer;
 }
 
-static double tween_seconds(const struct hop *hop)
+static double tween_s(const struct hop *hop)
 {
     const double length = settings_number(hop->settings, PARAM_LAYER_TWEEN);
     if (settings_integer(hop->settings, PARAM_LAYER_TWEEN_UNIT) == TWEEN_IN_SECONDS)
         return length;
-    const float bpm = hop->pulse.bpm;
+    const float bpm = hop->beats.bpm;
     return length * 60 / (bpm > 0 ? bpm : settings_number(hop->settings, PARAM_CLOCK_BPM));
 }
 
@@ -144,21 +144,21 @@ static void announce(struct outbox *outbox, int layer, int64_t frame, enum event
 
 static bool waits_for_bar(const struct hop *hop)
 {
-    return hop->pulse.running && settings_integer(hop->settings, PARAM_LAYER_ON_BAR) &&
+    return hop->beats.running && settings_integer(hop->settings, PARAM_LAYER_ON_BAR) &&
            source_of(hop) != LAYER_BY_HAND;
 }
 
-static const struct beat *bar_line(const struct pulse *pulse)
+static const struct beat *bar_line(const struct beats *beats)
 {
-    for (int i = 0; i < pulse->count; i++)
-        if (pulse->beats[i].place == 1)
-            return &pulse->beats[i];
+    for (int i = 0; i < beats->count; i++)
+        if (beats->list[i].in_bar == 1)
+            return &beats->list[i];
     return NULL;
 }
 
 static void choose_layer(struct layers *layers, const struct hop *hop, struct outbox *outbox)
 {
-    const struct beat *bar = bar_line(&hop->pulse);
+    const struct beat *bar = bar_line(&hop->beats);
     const bool dropping = layers->drop_due;
     const bool on_bar = waits_for_bar(hop) && !dropping;
     layers->drop_due = false;
@@ -171,7 +171,7 @@ static void choose_layer(struct layers *layers, const struct hop *hop, struct ou
         return;
 
     const int64_t frame = on_bar ? MAX(bar->frame, hop->now) : hop->now;
-    const double seconds = tween_seconds(hop) * (dropping ? DROP_TWEEN_SHARE : 1);
+    const double seconds = tween_s(hop) * (dropping ? DROP_TWEEN_SHARE : 1);
     layers->next =
         (struct climb){layer, tweened_rise(layers, frame), rise, tween_from(hop, frame, seconds)};
     layers->waiting = true;
@@ -208,7 +208,7 @@ static float pulse_now(const struct hop *hop)
 {
     const int source = settings_integer(hop->settings, PARAM_HEIGHT_PULSE_SOURCE);
     if (source == PULSE_OF_BEAT)
-        return hop->pulse.decay;
+        return hop->beats.pulse;
     return heard_signal(&hop->heard, source - PULSE_OF_FIRST_SIGNAL);
 }
 
@@ -252,7 +252,7 @@ static bool create(void *self, struct hop *hop)
 {
     struct layers *layers = self;
     const int count = settings_integer(hop->settings, PARAM_LAYER_COUNT);
-    layers->quiet_frames = hop_frames(hop, REST_SECONDS_MAX);
+    layers->quiet_frames = hop_frames(hop, REST_S_MAX);
     layers->climb.layer = wanted_layer(layers, hop, count);
     layers->climb.to_rise = layers->held_height = rise_of_layer(hop, layers->climb.layer, count);
     layers->untold = layers->climb.layer > 0;
@@ -272,13 +272,12 @@ static void refresh(void *self, struct hop *hop, struct outbox *outbox)
 static void time_rests_and_drops(struct layers *layers, const struct hop *hop)
 {
     const int64_t quiet_frames = hop->heard.active ? 0 : layers->quiet_frames + hop->hop_frames;
-    layers->quiet_frames = MIN(quiet_frames, hop_frames(hop, REST_SECONDS_MAX));
+    layers->quiet_frames = MIN(quiet_frames, hop_frames(hop, REST_S_MAX));
     layers->drop_frames_left = MAX(layers->drop_frames_left - hop->hop_frames, 0);
     if (hop->heard.hits[HIT_DROP] == 0)
         return;
     layers->drop_due = source_of(hop) == LAYER_BY_INTENSITY;
-    layers->drop_frames_left =
-        hop_frames(hop, layers->drop_due ? DROP_SECONDS_OF_INTENSITY : DROP_SECONDS);
+    layers->drop_frames_left = hop_frames(hop, layers->drop_due ? DROP_S_OF_INTENSITY : DROP_S);
 }
 
 static void follow_intensity(struct layers *layers, const struct hop *hop)
@@ -306,7 +305,7 @@ static void step(void *self, struct hop *hop, struct outbox *outbox)
     struct layers *layers = self;
     time_rests_and_drops(layers, hop);
     follow_intensity(layers, hop);
-    if (hop->pulse.withdrawn && layers->next.tween.start_frame >= hop->pulse.withdrawn_from)
+    if (hop->beats.withdrawn && layers->next.tween.start_frame >= hop->beats.withdrawn_from)
         layers->waiting = false;
     if (!layers->waiting)
         choose_layer(layers, hop, outbox);
@@ -377,8 +376,8 @@ static void load_height(struct layers *layers, const struct hop *hop, const stru
     const struct faders goal = fader_goals(hop->settings);
     struct record record = {archive};
     record_next(&record, "height");
-    layers->quiet_frames = hop_frames(hop, record_number(&record, 0, REST_SECONDS_MAX, 0));
-    layers->drop_frames_left = hop_frames(hop, record_number(&record, 0, DROP_SECONDS, 0));
+    layers->quiet_frames = hop_frames(hop, record_number(&record, 0, REST_S_MAX, 0));
+    layers->drop_frames_left = hop_frames(hop, record_number(&record, 0, DROP_S, 0));
     layers->held_height = (float)record_number(&record, 0, 1, 0);
     layers->frozen = record_number(&record, 0, 1, 0) > 0;
     layers->faders.pulse = (float)record_number(&record, 0, 1, goal.pulse);

@@ -1,7 +1,7 @@
 /* One part of the engine. The engine calls each hook of every part, in the order declared below;
  * a hook may be NULL. Only `create` and `destroy` may allocate, and none reads a clock or a file.
  *
- * A choice must depend only on the moment and on what `save` writes, never on the absolute frame:
+ * A choice must depend only on the hop and on what `save` writes, never on the absolute frame:
  * a loaded state goes on, at any frame, exactly as the saved run did. */
 #pragma once
 
@@ -36,13 +36,13 @@ struct part {
     void (*load)(void *self, struct hop *hop, const struct archive *archive, struct outbox *outbox);
 };
 
-extern const struct part hearing_part; /* writes moment.heard */
-extern const struct part clock_part;   /* writes moment.pulse */
-extern const struct part day_part;     /* writes moment.hour */
-extern const struct part layers_part;  /* writes moment.relief */
-extern const struct part camera_part;  /* writes moment.camera */
-extern const struct part palette_part; /* writes the moment's colours */
-extern const struct part spawns_part;  /* writes moment.births */
+extern const struct part hearing_part; /* writes hop.heard */
+extern const struct part clock_part;   /* writes hop.beats */
+extern const struct part day_part;     /* writes hop.hour */
+extern const struct part layers_part;  /* writes hop.relief */
+extern const struct part camera_part;  /* writes hop.camera */
+extern const struct part palette_part; /* writes the hop's colours */
+extern const struct part spawns_part;  /* writes hop.births */
 extern const struct part loudness_part;
 extern const struct part clips_part;
 extern const struct part birds_part;

@@ -87,7 +87,7 @@ static void show(struct scenes *scenes, const struct hop *hop, int member, doubl
 static void request(struct scenes *scenes, const struct hop *hop, int member, double seconds,
                     bool on_bar, struct outbox *outbox)
 {
-    if (on_bar && hop->pulse.running) {
+    if (on_bar && hop->beats.running) {
         scenes->coming.wait = WAIT_FOR_BAR;
         scenes->coming.scene = member;
         scenes->coming.seconds = seconds;
@@ -227,7 +227,7 @@ static void follow_beat(struct scenes *scenes, const struct hop *hop, const stru
                         struct outbox *outbox)
 {
     const struct settings *settings = hop->settings;
-    bool due = beat->place == 1;
+    bool due = beat->in_bar == 1;
     const bool answered = scenes->advanced_early && beat->number == 0;
     scenes->advanced_early = false;
     if (settings_integer(settings, PARAM_SCENE_ADVANCE) == ADVANCE_BEATS && !answered &&
@@ -245,7 +245,7 @@ static void follow_beat(struct scenes *scenes, const struct hop *hop, const stru
 /* A drop's beat is beat 0 and a bar line, so what was due on one comes now if it has passed. */
 static void follow_restart(struct scenes *scenes, const struct hop *hop, struct outbox *outbox)
 {
-    const struct restart *restart = &hop->pulse.restart;
+    const struct restart *restart = &hop->beats.restart;
     if (restart->kind == RESTART_NONE || restart->kind == RESTART_AHEAD)
         return;
     if (scenes->coming.wait == WAIT_FOR_BAR) {
@@ -277,10 +277,10 @@ static void follow_music(struct scenes *scenes, const struct hop *hop, enum adva
 static void step(void *self, struct hop *hop, struct outbox *outbox)
 {
     struct scenes *scenes = self;
-    const struct pulse *pulse = &hop->pulse;
+    const struct beats *beats = &hop->beats;
     const enum advance cause = settings_integer(hop->settings, PARAM_SCENE_ADVANCE);
-    if (pulse->withdrawn && scenes->coming.wait == WAIT_FOR_FRAME &&
-        scenes->coming.frame >= pulse->withdrawn_from)
+    if (beats->withdrawn && scenes->coming.wait == WAIT_FOR_FRAME &&
+        scenes->coming.frame >= beats->withdrawn_from)
         scenes->coming.wait = WAIT_FOR_BAR;
     follow_music(scenes, hop, cause, outbox);
     follow_restart(scenes, hop, outbox);
@@ -288,11 +288,11 @@ static void step(void *self, struct hop *hop, struct outbox *outbox)
         follow_hours(scenes, hop, outbox);
     else
         scenes->whole_hour = NO_HOUR;
-    for (int i = 0; i < pulse->count; i++)
-        follow_beat(scenes, hop, &pulse->beats[i], outbox);
+    for (int i = 0; i < beats->count; i++)
+        follow_beat(scenes, hop, &beats->list[i], outbox);
     if (scenes->coming.wait == WAIT_FOR_FRAME
             ? hop->now >= scenes->coming.frame
-            : scenes->coming.wait == WAIT_FOR_BAR && !pulse->running)
+            : scenes->coming.wait == WAIT_FOR_BAR && !beats->running)
         show(scenes, hop, scenes->coming.scene, scenes->coming.seconds, outbox);
     glides_step(&scenes->glides, hop, outbox);
 }

@@ -31,7 +31,7 @@ float surroundings_ground_m(const struct hop *hop, float x_m, float z_m)
 bool surroundings_tree(const struct hop *hop, float x_m, float z_m, float reach_m,
                        struct tree *tree)
 {
-    const struct camera *camera = &hop->camera;
+    const struct camera_pose *camera = &hop->camera;
     struct plant plant;
     if (!plants_nearest_tree(camera->land, (camera->x_m + x_m) / size_m(hop),
                              (camera->z_m + z_m) / size_m(hop), reach_m / size_m(hop), &plant))

@@ -39,11 +39,11 @@ static inline void tween_load(struct tween *tween, struct record *record)
 }
 
 /* Quick enough for a blackout button, and slow enough to hide a MIDI fader's steps. */
-#define SLEW_SECONDS 0.25f
+#define SLEW_S 0.25f
 
-/* Moves a value one hop towards its goal, at a pace that crosses 0..1 in SLEW_SECONDS. */
+/* Moves a value one hop towards its goal, at a pace that crosses 0..1 in SLEW_S. */
 static inline float slew(float value, float goal)
 {
-    const float most = 1 / (SLEW_SECONDS * HOPS_PER_SECOND);
+    const float most = 1 / (SLEW_S * HOPS_PER_SECOND);
     return CLAMP(goal, value - most, value + most);
 }

@@ -1,4 +1,4 @@
-/* The ledger of voices, and the following of their sources. */
+/* The table of voices, and the following of their sources. */
 #include "engine/voices.h"
 
 #include <stdlib.h>
@@ -10,7 +10,7 @@
 enum {
     /* A moving voice is cued a little more often than a glide lasts, so that it never rests. */
     MOVE_INTERVAL_MS = 20,
-    /* A slot stays taken this long after its end, while the mixer's filters ring out. */
+    /* An entry stays taken this long after its end, while the mixer's filters ring out. */
     TAIL_MS = 10,
     /* The soonest after `now` at which a render's mixer is sure to get a cue in time. */
     CANCEL_DELAY_MS = 14,
@@ -24,18 +24,18 @@ enum {
 /* A move of less than this share of the distance, about half a degree, cannot be heard. */
 static const float audible_move = 0.01f;
 
-struct entry {
+struct voice_entry {
     uint32_t serial;
     bool taken;
     int64_t start_frame, end_frame, next_move_frame;
     struct source source;
-    double travel_m[3]; /* the ledger's, when the voice was cued */
+    double travel_m[3]; /* the table's, when the voice was cued */
     float cued_place[3];
 };
 
 struct voices {
-    struct entry entries[VOICE_SLOTS];
-    int slots_used; /* no slot from here on is taken */
+    struct voice_entry entries[VOICE_SLOTS];
+    int count_used; /* no entry from here on is taken */
     int64_t last_frame;
     double camera_m[3], chunk_m;
     bool on_island;
@@ -73,7 +73,7 @@ static void follow_size(struct voices *voices, double chunk_m)
 
 static void follow_camera(struct voices *voices, const struct hop *hop)
 {
-    const struct camera *camera = &hop->camera;
+    const struct camera_pose *camera = &hop->camera;
     follow_size(voices, settings_number(hop->settings, PARAM_TERRAIN_SIZE));
     const double position[3] = {camera->x_m, camera->y_m, camera->z_m};
     double step[3], squared = 0;
@@ -96,7 +96,7 @@ static void follow_camera(struct voices *voices, const struct hop *hop)
 }
 
 /* Where the listener has the voice at a frame: right, up, ahead. */
-static void locate(const struct voices *voices, const struct entry *entry, int64_t frame,
+static void locate(const struct voices *voices, const struct voice_entry *entry, int64_t frame,
                    int rate_hz, float place[3])
 {
     const struct source *source = &entry->source;
@@ -115,16 +115,16 @@ static void locate(const struct voices *voices, const struct entry *entry, int64
     place[2] = world[0] * voices->heading_sine + world[2] * voices->heading_cosine;
 }
 
-/* A slot whose sound will be over before `frame` serves as well as a free one. */
-static int find_slot(const struct voices *voices, const struct hop *hop, int64_t frame)
+/* An entry whose sound will be over before `frame` serves as well as a free one. */
+static int find_free_index(const struct voices *voices, const struct hop *hop, int64_t frame)
 {
-    for (int slot = 0; slot < VOICE_SLOTS; slot++)
-        if (!voices->entries[slot].taken)
-            return slot;
+    for (int index = 0; index < VOICE_SLOTS; index++)
+        if (!voices->entries[index].taken)
+            return index;
     const int64_t over_by = MIN(frame, hop->from) - frames_of_ms(hop, TAIL_MS);
-    for (int slot = 0; slot < VOICE_SLOTS; slot++)
-        if (voices->entries[slot].end_frame <= over_by)
-            return slot;
+    for (int index = 0; index < VOICE_SLOTS; index++)
+        if (voices->entries[index].end_frame <= over_by)
+            return index;
     return -1;
 }
 
@@ -132,48 +132,48 @@ bool voices_start(struct outbox *outbox, const struct hop *hop, const struct cue
                   const struct source *source, int64_t end_frame, struct voice_id *id)
 {
     struct voices *voices = outbox->voices;
-    const int slot = find_slot(voices, hop, start->frame);
-    if (slot < 0) {
+    const int index = find_free_index(voices, hop, start->frame);
+    if (index < 0) {
         atomic_fetch_add_explicit(&outbox->engine_stats->voices_dropped, 1, memory_order_relaxed);
         return false;
     }
     follow_camera(voices, hop);
-    struct entry *entry = &voices->entries[slot];
-    *entry = (struct entry){.serial = entry->serial % UINT32_MAX + 1,
-                            .taken = true,
-                            .start_frame = start->frame,
-                            .end_frame = end_frame,
-                            .next_move_frame = start->frame,
-                            .source = *source};
+    struct voice_entry *entry = &voices->entries[index];
+    *entry = (struct voice_entry){.serial = entry->serial % UINT32_MAX + 1,
+                                  .taken = true,
+                                  .start_frame = start->frame,
+                                  .end_frame = end_frame,
+                                  .next_move_frame = start->frame,
+                                  .source = *source};
     memcpy(entry->travel_m, voices->travel_m, sizeof entry->travel_m);
     locate(voices, entry, start->frame, hop->rate_hz, entry->cued_place);
-    voices->slots_used = MAX(voices->slots_used, slot + 1);
+    voices->count_used = MAX(voices->count_used, index + 1);
     /* A stop never lowers this: it may reach the mixer late, and the clip is read until it does. */
     voices->last_frame = MAX(voices->last_frame, end_frame + frames_of_ms(hop, TAIL_MS));
 
     struct cue cue = *start;
-    cue.slot = slot;
+    cue.slot = index;
     cue.serial = entry->serial;
     cue.end_frame = end_frame;
     memcpy(cue.place, entry->cued_place, sizeof cue.place);
     outbox_cue(outbox, &cue);
     if (id)
-        *id = (struct voice_id){slot, entry->serial};
+        *id = (struct voice_id){index, entry->serial};
     return true;
 }
 
 /* The voice's entry, or NULL if it has ended by that frame. */
-static struct entry *entry_of(struct voices *voices, struct voice_id id, int64_t frame)
+static struct voice_entry *entry_of(struct voices *voices, struct voice_id id, int64_t frame)
 {
-    if (id.slot < 0 || id.slot >= VOICE_SLOTS)
+    if (id.index < 0 || id.index >= VOICE_SLOTS)
         return NULL;
-    struct entry *entry = &voices->entries[id.slot];
+    struct voice_entry *entry = &voices->entries[id.index];
     return entry->taken && entry->serial == id.serial && frame < entry->end_frame ? entry : NULL;
 }
 
 static struct cue cue_about(struct voice_id id, enum cue_kind kind, int64_t frame)
 {
-    return (struct cue){.frame = frame, .kind = kind, .slot = id.slot, .serial = id.serial};
+    return (struct cue){.frame = frame, .kind = kind, .slot = id.index, .serial = id.serial};
 }
 
 void voices_sing(struct outbox *outbox, struct voice_id id, int64_t frame,
@@ -188,7 +188,7 @@ void voices_sing(struct outbox *outbox, struct voice_id id, int64_t frame,
 
 void voices_set_gain(struct outbox *outbox, struct voice_id id, int64_t frame, float gain)
 {
-    const struct entry *entry = entry_of(outbox->voices, id, frame);
+    const struct voice_entry *entry = entry_of(outbox->voices, id, frame);
     if (!entry)
         return;
     struct cue cue = cue_about(id, CUE_GAIN, MAX(frame, entry->start_frame));
@@ -199,7 +199,7 @@ void voices_set_gain(struct outbox *outbox, struct voice_id id, int64_t frame, f
 void voices_set_source(struct outbox *outbox, const struct hop *hop, struct voice_id id,
                        const struct source *source)
 {
-    struct entry *entry = entry_of(outbox->voices, id, hop->from);
+    struct voice_entry *entry = entry_of(outbox->voices, id, hop->from);
     if (!entry)
         return;
     follow_camera(outbox->voices, hop);
@@ -209,7 +209,7 @@ void voices_set_source(struct outbox *outbox, const struct hop *hop, struct voic
 
 void voices_stop(struct outbox *outbox, struct voice_id id, int64_t frame, int32_t fade_frames)
 {
-    struct entry *entry = entry_of(outbox->voices, id, frame);
+    struct voice_entry *entry = entry_of(outbox->voices, id, frame);
     if (!entry)
         return;
     const bool unheard = frame <= entry->start_frame;
@@ -222,7 +222,7 @@ void voices_stop(struct outbox *outbox, struct voice_id id, int64_t frame, int32
 void voices_cancel(struct outbox *outbox, const struct hop *hop, struct voice_id id)
 {
     const int64_t frame = hop->now + frames_of_ms(hop, CANCEL_DELAY_MS);
-    struct entry *entry = entry_of(outbox->voices, id, frame);
+    struct voice_entry *entry = entry_of(outbox->voices, id, frame);
     if (!entry)
         return;
     const struct cue cue = cue_about(id, CUE_CANCEL, frame);
@@ -232,9 +232,9 @@ void voices_cancel(struct outbox *outbox, const struct hop *hop, struct voice_id
 }
 
 /* Sends the voice towards where its source will be when the glide ends. */
-static void cue_move(struct outbox *outbox, const struct hop *hop, int slot)
+static void cue_move(struct outbox *outbox, const struct hop *hop, int index)
 {
-    struct entry *entry = &outbox->voices->entries[slot];
+    struct voice_entry *entry = &outbox->voices->entries[index];
     float place[3], moved = 0, distance = 0;
     locate(outbox->voices, entry, hop->from + frames_of_ms(hop, CUE_GLIDE_MS), hop->rate_hz, place);
     for (int axis = 0; axis < 3; axis++) {
@@ -245,7 +245,7 @@ static void cue_move(struct outbox *outbox, const struct hop *hop, int slot)
     entry->next_move_frame = hop->from + frames_of_ms(hop, MOVE_INTERVAL_MS);
     if (moved <= audible_move * audible_move * MAX(distance, 1))
         return;
-    struct cue cue = cue_about((struct voice_id){slot, entry->serial}, CUE_MOVE, hop->from);
+    struct cue cue = cue_about((struct voice_id){index, entry->serial}, CUE_MOVE, hop->from);
     memcpy(cue.place, place, sizeof place);
     memcpy(entry->cued_place, place, sizeof place);
     outbox_cue(outbox, &cue);
@@ -257,17 +257,17 @@ void voices_step(struct outbox *outbox, const struct hop *hop)
     const int64_t over_by = hop->now - frames_of_ms(hop, TAIL_MS);
     uint32_t sounding = 0;
     follow_camera(voices, hop);
-    for (int slot = 0; slot < voices->slots_used; slot++) {
-        struct entry *entry = &voices->entries[slot];
+    for (int index = 0; index < voices->count_used; index++) {
+        struct voice_entry *entry = &voices->entries[index];
         entry->taken = entry->taken && entry->end_frame > over_by;
         if (!entry->taken)
             continue;
         sounding += entry->start_frame <= hop->now && hop->now < entry->end_frame;
         if (entry->next_move_frame <= hop->from && hop->from < entry->end_frame)
-            cue_move(outbox, hop, slot);
+            cue_move(outbox, hop, index);
     }
-    while (voices->slots_used && !voices->entries[voices->slots_used - 1].taken)
-        voices->slots_used--;
+    while (voices->count_used && !voices->entries[voices->count_used - 1].taken)
+        voices->count_used--;
     atomic_store_explicit(&outbox->engine_stats->voices_sounding, sounding, memory_order_relaxed);
 }
 

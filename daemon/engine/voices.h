@@ -1,4 +1,4 @@
-/* The engine's ledger of the mixer's voices: which slot is taken until when, and where each sound
+/* The engine's table of the mixer's voices: which entry is taken until when, and where each sound
  * is as it, or the listener, moves. The mixer reports nothing back, so this is the truth. */
 #pragma once
 
@@ -15,15 +15,15 @@ struct source {
 
 /* Names one voice. Calls about a voice that has ended do nothing. */
 struct voice_id {
-    int slot;
+    int index;
     uint32_t serial;
 };
 
 struct voices *voices_new(void);
 void voices_free(struct voices *voices);
 
-/* Cues a CUE_CLIP or CUE_SONG that ends by itself at `end_frame`; its slot, serial and place are
- * filled in here. False, and counted, if every slot is taken. */
+/* Cues a CUE_CLIP or CUE_SONG that ends by itself at `end_frame`; its index, serial and place are
+ * filled in here. False, and counted, if every entry is taken. */
 bool voices_start(struct outbox *outbox, const struct hop *hop, const struct cue *start,
                   const struct source *source, int64_t end_frame, struct voice_id *id);
 
@@ -36,7 +36,8 @@ void voices_set_source(struct outbox *outbox, const struct hop *hop, struct voic
 void voices_stop(struct outbox *outbox, struct voice_id id, int64_t frame, int32_t fade_frames);
 void voices_cancel(struct outbox *outbox, const struct hop *hop, struct voice_id id);
 
-/* The engine's own: after the parts' steps, cues the moves and frees the slots that have ended. */
+/* The engine's own: after the parts' steps, cues the moves and frees the entries that have ended.
+ */
 void voices_step(struct outbox *outbox, const struct hop *hop);
 
 /* The frame after which no cue so far reads any clip. */

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <time.h>
 
-#include "engine/spawns/crowd.h"
+#include "engine/spawns/broad_phase.h"
 #include "engine/spawns/placement.h"
 #include "support/world_rig.h"
 
@@ -12,7 +12,7 @@ enum { RATE_HZ = 48000, ROUNDS = 3, SPAWNS_PER_ROUND = 10000 };
 #define FILL 0.05f
 #define MEAN_VOLUME_M3 7.15f /* of radii on a bell curve from 0.25 to 2 m */
 
-static double cpu_seconds(void)
+static double cpu_s(void)
 {
     struct timespec time;
     clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
@@ -20,12 +20,12 @@ static double cpu_seconds(void)
 }
 
 /* The same exact rule, with no index: along a dense array, and out at the first conflict. */
-static bool has_room_among_all(const struct crowd *crowd, int seats, int own_seat,
+static bool has_room_among_all(const struct broad_phase *broad_phase, int indices, int own_index,
                                const struct sphere *sphere, float gap_m)
 {
-    for (int seat = 0; seat < seats; seat++)
-        if (seat != own_seat &&
-            !spheres_keep_apart(sphere, &crowd->spheres[seat], gap_m, crowd->frame_seconds))
+    for (int index = 0; index < indices; index++)
+        if (index != own_index &&
+            !spheres_keep_apart(sphere, &broad_phase->spheres[index], gap_m, broad_phase->frame_s))
             return false;
     return true;
 }
@@ -42,33 +42,33 @@ static double seconds_per_spawn(int alive, bool indexed, double *checksum)
                                         .rate_hz = RATE_HZ};
     const struct birthplaces none = {0};
     struct random random = random_stream(1, "bench");
-    struct crowd *crowd = calloc(1, sizeof *crowd);
-    if (!crowd)
+    struct broad_phase *broad_phase = calloc(1, sizeof *broad_phase);
+    if (!broad_phase)
         abort();
-    crowd_init(crowd, RATE_HZ);
-    crowd_focus(crowd, &placement.box);
+    broad_phase_init(broad_phase, RATE_HZ);
+    broad_phase_focus(broad_phase, &placement.box);
     double start = 0;
     for (int i = 0; i < alive + SPAWNS_PER_ROUND; i++) {
-        const int seat = i % alive;
+        const int index = i % alive;
         if (i == alive)
-            start = cpu_seconds();
+            start = cpu_s();
         if (indexed && i >= alive)
-            crowd_remove(crowd, seat);
+            broad_phase_remove(broad_phase, index);
         struct sphere sphere = {.birth_frame = (int64_t)(0.4 * RATE_HZ * i / alive),
                                 .radius_m = random_bell(&random, 0.25f, 2)};
         while (!placement_draw(&placement, &none, &random, &sphere) ||
-               !(indexed
-                     ? crowd_has_room(crowd, &sphere, placement.gap_m)
-                     : has_room_among_all(crowd, MIN(i, alive), seat, &sphere, placement.gap_m)))
+               !(indexed ? broad_phase_has_room(broad_phase, &sphere, placement.gap_m)
+                         : has_room_among_all(broad_phase, MIN(i, alive), index, &sphere,
+                                              placement.gap_m)))
             continue;
         if (indexed)
-            crowd_add(crowd, crowd_empty_seat(crowd), i + 1, &sphere);
+            broad_phase_add(broad_phase, broad_phase_free_index(broad_phase), i + 1, &sphere);
         else
-            crowd->spheres[seat] = sphere;
+            broad_phase->spheres[index] = sphere;
         *checksum += sphere.place[AXIS_X];
     }
-    const double seconds = (cpu_seconds() - start) / SPAWNS_PER_ROUND;
-    free(crowd);
+    const double seconds = (cpu_s() - start) / SPAWNS_PER_ROUND;
+    free(broad_phase);
     return seconds;
 }
 
@@ -85,7 +85,7 @@ static bool compare_spawns(int alive)
 }
 
 /* Bursts without end, while the box glides. Long paths are the index's worst case. */
-static double worst_flooded_hop_seconds(float radius_m, float speed_mps)
+static double worst_flooded_hop_s(float radius_m, float speed_mps)
 {
     struct rig *rig = rig_new(1, RATE_HZ, 0);
     rig_set(rig, PARAM_SPAWN_RADIUS_MIN, radius_m);
@@ -96,10 +96,10 @@ static double worst_flooded_hop_seconds(float radius_m, float speed_mps)
     double worst = 0;
     for (int hop_index = 0; hop_index < 2 * HOPS_PER_SECOND; hop_index++) {
         rig_set(rig, PARAM_SPAWN_BOX_X, (float)hop_index / 100);
-        const double start = cpu_seconds();
+        const double start = cpu_s();
         rig_handle_command(rig, COMMAND_SPAWN_BURST, SPHERES_MAX);
         rig_hop(rig);
-        const double seconds = cpu_seconds() - start;
+        const double seconds = cpu_s() - start;
         worst = MAX(worst, seconds);
         rig_drop_events(rig);
     }
@@ -114,7 +114,7 @@ static double default_world_share(void)
     struct rig *rig = rig_new(1, RATE_HZ, 0);
     rig_start_beats(rig, 120);
     rig->hop.heard.active = true;
-    const double start = cpu_seconds();
+    const double start = cpu_s();
     for (int hop_index = 0; hop_index < seconds * HOPS_PER_SECOND; hop_index++) {
         rig->hop.heard.energy = hop_index / (16 * HOPS_PER_SECOND) % 2 ? 1 : 0.3f;
         rig_hop(rig);
@@ -123,7 +123,7 @@ static double default_world_share(void)
             rig_drop_events(rig);
         }
     }
-    const double share = (cpu_seconds() - start) / seconds;
+    const double share = (cpu_s() - start) / seconds;
     rig_free(rig);
     return share;
 }
@@ -137,7 +137,7 @@ int main(void)
     static const float floods[][2] = {{0.05f, 1}, {0.3f, 200}, {0.5f, 60}, {1, 4}, {3, 20}};
     double worst = 0;
     for (int i = 0; i < COUNT_OF(floods); i++) {
-        const double seconds = worst_flooded_hop_seconds(floods[i][0], floods[i][1]);
+        const double seconds = worst_flooded_hop_s(floods[i][0], floods[i][1]);
         worst = MAX(worst, seconds);
     }
     printf("flood %g\ndefault %g\n", worst * 1e3, default_world_share() * 1e3);

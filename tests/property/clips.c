@@ -127,23 +127,23 @@ static void run(struct rig *rig, int hops)
         voices_step(&rig->outbox, hop);
         collect(rig);
         hop->from = hop->until;
-        hop->pulse = (struct pulse){0};
+        hop->beats = (struct beats){0};
     }
 }
 
 /* For the next hop. */
 static void beat_at(struct rig *rig, int64_t frame)
 {
-    rig->hop.pulse.count = 1;
-    rig->hop.pulse.beats[0] = (struct beat){frame, .place = 1, .meter = 4};
+    rig->hop.beats.count = 1;
+    rig->hop.beats.list[0] = (struct beat){frame, .in_bar = 1, .meter = 4};
 }
 
 /* For the next hop; and drops the messages that a host would. */
 static void withdraw_from(struct rig *rig, int64_t frame)
 {
     collect(rig);
-    rig->hop.pulse.withdrawn = true;
-    rig->hop.pulse.withdrawn_from = frame;
+    rig->hop.beats.withdrawn = true;
+    rig->hop.beats.withdrawn_from = frame;
     int kept = 0;
     for (int i = 0; i < rig->said_count; i++)
         if (!rig->said[i].on_beat || rig->said[i].frame < frame)

@@ -17,7 +17,7 @@ static float setting(const struct camera_rig *rig, int slot)
 /* Metres from the mesh, or the sea, up to the camera. */
 static double clearance_m(struct camera_rig *rig)
 {
-    const struct camera *camera = &rig->hop.camera;
+    const struct camera_pose *camera = &rig->hop.camera;
     const double x = camera->x_m / setting(rig, PARAM_TERRAIN_SIZE);
     const double z = camera->z_m / setting(rig, PARAM_TERRAIN_SIZE);
     points_scatter(&chunk.points, camera->land, (int)floor(x), (int)floor(z));
@@ -118,11 +118,11 @@ static void the_flight_wraps_before_the_edge_of_the_world(void **state)
     camera_rig_stream(rig);
     assert_in_range(rig->position.numbers[1], CHUNK_INDEX_MAX - 100, CHUNK_INDEX_MAX - 10);
     camera_rig_step(rig, 1);
-    const struct camera before = rig->hop.camera;
+    const struct camera_pose before = rig->hop.camera;
     camera_rig_step(rig, HOPS_PER_SECOND);
     camera_rig_stream(rig);
     assert_in_range(-rig->position.numbers[1], CHUNK_INDEX_MAX - 100, CHUNK_INDEX_MAX - 10);
-    const struct camera *after = &rig->hop.camera;
+    const struct camera_pose *after = &rig->hop.camera;
     assert_true(fabs(hypot(after->x_m - before.x_m, after->z_m - before.z_m) - 8) < 0.02);
     archive_free(archive);
     camera_rig_free(rig);
@@ -131,7 +131,7 @@ static void the_flight_wraps_before_the_edge_of_the_world(void **state)
 /* The nearest tree to a place in metres from the camera, by way of whole chunks. */
 static double nearest_listed_tree_m(const struct camera_rig *rig, double x_m, double z_m)
 {
-    const struct camera *camera = &rig->hop.camera;
+    const struct camera_pose *camera = &rig->hop.camera;
     const double size_m = setting(rig, PARAM_TERRAIN_SIZE);
     const double x = (camera->x_m + x_m) / size_m, z = (camera->z_m + z_m) / size_m;
     double least = INFINITY;
@@ -186,7 +186,7 @@ static void the_coast_is_at_sea_level_and_near(void **state)
         struct random random = random_stream(seed, "coast test");
         camera_rig_set(rig, PARAM_CAMERA_X, random_bell(&random, -2, 2));
         camera_rig_set(rig, PARAM_CAMERA_Z, random_bell(&random, -2, 2));
-        const struct camera *camera = &rig->hop.camera;
+        const struct camera_pose *camera = &rig->hop.camera;
         const struct ground *ground = &camera->land->ground;
         const double size_m = setting(rig, PARAM_TERRAIN_SIZE),
                      peak_m = setting(rig, PARAM_TERRAIN_PEAK);

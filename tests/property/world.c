@@ -224,7 +224,7 @@ static struct rig *resume(struct rig *first, uint32_t seed)
     second->settings = first->settings;
     second->outbox.settings_changed = true;
     second->hop.heard = first->hop.heard;
-    rig_start_beats(second, first->hop.pulse.bpm);
+    rig_start_beats(second, first->hop.beats.bpm);
     second->next_beat_number = first->next_beat_number;
     second->next_beat_frame = first->next_beat_frame - first->hop.now + second->hop.now;
     rig_load(second, archive);

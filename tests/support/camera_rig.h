@@ -1,4 +1,4 @@
-/* The camera part on its own, with the settings, moment and outbox that it needs. */
+/* The camera part on its own, with the settings, hop and outbox that it needs. */
 #pragma once
 
 #include <stdlib.h>

@@ -20,7 +20,7 @@ struct rig {
     struct engine_stats engine_stats;
     void *states[RIG_PARTS];
 
-    int64_t beat_period_frames; /* 0 for no beats */
+    int64_t beat_frames; /* 0 for no beats */
     int64_t next_beat_frame, next_beat_number;
     bool withdraw; /* in the next hop, every beat that has yet to play */
 };
@@ -84,32 +84,32 @@ static inline void rig_handle_command(struct rig *rig, enum command_id id, doubl
 /* Beats from the first undecided frame on, starting with a downbeat. */
 static inline void rig_start_beats(struct rig *rig, float bpm)
 {
-    rig->beat_period_frames = hop_frames(&rig->hop, 60.0 / bpm);
+    rig->beat_frames = hop_frames(&rig->hop, 60.0 / bpm);
     rig->next_beat_frame = rig->hop.from;
     rig->next_beat_number = 0;
-    rig->hop.pulse.bpm = bpm;
+    rig->hop.beats.bpm = bpm;
 }
 
-static inline void rig_pulse(struct rig *rig)
+static inline void rig_beats(struct rig *rig)
 {
-    struct pulse *pulse = &rig->hop.pulse;
-    pulse->running = rig->beat_period_frames > 0;
-    pulse->withdrawn = rig->withdraw;
-    pulse->withdrawn_from = rig->hop.now;
-    pulse->count = 0;
+    struct beats *beats = &rig->hop.beats;
+    beats->running = rig->beat_frames > 0;
+    beats->withdrawn = rig->withdraw;
+    beats->withdrawn_from = rig->hop.now;
+    beats->count = 0;
     if (rig->withdraw)
         outbox_emit(&rig->outbox, &(struct event){.kind = EVENT_WITHDRAW, .frame = rig->hop.now});
     rig->withdraw = false;
-    if (!pulse->running || rig->next_beat_frame >= rig->hop.until)
+    if (!beats->running || rig->next_beat_frame >= rig->hop.until)
         return;
     const int64_t number = rig->next_beat_number++;
-    pulse->beats[pulse->count++] = (struct beat){.frame = rig->next_beat_frame,
-                                                 .number = number,
-                                                 .bar = number / RIG_METER,
-                                                 .place = (int)(number % RIG_METER) + 1,
-                                                 .meter = RIG_METER,
-                                                 .period_frames = (double)rig->beat_period_frames};
-    rig->next_beat_frame += rig->beat_period_frames;
+    beats->list[beats->count++] = (struct beat){.frame = rig->next_beat_frame,
+                                                .number = number,
+                                                .bar = number / RIG_METER,
+                                                .in_bar = (int)(number % RIG_METER) + 1,
+                                                .meter = RIG_METER,
+                                                .beat_frames = (double)rig->beat_frames};
+    rig->next_beat_frame += rig->beat_frames;
 }
 
 static inline void rig_hop(struct rig *rig)
@@ -118,7 +118,7 @@ static inline void rig_hop(struct rig *rig)
     rig_refresh(rig);
     hop->now += hop->hop_frames;
     hop->until = hop->from + hop->hop_frames;
-    rig_pulse(rig);
+    rig_beats(rig);
     for (int i = 0; i < RIG_PARTS; i++)
         rig_parts[i]->step(rig->states[i], hop, &rig->outbox);
     hop->from = hop->until;

@@ -80,20 +80,20 @@ static void collect(struct rig *rig)
     }
 }
 
-/* While the pulse runs, every hop has a beat. */
+/* While the clock runs, every hop has a beat. */
 static void run(struct rig *rig, int hops)
 {
     struct hop *hop = &rig->hop;
     for (int i = 0; i < hops; i++) {
         hop->now += HOP_FRAMES;
         hop->until += HOP_FRAMES;
-        hop->pulse.count = hop->pulse.running;
-        hop->pulse.beats[0] = (struct beat){.frame = hop->from + 7, .place = 1};
+        hop->beats.count = hop->beats.running;
+        hop->beats.list[0] = (struct beat){.frame = hop->from + 7, .in_bar = 1};
         birds_part.step(rig->birds, hop, &rig->outbox);
         voices_step(&rig->outbox, hop);
         collect(rig);
         hop->from = hop->until;
-        hop->pulse.withdrawn = false;
+        hop->beats.withdrawn = false;
     }
 }
 
@@ -103,14 +103,14 @@ static void a_withdrawn_beat_takes_its_song_and_the_answer_with_it(void **state)
     set(rig, PARAM_BIRD_SPECIES, 1);
     set(rig, PARAM_BIRD_ANSWER, 1);
     set(rig, PARAM_BIRD_TRIGGER, 1);
-    rig->hop.pulse.running = true;
+    rig->hop.beats.running = true;
     for (int i = 0; i < 60 * HOPS_PER_SECOND && rig->songs == 0; i++)
         run(rig, 1);
     assert_int_equal(rig->last_song.timing, TIMING_ON_BEAT);
 
     const int syllables = rig->syllables;
     set(rig, PARAM_BIRD_ACTIVITY, 1e-6f);
-    rig->hop.pulse = (struct pulse){.withdrawn = true, .withdrawn_from = rig->last_song.frame};
+    rig->hop.beats = (struct beats){.withdrawn = true, .withdrawn_from = rig->last_song.frame};
     run(rig, 10 * HOPS_PER_SECOND);
     assert_int_equal(rig->cancels, 1);
     assert_int_equal(rig->syllables, syllables);

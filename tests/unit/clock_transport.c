@@ -72,18 +72,18 @@ static void step(struct rig *rig)
     int sent = 0;
     for (struct event event; ring_pop(rig->outbox.events, &event);) {
         if (event.kind == EVENT_WITHDRAW) {
-            assert_true(hop->pulse.withdrawn && hop->pulse.withdrawn_from == event.frame);
+            assert_true(hop->beats.withdrawn && hop->beats.withdrawn_from == event.frame);
             rig->withdrawals++;
             while (rig->tick_count > 0 && rig->ticks[rig->tick_count - 1].frame >= event.frame)
                 rig->tick_count--;
         } else if (event.kind == EVENT_MESSAGE) {
             assert_int_equal(event.numbers[0], rig->tick_count);
-            rig->last_beat = hop->pulse.beats[sent++];
+            rig->last_beat = hop->beats.list[sent++];
             assert_int_equal(event.frame, rig->last_beat.frame);
             rig->ticks[rig->tick_count++] = (struct mark){event.frame, (int)event.numbers[1]};
         }
     }
-    assert_int_equal(sent, hop->pulse.count);
+    assert_int_equal(sent, hop->beats.count);
 }
 
 static void play_period(struct rig *rig)
@@ -144,7 +144,7 @@ static void assert_followed(struct rig *rig, int frames)
 {
     rig->rolling = false;
     run(rig, 1);
-    assert_false(rig->hop.pulse.running);
+    assert_false(rig->hop.beats.running);
     assert_true(rig->true_count > 3);
     assert_int_equal(rig->tick_count, rig->true_count);
     for (int i = 0; i < rig->true_count; i++) {
@@ -163,7 +163,7 @@ static void play_gives_the_first_beat_and_each_to_the_sample(void **state)
         rig->beats = 0;
         rig->rolling = true;
         run(rig, 10);
-        assert_float_equal(rig->hop.pulse.bpm, 133.3, 1e-4);
+        assert_float_equal(rig->hop.beats.bpm, 133.3, 1e-4);
         assert_followed(rig, 1);
     }
 }
@@ -305,12 +305,12 @@ static void downbeat_double_and_halve_apply_to_a_daw(void **state)
     assert_int_equal(rig->last_beat.number, 4);
     order(rig, COMMAND_CLOCK_HALVE);
     run(rig, 2);
-    assert_float_equal(rig->hop.pulse.bpm, 60, 1e-4);
+    assert_float_equal(rig->hop.beats.bpm, 60, 1e-4);
     assert_int_equal(rig->last_beat.frame, 7 * RATE_HZ);
     order(rig, COMMAND_CLOCK_DOUBLE);
     order(rig, COMMAND_CLOCK_DOUBLE);
     run(rig, 1.2);
-    assert_float_equal(rig->hop.pulse.bpm, 240, 1e-4);
+    assert_float_equal(rig->hop.beats.bpm, 240, 1e-4);
     assert_int_equal(rig->last_beat.frame, RATE_HZ * 33 / 4);
     order(rig, COMMAND_CLOCK_HALVE);
     run(rig, 0.8);

@@ -14,7 +14,7 @@ static float kick_at(int64_t frame)
 static void assert_on_the_kicks(const struct grid *grid, int64_t first_frame)
 {
     assert_true(grid->running);
-    assert_float_equal(grid->period_frames, PERIOD_FRAMES, 4);
+    assert_float_equal(grid->beat_frames, PERIOD_FRAMES, 4);
     int64_t past_kick = (grid_advanced(*grid, 0).frame - first_frame) % PERIOD_FRAMES;
     double off = remainder((double)past_kick, PERIOD_FRAMES);
     assert_float_equal(off, 0, 0.002 * RATE_HZ);

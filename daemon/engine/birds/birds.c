@@ -24,20 +24,20 @@ enum {
 #define UNBROKEN_S 0.05
 
 struct birds {
-    bool hatched;
+    bool has_flocks;
     uint32_t seed;
     int species, individuals; /* how many */
     int64_t tick_frame;
-    int64_t wake_frame; /* no plan or summons is due before this */
+    int64_t wake_frame; /* no plan or request is due before this */
     struct flock flocks[SPECIES_MAX];
     struct singers singers;
 };
 
-static void hatch(struct birds *birds, const struct hop *hop)
+static void init_flocks(struct birds *birds, const struct hop *hop)
 {
     for (int number = 0; number < SPECIES_MAX; number++)
         flock_init(&birds->flocks[number], birds->seed, number, hop->now);
-    birds->hatched = true;
+    birds->has_flocks = true;
 }
 
 static int count_singing(const struct birds *birds, int64_t frame)
@@ -59,23 +59,24 @@ static const struct pool *grain_pool(const struct hop *hop, int number)
     return member < 0 ? NULL : &hop->pools->members[member];
 }
 
-static struct source seat(struct flock *flock, const struct entry *entry, const struct hop *hop)
+static struct source settle_on_perch(struct flock *flock, const struct song_start *start,
+                                     const struct hop *hop)
 {
     const struct perch_wish wish = {
-        .overhead = (entry->species + entry->individual) % OVERHEAD_EVERY == 0,
+        .overhead = (start->species + start->individual) % OVERHEAD_EVERY == 0,
         .level = flock->species.perch,
         .away = settings_range(hop->settings, PARAM_BIRD_DISTANCE_MIN, PARAM_BIRD_DISTANCE_MAX),
     };
-    return perch_settle(&flock->birds[entry->individual].perch, &wish, hop, &flock->perches);
+    return perch_settle(&flock->birds[start->individual].perch, &wish, hop, &flock->perches);
 }
 
-/* Fills in the rest of the entry, and returns the song's length in seconds. */
-static double sing(struct birds *birds, struct entry *entry, uint32_t theme, const struct hop *hop,
-                   struct outbox *outbox)
+/* Fills in the rest of `start`, and returns the song's length in seconds. */
+static double sing(struct birds *birds, struct song_start *start, uint32_t theme,
+                   const struct hop *hop, struct outbox *outbox)
 {
-    struct flock *flock = &birds->flocks[entry->species];
+    struct flock *flock = &birds->flocks[start->species];
     const struct song_request request = {
-        .individual = entry->individual,
+        .individual = start->individual,
         .theme = theme,
         .key = random_bits(&flock->songs),
         .strangeness = settings_number(hop->settings, PARAM_BIRD_STRANGENESS),
@@ -85,14 +86,14 @@ static double sing(struct birds *birds, struct entry *entry, uint32_t theme, con
     };
     struct song song;
     song_init(&song, &flock->species, &request);
-    entry->source = seat(flock, entry, hop);
-    entry->grain_pool = grain_pool(hop, entry->species);
-    singers_begin(&birds->singers, entry, &song, hop, outbox);
+    start->source = settle_on_perch(flock, start, hop);
+    start->grain_pool = grain_pool(hop, start->species);
+    singers_begin(&birds->singers, start, &song, hop, outbox);
 
-    struct bird *bird = &flock->birds[entry->individual];
-    bird->start_frame = entry->frame;
-    bird->end_frame = entry->frame + hop_frames(hop, song.seconds);
-    bird->on_beat = entry->on_beat;
+    struct bird *bird = &flock->birds[start->individual];
+    bird->start_frame = start->frame;
+    bird->end_frame = start->frame + hop_frames(hop, song.seconds);
+    bird->on_beat = start->on_beat;
     return song.seconds;
 }
 
@@ -102,8 +103,8 @@ static uint32_t draw_theme(struct random *random)
 }
 
 /* A neighbour may come in as the song ends, and the first singer may then reply in turn. */
-static void plan_answer(struct flock *flock, const struct plan *sung, const struct entry *entry,
-                        double seconds, const struct hop *hop)
+static void plan_answer(struct flock *flock, const struct plan *sung,
+                        const struct song_start *start, double seconds, const struct hop *hop)
 {
     const float chance = random_unit(&flock->timing);
     const float delay_s = random_bell(&flock->timing, -0.3f, 1.3f);
@@ -112,26 +113,26 @@ static void plan_answer(struct flock *flock, const struct plan *sung, const stru
         return;
     flock->plans[PLAN_ANSWER] = (struct plan){
         .made = true,
-        .frame = entry->frame + hop_frames(hop, MAX(seconds + delay_s, seconds / 2)),
+        .frame = start->frame + hop_frames(hop, MAX(seconds + delay_s, seconds / 2)),
         .individual = sung->heard,
-        .heard = entry->individual,
+        .heard = start->individual,
         .exchanges = sung->exchanges + 1,
         .theme = sung->theme,
     };
 }
 
-/* Whether the plan's song starts in this span; if so, the entry says when. */
-static bool find_start(const struct plan *plan, const struct hop *hop, struct entry *entry)
+/* Whether the plan's song starts in this span; if so, `start` says when. */
+static bool find_start(const struct plan *plan, const struct hop *hop, struct song_start *start)
 {
     const enum trigger trigger = settings_integer(hop->settings, PARAM_BIRD_TRIGGER);
-    entry->frame = MAX(plan->frame, hop->from);
-    entry->on_beat = trigger != TRIGGER_FREE && hop->pulse.running;
-    if (!entry->on_beat)
-        return entry->frame < hop->until;
-    for (int i = 0; i < hop->pulse.count; i++) {
-        const struct beat *beat = &hop->pulse.beats[i];
-        if (beat->frame >= entry->frame && (trigger == TRIGGER_BEAT || beat->place == 1)) {
-            entry->frame = beat->frame;
+    start->frame = MAX(plan->frame, hop->from);
+    start->on_beat = trigger != TRIGGER_FREE && hop->beats.running;
+    if (!start->on_beat)
+        return start->frame < hop->until;
+    for (int i = 0; i < hop->beats.count; i++) {
+        const struct beat *beat = &hop->beats.list[i];
+        if (beat->frame >= start->frame && (trigger == TRIGGER_BEAT || beat->in_bar == 1)) {
+            start->frame = beat->frame;
             return true;
         }
     }
@@ -143,34 +144,34 @@ static void follow_plan(struct birds *birds, int number, struct plan *plan, cons
                         struct outbox *outbox)
 {
     struct flock *flock = &birds->flocks[number];
-    struct entry entry = {.species = number, .individual = plan->individual};
-    if (!plan->made || !find_start(plan, hop, &entry))
+    struct song_start start = {.species = number, .individual = plan->individual};
+    if (!plan->made || !find_start(plan, hop, &start))
         return;
     plan->made = false;
     if (settings_number(hop->settings, PARAM_BIRD_ACTIVITY) == 0 ||
-        count_singing(birds, entry.frame) >= settings_integer(hop->settings, PARAM_BIRD_VOICES))
+        count_singing(birds, start.frame) >= settings_integer(hop->settings, PARAM_BIRD_VOICES))
         return;
-    if (entry.individual == ANY_BIRD || entry.individual >= birds->individuals ||
-        flock->birds[entry.individual].end_frame > entry.frame)
-        entry.individual = flock_pick_silent(flock, birds->individuals, plan->heard, entry.frame);
-    if (entry.individual == ANY_BIRD)
+    if (start.individual == ANY_BIRD || start.individual >= birds->individuals ||
+        flock->birds[start.individual].end_frame > start.frame)
+        start.individual = flock_pick_silent(flock, birds->individuals, plan->heard, start.frame);
+    if (start.individual == ANY_BIRD)
         return;
 
     const struct plan sung = *plan;
-    const double seconds = sing(birds, &entry, sung.theme, hop, outbox);
-    plan_answer(flock, &sung, &entry, seconds, hop);
+    const double seconds = sing(birds, &start, sung.theme, hop, outbox);
+    plan_answer(flock, &sung, &start, seconds, hop);
 }
 
-static void answer_summons(struct birds *birds, int number, const struct hop *hop,
+static void sing_requested(struct birds *birds, int number, const struct hop *hop,
                            struct outbox *outbox)
 {
     struct flock *flock = &birds->flocks[number];
     for (int i = 0; i < INDIVIDUALS_MAX; i++) {
-        if (!flock->birds[i].summoned)
+        if (!flock->birds[i].requested)
             continue;
-        flock->birds[i].summoned = false;
-        struct entry entry = {.species = number, .individual = i, .frame = hop->from};
-        sing(birds, &entry, draw_theme(&flock->songs), hop, outbox);
+        flock->birds[i].requested = false;
+        struct song_start start = {.species = number, .individual = i, .frame = hop->from};
+        sing(birds, &start, draw_theme(&flock->songs), hop, outbox);
     }
 }
 
@@ -179,7 +180,7 @@ static void begin_songs(struct birds *birds, const struct hop *hop, struct outbo
     birds->wake_frame = INT64_MAX;
     for (int number = 0; number < birds->species; number++) {
         struct plan *plans = birds->flocks[number].plans;
-        answer_summons(birds, number, hop, outbox);
+        sing_requested(birds, number, hop, outbox);
         for (int i = 0; i < PLAN_COUNT; i++)
             follow_plan(birds, number, &plans[i], hop, outbox);
         for (int i = 0; i < PLAN_COUNT; i++)
@@ -220,10 +221,10 @@ static void run_down_rests(struct birds *birds, const struct hop *hop)
 static void step(void *self, struct hop *hop, struct outbox *outbox)
 {
     struct birds *birds = self;
-    if (hop->pulse.withdrawn) {
+    if (hop->beats.withdrawn) {
         singers_withdraw(&birds->singers, hop, outbox);
         for (int number = 0; number < SPECIES_MAX; number++)
-            flock_withdraw(&birds->flocks[number], hop->pulse.withdrawn_from);
+            flock_withdraw(&birds->flocks[number], hop->beats.withdrawn_from);
     }
     if (birds->tick_frame < hop->until) {
         birds->tick_frame = MAX(birds->tick_frame, hop->from);
@@ -236,7 +237,7 @@ static void step(void *self, struct hop *hop, struct outbox *outbox)
 }
 
 /* A silent bird, or else the one that has been singing longest. */
-static int pick_for_summons(struct flock *flock, int individuals, int64_t frame)
+static int pick_for_request(struct flock *flock, int individuals, int64_t frame)
 {
     int pick = flock_pick_silent(flock, individuals, ANY_BIRD, frame);
     if (pick != ANY_BIRD)
@@ -244,24 +245,25 @@ static int pick_for_summons(struct flock *flock, int individuals, int64_t frame)
     pick = 0;
     for (int i = 1; i < individuals; i++) {
         const struct bird *bird = &flock->birds[i], *best = &flock->birds[pick];
-        if (!bird->summoned && (best->summoned || bird->start_frame < best->start_frame))
+        if (!bird->requested && (best->requested || bird->start_frame < best->start_frame))
             pick = i;
     }
     return pick;
 }
 
-static void summon(struct birds *birds, struct flock *flock, int individual, const struct hop *hop,
-                   const struct command *command, struct outbox *outbox)
+static void request_song(struct birds *birds, struct flock *flock, int individual,
+                         const struct hop *hop, const struct command *command,
+                         struct outbox *outbox)
 {
     struct bird *bird = &flock->birds[individual];
-    if (bird->summoned || bird->start_frame > hop->now - hop_frames(hop, UNBROKEN_S)) {
+    if (bird->requested || bird->start_frame > hop->now - hop_frames(hop, UNBROKEN_S)) {
         outbox_refuse(outbox, hop->now, command, "%s only just begun a song; ask less often",
                       command->given > 1 ? "that bird has" : "every bird of that species has");
     } else if (bird->end_frame <= hop->from && count_singing(birds, hop->from) >= SINGERS_MAX) {
         outbox_refuse(outbox, hop->now, command,
                       "%d birds are singing, which is the most; wait for one to end", SINGERS_MAX);
     } else {
-        bird->summoned = true;
+        bird->requested = true;
         birds->wake_frame = INT64_MIN;
     }
 }
@@ -284,10 +286,10 @@ static void handle_command(void *self, struct hop *hop, const struct command *co
                       individual, birds->individuals - 1);
     } else {
         struct flock *flock = &birds->flocks[number];
-        summon(birds, flock,
-               command->given > 1 ? individual
-                                  : pick_for_summons(flock, birds->individuals, hop->from),
-               hop, command, outbox);
+        request_song(birds, flock,
+                     command->given > 1 ? individual
+                                        : pick_for_request(flock, birds->individuals, hop->from),
+                     hop, command, outbox);
     }
 }
 
@@ -298,9 +300,9 @@ static void refresh(void *self, struct hop *hop, struct outbox *outbox)
     struct birds *birds = self;
     const uint32_t seed = settings_seed(hop->settings, PARAM_SEED_BIRDS);
     const int species = settings_integer(hop->settings, PARAM_BIRD_SPECIES);
-    if (!birds->hatched || seed != birds->seed) {
+    if (!birds->has_flocks || seed != birds->seed) {
         birds->seed = seed;
-        hatch(birds, hop);
+        init_flocks(birds, hop);
     }
     for (int number = species; number < birds->species; number++)
         flock_drop_plans(&birds->flocks[number]);
@@ -335,7 +337,7 @@ static void load(void *self, struct hop *hop, const struct archive *archive, str
     const int64_t tick_frame = record_frame(&record);
     birds->tick_frame = MIN(tick_frame, hop->from + hop_frames(hop, TICK_S));
     birds->wake_frame = INT64_MIN;
-    hatch(birds, hop);
+    init_flocks(birds, hop);
     flocks_load(birds->flocks, archive, hop->now, hop->rate_hz);
 }
 

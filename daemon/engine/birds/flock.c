@@ -29,7 +29,7 @@ void flock_init(struct flock *flock, uint32_t seed, int number, int64_t now)
 
 static bool is_singing(const struct bird *bird, int64_t frame)
 {
-    return bird->summoned || bird->end_frame > frame;
+    return bird->requested || bird->end_frame > frame;
 }
 
 int flock_singing(const struct flock *flock, int64_t frame)
@@ -55,7 +55,7 @@ void flock_drop_plans(struct flock *flock)
     for (int i = 0; i < PLAN_COUNT; i++)
         flock->plans[i].made = false;
     for (int i = 0; i < INDIVIDUALS_MAX; i++)
-        flock->birds[i].summoned = false;
+        flock->birds[i].requested = false;
 }
 
 void flock_withdraw(struct flock *flock, int64_t frame)
@@ -89,16 +89,16 @@ static void save_bird(const struct bird *bird, int number, int individual, struc
     archive_put_number(archive, individual);
     archive_put_frame(archive, bird->start_frame);
     archive_put_frame(archive, bird->end_frame);
-    archive_put_number(archive, bird->summoned);
+    archive_put_number(archive, bird->requested);
     perch_save(&bird->perch, archive);
 }
 
 static bool is_untouched(const struct flock *flock)
 {
-    bool summoned = false;
+    bool requested = false;
     for (int i = 0; i < INDIVIDUALS_MAX; i++)
-        summoned |= flock->birds[i].summoned;
-    return !summoned && flock->songs.count == 0 && flock->rest == first_rest(flock);
+        requested |= flock->birds[i].requested;
+    return !requested && flock->songs.count == 0 && flock->rest == first_rest(flock);
 }
 
 void flock_save(const struct flock *flock, int number, struct archive *archive)
@@ -116,7 +116,7 @@ void flock_save(const struct flock *flock, int number, struct archive *archive)
             save_plan(&flock->plans[i], number, i, archive);
     }
     for (int i = 0; i < INDIVIDUALS_MAX; i++) {
-        if (flock->birds[i].perch.kind != PERCH_NONE || flock->birds[i].summoned)
+        if (flock->birds[i].perch.kind != PERCH_NONE || flock->birds[i].requested)
             save_bird(&flock->birds[i], number, i, archive);
     }
 }
@@ -158,7 +158,7 @@ void flocks_load(struct flock flocks[SPECIES_MAX], const struct archive *archive
         struct bird *bird = &flock->birds[read_index(&record, INDIVIDUALS_MAX)];
         bird->start_frame = read_frame(&record, horizon);
         bird->end_frame = read_frame(&record, horizon);
-        bird->summoned = read_index(&record, 2);
+        bird->requested = read_index(&record, 2);
         perch_load(&bird->perch, &record);
     }
 }

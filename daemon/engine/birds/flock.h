@@ -11,7 +11,7 @@ struct bird {
     struct perch perch;
     int64_t start_frame, end_frame; /* of its last song */
     bool on_beat;                   /* that song hung on a predicted beat */
-    bool summoned;                  /* told to sing in the next hop */
+    bool requested;                 /* told to sing in the next hop */
 };
 
 /* A song that is to start once its frame has come; or on the first beat from then on. */

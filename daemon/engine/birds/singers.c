@@ -19,60 +19,60 @@ static void break_off(struct singers *singers, int index, int64_t frame, const s
     dismiss(singers, index);
 }
 
-static void make_room(struct singers *singers, const struct entry *entry, const struct hop *hop,
-                      struct outbox *outbox)
+static void make_room(struct singers *singers, const struct song_start *start,
+                      const struct hop *hop, struct outbox *outbox)
 {
     int soonest = 0;
     for (int i = 0; i < singers->count; i++) {
         const struct singer *singer = &singers->list[i];
-        if (singer->entry.species == entry->species &&
-            singer->entry.individual == entry->individual && singer->end_frame > entry->frame) {
-            break_off(singers, i, entry->frame, hop, outbox);
+        if (singer->start.species == start->species &&
+            singer->start.individual == start->individual && singer->end_frame > start->frame) {
+            break_off(singers, i, start->frame, hop, outbox);
             return;
         }
         soonest = singer->end_frame < singers->list[soonest].end_frame ? i : soonest;
     }
     if (singers->count == SINGERS_MAX)
-        break_off(singers, soonest, entry->frame, hop, outbox);
+        break_off(singers, soonest, start->frame, hop, outbox);
 }
 
 static void prepare_next(struct singer *singer)
 {
     singer->has_next = song_next(&singer->song, &singer->next);
     singer->due_frame =
-        singer->has_next ? singer->entry.frame + singer->next.offset_frames : singer->end_frame;
+        singer->has_next ? singer->start.frame + singer->next.offset_frames : singer->end_frame;
     singer->next.syllable.grain = singer->grains[singer->next.word % SONG_GRAINS];
 }
 
-static void announce(const struct entry *entry, double seconds, struct outbox *outbox)
+static void announce(const struct song_start *start, double seconds, struct outbox *outbox)
 {
-    const float *place = entry->source.place;
+    const float *place = start->source.place;
     outbox_emit(outbox, &(struct event){
                             .sent = SENT_BIRD_SONG,
-                            .frame = entry->frame,
-                            .timing = entry->on_beat ? TIMING_ON_BEAT : TIMING_DUE,
-                            .numbers = {(float)entry->species, (float)entry->individual,
+                            .frame = start->frame,
+                            .timing = start->on_beat ? TIMING_ON_BEAT : TIMING_DUE,
+                            .numbers = {(float)start->species, (float)start->individual,
                                         (float)seconds, place[0], place[1], place[2]},
                         });
 }
 
-void singers_begin(struct singers *singers, const struct entry *entry, const struct song *song,
+void singers_begin(struct singers *singers, const struct song_start *start, const struct song *song,
                    const struct hop *hop, struct outbox *outbox)
 {
-    make_room(singers, entry, hop, outbox);
+    make_room(singers, start, hop, outbox);
 
     const int64_t frames = hop_frames(hop, song->seconds);
     const struct cue cue = {
-        .frame = entry->frame, .kind = CUE_SONG, .gain = SONG_GAIN, .song_frames = (int32_t)frames};
+        .frame = start->frame, .kind = CUE_SONG, .gain = SONG_GAIN, .song_frames = (int32_t)frames};
     struct singer *singer = &singers->list[singers->count];
-    *singer = (struct singer){.entry = *entry, .end_frame = entry->frame + frames, .song = *song};
-    if (!voices_start(outbox, hop, &cue, &entry->source, singer->end_frame, &singer->voice))
+    *singer = (struct singer){.start = *start, .end_frame = start->frame + frames, .song = *song};
+    if (!voices_start(outbox, hop, &cue, &start->source, singer->end_frame, &singer->voice))
         return;
     singers->count++;
-    if (entry->grain_pool)
-        song_grains_cut(singer->grains, &song->species, entry->grain_pool);
+    if (start->grain_pool)
+        song_grains_cut(singer->grains, &song->species, start->grain_pool);
     prepare_next(singer);
-    announce(entry, song->seconds, outbox);
+    announce(start, song->seconds, outbox);
 }
 
 void singers_step(struct singers *singers, const struct hop *hop, struct outbox *outbox)
@@ -92,7 +92,7 @@ void singers_withdraw(struct singers *singers, const struct hop *hop, struct out
 {
     for (int i = singers->count - 1; i >= 0; i--) {
         const struct singer *singer = &singers->list[i];
-        if (singer->entry.on_beat && singer->entry.frame >= hop->pulse.withdrawn_from) {
+        if (singer->start.on_beat && singer->start.frame >= hop->beats.withdrawn_from) {
             voices_cancel(outbox, hop, singer->voice);
             dismiss(singers, i);
         }
@@ -103,6 +103,6 @@ int singers_sounding(const struct singers *singers, int64_t frame)
 {
     int count = 0;
     for (int i = 0; i < singers->count; i++)
-        count += singers->list[i].entry.frame <= frame && frame < singers->list[i].end_frame;
+        count += singers->list[i].start.frame <= frame && frame < singers->list[i].end_frame;
     return count;
 }

@@ -9,7 +9,7 @@
 enum { SINGERS_MAX = 64 };
 
 /* Who is to sing what, where and when. */
-struct entry {
+struct song_start {
     int species, individual;
     int64_t frame;
     bool on_beat;
@@ -18,7 +18,7 @@ struct entry {
 };
 
 struct singer {
-    struct entry entry;
+    struct song_start start;
     int64_t end_frame;
     int64_t due_frame; /* of `next`; after the last syllable, `end_frame` */
     struct voice_id voice;
@@ -35,7 +35,7 @@ struct singers {
 
 /* Starts the voice and sends /bird/song. A song that the same bird is still singing fades out, as
  * does another if there is no room. */
-void singers_begin(struct singers *singers, const struct entry *entry, const struct song *song,
+void singers_begin(struct singers *singers, const struct song_start *start, const struct song *song,
                    const struct hop *hop, struct outbox *outbox);
 
 /* Once a hop, after the songs of its span have begun. */

@@ -35,16 +35,16 @@ struct grid clock_next_beat(const struct clock *clock, const struct hop *hop,
     if (clock->jumped)
         earliest =
             MAX(earliest, grid_frames_to(grid, clock->follower.owed_frame) + clock->offset_frames);
-    const struct beat *last = ledger_last(&clock->ledger);
+    const struct beat *last = beat_history_last(&clock->history);
     if (last) {
         double rest = clock->new_source
-                          ? REST_AT_NEW_SOURCE * grid->period_frames
-                          : RESTS[clock->source] * MIN(grid->period_frames, last->period_frames);
+                          ? REST_AT_NEW_SOURCE * grid->beat_frames
+                          : RESTS[clock->source] * MIN(grid->beat_frames, last->beat_frames);
         if (clock->jumped)
             rest = MIN(rest, REST_AT_JUMP_S * hop->rate_hz);
         earliest = MAX(earliest, grid_frames_to(grid, last->frame) + rest);
     }
-    return grid_advanced(*grid, (int64_t)ceil(earliest / grid->period_frames));
+    return grid_advanced(*grid, (int64_t)ceil(earliest / grid->beat_frames));
 }
 
 /* A DAW knows the bar and the place, the tracker only the place, and the fixed clock neither. */
@@ -52,19 +52,19 @@ static int64_t number_for(const struct clock *clock, const struct grid *next)
 {
     if (clock->source == SOURCE_TRANSPORT)
         return next->number;
-    const struct beat *last = ledger_last(&clock->ledger);
-    int64_t place = last && last->place < next->meter ? last->place : 0;
+    const struct beat *last = beat_history_last(&clock->history);
+    int64_t in_bar = last && last->in_bar < next->meter ? last->in_bar : 0;
     if (clock->source == SOURCE_AUDIO && !clock->corrections.marked)
-        place = (next->number % next->meter + next->meter) % next->meter;
-    int64_t bar = last ? last->bar + (place == 0 || place < last->place - 1) : 0;
-    return bar * next->meter + place;
+        in_bar = (next->number % next->meter + next->meter) % next->meter;
+    int64_t bar = last ? last->bar + (in_bar == 0 || in_bar < last->in_bar - 1) : 0;
+    return bar * next->meter + in_bar;
 }
 
 static void play(struct clock *clock, struct hop *hop, const struct grid *next,
                  struct outbox *outbox)
 {
     struct beat beat = {
-        .frame = next->frame, .meter = next->meter, .period_frames = next->period_frames};
+        .frame = next->frame, .meter = next->meter, .beat_frames = next->beat_frames};
     if (clock->source != SOURCE_TRANSPORT)
         beat.frame = MAX(beat.frame, hop->from);
     int64_t number = phrase_number(clock, hop, next, number_for(clock, next));
@@ -73,15 +73,15 @@ static void play(struct clock *clock, struct hop *hop, const struct grid *next,
         number = 0;
     }
     beat_renumber(&beat, number);
-    int count = ledger_add(&clock->ledger, &beat);
+    int count = beat_history_add(&clock->history, &beat);
 
-    struct pulse *pulse = &hop->pulse;
-    pulse->beats[pulse->count++] = beat;
-    pulse->bpm = (float)bpm_of(hop, beat.period_frames);
+    struct beats *beats = &hop->beats;
+    beats->list[beats->count++] = beat;
+    beats->bpm = (float)bpm_of(hop, beat.beat_frames);
     outbox_emit(outbox, &(struct event){.sent = SENT_BEAT_TICK,
                                         .frame = beat.frame,
                                         .timing = TIMING_ON_BEAT,
-                                        .numbers = {count, beat.place, pulse->bpm}});
+                                        .numbers = {count, beat.in_bar, beats->bpm}});
 
     if (clock->source == SOURCE_FIXED)
         clock->fixed = grid_advanced(*next, 1);
@@ -90,72 +90,72 @@ static void play(struct clock *clock, struct hop *hop, const struct grid *next,
 }
 
 /* The first beat decided from `frame` on that the grid does not bear out, or NULL. */
-static const struct beat *first_void_beat(const struct ledger *ledger, const struct grid *grid,
-                                          int64_t frame)
+static const struct beat *first_void_beat(const struct beat_history *history,
+                                          const struct grid *grid, int64_t frame)
 {
-    for (int i = 0; i < ledger->length; i++) {
-        const struct beat *beat = &ledger->beats[i];
+    for (int i = 0; i < history->length; i++) {
+        const struct beat *beat = &history->beats[i];
         if (beat->frame < frame)
             continue;
         if (!grid->running)
             return beat;
         struct grid near =
-            grid_advanced(*grid, llround(grid_frames_to(grid, beat->frame) / grid->period_frames));
+            grid_advanced(*grid, llround(grid_frames_to(grid, beat->frame) / grid->beat_frames));
         struct beat due = {.meter = grid->meter};
         beat_renumber(&due, near.number);
-        if (llabs(near.frame - beat->frame) > 1 || due.place != beat->place)
+        if (llabs(near.frame - beat->frame) > 1 || due.in_bar != beat->in_bar)
             return beat;
     }
     return NULL;
 }
 
 /* Takes back what a DAW has made void, and lets the beats that it has made due be played. */
-static void meet_upset(struct clock *clock, struct hop *hop, const struct grid *grid,
-                       struct outbox *outbox)
+static void handle_discontinuity(struct clock *clock, struct hop *hop, const struct grid *grid,
+                                 struct outbox *outbox)
 {
     struct follower *follower = &clock->follower;
-    struct ledger *ledger = &clock->ledger;
+    struct beat_history *history = &clock->history;
     const struct beat *void_beat = first_void_beat(
-        ledger, grid, follower->upset_frame + (int64_t)MAX(clock->offset_frames, 0));
+        history, grid, follower->discontinuity_frame + (int64_t)MAX(clock->offset_frames, 0));
     if (void_beat) {
         int64_t frame = void_beat->frame;
-        ledger_withdraw(ledger, frame);
+        beat_history_withdraw(history, frame);
         outbox_emit(outbox, &(struct event){.kind = EVENT_WITHDRAW, .frame = frame});
-        hop->pulse.withdrawn = true;
-        hop->pulse.withdrawn_from = frame;
+        hop->beats.withdrawn = true;
+        hop->beats.withdrawn_from = frame;
     }
     if (grid->running) {
         clock->owed_frames =
             (double)(hop->from - follower->owed_frame) + MAX(-clock->offset_frames, 0);
-        clock->jumped |= follower->upset == UPSET_JUMP;
-        double beats = grid_frames_to(grid, follower->upset_frame) / grid->period_frames;
+        clock->jumped |= follower->discontinuity == DISCONTINUITY_JUMP;
+        double beats = grid_frames_to(grid, follower->discontinuity_frame) / grid->beat_frames;
         struct grid landing = grid_advanced(*grid, (int64_t)floor(beats));
-        ledger->has_landing = true;
-        ledger->landing = (struct beat){
-            .frame = landing.frame, .meter = grid->meter, .period_frames = grid->period_frames};
-        beat_renumber(&ledger->landing, landing.number);
+        history->has_landing = true;
+        history->landing = (struct beat){
+            .frame = landing.frame, .meter = grid->meter, .beat_frames = grid->beat_frames};
+        beat_renumber(&history->landing, landing.number);
     }
-    follower->upset = UPSET_NONE;
+    follower->discontinuity = DISCONTINUITY_NONE;
 }
 
 static void clock_step(void *self, struct hop *hop, struct outbox *outbox)
 {
     struct clock *clock = self;
-    struct pulse *pulse = &hop->pulse;
-    pulse->count = 0;
-    pulse->withdrawn = false;
+    struct beats *beats = &hop->beats;
+    beats->count = 0;
+    beats->withdrawn = false;
 
     if (clock->source == SOURCE_AUDIO)
         corrections_review(&clock->corrections, &hop->heard.grid);
     phrase_follow(clock, hop);
     struct grid grid = clock_grid(clock, hop);
-    if (clock->follower.upset != UPSET_NONE)
-        meet_upset(clock, hop, &grid, outbox);
-    pulse->running = grid.running;
+    if (clock->follower.discontinuity != DISCONTINUITY_NONE)
+        handle_discontinuity(clock, hop, &grid, outbox);
+    beats->running = grid.running;
     if (grid.running && clock->source != SOURCE_AUDIO)
-        pulse->bpm = (float)bpm_of(hop, grid.period_frames);
+        beats->bpm = (float)bpm_of(hop, grid.beat_frames);
 
-    while (grid.running && pulse->count < BEATS_PER_HOP_MAX) {
+    while (grid.running && beats->count < BEATS_PER_HOP_MAX) {
         struct grid next = clock_next_beat(clock, hop, &grid);
         if (next.frame >= hop->until || hop->from == hop->until)
             break;
@@ -164,24 +164,24 @@ static void clock_step(void *self, struct hop *hop, struct outbox *outbox)
     }
     if (hop->from < hop->until)
         clock->owed_frames = 0;
-    pulse->decay = ledger_pulse(&clock->ledger, hop->now);
+    beats->pulse = beat_history_pulse(&clock->history, hop->now);
 }
 
 static void change_source(struct clock *clock, const struct hop *hop, enum source source)
 {
     clock->source = source;
     clock->new_source = true;
-    clock->jumped = clock->ledger.has_landing = clock->drop_waits = false;
+    clock->jumped = clock->history.has_landing = clock->drop_waits = false;
     clock->corrections = (struct corrections){0};
     clock->follower = (struct follower){0};
     /* The fixed clock picks up from the last beat, if that is recent. */
-    const struct beat *last = ledger_last(&clock->ledger);
-    double period = fixed_period(hop);
-    double wait = last ? (double)(last->frame - hop->until) + period : 0;
+    const struct beat *last = beat_history_last(&clock->history);
+    double beat_frames = fixed_beat_frames(hop);
+    double wait = last ? (double)(last->frame - hop->until) + beat_frames : 0;
     clock->fixed = (struct grid){.running = true,
                                  .frame = hop->until,
                                  .offset_frames = MAX(wait, 0),
-                                 .period_frames = period};
+                                 .beat_frames = beat_frames};
 }
 
 static void group_early_targets(struct clock *clock, const struct hop *hop)
@@ -212,7 +212,7 @@ static void clock_refresh(void *self, struct hop *hop, struct outbox *outbox)
     enum source source = settings_integer(settings, PARAM_CLOCK_SOURCE);
     if (source != clock->source)
         change_source(clock, hop, source);
-    fixed_set_period(&clock->fixed, hop->until, fixed_period(hop));
+    fixed_set_tempo(&clock->fixed, hop->until, fixed_beat_frames(hop));
     int meter = settings_integer(settings, PARAM_CLOCK_METER);
     clock->fixed.meter = meter ? meter : 4;
 
@@ -233,17 +233,18 @@ static void clock_stream(void *self, const struct hop *hop, int64_t frame, struc
 {
     const struct clock *clock = self;
     float confidence = clock->source == SOURCE_AUDIO ? hop->heard.confidence : 1;
-    OUTBOX_SEND(outbox, SENT_BEAT_BPM, frame, hop->pulse.bpm);
-    OUTBOX_SEND(outbox, SENT_BEAT_CONFIDENCE, frame, hop->pulse.running ? confidence : 0);
-    ledger_stream(&clock->ledger, hop, frame,
-                  (struct event){.frame = frame, .skipped_targets = clock->early_targets}, outbox);
+    OUTBOX_SEND(outbox, SENT_BEAT_BPM, frame, hop->beats.bpm);
+    OUTBOX_SEND(outbox, SENT_BEAT_CONFIDENCE, frame, hop->beats.running ? confidence : 0);
+    beat_history_stream(&clock->history, hop, frame,
+                        (struct event){.frame = frame, .skipped_targets = clock->early_targets},
+                        outbox);
     for (int i = 0; i < clock->forecast_count; i++) {
         const struct forecast *forecast = &clock->forecasts[i];
-        ledger_stream(&clock->ledger, hop, frame + forecast->ahead_frames,
-                      (struct event){.frame = frame,
-                                     .skipped_targets = ~forecast->targets,
-                                     .is_forecast = true},
-                      outbox);
+        beat_history_stream(&clock->history, hop, frame + forecast->ahead_frames,
+                            (struct event){.frame = frame,
+                                           .skipped_targets = ~forecast->targets,
+                                           .is_forecast = true},
+                            outbox);
     }
 }
 
@@ -261,7 +262,7 @@ static void clock_save(const void *self, const struct hop *hop, struct archive *
     archive_put_number(archive, (double)(clock->fixed.number % COUNTER_WRAP));
     archive_put_number(archive, clock->drop_waits);
     archive_put_frame(archive, clock->drop_waits ? clock->drop_frame : hop->now);
-    ledger_save(&clock->ledger, archive);
+    beat_history_save(&clock->history, archive);
 }
 
 static void clock_load(void *self, struct hop *hop, const struct archive *archive,
@@ -282,7 +283,7 @@ static void clock_load(void *self, struct hop *hop, const struct archive *archiv
     clock->new_source = false;
     clock->owed_frames = 0;
     clock->taps.count = 0;
-    ledger_load(&clock->ledger, hop, archive);
+    beat_history_load(&clock->history, hop, archive);
 }
 
 const struct part clock_part = {.bytes = sizeof(struct clock),

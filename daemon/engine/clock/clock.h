@@ -1,8 +1,8 @@
 /* The clock part's state, which its files share. */
 #pragma once
 
+#include "engine/clock/beat_history.h"
 #include "engine/clock/clock_fixed.h"
-#include "engine/clock/clock_ledger.h"
 #include "engine/clock/clock_transport.h"
 
 enum source { SOURCE_AUDIO, SOURCE_TRANSPORT, SOURCE_FIXED };
@@ -16,7 +16,7 @@ struct corrections {
     bool marked_by_drop;   /* so the mark ends with the track */
     int64_t bars;          /* added to a DAW's bar */
     int beats;             /* and to its beat */
-    double period;         /* the tracker's, in frames, when last it fitted these corrections */
+    double beat_frames;    /* the tracker's, in frames, when last it fitted these corrections */
     int64_t strange_beats; /* in a row since then */
 };
 
@@ -26,7 +26,7 @@ struct clock {
     struct taps taps;
     struct follower follower;
     struct corrections corrections;
-    struct ledger ledger;
+    struct beat_history history;
     double offset_frames;
     struct range bpm_range;
     /* The targets that are sent beats early, in groups of one offset. */
@@ -44,12 +44,12 @@ struct clock {
     double owed_frames; /* how far before the span it may lie */
 };
 
-static inline double bpm_of(const struct hop *hop, double period_frames)
+static inline double bpm_of(const struct hop *hop, double beat_frames)
 {
-    return 60.0 * hop->rate_hz / period_frames;
+    return 60.0 * hop->rate_hz / beat_frames;
 }
 
-static inline double fixed_period(const struct hop *hop)
+static inline double fixed_beat_frames(const struct hop *hop)
 {
     return 60.0 * hop->rate_hz / settings_number(hop->settings, PARAM_CLOCK_BPM);
 }

@@ -25,10 +25,10 @@ void corrections_review(struct corrections *corrections, const struct grid *trac
         *corrections = (struct corrections){0};
         return;
     }
-    double change = log2(tracked->period_frames / corrections->period);
+    double change = log2(tracked->beat_frames / corrections->beat_frames);
     if (fabs(change - round(change)) < SAME_TEMPO_OCTAVES) {
         corrections->octaves += (int)lround(change);
-        corrections->period = tracked->period_frames;
+        corrections->beat_frames = tracked->beat_frames;
         corrections->strange_beats = 0;
     } else if (corrections->strange_beats >= BEATS_TO_FORGET) {
         *corrections = (struct corrections){0};
@@ -43,36 +43,36 @@ static void tap(struct clock *clock, struct hop *hop, const struct command *comm
                       "taps set the fixed clock; first set /clock/source to fixed");
         return;
     }
-    double period = fixed_tap(&clock->fixed, &clock->taps, hop->now, hop->rate_hz);
-    if (period > 0)
-        outbox_set_number(outbox, hop->now, PARAM_CLOCK_BPM, (float)bpm_of(hop, period));
-    clock->fixed.period_frames = fixed_period(hop);
+    double beat_frames = fixed_tap(&clock->fixed, &clock->taps, hop->now, hop->rate_hz);
+    if (beat_frames > 0)
+        outbox_set_number(outbox, hop->now, PARAM_CLOCK_BPM, (float)bpm_of(hop, beat_frames));
+    clock->fixed.beat_frames = fixed_beat_frames(hop);
 }
 
 static void mark_downbeat(struct clock *clock, const struct hop *hop)
 {
-    struct ledger *ledger = &clock->ledger;
+    struct beat_history *history = &clock->history;
     struct grid grid = clock_grid(clock, hop);
     int64_t distance = grid.running ? clock_next_beat(clock, hop, &grid).frame - hop->now : 0;
     int nearest = -1;
-    for (int i = 0; i < ledger->length; i++) {
-        if (llabs(ledger->beats[i].frame - hop->now) < distance) {
-            distance = llabs(ledger->beats[i].frame - hop->now);
+    for (int i = 0; i < history->length; i++) {
+        if (llabs(history->beats[i].frame - hop->now) < distance) {
+            distance = llabs(history->beats[i].frame - hop->now);
             nearest = i;
         }
     }
     if (clock->source == SOURCE_AUDIO && grid.running) {
         clock->corrections.marked = true;
         clock->corrections.marked_by_drop = false;
-        clock->corrections.period = hop->heard.grid.period_frames;
+        clock->corrections.beat_frames = hop->heard.grid.beat_frames;
     }
     clock->corrections.doubled = clock->drop_waits = false;
     clock->corrections.mark_next = nearest < 0;
     if (nearest < 0)
         return;
-    clock_count_from(clock, ledger->beats[nearest].number, grid.meter);
-    for (int i = nearest; i < ledger->length; i++)
-        beat_renumber(&ledger->beats[i], i - nearest);
+    clock_count_from(clock, history->beats[nearest].number, grid.meter);
+    for (int i = nearest; i < history->length; i++)
+        beat_renumber(&history->beats[i], i - nearest);
 }
 
 static void change_octave(struct clock *clock, struct hop *hop, const struct command *command,
@@ -85,24 +85,24 @@ static void change_octave(struct clock *clock, struct hop *hop, const struct com
         outbox_refuse(outbox, hop->now, command, "there is no beat to change yet");
         return;
     }
-    float bpm = grid.running ? ldexpf((float)bpm_of(hop, grid.period_frames), step) : 0;
+    float bpm = grid.running ? ldexpf((float)bpm_of(hop, grid.beat_frames), step) : 0;
     if ((grid.running && (step > 0 ? bpm > FASTEST_BPM : bpm < SLOWEST_BPM)) ||
         abs(corrections->octaves + step) > OCTAVES_MAX) {
         outbox_refuse(outbox, hop->now, command, "the tempo would leave %g to %g BPM", SLOWEST_BPM,
                       FASTEST_BPM);
     } else if (clock->source == SOURCE_FIXED) {
         /* Halving keeps the beats that there were before a doubling, or else the bar's first. */
-        const struct beat *last = ledger_last(&clock->ledger);
+        const struct beat *last = beat_history_last(&clock->history);
         if (!corrections->doubled)
-            grid.number = last ? last->place : 0;
+            grid.number = last ? last->in_bar : 0;
         corrections->doubled |= step > 0;
         outbox_set_number(outbox, hop->now, PARAM_CLOCK_BPM, bpm);
         clock->fixed = grid_doubled(grid, step);
-        clock->fixed.period_frames = fixed_period(hop);
+        clock->fixed.beat_frames = fixed_beat_frames(hop);
     } else {
         corrections->octaves += step;
         corrections->beats = step > 0 ? corrections->beats * 2 : corrections->beats / 2;
-        corrections->period = hop->heard.grid.period_frames;
+        corrections->beat_frames = hop->heard.grid.beat_frames;
     }
 }
 

@@ -8,16 +8,16 @@ static const double BOUNCE_S = 0.1;     /* closer taps are one press of a worn b
 static const double SERIES_GAP_S = 3.2; /* a little over the slowest tempo's beat */
 static const double STRAY_SHARE = 0.3;  /* of a beat: a tap this far out starts a new series */
 
-void fixed_set_period(struct grid *grid, int64_t frame, double period_frames)
+void fixed_set_tempo(struct grid *grid, int64_t frame, double beat_frames)
 {
-    if (period_frames == grid->period_frames)
+    if (beat_frames == grid->beat_frames)
         return;
-    if (grid->period_frames > 0) {
+    if (grid->beat_frames > 0) {
         double ahead = (double)(grid->frame - frame) + grid->offset_frames;
         grid->frame = frame;
-        grid->offset_frames = ahead * period_frames / grid->period_frames;
+        grid->offset_frames = ahead * beat_frames / grid->beat_frames;
     }
-    grid->period_frames = period_frames;
+    grid->beat_frames = beat_frames;
 }
 
 static bool taps_go_on(const struct taps *taps, double gap_frames, int rate_hz)
@@ -51,8 +51,8 @@ double fixed_tap(struct grid *grid, struct taps *taps, int64_t frame, int rate_h
         covariance += when * (i - middle);
         spread += (i - middle) * (i - middle);
     }
-    double period_frames = taps->count > 1 ? covariance / spread : 0;
+    double beat_frames = taps->count > 1 ? covariance / spread : 0;
     grid->frame = frame;
-    grid->offset_frames = mean + period_frames * middle;
-    return period_frames;
+    grid->offset_frames = mean + beat_frames * middle;
+    return beat_frames;
 }

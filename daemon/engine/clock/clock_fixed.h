@@ -11,7 +11,7 @@ struct taps {
 };
 
 /* Changes the tempo from `frame` on, with no jump in the phase. */
-void fixed_set_period(struct grid *grid, int64_t frame, double period_frames);
+void fixed_set_tempo(struct grid *grid, int64_t frame, double beat_frames);
 
 /* Adds a tap to the series, or starts a new one, and moves the grid's beat onto it. Returns the
  * period of the series in frames, or 0 while there is none. */

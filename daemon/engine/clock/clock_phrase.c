@@ -14,10 +14,10 @@ static const double SAME_DROP_S = 1;
 static const double WAIT_S_MAX = 16;
 
 /* The drop's beat is the first at or after this frame. */
-static int64_t earliest_frame(const struct hop *hop, int64_t drop_frame, double period_frames)
+static int64_t earliest_frame(const struct hop *hop, int64_t drop_frame, double beat_frames)
 {
-    const double late_frames = CLAMP(LATE_S * hop->rate_hz, LATE_BEATS_MIN * period_frames,
-                                     LATE_BEATS_MAX * period_frames);
+    const double late_frames =
+        CLAMP(LATE_S * hop->rate_hz, LATE_BEATS_MIN * beat_frames, LATE_BEATS_MAX * beat_frames);
     return drop_frame - llround(late_frames);
 }
 
@@ -26,23 +26,24 @@ static void overrule_tracker(struct clock *clock, const struct hop *hop)
     if (clock->source != SOURCE_AUDIO)
         return;
     clock->corrections.marked = clock->corrections.marked_by_drop = true;
-    clock->corrections.period = hop->heard.grid.period_frames;
+    clock->corrections.beat_frames = hop->heard.grid.beat_frames;
 }
 
-/* The phrase's first beat, as an index of the ledger, which is not empty. It may lie outside. */
+/* The phrase's first beat, as an index of the beat history, which is not empty. It may lie outside.
+ */
 static int first_of_phrase(const struct clock *clock, const struct hop *hop,
                            const struct grid *grid)
 {
-    const struct ledger *ledger = &clock->ledger;
-    const int64_t earliest = earliest_frame(hop, hop->now, grid->period_frames);
-    int index = ledger->length;
-    while (index > 0 && ledger->beats[index - 1].frame >= earliest)
+    const struct beat_history *history = &clock->history;
+    const int64_t earliest = earliest_frame(hop, hop->now, grid->beat_frames);
+    int index = history->length;
+    while (index > 0 && history->beats[index - 1].frame >= earliest)
         index--;
     if (clock->source != SOURCE_TRANSPORT)
         return index;
-    const struct beat *last = ledger_last(ledger);
+    const struct beat *last = beat_history_last(history);
     const int beats_past_bar_line =
-        ((last->place + index - ledger->length) % last->meter + last->meter) % last->meter;
+        ((last->in_bar + index - history->length) % last->meter + last->meter) % last->meter;
     const int bar_line = index - beats_past_bar_line;
     return 2 * beats_past_bar_line <= last->meter ? bar_line : bar_line + last->meter;
 }
@@ -55,30 +56,30 @@ static void wait_for_beat(struct clock *clock, const struct hop *hop)
 
 static void restart_among_beats(struct clock *clock, struct hop *hop, const struct grid *grid)
 {
-    struct ledger *ledger = &clock->ledger;
+    struct beat_history *history = &clock->history;
     const int first = first_of_phrase(clock, hop, grid);
-    if (first >= ledger->length) {
+    if (first >= history->length) {
         if (!clock->drop_waits)
-            hop->pulse.restart = (struct restart){RESTART_AHEAD, *ledger_last(ledger)};
+            hop->beats.restart = (struct restart){RESTART_AHEAD, *beat_history_last(history)};
         wait_for_beat(clock, hop);
         return;
     }
     const int kept = MAX(first, 0);
-    struct beat former = ledger->beats[kept];
+    struct beat former = history->beats[kept];
     beat_renumber(&former, former.number + first - kept);
-    hop->pulse.restart = (struct restart){RESTART_BEHIND, former};
-    if (former.place != 1)
+    hop->beats.restart = (struct restart){RESTART_BEHIND, former};
+    if (former.in_bar != 1)
         overrule_tracker(clock, hop);
     clock_count_from(clock, former.number, grid->meter);
-    for (int i = kept; i < ledger->length; i++)
-        beat_renumber(&ledger->beats[i], i - first);
+    for (int i = kept; i < history->length; i++)
+        beat_renumber(&history->beats[i], i - first);
     clock->drop_waits = false;
 }
 
 void phrase_follow(struct clock *clock, struct hop *hop)
 {
     struct corrections *corrections = &clock->corrections;
-    hop->pulse.restart.kind = RESTART_NONE;
+    hop->beats.restart.kind = RESTART_NONE;
     if (hop->heard.hits[HIT_TRACK] > 0 && corrections->marked_by_drop)
         corrections->marked = corrections->marked_by_drop = false;
     if (hop->heard.hits[HIT_DROP] <= 0 || !settings_integer(hop->settings, PARAM_CLOCK_PHRASE_SYNC))
@@ -86,12 +87,12 @@ void phrase_follow(struct clock *clock, struct hop *hop)
 
     const struct grid grid = clock_grid(clock, hop);
     corrections->doubled = false;
-    if (grid.running && clock->ledger.length > 0) {
+    if (grid.running && clock->history.length > 0) {
         restart_among_beats(clock, hop, &grid);
     } else if (clock->source == SOURCE_AUDIO) {
         if (clock->drop_waits && hop->now - clock->drop_frame < hop_frames(hop, SAME_DROP_S))
             return;
-        hop->pulse.restart.kind = RESTART_WITHOUT_BEATS;
+        hop->beats.restart.kind = RESTART_WITHOUT_BEATS;
         wait_for_beat(clock, hop);
     }
 }
@@ -108,8 +109,8 @@ int64_t phrase_number(struct clock *clock, const struct hop *hop, const struct g
         clock_count_from(clock, number, next->meter);
         return 0;
     }
-    const int64_t earliest = earliest_frame(hop, clock->drop_frame, next->period_frames);
-    const int64_t missed = (int64_t)((double)MAX(next->frame - earliest, 0) / next->period_frames);
+    const int64_t earliest = earliest_frame(hop, clock->drop_frame, next->beat_frames);
+    const int64_t missed = (int64_t)((double)MAX(next->frame - earliest, 0) / next->beat_frames);
     if ((number - missed) % next->meter != 0)
         overrule_tracker(clock, hop);
     return missed;

@@ -13,7 +13,7 @@ static const double STANDSTILL_BEATS = 0.2;
 /* Where a report puts the DAW: between `fraction` and `fraction + doubt` beats past `number`. */
 struct reading {
     int64_t number;
-    double fraction, doubt, period_frames;
+    double fraction, doubt, beat_frames;
     double first_guess; /* at the true fraction, from this report alone */
     int meter;
 };
@@ -44,11 +44,11 @@ static struct reading read_master(const struct transport *report, int rate_hz, i
     struct reading reading = {.number = ((int64_t)report->bar - 1) * its_meter + report->beat - 1,
                               .fraction = report->tick / report->ticks_per_beat,
                               .doubt = 1 / report->ticks_per_beat,
-                              .period_frames = 60.0 * rate_hz / report->bpm,
+                              .beat_frames = 60.0 * rate_hz / report->bpm,
                               .meter = meter ? meter : its_meter};
     /* If the DAW's frame agrees with its tick, the song has had one tempo, and the frame is exact.
      */
-    double by_frame = fmod((double)report->position / reading.period_frames, 1);
+    double by_frame = fmod((double)report->position / reading.beat_frames, 1);
     bool agrees = by_frame >= reading.fraction && by_frame < reading.fraction + reading.doubt;
     reading.first_guess = agrees ? by_frame : reading.fraction;
     return reading;
@@ -56,22 +56,22 @@ static struct reading read_master(const struct transport *report, int rate_hz, i
 
 static struct reading read_position(int64_t position, int rate_hz, double bpm, int meter)
 {
-    double period_frames = 60.0 * rate_hz / bpm, beats = (double)position / period_frames;
+    double beat_frames = 60.0 * rate_hz / bpm, beats = (double)position / beat_frames;
     return (struct reading){.number = (int64_t)floor(beats),
                             .fraction = beats - floor(beats),
                             .first_guess = beats - floor(beats),
-                            .period_frames = period_frames,
+                            .beat_frames = beat_frames,
                             .meter = meter ? meter : 4};
 }
 
-static void note_upset(struct follower *follower, enum upset upset, int64_t frame,
-                       double owed_frames)
+static void note_discontinuity(struct follower *follower, enum discontinuity discontinuity,
+                               int64_t frame, double owed_frames)
 {
-    if (follower->upset == UPSET_NONE)
-        follower->upset_frame = frame;
-    if (upset >= follower->upset)
+    if (follower->discontinuity == DISCONTINUITY_NONE)
+        follower->discontinuity_frame = frame;
+    if (discontinuity >= follower->discontinuity)
         follower->owed_frame = frame - (int64_t)ceil(owed_frames);
-    follower->upset = MAX(follower->upset, upset);
+    follower->discontinuity = MAX(follower->discontinuity, discontinuity);
 }
 
 /* Notes any surprise in the reading, and returns its fraction, refined by the earlier ones. */
@@ -79,8 +79,8 @@ static double compare(struct follower *follower, const struct reading *reading, 
                       int rate_hz)
 {
     const struct grid *grid = &follower->grid;
-    double elapsed = (double)(frame - grid->frame), period = reading->period_frames;
-    double beats = (elapsed - grid->offset_frames) / grid->period_frames;
+    double elapsed = (double)(frame - grid->frame), beat_frames = reading->beat_frames;
+    double beats = (elapsed - grid->offset_frames) / grid->beat_frames;
     /* A new meter renumbers the beats, so then only the phase can be compared. */
     double expected = reading->meter == grid->meter
                           ? beats - (double)(reading->number - grid->number)
@@ -88,17 +88,18 @@ static double compare(struct follower *follower, const struct reading *reading, 
     /* The tick is rounded down, so each report only fences the true phase in. Carrying the phase
      * on, and moving it no more than it must, narrows the error from a tick to under a frame. */
     double fraction = CLAMP(expected, reading->fraction, reading->fraction + reading->doubt);
-    double jump_frames = (fraction - expected) * period;
+    double jump_frames = (fraction - expected) * beat_frames;
 
-    if (fabs(jump_frames) >= period / 2) {
+    if (fabs(jump_frames) >= beat_frames / 2) {
         /* A loop may have turned inside the last period, and so already passed its first beat. */
-        note_upset(follower, UPSET_JUMP, frame, CLAMP(elapsed, 0, LOOP_GRACE_S * rate_hz));
+        note_discontinuity(follower, DISCONTINUITY_JUMP, frame,
+                           CLAMP(elapsed, 0, LOOP_GRACE_S * rate_hz));
         return reading->first_guess;
     }
     bool slipped = fabs(jump_frames) > SLIP_S * rate_hz;
     if (slipped || reading->meter != grid->meter ||
-        fabs(period / grid->period_frames - 1) > TEMPO_STEP)
-        note_upset(follower, UPSET_SLIP, frame, MAX(jump_frames, 0) + 1);
+        fabs(beat_frames / grid->beat_frames - 1) > TEMPO_STEP)
+        note_discontinuity(follower, DISCONTINUITY_SLIP, frame, MAX(jump_frames, 0) + 1);
     return slipped ? reading->first_guess : fraction;
 }
 
@@ -109,7 +110,7 @@ void follower_report(struct follower *follower, const struct transport *report, 
     follower->has_report = true;
     if (!report->rolling) {
         if (was_running)
-            note_upset(follower, UPSET_JUMP, report->frame, 0);
+            note_discontinuity(follower, DISCONTINUITY_JUMP, report->frame, 0);
         follower->grid.running = false;
         follower->last_move.has_tempo = false;
         return;
@@ -121,11 +122,11 @@ void follower_report(struct follower *follower, const struct transport *report, 
     if (was_running)
         fraction = compare(follower, &reading, report->frame, rate_hz);
     else if (had_report || report->position == 0)
-        note_upset(follower, UPSET_JUMP, report->frame, SLIP_S * rate_hz);
+        note_discontinuity(follower, DISCONTINUITY_JUMP, report->frame, SLIP_S * rate_hz);
     follower->grid = (struct grid){.running = true,
                                    .frame = report->frame,
-                                   .offset_frames = -fraction * reading.period_frames,
-                                   .period_frames = reading.period_frames,
+                                   .offset_frames = -fraction * reading.beat_frames,
+                                   .beat_frames = reading.beat_frames,
                                    .number = reading.number,
                                    .meter = reading.meter};
 }

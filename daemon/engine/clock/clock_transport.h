@@ -5,10 +5,10 @@
 #include "schema/transport.h"
 
 /* What the reports did that could not be foreseen, from the least upsetting to the most. */
-enum upset {
-    UPSET_NONE,
-    UPSET_SLIP, /* a new tempo or meter, or a jump of under half a beat, as after an xrun */
-    UPSET_JUMP, /* a start, a stop, a locate or a loop */
+enum discontinuity {
+    DISCONTINUITY_NONE,
+    DISCONTINUITY_SLIP, /* a new tempo or meter, or a jump of under half a beat, as after an xrun */
+    DISCONTINUITY_JUMP, /* a start, a stop, a locate or a loop */
 };
 
 /* Zeroed, it is stopped. */
@@ -17,10 +17,10 @@ struct follower {
     bool has_report;
     struct transport
         last_move; /* the report in which the master's bar, beat or tick last changed */
-    /* Since the clock last looked: it resets `upset`. */
-    enum upset upset;
-    int64_t upset_frame; /* what was foreseen from here on may be wrong */
-    int64_t owed_frame;  /* beats from here on are due, though they may have passed */
+    /* Since the clock last looked: it resets `discontinuity`. */
+    enum discontinuity discontinuity;
+    int64_t discontinuity_frame; /* what was foreseen from here on may be wrong */
+    int64_t owed_frame;          /* beats from here on are due, though they may have passed */
 };
 
 /* Without a timebase master, or with one that stands still, beats are counted from the DAW's frame

@@ -1,8 +1,8 @@
-/* The world's colours: which scenery is shown, the blend to the next, and their streams. */
+/* The world's colours: which day palette is shown, the blend to the next, and their streams. */
 #include <stdio.h>
 #include <string.h>
 
-#include "engine/colour/scenery.h"
+#include "engine/colour/day_palette.h"
 #include "engine/part.h"
 #include "engine/tween.h"
 #include "schema/text_forms.h"
@@ -14,7 +14,7 @@ enum renewal { RENEW_BY_HAND, RENEW_BY_BARS, RENEW_ON_DROP, RENEW_ON_SECTION, RE
 enum { SKIPS_MAX = 32 };
 
 /* The least time in which the glow of a build crosses its range, so that it can never flash. */
-#define GLOW_SECONDS 1.5f
+#define GLOW_S 1.5f
 
 /* The hour is read in steps too small to see, so that most frames reuse the last one's colours. */
 enum { STEPS_PER_HOUR = 256 };
@@ -36,7 +36,7 @@ static const enum sent_id swatch_streams[SWATCH_GRADIENT] = {
     SENT_PALETTE_MAIN,    SENT_PALETTE_SECONDARY, SENT_PALETTE_ACCENT, SENT_PALETTE_SKY,
     SENT_PALETTE_HORIZON, SENT_PALETTE_FOG,       SENT_PALETTE_LIGHT};
 
-/* All the settings that a scenery is painted from. */
+/* All the settings that a day palette is painted from. */
 struct recipe {
     uint32_t seed;
     int harmony, number;
@@ -53,21 +53,21 @@ struct shown {
 struct palette {
     struct recipe recipe;
     bool unpainted; /* `goal` is still that of an earlier recipe */
-    struct scenery from, goal;
+    struct day_palette from, goal;
     struct tween blend;
     bool frozen; /* at `from` */
     float fade, glow;
 
     int hour_step;
     float tint;
-    struct moods moods, goal_moods;
-    bool moods_moving;
+    struct day_mix day_mix, goal_day_mix;
+    bool day_mix_moving;
 
     int renewals_asked;
     bool bar_renewal; /* one is due on a bar line that has yet to play */
     int64_t bar_frame;
 
-    float published_share; /* the blend's, for the moment's colours; below 0 if they are stale */
+    float published_share; /* the blend's, for the hop's colours; below 0 if they are stale */
     struct shown shown;
 };
 
@@ -103,9 +103,9 @@ static int read_hex(const struct recipe *recipe, int list, struct oklab colours[
 /* The colour that share of the way along a list. */
 static struct oklab along(const struct oklab *colours, int count, float share)
 {
-    const float place = share * (float)(count - 1);
-    const int below = (int)place;
-    return oklab_mix(colours[below], colours[MIN(below + 1, count - 1)], place - (float)below);
+    const float position = share * (float)(count - 1);
+    const int below = (int)position;
+    return oklab_mix(colours[below], colours[MIN(below + 1, count - 1)], position - (float)below);
 }
 
 static struct scheme scheme_of(const struct recipe *recipe, int number)
@@ -134,14 +134,14 @@ static void paint(struct palette *palette)
 {
     const struct recipe *recipe = &palette->recipe;
     const struct scheme scheme = scheme_of(recipe, recipe->number);
-    scenery_paint(&palette->goal, &scheme);
+    day_palette_paint(&palette->goal, &scheme);
 
     for (int list = FIRST_FIXED_LIST; list < HEX_LIST_COUNT; list++) {
         struct oklab given[GRADIENT_STOPS];
         const int count = read_hex(recipe, list, given), swatches = hex_lists[list].swatches;
         for (int i = 0; count > 0 && i < swatches; i++)
-            scenery_fix(&palette->goal, hex_lists[list].first_swatch + i,
-                        along(given, count, (float)i / (float)MAX(swatches - 1, 1)));
+            day_palette_fix(&palette->goal, hex_lists[list].first_swatch + i,
+                            along(given, count, (float)i / (float)MAX(swatches - 1, 1)));
     }
     palette->unpainted = palette->shown.valid = false;
     palette->published_share = -1;
@@ -152,11 +152,11 @@ static float blend_share(const struct palette *palette, int64_t frame)
     return palette->frozen ? 0 : tween_share(&palette->blend, frame);
 }
 
-static struct swatches view_of(const struct palette *palette, const struct scenery *scenery,
+static struct swatches view_of(const struct palette *palette, const struct day_palette *day_palette,
                                float rise)
 {
-    struct swatches swatches = scenery_view(scenery, &palette->moods, rise);
-    scenery_glow(scenery, palette->glow, &swatches);
+    struct swatches swatches = day_palette_view(day_palette, &palette->day_mix, rise);
+    day_palette_glow(day_palette, palette->glow, &swatches);
     return swatches;
 }
 
@@ -164,8 +164,8 @@ static struct swatches view(const struct palette *palette, float share, float ri
 {
     if (share >= 1)
         return view_of(palette, &palette->goal, rise);
-    struct scenery blended = palette->from;
-    scenery_blend(&blended, &palette->goal, share);
+    struct day_palette blended = palette->from;
+    day_palette_blend(&blended, &palette->goal, share);
     return view_of(palette, &blended, rise);
 }
 
@@ -180,11 +180,11 @@ static void follow_settings(struct palette *palette, const struct hop *hop, int6
     if (frozen && !palette->frozen) {
         const struct swatches held = view(palette, share, hop->relief.rise);
         for (int swatch = 0; swatch < SWATCH_COUNT; swatch++)
-            scenery_fix(&palette->from, swatch, held.colours[swatch]);
+            day_palette_fix(&palette->from, swatch, held.colours[swatch]);
     } else if (share >= 1) { /* Exactly, since a finished blend's start is not saved. */
         palette->from = palette->goal;
     } else {
-        scenery_blend(&palette->from, &palette->goal, share);
+        day_palette_blend(&palette->from, &palette->goal, share);
     }
     palette->blend = tween_from(hop, frame, settings_number(hop->settings, PARAM_PALETTE_BLEND));
     palette->frozen = frozen;
@@ -194,7 +194,7 @@ static void follow_settings(struct palette *palette, const struct hop *hop, int6
 /* A count of bars that a drop starts again starts with a new palette, unless one has just come. */
 static bool restart_renews(const struct palette *palette, const struct hop *hop)
 {
-    const struct restart *restart = &hop->pulse.restart;
+    const struct restart *restart = &hop->beats.restart;
     if (restart->kind == RESTART_NONE || palette->bar_renewal)
         return false;
     return restart->kind == RESTART_WITHOUT_BEATS ||
@@ -220,14 +220,14 @@ static bool music_renews(const struct palette *palette, const struct hop *hop, e
 
 static void renew_when_due(struct palette *palette, const struct hop *hop, struct outbox *outbox)
 {
-    const struct pulse *pulse = &hop->pulse;
+    const struct beats *beats = &hop->beats;
     const int renewal = settings_integer(hop->settings, PARAM_PALETTE_RENEWAL);
-    if (pulse->withdrawn && palette->bar_frame >= pulse->withdrawn_from)
+    if (beats->withdrawn && palette->bar_frame >= beats->withdrawn_from)
         palette->bar_renewal = false;
-    for (int i = 0; renewal == RENEW_BY_BARS && !palette->bar_renewal && i < pulse->count; i++) {
-        const struct beat *beat = &pulse->beats[i];
+    for (int i = 0; renewal == RENEW_BY_BARS && !palette->bar_renewal && i < beats->count; i++) {
+        const struct beat *beat = &beats->list[i];
         const int bars = settings_integer(hop->settings, PARAM_PALETTE_BARS);
-        palette->bar_renewal = beat->place == 1 && beat->bar != 0 && beat->bar % bars == 0;
+        palette->bar_renewal = beat->in_bar == 1 && beat->bar != 0 && beat->bar % bars == 0;
         palette->bar_frame = beat->frame;
     }
 
@@ -251,7 +251,7 @@ static void renew_when_due(struct palette *palette, const struct hop *hop, struc
     follow_settings(palette, hop, frame);
 }
 
-/* The moods slew straight to their goal, so a jump from noon to midnight shows no sunset. */
+/* The day mix slews straight to its goal, so a jump from noon to midnight shows no sunset. */
 static void follow_hour(struct palette *palette, const struct hop *hop)
 {
     const int hour_step = (int)(hop->hour * STEPS_PER_HOUR);
@@ -259,27 +259,28 @@ static void follow_hour(struct palette *palette, const struct hop *hop)
     if (hour_step != palette->hour_step || tint != palette->tint) {
         palette->hour_step = hour_step;
         palette->tint = tint;
-        palette->goal_moods = scenery_moods((float)hour_step / STEPS_PER_HOUR, tint);
-        palette->moods_moving = true;
+        palette->goal_day_mix = day_palette_mix((float)hour_step / STEPS_PER_HOUR, tint);
+        palette->day_mix_moving = true;
     }
-    if (!palette->moods_moving)
+    if (!palette->day_mix_moving)
         return;
-    float *shares = palette->moods.shares, distance = 0;
-    const float *goals = palette->goal_moods.shares;
-    for (int mood = 0; mood < MOOD_COUNT; mood++)
-        distance = MAX(distance, fabsf(goals[mood] - shares[mood]));
+    float *shares = palette->day_mix.shares, distance = 0;
+    const float *goals = palette->goal_day_mix.shares;
+    for (int time_of_day = 0; time_of_day < TIME_OF_DAY_COUNT; time_of_day++)
+        distance = MAX(distance, fabsf(goals[time_of_day] - shares[time_of_day]));
     const float stride = slew(0, distance);
-    palette->moods_moving = stride < distance;
-    for (int mood = 0; mood < MOOD_COUNT; mood++)
-        shares[mood] =
-            stride < distance ? lerp(shares[mood], goals[mood], stride / distance) : goals[mood];
+    palette->day_mix_moving = stride < distance;
+    for (int time_of_day = 0; time_of_day < TIME_OF_DAY_COUNT; time_of_day++)
+        shares[time_of_day] = stride < distance
+                                  ? lerp(shares[time_of_day], goals[time_of_day], stride / distance)
+                                  : goals[time_of_day];
     palette->shown.valid &= distance == 0;
 }
 
 static void follow_build(struct palette *palette, const struct hop *hop)
 {
     const float goal = hop->heard.build * settings_number(hop->settings, PARAM_PALETTE_BUILD_GLOW);
-    const float stride = 1 / (GLOW_SECONDS * HOPS_PER_SECOND);
+    const float stride = 1 / (GLOW_S * HOPS_PER_SECOND);
     palette->glow = CLAMP(goal, palette->glow - stride, palette->glow + stride);
 }
 
@@ -292,8 +293,8 @@ static void publish(struct palette *palette, struct hop *hop)
     float *const colours[ROLE_COUNT] = {hop->main_colour, hop->secondary_colour,
                                         hop->accent_colour};
     for (int role = 0; role < ROLE_COUNT; role++) {
-        const struct oklab from = palette->from.bright[MOOD_DAY].colours[role];
-        const struct oklab goal = palette->goal.bright[MOOD_DAY].colours[role];
+        const struct oklab from = palette->from.bright[TIME_DAY].colours[role];
+        const struct oklab goal = palette->goal.bright[TIME_DAY].colours[role];
         oklab_to_srgb(share < 1 ? oklab_mix(from, goal, share) : goal, colours[role]);
         for (int channel = 0; channel < 3; channel++)
             colours[role][channel] *= 1 - palette->fade;
@@ -309,7 +310,7 @@ static void settle(struct palette *palette, const struct hop *hop)
     palette->blend = (struct tween){0};
     palette->fade = settings_number(hop->settings, PARAM_PALETTE_FADE);
     follow_hour(palette, hop);
-    palette->moods = palette->goal_moods;
+    palette->day_mix = palette->goal_day_mix;
 }
 
 static bool create(void *self, struct hop *hop)
@@ -391,14 +392,14 @@ static void save(const void *self, const struct hop *hop, struct archive *archiv
     archive_put_number(archive, palette->renewals_asked);
     archive_put_number(archive, palette->bar_renewal);
     archive_put_frame(archive, palette->bar_renewal ? palette->bar_frame : hop->now);
-    for (int mood = 0; mood < MOOD_COUNT; mood++)
-        archive_put_number(archive, palette->moods.shares[mood]);
+    for (int time_of_day = 0; time_of_day < TIME_OF_DAY_COUNT; time_of_day++)
+        archive_put_number(archive, palette->day_mix.shares[time_of_day]);
     archive_put_number(archive, palette->glow);
     if (blend_share(palette, hop->now) >= 1)
         return;
     archive_begin(archive, "blend");
     tween_save(&palette->blend, archive);
-    scenery_save(&palette->from, archive);
+    day_palette_save(&palette->from, archive);
 }
 
 static void load(void *self, struct hop *hop, const struct archive *archive, struct outbox *outbox)
@@ -413,15 +414,16 @@ static void load(void *self, struct hop *hop, const struct archive *archive, str
     palette->bar_renewal = record_number(&record, 0, 1, 0) > 0;
     const int64_t bar_frame = record_frame(&record);
     palette->bar_frame = MIN(bar_frame, hop->from);
-    for (float *share = palette->moods.shares; share < palette->moods.shares + MOOD_COUNT; share++)
+    for (float *share = palette->day_mix.shares;
+         share < palette->day_mix.shares + TIME_OF_DAY_COUNT; share++)
         *share = (float)record_number(&record, 0, 1, *share);
     palette->glow = (float)record_number(&record, 0, 1, 0);
-    palette->moods_moving = true;
+    palette->day_mix_moving = true;
 
     record = (struct record){archive};
     if (record_next(&record, "blend"))
         tween_load(&palette->blend, &record);
-    scenery_load(&palette->from, archive);
+    day_palette_load(&palette->from, archive);
     publish(palette, hop);
 }
 

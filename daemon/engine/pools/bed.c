@@ -7,87 +7,85 @@ enum { FOLLOW_HOPS = HOPS_PER_SECOND / 10 };
 
 /* No clip is passed over for sounding: the only one that will still sound is the one drawn last,
  * and no picker takes that again while there is another. */
-static struct take draw_take(struct performer *performer, const struct hop *hop)
+static struct variation draw_variation(struct pool_player *player, const struct hop *hop)
 {
     static const struct clip_set none;
-    const int method = settings_integer(hop->settings, PARAM_POOL_PICKER + performer->member);
+    const int method = settings_integer(hop->settings, PARAM_POOL_PICKER + player->member);
     const int clip =
-        picker_draw(&performer->picker, method, performer->pool->weights, &none, &performer->picks);
-    return take_draw_bed(hop, performer->member, clip, &performer->takes);
+        picker_draw(&player->picker, method, player->pool->weights, &none, &player->picks);
+    return variation_draw_bed(hop, player->member, clip, &player->variations);
 }
 
-static float crossfade_seconds(const struct performer *performer, const struct hop *hop)
+static float crossfade_s(const struct pool_player *player, const struct hop *hop)
 {
-    return settings_number(hop->settings, PARAM_POOL_CROSSFADE + performer->member);
+    return settings_number(hop->settings, PARAM_POOL_CROSSFADE + player->member);
 }
 
 /* A clip can give up to half its length to each of its ends. */
-static float longest_fade_seconds(const struct performer *performer, const struct hop *hop,
-                                  const struct take *take)
+static float longest_fade_s(const struct pool_player *player, const struct hop *hop,
+                            const struct variation *variation)
 {
-    const int64_t half_frames = take_frames(take, hop, performer->member) / 2;
-    return MIN(crossfade_seconds(performer, hop), (float)half_frames / (float)hop->rate_hz);
+    const int64_t half_frames = variation_frames(variation, hop, player->member) / 2;
+    return MIN(crossfade_s(player, hop), (float)half_frames / (float)hop->rate_hz);
 }
 
 /* The first clip's way in, or a stand-in for one that a reload has taken away. */
-static void prepare_next(struct performer *performer, const struct hop *hop)
+static void prepare_next(struct pool_player *player, const struct hop *hop)
 {
-    struct bed *bed = &performer->bed;
-    const float planned_seconds = bed->running ? bed->next.fade_in_seconds : INFINITY;
+    struct bed *bed = &player->bed;
+    const float planned_s = bed->running ? bed->next.fade_in_s : INFINITY;
     if (bed->next.clip == NO_CLIP)
-        bed->next = draw_take(performer, hop);
-    bed->next.fade_in_seconds =
-        MIN(planned_seconds, longest_fade_seconds(performer, hop, &bed->next));
+        bed->next = draw_variation(player, hop);
+    bed->next.fade_in_s = MIN(planned_s, longest_fade_s(player, hop, &bed->next));
 }
 
 /* A bed's clips can last for minutes, in which the listener may walk far along the coast. */
-static void follow_place(const struct performer *performer, const struct booth *booth)
+static void follow_place(const struct pool_player *player, const struct pool_context *context)
 {
-    const struct hop *hop = booth->hop;
+    const struct hop *hop = context->hop;
     struct source source;
     if (hop->now / hop->hop_frames % FOLLOW_HOPS != 0 ||
-        !take_follow_bed(hop, performer->member, &source))
+        !variation_follow_bed(hop, player->member, &source))
         return;
-    for (int i = 0; i < booth->playing->count; i++) {
-        const struct sound *sound = &booth->playing->sounds[i];
-        if (sound->member == performer->member && sound->lane == BED_LANE && sound->audible)
-            voices_set_source(booth->outbox, hop, sound->voice, &source);
+    for (int i = 0; i < context->playbacks->count; i++) {
+        const struct playback *playback = &context->playbacks->list[i];
+        if (playback->member == player->member && playback->voice == BED_VOICE && playback->audible)
+            voices_set_source(context->outbox, hop, playback->voice_id, &source);
     }
 }
 
-void bed_step(struct performer *performer, const struct booth *booth)
+void bed_step(struct pool_player *player, const struct pool_context *context)
 {
-    const struct hop *hop = booth->hop;
-    struct bed *bed = &performer->bed;
-    follow_place(performer, booth);
+    const struct hop *hop = context->hop;
+    struct bed *bed = &player->bed;
+    follow_place(player, context);
     const int64_t frame = bed->running ? MAX(bed->next_frame, hop->from) : hop->from;
     if (frame >= hop->until)
         return;
     if (!bed->running || bed->next.clip == NO_CLIP)
-        prepare_next(performer, hop);
+        prepare_next(player, hop);
 
-    struct sound sound = {performer->member, BED_LANE, bed->next, frame};
-    struct take following = draw_take(performer, hop);
-    following.fade_in_seconds = MIN(longest_fade_seconds(performer, hop, &sound.take),
-                                    longest_fade_seconds(performer, hop, &following));
-    sound.take.fade_out_seconds = following.fade_in_seconds;
-    take_place_bed(&sound.take, hop, performer->member);
-    if (!playing_start(booth, &sound, false)) {
-        picker_put_back(&performer->picker, following.clip);
+    struct playback playback = {player->member, BED_VOICE, bed->next, frame};
+    struct variation following = draw_variation(player, hop);
+    following.fade_in_s = MIN(longest_fade_s(player, hop, &playback.variation),
+                              longest_fade_s(player, hop, &following));
+    playback.variation.fade_out_s = following.fade_in_s;
+    variation_place_bed(&playback.variation, hop, player->member);
+    if (!playbacks_start(context, &playback, false)) {
+        picker_put_back(&player->picker, following.clip);
         return;
     }
-    *bed =
-        (struct bed){true, sound.end_frame - hop_frames(hop, following.fade_in_seconds), following};
+    *bed = (struct bed){true, playback.end_frame - hop_frames(hop, following.fade_in_s), following};
 }
 
-void bed_stop(struct performer *performer, const struct booth *booth)
+void bed_stop(struct pool_player *player, const struct pool_context *context)
 {
-    if (!performer->bed.running)
+    if (!player->bed.running)
         return;
-    performer->bed.running = false;
-    for (int i = 0; i < booth->playing->count; i++) {
-        struct sound *sound = &booth->playing->sounds[i];
-        if (sound->member == performer->member && sound->lane == BED_LANE)
-            playing_stop(booth, sound, crossfade_seconds(performer, booth->hop));
+    player->bed.running = false;
+    for (int i = 0; i < context->playbacks->count; i++) {
+        struct playback *playback = &context->playbacks->list[i];
+        if (playback->member == player->member && playback->voice == BED_VOICE)
+            playbacks_stop(context, playback, crossfade_s(player, context->hop));
     }
 }

@@ -2,10 +2,10 @@
  * it fades out. */
 #pragma once
 
-#include "engine/pools/performer.h"
+#include "engine/pools/pool_player.h"
 
 /* Starts the bed or carries it on. */
-void bed_step(struct performer *performer, const struct booth *booth);
+void bed_step(struct pool_player *player, const struct pool_context *context);
 
 /* Fades the bed out, if it is running. */
-void bed_stop(struct performer *performer, const struct booth *booth);
+void bed_stop(struct pool_player *player, const struct pool_context *context);

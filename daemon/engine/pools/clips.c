@@ -1,45 +1,45 @@
-/* The part that plays the pools: a performer for each, and one list of what they have playing. */
+/* The part that plays the pools: a pool player for each, and one list of what they have playing. */
 #include <string.h>
 
 #include "engine/part.h"
-#include "engine/pools/performer_state.h"
+#include "engine/pools/pool_state.h"
 
 struct clips {
     int count;
-    struct performer
-        *present[POOLS_MAX]; /* the performers that have a pool, in the order of its name */
-    struct playing playing;
-    struct performer performers[POOLS_MAX]; /* by member index */
+    struct pool_player
+        *present[POOLS_MAX]; /* the players that have a pool, in the order of its name */
+    struct playbacks playbacks;
+    struct pool_player players[POOLS_MAX]; /* by member index */
     int16_t scratch[POOL_CLIPS_MAX];
 };
 
 /* Ids, and who gets the last voice, must not depend on the order in which pools came to be. */
-static void list_performer(struct clips *clips, struct performer *performer)
+static void list_player(struct clips *clips, struct pool_player *player)
 {
-    int place = clips->count++;
-    for (; place > 0 && strcmp(clips->present[place - 1]->pool->name, performer->pool->name) > 0;
-         place--)
-        clips->present[place] = clips->present[place - 1];
-    clips->present[place] = performer;
+    int index = clips->count++;
+    for (; index > 0 && strcmp(clips->present[index - 1]->pool->name, player->pool->name) > 0;
+         index--)
+        clips->present[index] = clips->present[index - 1];
+    clips->present[index] = player;
 }
 
 static void clips_refresh(void *self, struct hop *hop, struct outbox *outbox)
 {
     struct clips *clips = self;
-    const struct booth booth = {hop, outbox, &clips->playing};
+    const struct pool_context context = {hop, outbox, &clips->playbacks};
     bool pools_changed = false;
     for (int member = 0; member < POOLS_MAX; member++) {
-        const struct pool *former = clips->performers[member].pool;
-        performer_refresh(&clips->performers[member], member, &booth, clips->scratch);
-        pools_changed |= clips->performers[member].pool != former;
+        const struct pool *former = clips->players[member].pool;
+        pool_player_refresh(&clips->players[member], member, &context, clips->scratch);
+        pools_changed |= clips->players[member].pool != former;
     }
-    playing_regain(&booth);
+    playbacks_update_gains(&context);
     if (!pools_changed)
         return;
     clips->count = 0;
     for (int member = 0; member < POOLS_MAX; member++)
-        if (clips->performers[member].pool)
-            list_performer(clips, &clips->performers[member]);
+        if (clips->players[member].pool)
+            list_player(clips, &clips->players[member]);
 }
 
 static void clips_handle_command(void *self, struct hop *hop, const struct command *command,
@@ -47,22 +47,22 @@ static void clips_handle_command(void *self, struct hop *hop, const struct comma
 {
     if (command->id != COMMAND_POOL_PLAY)
         return;
-    struct performer *performer = &((struct clips *)self)->performers[command->member];
-    if (!performer->pool)
+    struct pool_player *player = &((struct clips *)self)->players[command->member];
+    if (!player->pool)
         outbox_refuse(outbox, hop->now, command, "the pool is no longer loaded");
-    else if (performer->muted)
+    else if (player->muted)
         outbox_refuse(outbox, hop->now, command, "the pool is muted; set its mute to 0 first");
     else
-        performer_ask(performer);
+        pool_player_ask(player);
 }
 
 /* Newest first, so that the clips go back in line in the order in which they left it. */
-static void withdraw(struct clips *clips, const struct booth *booth)
+static void withdraw(struct clips *clips, const struct pool_context *context)
 {
-    for (int i = clips->playing.count - 1; i >= 0; i--) {
-        struct sound *sound = &clips->playing.sounds[i];
-        if (playing_withdraw(booth, sound) && sound->member != NO_MEMBER)
-            performer_undo(&clips->performers[sound->member], sound, booth->hop);
+    for (int i = clips->playbacks.count - 1; i >= 0; i--) {
+        struct playback *playback = &clips->playbacks.list[i];
+        if (playbacks_withdraw(context, playback) && playback->member != NO_MEMBER)
+            pool_player_undo(&clips->players[playback->member], playback, context->hop);
     }
 }
 
@@ -71,27 +71,27 @@ static void withdraw(struct clips *clips, const struct booth *booth)
 static void clips_step(void *self, struct hop *hop, struct outbox *outbox)
 {
     struct clips *clips = self;
-    const struct booth booth = {hop, outbox, &clips->playing};
-    if (hop->pulse.withdrawn)
-        withdraw(clips, &booth);
+    const struct pool_context context = {hop, outbox, &clips->playbacks};
+    if (hop->beats.withdrawn)
+        withdraw(clips, &context);
     for (int i = 0; i < clips->count; i++)
         if (clips->present[i]->plays_asked > 0)
-            performer_step_asked(clips->present[i], &booth);
-    playing_send_ends(&booth);
-    const int listed = clips->playing.count;
+            pool_player_step_asked(clips->present[i], &context);
+    playbacks_send_ends(&context);
+    const int listed = clips->playbacks.count;
     for (int i = 0; i < clips->count; i++)
-        performer_step_trigger(clips->present[i], &booth);
-    if (clips->playing.count != listed)
-        playing_send_ends(&booth);
+        pool_player_step_trigger(clips->present[i], &context);
+    if (clips->playbacks.count != listed)
+        playbacks_send_ends(&context);
 }
 
 static void clips_save(const void *self, const struct hop *hop, struct archive *archive)
 {
     const struct clips *clips = self;
     archive_begin(archive, "clips");
-    archive_put_number(archive, clips->playing.next_id);
+    archive_put_number(archive, clips->playbacks.next_id);
     for (int i = 0; i < clips->count; i++)
-        performer_save(clips->present[i], &clips->playing, hop, archive);
+        pool_state_save(clips->present[i], &clips->playbacks, hop, archive);
 }
 
 /* Whatever sounds has ended before the ids go on from the saved run's. */
@@ -99,15 +99,15 @@ static void clips_load(void *self, struct hop *hop, const struct archive *archiv
                        struct outbox *outbox)
 {
     struct clips *clips = self;
-    const struct booth booth = {hop, outbox, &clips->playing};
-    for (int i = 0; i < clips->playing.count; i++)
-        playing_dismiss(&booth, &clips->playing.sounds[i], STATE_CROSSFADE_SECONDS);
+    const struct pool_context context = {hop, outbox, &clips->playbacks};
+    for (int i = 0; i < clips->playbacks.count; i++)
+        playbacks_dismiss(&context, &clips->playbacks.list[i], STATE_CROSSFADE_S);
     struct record record = {archive};
     if (record_next(&record, "clips"))
-        clips->playing.next_id = (int)record_number(&record, 0, COUNTER_WRAP - 1, 0);
+        clips->playbacks.next_id = (int)record_number(&record, 0, COUNTER_WRAP - 1, 0);
     for (int i = 0; i < clips->count; i++) {
-        performer_let_go(clips->present[i], &booth, STATE_CROSSFADE_SECONDS);
-        performer_load(clips->present[i], &booth, archive, clips->scratch);
+        pool_player_let_go(clips->present[i], &context, STATE_CROSSFADE_S);
+        pool_state_load(clips->present[i], &context, archive, clips->scratch);
     }
 }
 

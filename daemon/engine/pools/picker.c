@@ -11,7 +11,7 @@ enum {
     /* A listener is not expected to know a run of three again after more draws than this. */
     TRIPLE_DRAWS_MAX = 2048,
     SEARCH_BLOCK = 64,
-    NO_PLACE = -1,
+    NO_INDEX = -1,
 };
 
 /* How `guarded` ranks a clip, best first. The last two add up. */
@@ -47,17 +47,17 @@ void picker_renumber(struct picker *picker, const int16_t *new_indices, int coun
 {
     struct clip_set known = {0};
     int kept = 0, remembered = 0;
-    for (int place = 0; place < picker->count; place++) {
-        const int clip = new_indices[picker->order[place]];
+    for (int index = 0; index < picker->count; index++) {
+        const int clip = new_indices[picker->order[index]];
         if (clip != NO_CLIP && !clip_set_has(&known, clip)) {
             clip_set_add(&known, clip);
             picker->order[kept++] = clip;
         }
     }
     memmove(picker->order + count - kept, picker->order, kept * sizeof *picker->order);
-    for (int clip = 0, place = 0; clip < count; clip++)
+    for (int clip = 0, index = 0; clip < count; clip++)
         if (!clip_set_has(&known, clip))
-            picker->order[place++] = clip;
+            picker->order[index++] = clip;
     shuffle(picker->order, count - kept, random);
     picker->count = count;
 
@@ -100,40 +100,40 @@ static int guarded_rank(const struct picker *picker, int clip)
 }
 
 /* In a small pool, preferring fresh pairs would leave no choice, and so a fixed loop. */
-static int guarded_place(const struct picker *picker, const struct clip_set *sounding,
+static int guarded_index(const struct picker *picker, const struct clip_set *sounding,
                          struct random *random)
 {
     const bool roomy = picker->count >= ROOMY_COUNT;
     const int eligible = roomy ? CHOICES : picker->count - picker->count / 2;
     int best[CHOICES], ties = 0, best_rank = 0;
-    for (int place = 0; place < eligible; place++) {
-        if (clip_set_has(sounding, picker->order[place]))
+    for (int index = 0; index < eligible; index++) {
+        if (clip_set_has(sounding, picker->order[index]))
             continue;
-        const int rank = roomy ? guarded_rank(picker, picker->order[place]) : RANK_FRESH;
+        const int rank = roomy ? guarded_rank(picker, picker->order[index]) : RANK_FRESH;
         if (rank == RANK_OVERDUE)
-            return place;
+            return index;
         if (ties == 0 || rank < best_rank) {
             ties = 0;
             best_rank = rank;
         }
         if (rank == best_rank)
-            best[ties++] = place;
+            best[ties++] = index;
     }
-    return ties > 0 ? best[random_below(random, ties)] : NO_PLACE;
+    return ties > 0 ? best[random_below(random, ties)] : NO_INDEX;
 }
 
-static float weight_at(const struct picker *picker, const float *weights, int place)
+static float weight_at(const struct picker *picker, const float *weights, int index)
 {
-    return weights ? weights[picker->order[place]] : 1;
+    return weights ? weights[picker->order[index]] : 1;
 }
 
 /* Clips that weigh nothing do not count towards the half that is left out. */
-static int history_place(const struct picker *picker, const float *weights,
+static int history_index(const struct picker *picker, const float *weights,
                          const struct clip_set *sounding, struct random *random)
 {
     int weighty = 0, end = 0;
-    for (int place = 0; place < picker->count; place++)
-        weighty += weight_at(picker, weights, place) > 0;
+    for (int index = 0; index < picker->count; index++)
+        weighty += weight_at(picker, weights, index) > 0;
     double total = 0;
     for (int eligible = weighty - weighty / 2; eligible > 0; end++) {
         eligible -= weight_at(picker, weights, end) > 0;
@@ -141,27 +141,27 @@ static int history_place(const struct picker *picker, const float *weights,
             total += weight_at(picker, weights, end);
     }
     double left = total * random_unit(random);
-    for (int place = 0; place < end; place++) {
-        if (!clip_set_has(sounding, picker->order[place]))
-            left -= weight_at(picker, weights, place);
+    for (int index = 0; index < end; index++) {
+        if (!clip_set_has(sounding, picker->order[index]))
+            left -= weight_at(picker, weights, index);
         if (left < 0)
-            return place;
+            return index;
     }
-    return NO_PLACE;
+    return NO_INDEX;
 }
 
 /* The queue's own choice, and what the others fall back on when all that they allow is sounding. */
-static int first_free_place(const struct picker *picker, const float *weights,
+static int first_free_index(const struct picker *picker, const float *weights,
                             const struct clip_set *sounding)
 {
-    int first = NO_PLACE;
-    for (int place = 0; place < picker->count; place++) {
-        if (weight_at(picker, weights, place) <= 0)
+    int first = NO_INDEX;
+    for (int index = 0; index < picker->count; index++) {
+        if (weight_at(picker, weights, index) <= 0)
             continue;
-        if (!clip_set_has(sounding, picker->order[place]))
-            return place;
-        if (first == NO_PLACE)
-            first = place;
+        if (!clip_set_has(sounding, picker->order[index]))
+            return index;
+        if (first == NO_INDEX)
+            first = index;
     }
     return first;
 }
@@ -176,11 +176,11 @@ static void gather(struct picker *picker, struct random *random)
     picker->gathered = 0;
 }
 
-static int take(struct picker *picker, int place)
+static int pick_at(struct picker *picker, int index)
 {
-    const uint16_t clip = picker->order[place];
-    memmove(picker->order + place, picker->order + place + 1,
-            (picker->count - place - 1) * sizeof clip);
+    const uint16_t clip = picker->order[index];
+    memmove(picker->order + index, picker->order + index + 1,
+            (picker->count - index - 1) * sizeof clip);
     picker->order[picker->count - 1] = clip;
     picker->recent_count = MIN(picker->recent_count + 1, recent_capacity(picker));
     memmove(picker->recent + 1, picker->recent, (picker->recent_count - 1) * sizeof clip);
@@ -191,14 +191,14 @@ static int take(struct picker *picker, int place)
 int picker_draw(struct picker *picker, enum picker_method method, const float *weights,
                 const struct clip_set *sounding, struct random *random)
 {
-    int place = NO_PLACE;
+    int index = NO_INDEX;
     if (method == PICKER_GUARDED)
-        place = guarded_place(picker, sounding, random);
+        index = guarded_index(picker, sounding, random);
     else if (method == PICKER_HISTORY)
-        place = history_place(picker, weights, sounding, random);
-    if (place == NO_PLACE)
-        place = first_free_place(picker, method == PICKER_HISTORY ? weights : NULL, sounding);
-    const int clip = take(picker, place);
+        index = history_index(picker, weights, sounding, random);
+    if (index == NO_INDEX)
+        index = first_free_index(picker, method == PICKER_HISTORY ? weights : NULL, sounding);
+    const int clip = pick_at(picker, index);
     if (method == PICKER_QUEUE)
         gather(picker, random);
     return clip;
@@ -206,10 +206,10 @@ int picker_draw(struct picker *picker, enum picker_method method, const float *w
 
 void picker_put_back(struct picker *picker, int clip)
 {
-    int place = 0;
-    while (picker->order[place] != clip)
-        place++;
-    memmove(picker->order + 1, picker->order, place * sizeof *picker->order);
+    int index = 0;
+    while (picker->order[index] != clip)
+        index++;
+    memmove(picker->order + 1, picker->order, index * sizeof *picker->order);
     picker->order[0] = clip;
     if (picker->recent_count > 0 && picker->recent[0] == clip)
         memmove(picker->recent, picker->recent + 1,

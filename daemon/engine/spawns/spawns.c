@@ -22,7 +22,7 @@ enum {
     FUSSY_TRIES = 32,
     /* After so many spheres in a row find no room, the box is full and the rest are not tried. */
     FAILURES_MAX = 16,
-    /* In the units of crowd.effort. A hop's worth is a few milliseconds. */
+    /* In the units of broad phase.effort. A hop's worth is a few milliseconds. */
     EFFORT_OF_DRAW = 5,
     EFFORT_PER_HOP = 150000,
 };
@@ -36,8 +36,8 @@ struct spawns {
     int hits_to_skip;     /* before the next that counts for /spawn/every */
     float count_owed;     /* the fraction of a sphere that following the music has left over */
     /* The latest beat, from which later ones are predicted; a period of 0 when there is none. */
-    int64_t beat_frame;
-    double beat_period_frames;
+    int64_t last_beat_frame;
+    double beat_frames;
 };
 
 static float followed_level(const struct hop *hop)
@@ -52,11 +52,12 @@ static float followed_level(const struct hop *hop)
 static double flight_frames(const struct spawns *spawns, const struct hop *hop, int64_t frame)
 {
     const int beats = settings_integer(hop->settings, PARAM_SPAWN_APPROACH_BEATS);
-    const double period = spawns->beat_period_frames;
-    if (period > 0)
-        return beats * period - remainder((double)(frame - spawns->beat_frame), period);
+    const double beat_frames = spawns->beat_frames;
+    if (beat_frames > 0)
+        return beats * beat_frames -
+               remainder((double)(frame - spawns->last_beat_frame), beat_frames);
     const float bpm =
-        hop->pulse.bpm > 0 ? hop->pulse.bpm : settings_number(hop->settings, PARAM_CLOCK_BPM);
+        hop->beats.bpm > 0 ? hop->beats.bpm : settings_number(hop->settings, PARAM_CLOCK_BPM);
     return beats * 60.0 * hop->rate_hz / bpm;
 }
 
@@ -74,7 +75,7 @@ static const float *draw_colour(const struct hop *hop, struct random *random)
 static bool find_path(struct spawns *spawns, const struct hop *hop,
                       const struct placement *placement, struct sphere *sphere)
 {
-    struct crowd *crowd = &spawns->spheres.crowd;
+    struct broad_phase *broad_phase = &spawns->spheres.broad_phase;
     struct random random = random_branch(&spawns->random, spawns->random.count++);
     const float size = lerp(random_bell(&random, 0, 1), followed_level(hop),
                             settings_number(hop->settings, PARAM_SPAWN_FOLLOW_SIZE));
@@ -83,13 +84,13 @@ static bool find_path(struct spawns *spawns, const struct hop *hop,
     memcpy(sphere->colour, draw_colour(hop, &random), sizeof sphere->colour);
 
     for (int tries = 0; tries < TRIES_MAX; tries++) {
-        crowd->effort += EFFORT_OF_DRAW;
+        broad_phase->effort += EFFORT_OF_DRAW;
         if (!placement_draw(placement, &spawns->birthplaces, &random, sphere))
             continue;
         if (tries < FUSSY_TRIES &&
             placement_is_recent(placement, &spawns->birthplaces, sphere->place))
             continue;
-        if (crowd_has_room(crowd, sphere, placement->gap_m))
+        if (broad_phase_has_room(broad_phase, sphere, placement->gap_m))
             return true;
     }
     return false;
@@ -114,14 +115,14 @@ static void count_skipped(struct outbox *outbox, int count)
 static int spawn(struct spawns *spawns, struct hop *hop, int count, int64_t frame, bool on_beat,
                  struct outbox *outbox)
 {
-    struct crowd *crowd = &spawns->spheres.crowd;
+    struct broad_phase *broad_phase = &spawns->spheres.broad_phase;
     struct placement placement = placement_read(hop->settings, hop->rate_hz);
     if (settings_integer(hop->settings, PARAM_SPAWN_MOTION) == MOTION_APPROACH)
         placement.flight_frames = flight_frames(spawns, hop, frame);
-    crowd_focus(crowd, &placement.box);
+    broad_phase_focus(broad_phase, &placement.box);
 
-    for (int failures = 0; count > 0 && crowd->effort < EFFORT_PER_HOP; count--) {
-        if (crowd->count == SPHERES_MAX || failures == FAILURES_MAX) {
+    for (int failures = 0; count > 0 && broad_phase->effort < EFFORT_PER_HOP; count--) {
+        if (broad_phase->count == SPHERES_MAX || failures == FAILURES_MAX) {
             count_skipped(outbox, count);
             return 0;
         }
@@ -155,7 +156,7 @@ static void fire(struct spawns *spawns, struct hop *hop, int64_t frame, bool on_
 static bool beat_counts(const struct beat *beat, int trigger, int every)
 {
     return (trigger == ON_BEAT && beat->number % every == 0) ||
-           (trigger == ON_BAR && beat->place == 1 && beat->bar % every == 0);
+           (trigger == ON_BAR && beat->in_bar == 1 && beat->bar % every == 0);
 }
 
 static bool is_heard(const struct heard *heard, int trigger)
@@ -172,17 +173,17 @@ static void follow_triggers(struct spawns *spawns, struct hop *hop, struct outbo
 {
     const int trigger = settings_integer(hop->settings, PARAM_SPAWN_TRIGGER);
     const int every = settings_integer(hop->settings, PARAM_SPAWN_EVERY);
-    if (!hop->pulse.running || hop->pulse.withdrawn)
-        spawns->beat_period_frames = 0;
-    for (int i = 0; i < hop->pulse.count; i++) {
-        const struct beat *beat = &hop->pulse.beats[i];
-        spawns->beat_frame = beat->frame;
-        spawns->beat_period_frames = beat->period_frames;
+    if (!hop->beats.running || hop->beats.withdrawn)
+        spawns->beat_frames = 0;
+    for (int i = 0; i < hop->beats.count; i++) {
+        const struct beat *beat = &hop->beats.list[i];
+        spawns->last_beat_frame = beat->frame;
+        spawns->beat_frames = beat->beat_frames;
         if (beat_counts(beat, trigger, every))
             fire(spawns, hop, MAX(beat->frame, hop->now), true, outbox);
     }
     /* A beat that a drop has made the first is owed its spheres. */
-    const struct restart *restart = &hop->pulse.restart;
+    const struct restart *restart = &hop->beats.restart;
     if ((trigger == ON_BEAT || trigger == ON_BAR) && restart->kind == RESTART_BEHIND &&
         !beat_counts(&restart->former, trigger, every))
         fire(spawns, hop, hop->from, false, outbox);
@@ -203,7 +204,7 @@ static void reseed(struct spawns *spawns, uint32_t seed)
 static bool create(void *self, struct hop *hop)
 {
     struct spawns *spawns = self;
-    crowd_init(&spawns->spheres.crowd, hop->rate_hz);
+    broad_phase_init(&spawns->spheres.broad_phase, hop->rate_hz);
     reseed(spawns, settings_seed(hop->settings, PARAM_SEED_SPAWNS));
     return true;
 }
@@ -240,16 +241,17 @@ static void handle_command(void *self, struct hop *hop, const struct command *co
 static void step(void *self, struct hop *hop, struct outbox *outbox)
 {
     struct spawns *spawns = self;
-    struct crowd *crowd = &spawns->spheres.crowd;
+    struct broad_phase *broad_phase = &spawns->spheres.broad_phase;
     hop->births.count = 0;
-    crowd->effort = 0;
-    if (hop->pulse.withdrawn)
-        spheres_withdraw(&spawns->spheres, hop->pulse.withdrawn_from);
+    broad_phase->effort = 0;
+    if (hop->beats.withdrawn)
+        spheres_withdraw(&spawns->spheres, hop->beats.withdrawn_from);
     spheres_retire(&spawns->spheres, hop, outbox);
     follow_triggers(spawns, hop, outbox);
     if (spawns->backlog > 0)
         spawns->backlog = spawn(spawns, hop, spawns->backlog, hop->from, false, outbox);
-    atomic_store_explicit(&outbox->engine_stats->spheres_alive, crowd->count, memory_order_relaxed);
+    atomic_store_explicit(&outbox->engine_stats->spheres_alive, broad_phase->count,
+                          memory_order_relaxed);
 }
 
 static void stream(void *self, const struct hop *hop, int64_t frame, struct outbox *outbox)
@@ -267,8 +269,8 @@ static void save(const void *self, const struct hop *hop, struct archive *archiv
     archive_put_number(archive, spawns->backlog);
     archive_put_number(archive, spawns->hits_to_skip);
     archive_put_number(archive, spawns->count_owed);
-    archive_put_frame(archive, spawns->beat_period_frames > 0 ? spawns->beat_frame : hop->now);
-    archive_put_number(archive, spawns->beat_period_frames);
+    archive_put_frame(archive, spawns->beat_frames > 0 ? spawns->last_beat_frame : hop->now);
+    archive_put_number(archive, spawns->beat_frames);
 
     archive_begin(archive, "birthplaces");
     archive_put_number(archive, spawns->birthplaces.last_radius_m);
@@ -301,14 +303,14 @@ static void load(void *self, struct hop *hop, const struct archive *archive, str
     spawns->backlog = (int)record_number(&record, 0, SPHERES_MAX, 0);
     spawns->hits_to_skip = (int)record_number(&record, 0, COUNTER_WRAP, 0);
     spawns->count_owed = (float)record_number(&record, 0, 1, 0);
-    spawns->beat_frame = record_frame(&record);
-    const double period = record_number(&record, 0, INT32_MAX, 0) * record_rate_ratio(&record);
-    const bool is_a_tempo = period >= hop->hop_frames && period <= 60.0 * hop->rate_hz;
-    spawns->beat_period_frames = is_a_tempo ? period : 0;
+    spawns->last_beat_frame = record_frame(&record);
+    const double beat_frames = record_number(&record, 0, INT32_MAX, 0) * record_rate_ratio(&record);
+    const bool is_a_tempo = beat_frames >= hop->hop_frames && beat_frames <= 60.0 * hop->rate_hz;
+    spawns->beat_frames = is_a_tempo ? beat_frames : 0;
     load_birthplaces(&spawns->birthplaces, archive);
 
     const struct placement placement = placement_read(hop->settings, hop->rate_hz);
-    crowd_focus(&spawns->spheres.crowd, &placement.box);
+    broad_phase_focus(&spawns->spheres.broad_phase, &placement.box);
     spheres_load(&spawns->spheres, hop, archive, outbox);
 }
 

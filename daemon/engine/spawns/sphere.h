@@ -11,7 +11,7 @@ enum axis { AXIS_X, AXIS_Y, AXIS_Z, AXIS_COUNT };
 /* Beyond anything that the parameters allow; they keep a loaded sphere's arithmetic finite. */
 #define SPHERE_METRES_MAX 1e4
 #define SPHERE_SPEED_MAX 1e6
-#define SPHERE_SECONDS_MAX 1e4
+#define SPHERE_S_MAX 1e4
 
 struct box {
     float low[AXIS_COUNT], high[AXIS_COUNT];
@@ -40,16 +40,16 @@ static inline float sphere_hull_m(const struct sphere *sphere)
 }
 
 static inline double sphere_coordinate(const struct sphere *sphere, int axis, int64_t frame,
-                                       double frame_seconds)
+                                       double frame_s)
 {
-    const double age_s = (double)(frame - sphere->birth_frame) * frame_seconds;
+    const double age_s = (double)(frame - sphere->birth_frame) * frame_s;
     return sphere->place[axis] + sphere->velocity[axis] * age_s;
 }
 
 /* Whether the hulls stay `gap_m` apart for as long as both live. With offset d and relative
  * velocity w, they are closest at t = -d.w / w.w, clamped to the time that they share. */
 static inline bool spheres_keep_apart(const struct sphere *a, const struct sphere *b, double gap_m,
-                                      double frame_seconds)
+                                      double frame_s)
 {
     const int64_t first = MAX(a->birth_frame, b->birth_frame);
     const int64_t last = MIN(a->end_frame, b->end_frame);
@@ -58,14 +58,14 @@ static inline bool spheres_keep_apart(const struct sphere *a, const struct spher
     double dd = 0, dw = 0, ww = 0;
 #pragma GCC unroll 3
     for (int axis = 0; axis < AXIS_COUNT; axis++) {
-        const double d = sphere_coordinate(a, axis, first, frame_seconds) -
-                         sphere_coordinate(b, axis, first, frame_seconds);
+        const double d =
+            sphere_coordinate(a, axis, first, frame_s) - sphere_coordinate(b, axis, first, frame_s);
         const double w = (double)a->velocity[axis] - b->velocity[axis];
         dd += d * d;
         dw += d * w;
         ww += w * w;
     }
-    const double shared_s = (double)(last - first) * frame_seconds;
+    const double shared_s = (double)(last - first) * frame_s;
     const double closing = (fabs(dw) - dw) / 2; /* -dw, or 0 if they part; no branch to guess */
     const double unclamped_s = closing / (ww + 1e-30), t = MIN(unclamped_s, shared_s);
     const double least_m = (double)a->hull_m + b->hull_m + gap_m;

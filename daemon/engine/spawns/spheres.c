@@ -2,16 +2,17 @@
 
 enum {
     STREAMED_SLOTS = 16,
-    /* Ids are handed out in runs. There are more runs than seats, so one is always unused. */
+    /* Ids are handed out in runs. There are more runs than indices, so one is always unused. */
     ID_RUN = COUNTER_WRAP / SPHERES_MAX / 2,
-    /* How much of a loaded crowd is checked for touching: all, unless it is huge and tangled. */
+    /* How much of a loaded broad phase is checked for touching: all, unless it is huge and tangled.
+     */
     LOAD_EFFORT_MAX = 150000,
 };
 
-static bool run_is_in_use(const struct crowd *crowd, int run)
+static bool run_is_in_use(const struct broad_phase *broad_phase, int run)
 {
-    for (int seat = -1; crowd_next(crowd, &seat);)
-        if (crowd->ids[seat] / ID_RUN == run)
+    for (int index = -1; broad_phase_next(broad_phase, &index);)
+        if (broad_phase->ids[index] / ID_RUN == run)
             return true;
     return false;
 }
@@ -20,37 +21,40 @@ static bool run_is_in_use(const struct crowd *crowd, int run)
 static int next_id(struct spheres *spheres)
 {
     int id = (spheres->last_id + 1) % COUNTER_WRAP;
-    while (id % ID_RUN == 0 && run_is_in_use(&spheres->crowd, id / ID_RUN))
+    while (id % ID_RUN == 0 && run_is_in_use(&spheres->broad_phase, id / ID_RUN))
         id = (id + ID_RUN) % COUNTER_WRAP;
     spheres->last_id = MAX(id, 1);
     return spheres->last_id;
 }
 
 /* Rounded down, so that no client keeps a sphere past the time for which it was checked. */
-static float seconds_left(const struct crowd *crowd, const struct sphere *sphere, int64_t frame)
+static float seconds_left(const struct broad_phase *broad_phase, const struct sphere *sphere,
+                          int64_t frame)
 {
-    const double exact = (double)(sphere->end_frame - frame) * crowd->frame_seconds;
+    const double exact = (double)(sphere->end_frame - frame) * broad_phase->frame_s;
     const float seconds = (float)exact;
     return seconds > exact * (1 + 1e-12) ? nextafterf(seconds, 0) : seconds;
 }
 
-static struct event event_with_place(const struct crowd *crowd, int seat, enum sent_id sent,
-                                     int64_t frame)
+static struct event event_with_place(const struct broad_phase *broad_phase, int index,
+                                     enum sent_id sent, int64_t frame)
 {
-    struct event event = {.sent = sent, .frame = frame, .numbers = {(float)crowd->ids[seat]}};
+    struct event event = {
+        .sent = sent, .frame = frame, .numbers = {(float)broad_phase->ids[index]}};
     for (int axis = 0; axis < AXIS_COUNT; axis++)
-        event.numbers[1 + axis] =
-            (float)sphere_coordinate(&crowd->spheres[seat], axis, frame, crowd->frame_seconds);
+        event.numbers[1 + axis] = (float)sphere_coordinate(&broad_phase->spheres[index], axis,
+                                                           frame, broad_phase->frame_s);
     return event;
 }
 
-static void announce(const struct crowd *crowd, int seat, int64_t frame, struct outbox *outbox)
+static void announce(const struct broad_phase *broad_phase, int index, int64_t frame,
+                     struct outbox *outbox)
 {
-    const struct sphere *sphere = &crowd->spheres[seat];
-    struct event event = event_with_place(crowd, seat, SENT_SPAWN_NEW, frame);
+    const struct sphere *sphere = &broad_phase->spheres[index];
+    struct event event = event_with_place(broad_phase, index, SENT_SPAWN_NEW, frame);
     event.timing = sphere->on_beat ? TIMING_ON_BEAT : TIMING_DUE;
     event.numbers[4] = sphere->radius_m;
-    event.numbers[8] = seconds_left(crowd, sphere, frame);
+    event.numbers[8] = seconds_left(broad_phase, sphere, frame);
     for (int i = 0; i < 3; i++) {
         event.numbers[5 + i] = sphere->velocity[i];
         event.numbers[9 + i] = sphere->colour[i];
@@ -58,27 +62,28 @@ static void announce(const struct crowd *crowd, int seat, int64_t frame, struct 
     outbox_emit(outbox, &event);
 }
 
-static void announce_end(const struct crowd *crowd, int seat, int64_t frame, struct outbox *outbox)
+static void announce_end(const struct broad_phase *broad_phase, int index, int64_t frame,
+                         struct outbox *outbox)
 {
-    if (crowd->spheres[seat].hit) {
-        const struct event hit = event_with_place(crowd, seat, SENT_SPAWN_HIT, frame);
+    if (broad_phase->spheres[index].hit) {
+        const struct event hit = event_with_place(broad_phase, index, SENT_SPAWN_HIT, frame);
         outbox_emit(outbox, &hit);
     }
-    OUTBOX_SEND(outbox, SENT_SPAWN_END, frame, (float)crowd->ids[seat]);
+    OUTBOX_SEND(outbox, SENT_SPAWN_END, frame, (float)broad_phase->ids[index]);
 }
 
-static void seat_sphere(struct spheres *spheres, int seat, int id, const struct sphere *sphere)
+static void insert_sphere(struct spheres *spheres, int index, int id, const struct sphere *sphere)
 {
-    crowd_add(&spheres->crowd, seat, id, sphere);
+    broad_phase_add(&spheres->broad_phase, index, id, sphere);
     spheres->next_end = MIN(spheres->next_end, sphere->end_frame);
     spheres->all_ending = false;
 }
 
 int spheres_add(struct spheres *spheres, const struct sphere *sphere, struct outbox *outbox)
 {
-    const int id = next_id(spheres), seat = crowd_empty_seat(&spheres->crowd);
-    seat_sphere(spheres, seat, id, sphere);
-    announce(&spheres->crowd, seat, sphere->birth_frame, outbox);
+    const int id = next_id(spheres), index = broad_phase_free_index(&spheres->broad_phase);
+    insert_sphere(spheres, index, id, sphere);
+    announce(&spheres->broad_phase, index, sphere->birth_frame, outbox);
     return id;
 }
 
@@ -91,10 +96,10 @@ static void cut_short(struct spheres *spheres, struct sphere *sphere, int64_t fr
 
 bool spheres_hit(struct spheres *spheres, int id, int64_t frame)
 {
-    const int seat = id > 0 ? crowd_find(&spheres->crowd, id) : -1;
-    if (seat < 0)
+    const int index = id > 0 ? broad_phase_find(&spheres->broad_phase, id) : -1;
+    if (index < 0)
         return false;
-    struct sphere *sphere = &spheres->crowd.spheres[seat];
+    struct sphere *sphere = &spheres->broad_phase.spheres[index];
     if (sphere->end_sent || sphere->hit)
         return false;
     sphere->hit = true;
@@ -107,17 +112,17 @@ void spheres_end_all(struct spheres *spheres, int64_t frame)
     if (spheres->all_ending)
         return;
     spheres->all_ending = true;
-    for (int seat = -1; crowd_next(&spheres->crowd, &seat);)
-        if (!spheres->crowd.spheres[seat].end_sent)
-            cut_short(spheres, &spheres->crowd.spheres[seat], frame);
+    for (int index = -1; broad_phase_next(&spheres->broad_phase, &index);)
+        if (!spheres->broad_phase.spheres[index].end_sent)
+            cut_short(spheres, &spheres->broad_phase.spheres[index], frame);
 }
 
 void spheres_withdraw(struct spheres *spheres, int64_t frame)
 {
-    struct crowd *crowd = &spheres->crowd;
-    for (int seat = -1; crowd_next(crowd, &seat);)
-        if (crowd->spheres[seat].on_beat && crowd->spheres[seat].birth_frame >= frame)
-            crowd_remove(crowd, seat);
+    struct broad_phase *broad_phase = &spheres->broad_phase;
+    for (int index = -1; broad_phase_next(broad_phase, &index);)
+        if (broad_phase->spheres[index].on_beat && broad_phase->spheres[index].birth_frame >= frame)
+            broad_phase_remove(broad_phase, index);
 }
 
 void spheres_retire(struct spheres *spheres, const struct hop *hop, struct outbox *outbox)
@@ -125,39 +130,41 @@ void spheres_retire(struct spheres *spheres, const struct hop *hop, struct outbo
     const int64_t hop_end = hop->now + hop->hop_frames;
     if (spheres->next_end >= hop_end)
         return;
-    struct crowd *crowd = &spheres->crowd;
+    struct broad_phase *broad_phase = &spheres->broad_phase;
     spheres->next_end = INT64_MAX;
-    for (int seat = -1; crowd_next(crowd, &seat);) {
-        struct sphere *sphere = &crowd->spheres[seat];
+    for (int index = -1; broad_phase_next(broad_phase, &index);) {
+        struct sphere *sphere = &broad_phase->spheres[index];
         if (sphere->end_sent) {
-            crowd_remove(crowd, seat);
+            broad_phase_remove(broad_phase, index);
             continue;
         }
         spheres->next_end = MIN(spheres->next_end, sphere->end_frame);
         if (sphere->end_frame < hop_end) {
-            announce_end(crowd, seat, MAX(sphere->end_frame, hop->now), outbox);
+            announce_end(broad_phase, index, MAX(sphere->end_frame, hop->now), outbox);
             sphere->end_sent = true;
         }
     }
 }
 
-static bool is_newer(const struct crowd *crowd, int seat, int other)
+static bool is_newer(const struct broad_phase *broad_phase, int index, int other)
 {
-    const int ahead = (crowd->ids[seat] - crowd->ids[other] + COUNTER_WRAP) % COUNTER_WRAP;
+    const int ahead =
+        (broad_phase->ids[index] - broad_phase->ids[other] + COUNTER_WRAP) % COUNTER_WRAP;
     return ahead < COUNTER_WRAP / 2;
 }
 
 /* A sphere's slot follows from its id, and the newest living claimant has it; -1 for none. */
-static void fill_slots(const struct crowd *crowd, int64_t frame, int seats[STREAMED_SLOTS])
+static void fill_slots(const struct broad_phase *broad_phase, int64_t frame,
+                       int indices[STREAMED_SLOTS])
 {
     for (int slot = 0; slot < STREAMED_SLOTS; slot++)
-        seats[slot] = -1;
-    for (int seat = -1; crowd_next(crowd, &seat);) {
-        const struct sphere *sphere = &crowd->spheres[seat];
-        int *holder = &seats[(crowd->ids[seat] - 1) % STREAMED_SLOTS];
+        indices[slot] = -1;
+    for (int index = -1; broad_phase_next(broad_phase, &index);) {
+        const struct sphere *sphere = &broad_phase->spheres[index];
+        int *holder = &indices[(broad_phase->ids[index] - 1) % STREAMED_SLOTS];
         if (sphere->birth_frame <= frame && frame < sphere->end_frame &&
-            (*holder < 0 || is_newer(crowd, seat, *holder)))
-            *holder = seat;
+            (*holder < 0 || is_newer(broad_phase, index, *holder)))
+            *holder = index;
     }
 }
 
@@ -168,22 +175,22 @@ void spheres_stream(const struct spheres *spheres, int64_t frame, struct outbox 
         SENT_SPAWN_SLOT_ID,  SENT_SPAWN_SLOT_X,      SENT_SPAWN_SLOT_Y,
         SENT_SPAWN_SLOT_Z,   SENT_SPAWN_SLOT_RADIUS, SENT_SPAWN_SLOT_LIFE,
         SENT_SPAWN_SLOT_RED, SENT_SPAWN_SLOT_GREEN,  SENT_SPAWN_SLOT_BLUE};
-    const struct crowd *crowd = &spheres->crowd;
-    int seats[STREAMED_SLOTS];
-    fill_slots(crowd, frame, seats);
+    const struct broad_phase *broad_phase = &spheres->broad_phase;
+    int indices[STREAMED_SLOTS];
+    fill_slots(broad_phase, frame, indices);
 
     float lists[LIST_COUNT][STREAMED_SLOTS] = {0};
     for (int slot = 0; slot < STREAMED_SLOTS; slot++) {
-        if (seats[slot] < 0)
+        if (indices[slot] < 0)
             continue;
-        const struct sphere *sphere = &crowd->spheres[seats[slot]];
-        lists[ID][slot] = (float)crowd->ids[seats[slot]];
+        const struct sphere *sphere = &broad_phase->spheres[indices[slot]];
+        lists[ID][slot] = (float)broad_phase->ids[indices[slot]];
         lists[RADIUS][slot] = sphere->radius_m;
         lists[LIFE][slot] =
             (float)(sphere->end_frame - frame) / (float)(sphere->end_frame - sphere->birth_frame);
         for (int i = 0; i < 3; i++) {
             lists[PLACE + i][slot] =
-                (float)sphere_coordinate(sphere, i, frame, crowd->frame_seconds);
+                (float)sphere_coordinate(sphere, i, frame, broad_phase->frame_s);
             lists[COLOUR + i][slot] = sphere->colour[i];
         }
     }
@@ -208,19 +215,19 @@ static void read_three(struct record *record, double min, double max, float numb
         numbers[i] = (float)record_number(record, min, max, 0);
 }
 
-/* Seats are saved too, since the effort of a search depends on them. */
+/* Indices are saved too, since the effort of a search depends on them. */
 void spheres_save(const struct spheres *spheres, struct archive *archive)
 {
-    const struct crowd *crowd = &spheres->crowd;
+    const struct broad_phase *broad_phase = &spheres->broad_phase;
     archive_begin(archive, "spheres");
     archive_put_number(archive, spheres->last_id);
-    for (int seat = -1; crowd_next(crowd, &seat);) {
-        const struct sphere *sphere = &crowd->spheres[seat];
+    for (int index = -1; broad_phase_next(broad_phase, &index);) {
+        const struct sphere *sphere = &broad_phase->spheres[index];
         if (sphere->end_sent)
             continue;
         archive_begin(archive, "sphere");
-        archive_put_number(archive, crowd->ids[seat]);
-        archive_put_number(archive, seat);
+        archive_put_number(archive, broad_phase->ids[index]);
+        archive_put_number(archive, index);
         archive_put_frame(archive, sphere->birth_frame);
         archive_put_frame(archive, sphere->end_frame);
         put_three(archive, sphere->place);
@@ -233,7 +240,7 @@ void spheres_save(const struct spheres *spheres, struct archive *archive)
 
 static struct sphere read_sphere(struct record *record, const struct hop *hop)
 {
-    const int64_t longest = hop_frames(hop, SPHERE_SECONDS_MAX);
+    const int64_t longest = hop_frames(hop, SPHERE_S_MAX);
     const int64_t birth_frame = record_frame(record);
     const int64_t end_frame = record_frame(record);
     struct sphere sphere = {.birth_frame =
@@ -248,20 +255,21 @@ static struct sphere read_sphere(struct record *record, const struct hop *hop)
     return sphere;
 }
 
-/* Ends every sphere and empties the crowd. A birth that has been sent cannot be called back, so
- * this waits for the last of them; it returns the frame from which clients see none. */
-static int64_t vacate(struct crowd *crowd, int64_t earliest, struct outbox *outbox)
+/* Ends every sphere and empties the broad phase. A birth that has been sent cannot be called back,
+ * so this waits for the last of them; it returns the frame from which clients see none. */
+static int64_t end_all_for_load(struct broad_phase *broad_phase, int64_t earliest,
+                                struct outbox *outbox)
 {
     int64_t frame = earliest;
-    for (int seat = -1; crowd_next(crowd, &seat);) {
-        const struct sphere *sphere = &crowd->spheres[seat];
+    for (int index = -1; broad_phase_next(broad_phase, &index);) {
+        const struct sphere *sphere = &broad_phase->spheres[index];
         frame = MAX(frame, sphere->end_sent ? sphere->end_frame : sphere->birth_frame);
     }
-    for (int seat = -1; crowd_next(crowd, &seat);) {
-        const struct sphere *sphere = &crowd->spheres[seat];
+    for (int index = -1; broad_phase_next(broad_phase, &index);) {
+        const struct sphere *sphere = &broad_phase->spheres[index];
         if (!sphere->end_sent)
-            announce_end(crowd, seat, CLAMP(sphere->end_frame, earliest, frame), outbox);
-        crowd_remove(crowd, seat);
+            announce_end(broad_phase, index, CLAMP(sphere->end_frame, earliest, frame), outbox);
+        broad_phase_remove(broad_phase, index);
     }
     return frame;
 }
@@ -269,23 +277,25 @@ static int64_t vacate(struct crowd *crowd, int64_t earliest, struct outbox *outb
 void spheres_load(struct spheres *spheres, const struct hop *hop, const struct archive *archive,
                   struct outbox *outbox)
 {
-    struct crowd *crowd = &spheres->crowd;
-    spheres->loaded_frame = vacate(crowd, MAX(hop->now, spheres->loaded_frame), outbox);
+    struct broad_phase *broad_phase = &spheres->broad_phase;
+    spheres->loaded_frame =
+        end_all_for_load(broad_phase, MAX(hop->now, spheres->loaded_frame), outbox);
     struct record record = {archive};
     record_next(&record, "spheres");
     spheres->last_id = (int)record_number(&record, 0, COUNTER_WRAP - 1, 0);
 
-    crowd->effort = 0;
+    broad_phase->effort = 0;
     for (record = (struct record){archive}; record_next(&record, "sphere");) {
         const int id = (int)record_number(&record, 1, COUNTER_WRAP - 1, 1);
-        const int seat = (int)record_number(&record, 0, SPHERES_MAX - 1, 0);
+        const int index = (int)record_number(&record, 0, SPHERES_MAX - 1, 0);
         struct sphere sphere = read_sphere(&record, hop);
         const int64_t frame = MAX(sphere.birth_frame, spheres->loaded_frame);
         sphere.on_beat &= frame == sphere.birth_frame;
-        if (crowd->ids[seat] || sphere.end_frame <= frame ||
-            (crowd->effort < LOAD_EFFORT_MAX && !crowd_has_room(crowd, &sphere, 0)))
+        if (broad_phase->ids[index] || sphere.end_frame <= frame ||
+            (broad_phase->effort < LOAD_EFFORT_MAX &&
+             !broad_phase_has_room(broad_phase, &sphere, 0)))
             continue;
-        seat_sphere(spheres, seat, id, &sphere);
-        announce(crowd, seat, frame, outbox);
+        insert_sphere(spheres, index, id, &sphere);
+        announce(broad_phase, index, frame, outbox);
     }
 }

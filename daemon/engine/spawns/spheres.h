@@ -3,17 +3,17 @@
 #pragma once
 
 #include "engine/part.h"
-#include "engine/spawns/crowd.h"
+#include "engine/spawns/broad_phase.h"
 
 struct spheres {
-    struct crowd crowd;
+    struct broad_phase broad_phase;
     int last_id;
     int64_t next_end;     /* no sphere ends earlier */
     int64_t loaded_frame; /* at which the last load's spheres appear: none may end earlier */
     bool all_ending;      /* nothing has been added since spheres_end_all */
 };
 
-/* Seats and announces a sphere that the crowd has room for, and returns its id. */
+/* Indices and announces a sphere that the broad phase has room for, and returns its id. */
 int spheres_add(struct spheres *spheres, const struct sphere *sphere, struct outbox *outbox);
 
 /* Ends one as a hit; false if it is not alive. One that is yet to be born ends at its birth. */
@@ -23,7 +23,7 @@ void spheres_end_all(struct spheres *spheres, int64_t frame);
 /* Forgets, with no word to clients, those that were to be born on a beat from that frame on. */
 void spheres_withdraw(struct spheres *spheres, int64_t frame);
 
-/* Once a hop: sends the ends that fall in it, and frees the seats of those that have passed. */
+/* Once a hop: sends the ends that fall in it, and frees the indices of those that have passed. */
 void spheres_retire(struct spheres *spheres, const struct hop *hop, struct outbox *outbox);
 
 void spheres_stream(const struct spheres *spheres, int64_t frame, struct outbox *outbox);

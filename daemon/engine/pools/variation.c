@@ -1,4 +1,4 @@
-#include "engine/pools/take.h"
+#include "engine/pools/variation.h"
 
 #include "base/numbers.h"
 #include "engine/surroundings.h"
@@ -7,17 +7,18 @@
 enum anchor { ANCHOR_LISTENER, ANCHOR_WORLD, ANCHOR_COAST };
 
 /* The least fades, against clicks. A clip that starts from nothing keeps its attack whole. */
-#define DECLICK_IN_SECONDS 0.002f
-#define DECLICK_OUT_SECONDS 0.005f
+#define DECLICK_IN_S 0.002f
+#define DECLICK_OUT_S 0.005f
 #define QUIET_START_SHARE 0.002f /* of the clip's peak */
 
 /* Matching lifts a clip no further than this, nor its peak past twice full scale. */
 #define MATCH_BOOST_MAX_DB 48.0f
 #define MATCH_PEAK_MAX 2.0f
 
-static const struct clip *clip_of(const struct take *take, const struct hop *hop, int member)
+static const struct clip *clip_of(const struct variation *variation, const struct hop *hop,
+                                  int member)
 {
-    return hop->pools->members[member].clips[take->clip];
+    return hop->pools->members[member].clips[variation->clip];
 }
 
 static float draw_spread(const struct settings *settings, int slot, struct random *random)
@@ -56,41 +57,42 @@ static bool starts_abruptly(const struct clip *clip)
            (clip->channels[1] && fabsf(clip->channels[1][0]) > quiet);
 }
 
-static struct take take_begin(const struct hop *hop, int member, int clip, struct random *random)
+static struct variation variation_begin(const struct hop *hop, int member, int clip,
+                                        struct random *random)
 {
     const float semitones = draw_spread(hop->settings, PARAM_POOL_PITCH_SPREAD + member, random);
-    return (struct take){.clip = clip, .pitch = exp2f(semitones / 12)};
+    return (struct variation){.clip = clip, .pitch = exp2f(semitones / 12)};
 }
 
-struct take take_draw(const struct hop *hop, int member, int clip, struct random *random)
+struct variation variation_draw(const struct hop *hop, int member, int clip, struct random *random)
 {
     const struct settings *settings = hop->settings;
-    struct take take = take_begin(hop, member, clip, random);
-    take.varied_db = draw_spread(settings, PARAM_POOL_GAIN_SPREAD_DB + member, random);
-    take.width = settings_number(settings, PARAM_POOL_WIDTH + member);
+    struct variation variation = variation_begin(hop, member, clip, random);
+    variation.varied_db = draw_spread(settings, PARAM_POOL_GAIN_SPREAD_DB + member, random);
+    variation.width = settings_number(settings, PARAM_POOL_WIDTH + member);
 
     const float round_share = random_unit(random);
     const float out_share = random_unit(random);
     const float up_share = random_unit(random);
-    take.source = place_in_region(hop, member, round_share, out_share, up_share);
+    variation.source = place_in_region(hop, member, round_share, out_share, up_share);
 
-    const float least_in = starts_abruptly(clip_of(&take, hop, member)) ? DECLICK_IN_SECONDS : 0;
+    const float least_in = starts_abruptly(clip_of(&variation, hop, member)) ? DECLICK_IN_S : 0;
     const float in = MAX(settings_number(settings, PARAM_POOL_FADE_IN + member), least_in);
-    const float out =
-        MAX(settings_number(settings, PARAM_POOL_FADE_OUT + member), DECLICK_OUT_SECONDS);
+    const float out = MAX(settings_number(settings, PARAM_POOL_FADE_OUT + member), DECLICK_OUT_S);
     /* Fades that do not fit shrink together, but the one is never squeezed out by the other. */
-    const float seconds = (float)take_frames(&take, hop, member) / (float)hop->rate_hz;
+    const float seconds = (float)variation_frames(&variation, hop, member) / (float)hop->rate_hz;
     const float fit = MIN(1, seconds / (in + out));
-    take.fade_in_seconds = MAX(in * fit, MIN(least_in, seconds / 4));
-    take.fade_out_seconds = MAX(out * fit, MIN(DECLICK_OUT_SECONDS, seconds / 4));
-    return take;
+    variation.fade_in_s = MAX(in * fit, MIN(least_in, seconds / 4));
+    variation.fade_out_s = MAX(out * fit, MIN(DECLICK_OUT_S, seconds / 4));
+    return variation;
 }
 
-struct take take_draw_bed(const struct hop *hop, int member, int clip, struct random *random)
+struct variation variation_draw_bed(const struct hop *hop, int member, int clip,
+                                    struct random *random)
 {
-    struct take take = take_begin(hop, member, clip, random);
-    take.trimmed = true;
-    return take;
+    struct variation variation = variation_begin(hop, member, clip, random);
+    variation.trimmed = true;
+    return variation;
 }
 
 static struct source place_of_bed(const struct hop *hop, int member)
@@ -98,13 +100,13 @@ static struct source place_of_bed(const struct hop *hop, int member)
     return place_in_region(hop, member, 0.5f, 0, 0.5f);
 }
 
-void take_place_bed(struct take *take, const struct hop *hop, int member)
+void variation_place_bed(struct variation *variation, const struct hop *hop, int member)
 {
-    take->width = settings_number(hop->settings, PARAM_POOL_BED_WIDTH + member);
-    take->source = place_of_bed(hop, member);
+    variation->width = settings_number(hop->settings, PARAM_POOL_BED_WIDTH + member);
+    variation->source = place_of_bed(hop, member);
 }
 
-bool take_follow_bed(const struct hop *hop, int member, struct source *source)
+bool variation_follow_bed(const struct hop *hop, int member, struct source *source)
 {
     if (settings_integer(hop->settings, PARAM_POOL_ANCHOR + member) == ANCHOR_WORLD)
         return false;
@@ -112,23 +114,24 @@ bool take_follow_bed(const struct hop *hop, int member, struct source *source)
     return true;
 }
 
-static double take_speed(const struct take *take, const struct hop *hop, int member)
+static double variation_speed(const struct variation *variation, const struct hop *hop, int member)
 {
-    return (double)take->pitch * clip_of(take, hop, member)->rate_hz / hop->rate_hz;
+    return (double)variation->pitch * clip_of(variation, hop, member)->rate_hz / hop->rate_hz;
 }
 
-int64_t take_frames(const struct take *take, const struct hop *hop, int member)
+int64_t variation_frames(const struct variation *variation, const struct hop *hop, int member)
 {
-    const struct clip *clip = clip_of(take, hop, member);
+    const struct clip *clip = clip_of(variation, hop, member);
     const int64_t left_out =
-        take->trimmed ? clip->silent_head_frames + clip->silent_tail_frames : 0;
-    return (int64_t)ceil((double)(clip->frames - left_out) / take_speed(take, hop, member));
+        variation->trimmed ? clip->silent_head_frames + clip->silent_tail_frames : 0;
+    return (int64_t)ceil((double)(clip->frames - left_out) /
+                         variation_speed(variation, hop, member));
 }
 
-float take_gain(const struct take *take, const struct settings *settings, int member,
-                float loudness_lufs, float peak)
+float variation_gain(const struct variation *variation, const struct settings *settings, int member,
+                     float loudness_lufs, float peak)
 {
-    float db = settings_number(settings, PARAM_POOL_GAIN_DB + member) + take->varied_db;
+    float db = settings_number(settings, PARAM_POOL_GAIN_DB + member) + variation->varied_db;
     if (settings_integer(settings, PARAM_POOL_MATCH_LOUDNESS + member) &&
         loudness_lufs > CLIP_SILENT_LUFS) {
         const float most_db = MIN(MATCH_BOOST_MAX_DB, gain_to_db(MATCH_PEAK_MAX / peak));
@@ -138,17 +141,18 @@ float take_gain(const struct take *take, const struct settings *settings, int me
     return db_to_gain(db);
 }
 
-struct cue take_cue(const struct take *take, const struct hop *hop, int member, int64_t frame)
+struct cue variation_cue(const struct variation *variation, const struct hop *hop, int member,
+                         int64_t frame)
 {
-    const struct clip *clip = clip_of(take, hop, member);
+    const struct clip *clip = clip_of(variation, hop, member);
     return (struct cue){
         .frame = frame,
         .kind = CUE_CLIP,
-        .gain = take_gain(take, hop->settings, member, clip->loudness_lufs, clip->peak),
+        .gain = variation_gain(variation, hop->settings, member, clip->loudness_lufs, clip->peak),
         .clip = {.clip = clip,
-                 .first_frame = take->trimmed ? clip->silent_head_frames : 0,
-                 .speed = take_speed(take, hop, member),
-                 .fade_in_frames = (int32_t)hop_frames(hop, take->fade_in_seconds),
-                 .fade_out_frames = (int32_t)hop_frames(hop, take->fade_out_seconds),
-                 .width = take->width}};
+                 .first_frame = variation->trimmed ? clip->silent_head_frames : 0,
+                 .speed = variation_speed(variation, hop, member),
+                 .fade_in_frames = (int32_t)hop_frames(hop, variation->fade_in_s),
+                 .fade_out_frames = (int32_t)hop_frames(hop, variation->fade_out_s),
+                 .width = variation->width}};
 }

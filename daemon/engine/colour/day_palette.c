@@ -1,6 +1,6 @@
 /* The land wears the main colour, the air the secondary, and the accent glows on the peaks and in
  * the low sun. The figures here are what a seed looks like: they must not change. */
-#include "engine/colour/scenery.h"
+#include "engine/colour/day_palette.h"
 
 /* Hues in OKLab, in degrees. */
 enum {
@@ -32,70 +32,70 @@ struct air {
 };
 
 // clang-format off
-static const struct air bright_air[MOOD_COUNT] = {
-    [MOOD_NIGHT] = {
+static const struct air bright_air[TIME_OF_DAY_COUNT] = {
+    [TIME_NIGHT] = {
         .sky =     {0.23f, 0.095f, ROLE_MAIN,      INDIGO,  20},
         .horizon = {0.64f, 0.140f, ROLE_ACCENT,    BLUE,    75},
         .haze =    {0.38f, 0.120f, ROLE_SECONDARY, INDIGO,  30},
         .light =   {0.85f, 0.050f, ROLE_SECONDARY, BLUE,    30}, 0.9f, 0.55f},
-    [MOOD_TWILIGHT] = {
+    [TIME_TWILIGHT] = {
         .sky =     {0.33f, 0.115f, ROLE_MAIN,      INDIGO,  25},
         .horizon = {0.74f, 0.150f, ROLE_ACCENT,    ROSE,    40},
         .haze =    {0.45f, 0.120f, ROLE_MAIN,      INDIGO,  30},
         .light =   {0.82f, 0.070f, ROLE_ACCENT,    VIOLET,  35}, 0.93f, 0.4f},
-    [MOOD_SUNRISE] = {
+    [TIME_SUNRISE] = {
         .sky =     {0.60f, 0.100f, ROLE_SECONDARY, BLUE,    45},
         .horizon = {0.90f, 0.105f, ROLE_ACCENT,    AMBER,   25},
         .haze =    {0.74f, 0.090f, ROLE_MAIN,      MAGENTA, 40},
         .light =   {0.93f, 0.060f, ROLE_ACCENT,    AMBER,   20}, 1, 0.1f},
-    [MOOD_DAY] = {
+    [TIME_DAY] = {
         .sky =     {0.64f, 0.135f, ROLE_SECONDARY, AZURE,   40},
         .horizon = {0.93f, 0.060f, ROLE_ACCENT,    0,       FREE},
         .haze =    {0.80f, 0.070f, ROLE_SECONDARY, AZURE,   60},
         .light =   {0.98f, 0.025f, ROLE_ACCENT,    GOLD,    20}, 1, 0},
-    [MOOD_SUNSET] = {
+    [TIME_SUNSET] = {
         .sky =     {0.47f, 0.125f, ROLE_SECONDARY, INDIGO,  45},
         .horizon = {0.83f, 0.150f, ROLE_ACCENT,    AMBER,   16},
         .haze =    {0.62f, 0.140f, ROLE_MAIN,      ROSE,    35},
         .light =   {0.88f, 0.095f, ROLE_ACCENT,    AMBER,   20}, 1, 0.12f},
 };
 
-static const struct air dark_air[MOOD_COUNT] = {
-    [MOOD_NIGHT] = {
+static const struct air dark_air[TIME_OF_DAY_COUNT] = {
+    [TIME_NIGHT] = {
         .sky =     {0.12f, 0.040f, ROLE_MAIN,      BLUE,    25},
         .horizon = {0.31f, 0.075f, ROLE_ACCENT,    BLUE,    50},
         .haze =    {0.20f, 0.050f, ROLE_MAIN,      BLUE,    35},
         .light =   {0.62f, 0.050f, ROLE_SECONDARY, AZURE,   30}, 0.85f, 0.65f},
-    [MOOD_TWILIGHT] = {
+    [TIME_TWILIGHT] = {
         .sky =     {0.15f, 0.050f, ROLE_MAIN,      INDIGO,  25},
         .horizon = {0.35f, 0.090f, ROLE_ACCENT,    VIOLET,  35},
         .haze =    {0.23f, 0.060f, ROLE_MAIN,      INDIGO,  30},
         .light =   {0.64f, 0.050f, ROLE_ACCENT,    INDIGO,  30}, 0.85f, 0.55f},
-    [MOOD_SUNRISE] = {
+    [TIME_SUNRISE] = {
         .sky =     {0.19f, 0.055f, ROLE_SECONDARY, BLUE,    35},
         .horizon = {0.44f, 0.095f, ROLE_ACCENT,    ROSE,    25},
         .haze =    {0.28f, 0.065f, ROLE_MAIN,      INDIGO,  30},
         .light =   {0.68f, 0.045f, ROLE_ACCENT,    ROSE,    25}, 0.9f, 0.4f},
-    [MOOD_DAY] = {
+    [TIME_DAY] = {
         .sky =     {0.22f, 0.060f, ROLE_SECONDARY, BLUE,    35},
         .horizon = {0.44f, 0.080f, ROLE_ACCENT,    AZURE,   70},
         .haze =    {0.31f, 0.060f, ROLE_SECONDARY, AZURE,   45},
         .light =   {0.72f, 0.030f, ROLE_SECONDARY, AZURE,   30}, 0.9f, 0.35f},
-    [MOOD_SUNSET] = {
+    [TIME_SUNSET] = {
         .sky =     {0.18f, 0.060f, ROLE_SECONDARY, INDIGO,  35},
         .horizon = {0.43f, 0.115f, ROLE_ACCENT,    ROSE,    30},
         .haze =    {0.27f, 0.075f, ROLE_MAIN,      VIOLET,  30},
         .light =   {0.67f, 0.060f, ROLE_ACCENT,    CORAL,   25}, 0.9f, 0.4f},
 };
 
-/* The day, from midnight to midnight. Between two rows, one mood gives way to the other. */
+/* The day, from midnight to midnight. Between two rows, one time of day gives way to the other. */
 static const struct {
     float hour;
-    enum mood mood;
+    enum time_of_day time_of_day;
 } timetable[] = {
-    {0, MOOD_NIGHT},  {4, MOOD_NIGHT},  {5.3f, MOOD_TWILIGHT}, {6.5f, MOOD_SUNRISE},
-    {9.5f, MOOD_DAY}, {15, MOOD_DAY},   {17.7f, MOOD_SUNSET},  {19, MOOD_TWILIGHT},
-    {20.7f, MOOD_NIGHT}, {24, MOOD_NIGHT},
+    {0, TIME_NIGHT},  {4, TIME_NIGHT},  {5.3f, TIME_TWILIGHT}, {6.5f, TIME_SUNRISE},
+    {9.5f, TIME_DAY}, {15, TIME_DAY},   {17.7f, TIME_SUNSET},  {19, TIME_TWILIGHT},
+    {20.7f, TIME_NIGHT}, {24, TIME_NIGHT},
 };
 
 /* The rise at which each stop of the gradient begins to appear, and how much more it takes. */
@@ -209,29 +209,30 @@ static struct swatches paint(const struct air *air, const struct scheme *scheme,
     return swatches;
 }
 
-void scenery_paint(struct scenery *scenery, const struct scheme *scheme)
+void day_palette_paint(struct day_palette *day_palette, const struct scheme *scheme)
 {
     struct oklab gradient[GRADIENT_STOPS], lowland[GRADIENT_STOPS];
     paint_gradient(gradient, scheme);
     for (int stop = 0; stop < GRADIENT_STOPS; stop++)
         lowland[stop] = oklab_mix(gradient[0], gradient[1], (float)stop / (GRADIENT_STOPS - 1));
-    for (int mood = 0; mood < MOOD_COUNT; mood++) {
-        scenery->dark[mood] = paint(&dark_air[mood], scheme, lowland);
-        scenery->bright[mood] = paint(&bright_air[mood], scheme, gradient);
+    for (int time_of_day = 0; time_of_day < TIME_OF_DAY_COUNT; time_of_day++) {
+        day_palette->dark[time_of_day] = paint(&dark_air[time_of_day], scheme, lowland);
+        day_palette->bright[time_of_day] = paint(&bright_air[time_of_day], scheme, gradient);
     }
     const struct oklab accent = scheme->colours[ROLE_ACCENT];
-    scenery->horizon_glow = shade(accent, HORIZON_GLOW_LIGHTNESS, 1);
-    scenery->fog_glow = shade(accent, FOG_GLOW_LIGHTNESS, FOG_GLOW_CHROMA);
+    day_palette->horizon_glow = shade(accent, HORIZON_GLOW_LIGHTNESS, 1);
+    day_palette->fog_glow = shade(accent, FOG_GLOW_LIGHTNESS, FOG_GLOW_CHROMA);
 }
 
-void scenery_fix(struct scenery *scenery, int swatch, struct oklab colour)
+void day_palette_fix(struct day_palette *day_palette, int swatch, struct oklab colour)
 {
-    for (int mood = 0; mood < MOOD_COUNT; mood++)
-        scenery->dark[mood].colours[swatch] = scenery->bright[mood].colours[swatch] = colour;
+    for (int time_of_day = 0; time_of_day < TIME_OF_DAY_COUNT; time_of_day++)
+        day_palette->dark[time_of_day].colours[swatch] =
+            day_palette->bright[time_of_day].colours[swatch] = colour;
     if (swatch == SWATCH_HORIZON)
-        scenery->horizon_glow = colour;
+        day_palette->horizon_glow = colour;
     else if (swatch == SWATCH_FOG)
-        scenery->fog_glow = colour;
+        day_palette->fog_glow = colour;
 }
 
 static void blend(struct swatches *swatches, const struct swatches *goal, float share)
@@ -240,54 +241,57 @@ static void blend(struct swatches *swatches, const struct swatches *goal, float 
         swatches->colours[i] = oklab_mix(swatches->colours[i], goal->colours[i], share);
 }
 
-void scenery_blend(struct scenery *scenery, const struct scenery *goal, float share)
+void day_palette_blend(struct day_palette *day_palette, const struct day_palette *goal, float share)
 {
-    for (int mood = 0; mood < MOOD_COUNT; mood++) {
-        blend(&scenery->dark[mood], &goal->dark[mood], share);
-        blend(&scenery->bright[mood], &goal->bright[mood], share);
+    for (int time_of_day = 0; time_of_day < TIME_OF_DAY_COUNT; time_of_day++) {
+        blend(&day_palette->dark[time_of_day], &goal->dark[time_of_day], share);
+        blend(&day_palette->bright[time_of_day], &goal->bright[time_of_day], share);
     }
-    scenery->horizon_glow = oklab_mix(scenery->horizon_glow, goal->horizon_glow, share);
-    scenery->fog_glow = oklab_mix(scenery->fog_glow, goal->fog_glow, share);
+    day_palette->horizon_glow = oklab_mix(day_palette->horizon_glow, goal->horizon_glow, share);
+    day_palette->fog_glow = oklab_mix(day_palette->fog_glow, goal->fog_glow, share);
 }
 
-struct moods scenery_moods(float hour, float tint)
+struct day_mix day_palette_mix(float hour, float tint)
 {
     int row = 1;
     while (row < COUNT_OF(timetable) - 1 && hour >= timetable[row].hour)
         row++;
     const float since = timetable[row - 1].hour;
     const float share = smoothstep((hour - since) / (timetable[row].hour - since));
-    struct moods moods = {.shares[MOOD_DAY] = 1 - tint};
-    if (timetable[row - 1].mood == timetable[row].mood) {
-        moods.shares[timetable[row].mood] += tint;
+    struct day_mix day_mix = {.shares[TIME_DAY] = 1 - tint};
+    if (timetable[row - 1].time_of_day == timetable[row].time_of_day) {
+        day_mix.shares[timetable[row].time_of_day] += tint;
     } else {
-        moods.shares[timetable[row - 1].mood] += tint * (1 - share);
-        moods.shares[timetable[row].mood] += tint * share;
+        day_mix.shares[timetable[row - 1].time_of_day] += tint * (1 - share);
+        day_mix.shares[timetable[row].time_of_day] += tint * share;
     }
-    return moods;
+    return day_mix;
 }
 
-static struct swatches in_moods(const struct swatches *paintings, const struct moods *moods)
+static struct swatches in_day_mix(const struct swatches *paintings, const struct day_mix *day_mix)
 {
-    struct swatches mixed = paintings[MOOD_DAY];
-    float so_far = moods->shares[MOOD_DAY];
-    for (int mood = 0; mood < MOOD_COUNT; mood++) {
-        if (mood == MOOD_DAY || moods->shares[mood] <= 0)
+    struct swatches mixed = paintings[TIME_DAY];
+    float so_far = day_mix->shares[TIME_DAY];
+    for (int time_of_day = 0; time_of_day < TIME_OF_DAY_COUNT; time_of_day++) {
+        if (time_of_day == TIME_DAY || day_mix->shares[time_of_day] <= 0)
             continue;
-        so_far += moods->shares[mood];
-        const float share = moods->shares[mood] / so_far;
+        so_far += day_mix->shares[time_of_day];
+        const float share = day_mix->shares[time_of_day] / so_far;
         for (int i = SWATCH_SKY; i < SWATCH_GRADIENT; i++)
-            mixed.colours[i] = mix_vividly(mixed.colours[i], paintings[mood].colours[i], share);
+            mixed.colours[i] =
+                mix_vividly(mixed.colours[i], paintings[time_of_day].colours[i], share);
         for (int i = SWATCH_GRADIENT; i < SWATCH_COUNT; i++)
-            mixed.colours[i] = oklab_mix(mixed.colours[i], paintings[mood].colours[i], share);
+            mixed.colours[i] =
+                oklab_mix(mixed.colours[i], paintings[time_of_day].colours[i], share);
     }
     return mixed;
 }
 
-struct swatches scenery_view(const struct scenery *scenery, const struct moods *moods, float rise)
+struct swatches day_palette_view(const struct day_palette *day_palette,
+                                 const struct day_mix *day_mix, float rise)
 {
-    struct swatches view = in_moods(scenery->dark, moods);
-    const struct swatches bright = in_moods(scenery->bright, moods);
+    struct swatches view = in_day_mix(day_palette->dark, day_mix);
+    const struct swatches bright = in_day_mix(day_palette->bright, day_mix);
     /* As at dawn, the horizon lights up well before the sky overhead. */
     const float glow = rise * (2 - rise);
     for (int i = SWATCH_SKY; i < SWATCH_GRADIENT; i++)
@@ -308,13 +312,13 @@ static struct oklab lit(struct oklab air, struct oklab glow, float share)
     return mix_vividly(air, glow, share);
 }
 
-void scenery_glow(const struct scenery *scenery, float glow, struct swatches *view)
+void day_palette_glow(const struct day_palette *day_palette, float glow, struct swatches *view)
 {
     if (glow <= 0)
         return;
     struct oklab *colours = view->colours;
-    colours[SWATCH_HORIZON] = lit(colours[SWATCH_HORIZON], scenery->horizon_glow, glow);
-    colours[SWATCH_FOG] = lit(colours[SWATCH_FOG], scenery->fog_glow, glow);
+    colours[SWATCH_HORIZON] = lit(colours[SWATCH_HORIZON], day_palette->horizon_glow, glow);
+    colours[SWATCH_FOG] = lit(colours[SWATCH_FOG], day_palette->fog_glow, glow);
 }
 
 static void save_colour(struct oklab colour, struct archive *archive)
@@ -331,15 +335,15 @@ static void save_painting(const struct swatches *painting, struct archive *archi
         save_colour(painting->colours[i], archive);
 }
 
-void scenery_save(const struct scenery *scenery, struct archive *archive)
+void day_palette_save(const struct day_palette *day_palette, struct archive *archive)
 {
-    for (int mood = 0; mood < MOOD_COUNT; mood++) {
-        save_painting(&scenery->dark[mood], archive);
-        save_painting(&scenery->bright[mood], archive);
+    for (int time_of_day = 0; time_of_day < TIME_OF_DAY_COUNT; time_of_day++) {
+        save_painting(&day_palette->dark[time_of_day], archive);
+        save_painting(&day_palette->bright[time_of_day], archive);
     }
     archive_begin(archive, "glow");
-    save_colour(scenery->horizon_glow, archive);
-    save_colour(scenery->fog_glow, archive);
+    save_colour(day_palette->horizon_glow, archive);
+    save_colour(day_palette->fog_glow, archive);
 }
 
 static void load_colour(struct oklab *colour, struct record *record)
@@ -356,18 +360,18 @@ static void load_painting(struct swatches *painting, struct record *record)
         load_colour(&painting->colours[i], record);
 }
 
-void scenery_load(struct scenery *scenery, const struct archive *archive)
+void day_palette_load(struct day_palette *day_palette, const struct archive *archive)
 {
     struct record record = {archive};
-    for (int mood = 0; mood < MOOD_COUNT; mood++) {
-        load_painting(&scenery->dark[mood], &record);
-        load_painting(&scenery->bright[mood], &record);
+    for (int time_of_day = 0; time_of_day < TIME_OF_DAY_COUNT; time_of_day++) {
+        load_painting(&day_palette->dark[time_of_day], &record);
+        load_painting(&day_palette->bright[time_of_day], &record);
     }
     /* With no glow saved, the day's own air stands in, which keeps a frozen colour frozen. */
-    scenery->horizon_glow = scenery->bright[MOOD_DAY].colours[SWATCH_HORIZON];
-    scenery->fog_glow = scenery->bright[MOOD_DAY].colours[SWATCH_FOG];
+    day_palette->horizon_glow = day_palette->bright[TIME_DAY].colours[SWATCH_HORIZON];
+    day_palette->fog_glow = day_palette->bright[TIME_DAY].colours[SWATCH_FOG];
     record = (struct record){archive};
     record_next(&record, "glow");
-    load_colour(&scenery->horizon_glow, &record);
-    load_colour(&scenery->fog_glow, &record);
+    load_colour(&day_palette->horizon_glow, &record);
+    load_colour(&day_palette->fog_glow, &record);
 }
