@@ -6,7 +6,7 @@
 #include "schema/address.h"
 #include "schema/text_forms.h"
 
-#define NAMES_SECONDS 0.3
+#define NAMES_S 0.3
 
 static void visit_members(const struct settings *names, enum scope scope, const char *row,
                           struct entry entry, entry_visitor *visit, void *context)
@@ -54,5 +54,5 @@ static bool read_name(void *context, const struct message *message)
 bool catalogue_ask_names(struct link *link, struct settings *names)
 {
     link_send_text(link, "/list", NULL);
-    return link_read(link, fmin(link->timeout_seconds, NAMES_SECONDS), read_name, names);
+    return link_read(link, fmin(link->timeout_s, NAMES_S), read_name, names);
 }

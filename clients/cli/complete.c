@@ -7,15 +7,15 @@
 #include "schema/address.h"
 
 struct completion {
-    const char *begun;
-    struct invocation line; /* as far as it has been typed */
+    const char *typed_word;
+    struct invocation invocation; /* as far as it has been typed */
     bool for_glide;
     struct settings names;
 };
 
 static void offer(const struct completion *completion, const char *word)
 {
-    if (strncmp(word, completion->begun, strlen(completion->begun)) == 0)
+    if (strncmp(word, completion->typed_word, strlen(completion->typed_word)) == 0)
         puts(word);
 }
 
@@ -24,7 +24,7 @@ static bool suits_verb(const struct completion *completion, const struct entry *
     const bool is_live = entry->parameter && entry->parameter->when == WHEN_LIVE;
     if (completion->for_glide)
         return is_live && entry->parameter->type <= TYPE_INTEGER;
-    switch (completion->line.verb) {
+    switch (completion->invocation.verb) {
     case VERB_GET:
         return entry->parameter || (entry->sent && entry->sent->kind == KIND_STREAM);
     case VERB_SET:
@@ -42,7 +42,7 @@ static bool suits_verb(const struct completion *completion, const struct entry *
 static void offer_address(void *context, const struct entry *entry)
 {
     const struct completion *completion = context;
-    const size_t typed = strlen(completion->begun);
+    const size_t typed = strlen(completion->typed_word);
     char address[ADDRESS_SIZE];
     if (!suits_verb(completion, entry) || strstr(entry->address, "NAME") ||
         strlen(entry->address) < typed)
@@ -87,20 +87,20 @@ static void offer_values(struct completion *completion, const char *text)
 
 static void offer_words(struct completion *completion)
 {
-    const struct invocation *line = &completion->line;
-    const bool takes_value = line->verb == VERB_SET || line->verb == VERB_SEND;
+    const struct invocation *invocation = &completion->invocation;
+    const bool takes_value = invocation->verb == VERB_SET || invocation->verb == VERB_SEND;
     struct error error;
     struct link link;
-    if (line->verb == VERB_REPLAY || line->count >= verb_rows[line->verb].most)
+    if (invocation->verb == VERB_REPLAY || invocation->count >= verb_rows[invocation->verb].most)
         return;
-    if (link_open(&link, line, &error)) {
+    if (link_open(&link, invocation, &error)) {
         catalogue_ask_names(&link, &completion->names);
         link_close(&link);
     }
-    if (!line->count || line->verb == VERB_WATCH)
+    if (!invocation->count || invocation->verb == VERB_WATCH)
         catalogue_walk(&completion->names, offer_address, completion);
-    else if (line->count == 1 && takes_value)
-        offer_values(completion, line->words[0]);
+    else if (invocation->count == 1 && takes_value)
+        offer_values(completion, invocation->words[0]);
 }
 
 static void complete(struct completion *completion, int count, char **words)
@@ -110,12 +110,12 @@ static void complete(struct completion *completion, int count, char **words)
         count && !strchr(words[count - 1], '=') ? usage_find_option(words[count - 1]) : -1;
     if (option >= 0 && option_rows[option].argument)
         return;
-    usage_parse(&completion->line, count, words, &unfinished);
-    if (*completion->begun == '-') {
+    usage_parse(&completion->invocation, count, words, &unfinished);
+    if (*completion->typed_word == '-') {
         for (int id = 0; id < OPTION_ROW_COUNT; id++)
-            if (usage_verb_takes(completion->line.verb, id))
+            if (usage_verb_takes(completion->invocation.verb, id))
                 offer(completion, option_rows[id].name);
-    } else if (completion->line.verb < 0) {
+    } else if (completion->invocation.verb < 0) {
         for (int verb = 0; verb < VERB_COMPLETE; verb++)
             offer(completion, verb_rows[verb].name);
     } else {
@@ -128,7 +128,7 @@ bool verb_complete(const struct invocation *invocation, struct error *error)
     struct completion *completion = calloc(1, sizeof *completion);
     if (!completion)
         return error_set(error, "out of memory");
-    completion->begun = invocation->words[invocation->count - 1];
+    completion->typed_word = invocation->words[invocation->count - 1];
     complete(completion, invocation->count - 1, invocation->words);
     free(completion);
     return true;

@@ -1,15 +1,15 @@
 /* The monitor's picture, laid out for whatever size the terminal has. */
 #pragma once
 
-#include "cli/mirror.h"
 #include "cli/screen.h"
+#include "cli/world_state.h"
 
 struct dashboard {
     struct screen *screen;
-    const struct mirror *mirror;
-    const char *place;        /* of the daemon */
+    const struct world_state *world;
+    const char *daemon_name;
     const char *note, *alert; /* NULL for none */
-    double seconds;
+    double now_s;             /* on the monotonic clock */
 };
 
 void dashboard_draw(const struct dashboard *dashboard);

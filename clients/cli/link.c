@@ -14,9 +14,9 @@
 #include "net/udp.h"
 #include "schema/parameter.h"
 
-#define PING_SECONDS 0.2
-#define RENEWAL_SECONDS 1.0
-#define SILENCE_SECONDS 2.5
+#define PING_S 0.2
+#define RENEWAL_S 1.0
+#define SILENCE_S 2.5
 
 bool link_resolve(const char *host_and_port, struct peer *peer, struct error *error)
 {
@@ -28,7 +28,7 @@ bool link_resolve(const char *host_and_port, struct peer *peer, struct error *er
 
 bool link_open(struct link *link, const struct invocation *invocation, struct error *error)
 {
-    *link = (struct link){.socket = -1, .timeout_seconds = invocation->numbers[OPTION_TIMEOUT]};
+    *link = (struct link){.socket = -1, .timeout_s = invocation->numbers[OPTION_TIMEOUT]};
     const char *option = invocation->texts[OPTION_DAEMON];
     const char *given = option ? option : getenv("TERRASONG_DAEMON");
     if (given && *given)
@@ -58,10 +58,10 @@ bool link_connect(struct link *link, const struct invocation *invocation, struct
 {
     if (!link_open(link, invocation, error))
         return false;
-    const double end = monotonic_seconds() + link->timeout_seconds;
-    for (double left = link->timeout_seconds; left > 0;) {
+    const double end = monotonic_seconds() + link->timeout_s;
+    for (double left = link->timeout_s; left > 0;) {
         link_send_text(link, "/ping", NULL);
-        if (link_read(link, fmin(left, PING_SECONDS), read_pong, NULL))
+        if (link_read(link, fmin(left, PING_S), read_pong, NULL))
             return true;
         left = end - monotonic_seconds();
     }
@@ -107,7 +107,7 @@ void link_send_text(const struct link *link, const char *address, const char *te
 void link_subscribe(struct link *link, const struct filter *filter)
 {
     link->subscription = filter;
-    link->renewal_seconds = 0;
+    link->renewal_s = 0;
 }
 
 struct reading {
@@ -147,17 +147,17 @@ bool link_read(struct link *link, double seconds, link_reader *reader, void *con
         const double now = monotonic_seconds();
         if (now >= end)
             return false;
-        if (link->subscription && now >= link->renewal_seconds) {
+        if (link->subscription && now >= link->renewal_s) {
             send_subscription(link, "/subscribe", link->subscription->count);
             link_send_text(link, "/ping", NULL); /* the filter may leave the heartbeat out */
-            link->renewal_seconds = now + RENEWAL_SECONDS;
+            link->renewal_s = now + RENEWAL_S;
         }
         uint8_t bytes[DATAGRAM_BYTES_MAX];
         struct peer sender;
         const ssize_t size = udp_receive(link->socket, bytes, sizeof bytes, &sender);
-        const struct timespec wait = timespec_of_seconds(fmin(end - now, RENEWAL_SECONDS));
+        const struct timespec wait = timespec_of_seconds(fmin(end - now, RENEWAL_S));
         if (size >= 0) {
-            link->heard_seconds = now;
+            link->received_s = now;
             osc_decode(bytes, (size_t)size, hand_on, NULL, &reading);
         } else if (ppoll(&(struct pollfd){link->socket, POLLIN}, 1, &wait, NULL) < 0) {
             return false;
@@ -168,12 +168,12 @@ bool link_read(struct link *link, double seconds, link_reader *reader, void *con
 
 bool link_is_silent(const struct link *link)
 {
-    return monotonic_seconds() - link->heard_seconds > SILENCE_SECONDS;
+    return monotonic_seconds() - link->received_s > SILENCE_S;
 }
 
 bool link_explain_silence(const struct link *link, struct error *error)
 {
-    if (link->heard_seconds > 0)
+    if (link->received_s > 0)
         return error_set(error, "the daemon at %s has stopped answering; see its messages",
                          link->name);
     return error_set(error, "no daemon answers at %s; %s", link->name,

@@ -10,9 +10,9 @@ struct link {
     int socket;
     struct peer daemon;
     char name[HOST_SIZE + PEER_TEXT_SIZE]; /* HOST:PORT as the user gave it */
-    double timeout_seconds;
-    double heard_seconds; /* on the steady clock, like the next; 0 before the first message */
-    double renewal_seconds;
+    double timeout_s;
+    double received_s; /* on the monotonic clock, like the next; 0 before the first message */
+    double renewal_s;
     const struct filter *subscription; /* borrowed; NULL for none */
 };
 
@@ -51,6 +51,6 @@ bool link_explain_silence(const struct link *link, struct error *error);
 const char *text_at(const struct message *message, int index);
 double number_at(const struct message *message, int index);
 
-/* Whether this is the /done, or the /fail, of that command. A /fail fills in the problem. */
+/* Whether this is the /done, or the /fail, of that command. A /fail fills in `error`. */
 bool message_is_done(const struct message *message, const char *address);
 bool message_is_fail(const struct message *message, const char *address, struct error *error);

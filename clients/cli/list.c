@@ -40,7 +40,7 @@ static bool ask_daemon(struct listing *listing, struct link *link)
     if (!catalogue_ask_names(link, &listing->names))
         return false;
     link_subscribe(link, &everything);
-    link_read(link, link->timeout_seconds, read_value, listing);
+    link_read(link, link->timeout_s, read_value, listing);
     return true;
 }
 

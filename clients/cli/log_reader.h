@@ -20,7 +20,7 @@ bool log_reader_open(struct log_reader *reader, const char *path, struct error *
 void log_reader_close(struct log_reader *reader);
 bool log_reader_rewind(struct log_reader *reader, struct error *error);
 
-/* The message lasts until the next call. A problem starts with FILE:LINE; reading can go on after a
+/* The message lasts until the next call. An error starts with FILE:LINE; reading can go on after a
  * bad line. */
 enum log_outcome log_reader_next(struct log_reader *reader, double *seconds,
                                  struct message *message, struct error *error);

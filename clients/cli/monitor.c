@@ -11,31 +11,31 @@
 #include "cli/verbs.h"
 #include "schema/command.h"
 
-#define FRAME_SECONDS (1.0 / 25)
+#define FRAME_S (1.0 / 25)
 /* Each question makes a /done that this host's other clients see too, so they are kept few. */
-#define STATUS_SECONDS 1.0
-#define SPECIES_NAME_SECONDS 60.0
+#define STATUS_S 1.0
+#define SPECIES_NAME_S 60.0
 
 struct monitor {
     struct link link;
-    struct mirror mirror;
+    struct world_state world;
     struct screen screen;
     bool plain, away;
     int write_error;
-    double status_seconds, name_seconds[SPECIES_MAX]; /* when each was last asked for */
-    struct error refusal;                             /* "" unless the subscription failed */
-    char told[sizeof(struct error)];                  /* the alert last printed */
+    double status_s, name_s[SPECIES_MAX];     /* when each was last asked for */
+    struct error refusal;                     /* "" unless the subscription failed */
+    char printed_alert[sizeof(struct error)]; /* the alert last printed */
 };
 
-static void print_event(const struct mirror *mirror, int id, const struct message *message)
+static void print_event(const struct world_state *world, int id, const struct message *message)
 {
     if (id == SENT_BEAT_TICK)
         print_line("beat %d (%d of the bar)  %.1f BPM  height %.2f  colour #%06x  intensity %.2f  "
                    "build %.2f",
                    count_at(message, 0), count_at(message, 1), number_at(message, 2),
-                   mirror->streams[SENT_TERRAIN_HEIGHT][0],
-                   ink_of_colour(mirror->streams[SENT_PALETTE_MAIN]),
-                   mirror->streams[SENT_AUDIO_INTENSITY][0], mirror->streams[SENT_AUDIO_BUILD][0]);
+                   world->streams[SENT_TERRAIN_HEIGHT][0],
+                   style_of_colour(world->streams[SENT_PALETTE_MAIN]),
+                   world->streams[SENT_AUDIO_INTENSITY][0], world->streams[SENT_AUDIO_BUILD][0]);
     else if (id == SENT_CLIP_START)
         print_line("clip %s  %s  %.1f s", text_at(message, 0), text_at(message, 1),
                    number_at(message, 2));
@@ -61,9 +61,9 @@ static void print_event(const struct mirror *mirror, int id, const struct messag
 static void ask_species_name(struct monitor *monitor, int species, double now)
 {
     struct message question;
-    if (now < monitor->name_seconds[species])
+    if (now < monitor->name_s[species])
         return;
-    monitor->name_seconds[species] = now + SPECIES_NAME_SECONDS;
+    monitor->name_s[species] = now + SPECIES_NAME_S;
     message_init(&question, command_rows[COMMAND_BIRD_LOOK].address);
     message_add_integer(&question, species);
     link_send(&monitor->link, &question);
@@ -75,20 +75,20 @@ static void note_write_error(struct monitor *monitor)
         monitor->write_error = errno;
 }
 
-static bool take_message(void *context, const struct message *message)
+static bool handle_message(void *context, const struct message *message)
 {
     struct monitor *monitor = context;
-    const double now = monitor->link.heard_seconds;
+    const double now = monitor->link.received_s;
     const int id = sent_find(message->address);
-    mirror_take(&monitor->mirror, message, now);
+    world_state_update(&monitor->world, message, now);
     message_is_fail(message, "/subscribe", &monitor->refusal);
     if (message_is_done(message, "/subscribe")) { /* new, so the daemon may be new too */
         *monitor->refusal.text = '\0';
-        monitor->status_seconds = 0;
-        memset(monitor->name_seconds, 0, sizeof monitor->name_seconds);
+        monitor->status_s = 0;
+        memset(monitor->name_s, 0, sizeof monitor->name_s);
     }
     if (monitor->plain)
-        print_event(&monitor->mirror, id, message);
+        print_event(&monitor->world, id, message);
     else if (id == SENT_BIRD_SONG)
         ask_species_name(monitor, count_at(message, 0) % SPECIES_MAX, now);
     note_write_error(monitor);
@@ -97,52 +97,52 @@ static bool take_message(void *context, const struct message *message)
 }
 
 /* Keeps up with the daemon's and JACK's comings and goings; NULL while both are there. */
-static const char *find_trouble(struct monitor *monitor, double now, struct error *words)
+static const char *find_alert(struct monitor *monitor, double now, struct error *words)
 {
-    struct mirror *mirror = &monitor->mirror;
+    struct world_state *world = &monitor->world;
     const bool was_away = monitor->away;
     monitor->away = link_is_silent(&monitor->link);
     if (monitor->away) {
         if (!was_away)
-            memset(mirror, 0, sizeof *mirror);
+            memset(world, 0, sizeof *world);
         error_set(words, "The daemon at %s is away; waiting for it", monitor->link.name);
         return words->text;
     }
-    const char *trouble = report_explain_jack(mirror->jack_state);
-    const bool unsure = trouble || now - mirror->stream_seconds > STREAMS_LOST_SECONDS;
-    if (monitor->status_seconds == 0 || (unsure && now > monitor->status_seconds)) {
+    const char *alert = report_explain_jack(world->jack_state);
+    const bool unsure = alert || now - world->stream_s > STREAMS_LOST_S;
+    if (monitor->status_s == 0 || (unsure && now > monitor->status_s)) {
         link_send_text(&monitor->link, "/status", NULL);
-        monitor->status_seconds = now + STATUS_SECONDS;
+        monitor->status_s = now + STATUS_S;
     }
-    return *monitor->refusal.text ? monitor->refusal.text : trouble;
+    return *monitor->refusal.text ? monitor->refusal.text : alert;
 }
 
-static void tell_trouble(struct monitor *monitor, const char *trouble)
+static void print_alert(struct monitor *monitor, const char *alert)
 {
-    if (strcmp(monitor->told, trouble ? trouble : "") == 0)
+    if (strcmp(monitor->printed_alert, alert ? alert : "") == 0)
         return;
-    print_line("%s", trouble ? trouble : "The daemon is running");
-    snprintf(monitor->told, sizeof monitor->told, "%s", trouble ? trouble : "");
+    print_line("%s", alert ? alert : "The daemon is running");
+    snprintf(monitor->printed_alert, sizeof monitor->printed_alert, "%s", alert ? alert : "");
 }
 
-static void run(struct monitor *monitor, const char *note, double end_seconds)
+static void run(struct monitor *monitor, const char *note, double end_s)
 {
-    while (!signals_stop_came() && !monitor->write_error && monotonic_seconds() < end_seconds) {
+    while (!signals_stop_came() && !monitor->write_error && monotonic_seconds() < end_s) {
         struct error words;
-        link_read(&monitor->link, FRAME_SECONDS, take_message, monitor);
+        link_read(&monitor->link, FRAME_S, handle_message, monitor);
         const double now = monotonic_seconds();
-        const char *trouble = find_trouble(monitor, now, &words);
+        const char *alert = find_alert(monitor, now, &words);
         if (monitor->plain) {
-            tell_trouble(monitor, trouble);
+            print_alert(monitor, alert);
             note_write_error(monitor);
             continue;
         }
         if (screen_wants_quit())
             return;
-        mirror_age(&monitor->mirror, now);
+        world_state_expire(&monitor->world, now);
         screen_begin(&monitor->screen);
-        dashboard_draw(&(struct dashboard){&monitor->screen, &monitor->mirror, monitor->link.name,
-                                           note, trouble, now});
+        dashboard_draw(&(struct dashboard){&monitor->screen, &monitor->world, monitor->link.name,
+                                           note, alert, now});
         screen_show(&monitor->screen);
         note_write_error(monitor);
     }

@@ -21,10 +21,10 @@ enum {
     BURST_MESSAGES = 100,
     FULL_SOCKET_WAIT_MS = 1000,
 };
-#define BURST_PAUSE_SECONDS 0.004
-#define REFUSAL_WAIT_SECONDS 0.1
+#define BURST_PAUSE_S 0.004
+#define REFUSAL_WAIT_S 0.1
 /* The pause between the last message and the first of a loop: one frame of streams. */
-#define LOOP_PAUSE_SECONDS (1.0 / 60)
+#define LOOP_PAUSE_S (1.0 / 60)
 
 struct replay {
     const struct invocation *invocation;
@@ -32,8 +32,8 @@ struct replay {
     struct link link; /* for another receiver, only its socket and its place */
     bool to_daemon;
     struct filter filter;
-    double origin_seconds; /* on the steady clock, of the log's time 0 */
-    double last_seconds;   /* in the log */
+    double origin_s; /* on the monotonic clock, of the log's time 0 */
+    double last_s;   /* in the log */
     int burst;
     long long sent, faults;
 };
@@ -55,7 +55,7 @@ static bool daemon_would_take(const char *text)
     return !parameter || parameter->when == WHEN_LIVE;
 }
 
-static bool tell_refusal(void *context, const struct message *message)
+static bool log_refusal(void *context, const struct message *message)
 {
     struct replay *replay = context;
     if (strcmp(message->address, "/fail") == 0 && replay->faults++ < BAD_LINES_MAX)
@@ -67,20 +67,20 @@ static bool tell_refusal(void *context, const struct message *message)
 static void await_time(struct replay *replay, double seconds)
 {
     const double speed = replay->invocation->numbers[OPTION_SPEED];
-    if (seconds < replay->last_seconds) {
+    if (seconds < replay->last_s) {
         log_print(LOG_LEVEL_WARNING,
                   "%s:%lld: the time goes back from %g to %g; going on from here",
-                  replay->reader.path, replay->reader.line_number, replay->last_seconds, seconds);
-        replay->origin_seconds += (replay->last_seconds - seconds) / speed;
+                  replay->reader.path, replay->reader.line_number, replay->last_s, seconds);
+        replay->origin_s += (replay->last_s - seconds) / speed;
     }
-    replay->last_seconds = seconds;
-    const double due = replay->origin_seconds + seconds / speed, now = monotonic_seconds();
-    if (due > now + BURST_PAUSE_SECONDS)
+    replay->last_s = seconds;
+    const double due = replay->origin_s + seconds / speed, now = monotonic_seconds();
+    if (due > now + BURST_PAUSE_S)
         replay->burst = 0;
     if (++replay->burst % BURST_MESSAGES == 0)
-        sleep_until(now + BURST_PAUSE_SECONDS);
+        sleep_until(now + BURST_PAUSE_S);
     if (due > now && replay->to_daemon)
-        link_read(&replay->link, due - now, tell_refusal, replay);
+        link_read(&replay->link, due - now, log_refusal, replay);
     if (due > now)
         sleep_until(due);
 }
@@ -108,7 +108,7 @@ static bool play_once(struct replay *replay, struct error *error)
     const double *numbers = replay->invocation->numbers;
     int bad_lines = 0;
     replay->sent = 0;
-    replay->last_seconds = 0;
+    replay->last_s = 0;
     for (;;) {
         struct message message;
         struct packet packet;
@@ -120,8 +120,8 @@ static bool play_once(struct replay *replay, struct error *error)
         if (outcome == LOG_MESSAGE && !is_wanted(replay, seconds, message.address))
             continue;
         if (outcome == LOG_MESSAGE && osc_encode(&message, &packet)) {
-            if (!replay->sent) /* however long it took to find the place */
-                replay->origin_seconds =
+            if (!replay->sent) /* however long it took to find the start */
+                replay->origin_s =
                     monotonic_seconds() - numbers[OPTION_FROM] / numbers[OPTION_SPEED];
             await_time(replay, seconds);
             if (!send_packet(replay, &packet, error))
@@ -147,10 +147,10 @@ static bool play(struct replay *replay, struct error *error)
         if ((loops && !log_reader_rewind(&replay->reader, error)) || !play_once(replay, error))
             return false;
         if (loops)
-            sleep_until(monotonic_seconds() + LOOP_PAUSE_SECONDS);
+            sleep_until(monotonic_seconds() + LOOP_PAUSE_S);
     } while (loops && replay->sent && !replay->faults);
     if (replay->to_daemon)
-        link_read(&replay->link, REFUSAL_WAIT_SECONDS, tell_refusal, replay);
+        link_read(&replay->link, REFUSAL_WAIT_S, log_refusal, replay);
     if (replay->faults)
         return error_set(error, "%s: %lld of its lines had no effect", replay->reader.path,
                          replay->faults);

@@ -4,9 +4,14 @@
 #include "cli/link.h"
 #include "schema/sent.h"
 
-enum { REPORT_LINES_MAX = 512, REPORT_VALUES_MAX = 6, REPORT_TEXT_SIZE = 128, FINDING_SIZE = 400 };
+enum {
+    REPORT_ENTRIES_MAX = 512,
+    REPORT_VALUES_MAX = 6,
+    REPORT_TEXT_SIZE = 128,
+    WARNING_SIZE = 400
+};
 
-struct report_line {
+struct report_entry {
     enum sent_id id;
     double numbers[REPORT_VALUES_MAX];
     char texts[REPORT_VALUES_MAX][REPORT_TEXT_SIZE];
@@ -14,18 +19,18 @@ struct report_line {
 
 struct report {
     int count;
-    struct report_line lines[REPORT_LINES_MAX];
+    struct report_entry entries[REPORT_ENTRIES_MAX];
 };
 
 /* Keeps the message if it is a /report. */
 void report_add(struct report *report, const struct message *message);
 
-/* The first line of a kind; an empty one if there is none. */
-const struct report_line *report_find(const struct report *report, enum sent_id id);
+/* The first entry of a kind; an empty one if there is none. */
+const struct report_entry *report_find(const struct report *report, enum sent_id id);
 
 /* What a state of JACK means and what to do about it; NULL while all is well. */
 const char *report_explain_jack(const char *state);
 
 /* Hands on each thing that is wrong, with its remedy, gravest first. */
-typedef void finding_sink(void *context, const char *finding);
-void report_judge(const struct report *report, finding_sink *sink, void *context);
+typedef void warning_sink(void *context, const char *warning);
+void report_diagnose(const struct report *report, warning_sink *sink, void *context);

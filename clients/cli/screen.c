@@ -116,7 +116,7 @@ void screen_begin(struct screen *screen)
     screen->rows = rows;
     for (int row = 0; row < rows; row++)
         for (int column = 0; column < columns; column++)
-            screen->cells[row][column] = (struct cell){' ', INK_PLAIN, INK_PLAIN};
+            screen->cells[row][column] = (struct cell){' ', STYLE_PLAIN, STYLE_PLAIN};
 }
 
 /* The nearest of xterm's 6 x 6 x 6 cube and its 24 greys. */
@@ -135,16 +135,16 @@ static int nearest_of_256(const int rgb[3])
     return grey_error < cube_error ? 232 + grey : 16 + cube;
 }
 
-static void write_ink(const struct screen *screen, ink colour, int layer)
+static void write_style(const struct screen *screen, style colour, int layer)
 {
     const int rgb[3] = {colour >> 16 & 0xff, colour >> 8 & 0xff, colour & 0xff};
-    if (colour == INK_FAINT || colour == INK_BOLD)
-        fputs(colour == INK_FAINT ? ";2" : ";1", stdout);
-    else if (colour == INK_ALERT)
+    if (colour == STYLE_FAINT || colour == STYLE_BOLD)
+        fputs(colour == STYLE_FAINT ? ";2" : ";1", stdout);
+    else if (colour == STYLE_ALERT)
         fputs(screen->colours == COLOURS_NONE ? ";1;7" : ";1;7;33", stdout);
-    else if (colour != INK_PLAIN && screen->colours == COLOURS_TRUE)
+    else if (colour != STYLE_PLAIN && screen->colours == COLOURS_TRUE)
         printf(";%d;2;%d;%d;%d", layer, rgb[0], rgb[1], rgb[2]);
-    else if (colour != INK_PLAIN && screen->colours == COLOURS_256)
+    else if (colour != STYLE_PLAIN && screen->colours == COLOURS_256)
         printf(";%d;5;%d", layer, nearest_of_256(rgb));
 }
 
@@ -155,10 +155,11 @@ static void write_row(const struct screen *screen, int row)
     printf("\033[%d;1H", row + 1);
     for (int i = 0; i < screen->columns; i++) {
         char bytes[4];
-        if (!i || cells[i].fore != cells[i - 1].fore || cells[i].back != cells[i - 1].back) {
+        if (!i || cells[i].foreground != cells[i - 1].foreground ||
+            cells[i].background != cells[i - 1].background) {
             fputs("\033[0", stdout);
-            write_ink(screen, cells[i].fore, FOREGROUND);
-            write_ink(screen, cells[i].back, BACKGROUND);
+            write_style(screen, cells[i].foreground, FOREGROUND);
+            write_style(screen, cells[i].background, BACKGROUND);
             putchar('m');
         }
         if (cells[i].code)
@@ -204,8 +205,8 @@ void screen_put(struct screen *screen, int column, int row, struct cell cell)
         screen->cells[row][column] = cell;
 }
 
-int screen_print(struct screen *screen, int column, int row, int end, ink fore, const char *format,
-                 ...)
+int screen_print(struct screen *screen, int column, int row, int end, style foreground,
+                 const char *format, ...)
 {
     char text[4 * SCREEN_COLUMNS_MAX];
     va_list arguments;
@@ -222,15 +223,15 @@ int screen_print(struct screen *screen, int column, int row, int end, ink fore, 
             width = 1;
         }
         for (int i = 0; i < width; i++)
-            screen_put(screen, column++, row, (struct cell){i ? 0 : code, fore, INK_PLAIN});
+            screen_put(screen, column++, row, (struct cell){i ? 0 : code, foreground, STYLE_PLAIN});
     }
     return column;
 }
 
-ink ink_of_colour(const float rgb[3])
+style style_of_colour(const float rgb[3])
 {
-    ink colour = 0;
+    style colour = 0;
     for (int i = 0; i < 3; i++)
-        colour = colour << 8 | (ink)lrintf(255 * CLAMP(rgb[i], 0.0f, 1.0f));
+        colour = colour << 8 | (style)lrintf(255 * CLAMP(rgb[i], 0.0f, 1.0f));
     return colour;
 }

@@ -7,12 +7,12 @@
 enum { SCREEN_COLUMNS_MAX = 400, SCREEN_ROWS_MAX = 120 };
 
 /* 0xRRGGBB, or one of these, which follow the user's theme. */
-typedef uint32_t ink;
-enum { INK_PLAIN = 1 << 24, INK_FAINT, INK_BOLD, INK_ALERT };
+typedef uint32_t style;
+enum { STYLE_PLAIN = 1 << 24, STYLE_FAINT, STYLE_BOLD, STYLE_ALERT };
 
 struct cell {
     uint32_t code; /* 0 in the second half of a wide character */
-    ink fore, back;
+    style foreground, background;
 };
 
 struct screen {
@@ -41,7 +41,7 @@ bool screen_wants_quit(void);
 void screen_put(struct screen *screen, int column, int row, struct cell cell);
 
 /* Writes any text as printable text, up to the column `end`, and returns the column after it. */
-int screen_print(struct screen *screen, int column, int row, int end, ink fore, const char *format,
-                 ...) __attribute__((format(printf, 6, 7)));
+int screen_print(struct screen *screen, int column, int row, int end, style foreground,
+                 const char *format, ...) __attribute__((format(printf, 6, 7)));
 
-ink ink_of_colour(const float rgb[3]);
+style style_of_colour(const float rgb[3]);

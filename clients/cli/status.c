@@ -10,7 +10,7 @@
 #include "cli/verbs.h"
 #include "schema/text_forms.h"
 
-struct asking {
+struct status_request {
     struct report report;
     struct error *error;
     bool refused;
@@ -18,46 +18,46 @@ struct asking {
 
 static bool read_report(void *context, const struct message *message)
 {
-    struct asking *asking = context;
-    report_add(&asking->report, message);
-    asking->refused = message_is_fail(message, "/status", asking->error);
-    return asking->refused || message_is_done(message, "/status");
+    struct status_request *status_request = context;
+    report_add(&status_request->report, message);
+    status_request->refused = message_is_fail(message, "/status", status_request->error);
+    return status_request->refused || message_is_done(message, "/status");
 }
 
 static void print_json_text(const char *text)
 {
-    char quoted[QUOTED_SIZE(FINDING_SIZE)];
+    char quoted[QUOTED_SIZE(WARNING_SIZE)];
     token_quote(quoted, text);
     fputs(quoted, stdout);
 }
 
 /* One value stands bare; several make an object, with the table's names as keys. */
-static void print_json_line(const struct report_line *line)
+static void print_json_entry(const struct report_entry *entry)
 {
-    const struct sent_row *row = &sent_rows[line->id];
+    const struct sent_row *row = &sent_rows[entry->id];
     const int count = MIN((int)strlen(row->types), REPORT_VALUES_MAX);
     const char *names = row->names, *name;
     for (int i = 0; i < count; i++) {
         const int length = (int)list_next(&names, " ", &name);
         char number[DECIMAL_SIZE];
-        decimal_of_float((float)line->numbers[i], number);
+        decimal_of_float((float)entry->numbers[i], number);
         if (count > 1)
             printf("%s\"%.*s\": ", i ? ", " : "{", length, name);
         if (row->types[i] == 's')
-            print_json_text(line->texts[i]);
+            print_json_text(entry->texts[i]);
         else if (row->types[i] == 'i')
-            printf("%.0f", line->numbers[i]);
+            printf("%.0f", entry->numbers[i]);
         else
             fputs(number, stdout);
     }
     fputs(count > 1 ? "}" : "", stdout);
 }
 
-static void print_json_finding(void *context, const char *finding)
+static void print_json_warning(void *context, const char *warning)
 {
     int *count = context;
     fputs((*count)++ ? ",\n    " : "\n    ", stdout);
-    print_json_text(finding);
+    print_json_text(warning);
 }
 
 static void print_json(const struct report *report)
@@ -71,19 +71,19 @@ static void print_json(const struct report *report)
             continue;
         printf("  \"%s\": %s", sent_rows[id].address + strlen("/report/"), repeats ? "[" : "");
         for (int i = 0; i < report->count && (repeats || !count); i++)
-            if (report->lines[i].id == id) {
+            if (report->entries[i].id == id) {
                 fputs(!repeats ? "" : count ? ",\n    " : "\n    ", stdout);
-                print_json_line(&report->lines[i]);
+                print_json_entry(&report->entries[i]);
                 count++;
             }
         puts(repeats ? "]," : count ? "," : "null,");
     }
     fputs("  \"warnings\": [", stdout);
-    report_judge(report, print_json_finding, &(int){0});
+    report_diagnose(report, print_json_warning, &(int){0});
     puts("]\n}");
 }
 
-static void print_heading(const struct report *report, const char *place)
+static void print_heading(const struct report *report, const char *daemon_name)
 {
     const long long seconds =
         (long long)CLAMP(report_find(report, SENT_REPORT_UPTIME)->numbers[0], 0, 1e12);
@@ -91,8 +91,8 @@ static void print_heading(const struct report *report, const char *place)
     if (seconds >= 86400)
         snprintf(days, sizeof days, "%lld d ", seconds / 86400);
     print_line("terrasongd %s at %s, up %s%lld:%02lld:%02lld",
-               report_find(report, SENT_REPORT_VERSION)->texts[0], place, days, seconds / 3600 % 24,
-               seconds / 60 % 60, seconds % 60);
+               report_find(report, SENT_REPORT_VERSION)->texts[0], daemon_name, days,
+               seconds / 3600 % 24, seconds / 60 % 60, seconds % 60);
 }
 
 static void print_sound(const struct report *report)
@@ -115,34 +115,34 @@ static void print_sound(const struct report *report)
 #undef FIGURE
 }
 
-static void print_member(const struct report_line *line)
+static void print_member(const struct report_entry *entry)
 {
-    if (line->id == SENT_REPORT_POOL)
-        print_line("Pool     %-12s clips %.0f, %.1f MB", line->texts[0], line->numbers[1],
-                   line->numbers[2]);
-    if (line->id == SENT_REPORT_CLIENT)
-        print_line("%-8s %-12s %s %s, dropped %.0f", *line->texts[0] ? "Target" : "Client",
-                   *line->texts[0] ? line->texts[0] : "(subscribed)", line->texts[1],
-                   line->texts[2], line->numbers[3]);
+    if (entry->id == SENT_REPORT_POOL)
+        print_line("Pool     %-12s clips %.0f, %.1f MB", entry->texts[0], entry->numbers[1],
+                   entry->numbers[2]);
+    if (entry->id == SENT_REPORT_CLIENT)
+        print_line("%-8s %-12s %s %s, dropped %.0f", *entry->texts[0] ? "Target" : "Client",
+                   *entry->texts[0] ? entry->texts[0] : "(subscribed)", entry->texts[1],
+                   entry->texts[2], entry->numbers[3]);
 }
 
-static void print_finding(void *context, const char *finding)
+static void print_warning(void *context, const char *warning)
 {
     ++*(int *)context;
-    print_line("! %s.", finding);
+    print_line("! %s.", warning);
 }
 
-static void print_for_people(const struct report *report, const char *place)
+static void print_for_people(const struct report *report, const char *daemon_name)
 {
-    int findings = 0;
-    print_heading(report, place);
+    int warnings = 0;
+    print_heading(report, daemon_name);
     putchar('\n');
     print_sound(report);
     for (int i = 0; i < report->count; i++)
-        print_member(&report->lines[i]);
+        print_member(&report->entries[i]);
     putchar('\n');
-    report_judge(report, print_finding, &findings);
-    if (!findings)
+    report_diagnose(report, print_warning, &warnings);
+    if (!warnings)
         puts("All is well.");
 }
 
@@ -151,20 +151,20 @@ bool verb_status(const struct invocation *invocation, struct error *error)
     struct link link;
     if (!link_connect(&link, invocation, error))
         return false;
-    struct asking *asking = calloc(1, sizeof *asking);
-    bool done = asking || error_set(error, "out of memory");
-    if (asking) {
-        asking->error = error;
+    struct status_request *status_request = calloc(1, sizeof *status_request);
+    bool done = status_request || error_set(error, "out of memory");
+    if (status_request) {
+        status_request->error = error;
         link_send_text(&link, "/status", NULL);
-        done = link_read(&link, link.timeout_seconds, read_report, asking)
-                   ? !asking->refused
+        done = link_read(&link, link.timeout_s, read_report, status_request)
+                   ? !status_request->refused
                    : link_explain_silence(&link, error);
         if (done && invocation->texts[OPTION_JSON])
-            print_json(&asking->report);
+            print_json(&status_request->report);
         else if (done)
-            print_for_people(&asking->report, link.name);
+            print_for_people(&status_request->report, link.name);
     }
-    free(asking);
+    free(status_request);
     link_close(&link);
     return done;
 }

@@ -1,4 +1,4 @@
-/* What each verb of the command line does. One that fails leaves the reason in the problem. */
+/* What each verb of the command line does. One that fails leaves the reason in `error`. */
 #pragma once
 
 #include "cli/usage.h"

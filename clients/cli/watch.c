@@ -12,12 +12,12 @@
 #include "net/log_line.h"
 
 /* How soon a stop or a silence is noticed. */
-#define LOOK_UP_SECONDS 0.25
+#define POLL_INTERVAL_S 0.25
 
 struct watch {
     struct link link;
     struct filter filter;
-    double start_seconds, lines_left;
+    double start_s, lines_left;
     int write_error;
     bool refused;
     struct error *error;
@@ -32,7 +32,7 @@ static bool print_message(void *context, const struct message *message)
         return true;
     if (strcmp(message->address, "/pong") == 0 || message_is_done(message, "/subscribe"))
         return false;
-    log_line_format(line, watch->link.heard_seconds - watch->start_seconds, message);
+    log_line_format(line, watch->link.received_s - watch->start_s, message);
     if (fputs(line, stdout) == EOF)
         watch->write_error = errno;
     return watch->write_error || --watch->lines_left < 1;
@@ -63,10 +63,10 @@ bool verb_watch(const struct invocation *invocation, struct error *error)
     signals_catch_stop();
     setvbuf(stdout, NULL, _IOLBF, 0); /* a script downstream acts on each line as it comes */
     link_subscribe(&watch.link, &watch.filter);
-    watch.start_seconds = monotonic_seconds();
-    const double end = watch.start_seconds + invocation->numbers[OPTION_SECONDS];
+    watch.start_s = monotonic_seconds();
+    const double end = watch.start_s + invocation->numbers[OPTION_SECONDS];
     for (bool away = false; !signals_stop_came() && monotonic_seconds() < end;) {
-        if (link_read(&watch.link, fmin(end - monotonic_seconds(), LOOK_UP_SECONDS), print_message,
+        if (link_read(&watch.link, fmin(end - monotonic_seconds(), POLL_INTERVAL_S), print_message,
                       &watch))
             break;
         if (away != link_is_silent(&watch.link)) {

@@ -17,38 +17,38 @@
 #include "net/udp.h"
 #include "web/discovery.h"
 #include "web/http.h"
-#include "web/listener.h"
 #include "web/session.h"
+#include "web/tcp.h"
 
 enum { THREE_BYTES_MAX = 16 << 20, REQUEST_HEAD_BYTES_MAX = 16384 };
 
 /* Hosts that are not allowed are told why, but not so many that they crowd out those that are. */
-enum { STRANGERS_PER_SECOND = 2, STRANGERS_AT_ONCE = 20 };
+enum { DENIED_PER_SECOND = 2, DENIED_BURST = 20 };
 
 /* What libwebsockets keeps for each connection. */
-struct visitor {
+struct connection_data {
     struct response response;
     struct session *session;
 };
 
-static bool open_session(struct lws *connection, struct visitor *visitor)
+static bool open_session(struct lws *connection, struct connection_data *data)
 {
     struct bridge *bridge = bridge_of(connection);
-    const enum right right = http_right(connection);
-    if (bridge->session_count < SESSIONS_MAX && right != RIGHT_NONE)
-        visitor->session = session_new(connection, right);
-    if (visitor->session)
-        bridge->sessions[bridge->session_count++] = visitor->session;
-    return visitor->session;
+    const enum access_level level = http_access_level(connection);
+    if (bridge->session_count < SESSIONS_MAX && level != ACCESS_NONE)
+        data->session = session_new(connection, level);
+    if (data->session)
+        bridge->sessions[bridge->session_count++] = data->session;
+    return data->session;
 }
 
-static void part_with(struct bridge *bridge, struct visitor *visitor)
+static void release_connection(struct bridge *bridge, struct connection_data *data)
 {
-    http_clear(&visitor->response);
+    http_clear(&data->response);
     for (int i = 0; i < bridge->session_count; i++)
-        if (bridge->sessions[i] == visitor->session) {
-            session_free(visitor->session);
-            visitor->session = NULL;
+        if (bridge->sessions[i] == data->session) {
+            session_free(data->session);
+            data->session = NULL;
             bridge->sessions[i] = bridge->sessions[--bridge->session_count];
         }
 }
@@ -56,45 +56,46 @@ static void part_with(struct bridge *bridge, struct visitor *visitor)
 static int serve(struct lws *connection, enum lws_callback_reasons reason, void *user, void *bytes,
                  size_t size)
 {
-    struct visitor *visitor = user;
+    struct connection_data *data = user;
     switch (reason) {
     case LWS_CALLBACK_RAW_RX_FILE:
-        watch_dispatch(bridge_of(connection)->watch_set);
+        event_loop_dispatch(bridge_of(connection)->event_loop);
         return 0;
     case LWS_CALLBACK_HTTP:
-        return http_answer(connection, &visitor->response, bytes);
+        return http_answer(connection, &data->response, bytes);
     case LWS_CALLBACK_HTTP_WRITEABLE:
-        return visitor ? http_write(connection, &visitor->response) : 0;
+        return data ? http_write(connection, &data->response) : 0;
     case LWS_CALLBACK_HTTP_CONFIRM_UPGRADE:
         return http_confirm_upgrade(connection, bytes);
     case LWS_CALLBACK_ESTABLISHED:
-        return open_session(connection, visitor) ? 0 : -1;
+        return open_session(connection, data) ? 0 : -1;
     case LWS_CALLBACK_RECEIVE:
-        return visitor->session && session_receive(visitor->session, bytes, size) ? 0 : -1;
+        return data->session && session_receive(data->session, bytes, size) ? 0 : -1;
     case LWS_CALLBACK_SERVER_WRITEABLE:
-        return visitor->session && session_write(visitor->session) ? 0 : -1;
+        return data->session && session_write(data->session) ? 0 : -1;
     case LWS_CALLBACK_CLOSED:
     case LWS_CALLBACK_CLOSED_HTTP:
     case LWS_CALLBACK_HTTP_DROP_PROTOCOL:
     case LWS_CALLBACK_WS_SERVER_DROP_PROTOCOL:
-        if (visitor)
-            part_with(bridge_of(connection), visitor);
+        if (data)
+            release_connection(bridge_of(connection), data);
         return 0;
     default:
         return 0;
     }
 }
 
-static const struct lws_protocols protocols[] = {{"oscquery", serve, sizeof(struct visitor)}, {0}};
+static const struct lws_protocols protocols[] = {
+    {"oscquery", serve, sizeof(struct connection_data)}, {0}};
 
 static void accept_connections(void *context)
 {
     struct bridge *bridge = context;
-    for (int connection; (connection = listener_accept(bridge->listener.descriptor)) >= 0;) {
-        const struct peer peer = listener_peer(connection);
-        if (gate_right(&bridge->options->gate, &peer) != RIGHT_NONE ||
-            token_bucket_take(&bridge->strangers, monotonic_seconds(), STRANGERS_PER_SECOND,
-                              STRANGERS_AT_ONCE))
+    for (int connection; (connection = tcp_accept(bridge->listener.descriptor)) >= 0;) {
+        const struct peer peer = tcp_peer(connection);
+        if (access_level_of(&bridge->options->policy, &peer) != ACCESS_NONE ||
+            token_bucket_take(&bridge->denied_connections, monotonic_seconds(), DENIED_PER_SECOND,
+                              DENIED_BURST))
             lws_adopt_socket_vhost(bridge->vhost, connection);
         else
             close(connection);
@@ -112,36 +113,36 @@ static void poll_all(void *context)
     uint64_t seconds;
     if (read(bridge->timer.descriptor, &seconds, sizeof seconds) != sizeof seconds)
         return;
-    mirror_poll(&bridge->mirror);
+    daemon_state_poll(&bridge->state);
     for (int i = 0; i < bridge->session_count; i++)
         session_poll(bridge->sessions[i]);
 }
 
-static void offer_to_all(void *context, const struct message *message)
+static void send_to_listening_sessions(void *context, const struct message *message)
 {
     struct bridge *bridge = context;
     for (int i = 0; i < bridge->session_count; i++)
-        session_offer(bridge->sessions[i], message);
+        session_send_if_listening(bridge->sessions[i], message);
 }
 
-static void tell_all_of_change(void *context)
+static void send_path_changed(void *context)
 {
     struct bridge *bridge = context;
     for (int i = 0; i < bridge->session_count; i++)
-        session_tell_path_changed(bridge->sessions[i]);
+        session_send_path_changed(bridge->sessions[i]);
 }
 
-static bool open_watches(struct bridge *bridge, struct error *error)
+static bool open_event_sources(struct bridge *bridge, struct error *error)
 {
     const struct itimerspec each_second = {.it_interval.tv_sec = 1, .it_value.tv_sec = 1};
-    const int set = bridge->watch_set, flags = O_NONBLOCK | O_CLOEXEC;
+    const int set = bridge->event_loop, flags = O_NONBLOCK | O_CLOEXEC;
     sigset_t endings;
     sigemptyset(&endings);
     sigaddset(&endings, SIGTERM);
     sigaddset(&endings, SIGINT);
     pthread_sigmask(SIG_BLOCK, &endings, NULL);
     signal(SIGPIPE, SIG_IGN);
-    const int listener = listener_open(&bridge->options->bound, error);
+    const int listener = tcp_listen(&bridge->options->bound, error);
     if (listener < 0)
         return false;
     return (watch_open(&bridge->listener, set, listener, accept_connections, bridge) &&
@@ -152,15 +153,15 @@ static bool open_watches(struct bridge *bridge, struct error *error)
            error_set(error, "cannot set up the event loop: %s", strerror(errno));
 }
 
-static bool open_mirror(struct bridge *bridge, struct error *error)
+static bool open_daemon_state(struct bridge *bridge, struct error *error)
 {
     const struct web_options *options = bridge->options;
     struct peer daemon;
-    bridge->mirror.heard = offer_to_all;
-    bridge->mirror.changed = tell_all_of_change;
-    bridge->mirror.context = bridge;
+    bridge->state.on_message = send_to_listening_sessions;
+    bridge->state.on_change = send_path_changed;
+    bridge->state.context = bridge;
     return udp_resolve(options->daemon_host, options->daemon_port, LOOKUP_NAMES, &daemon, error) &&
-           mirror_open(&bridge->mirror, bridge->watch_set, &daemon, error);
+           daemon_state_open(&bridge->state, bridge->event_loop, &daemon, error);
 }
 
 static bool open_server(struct bridge *bridge, struct error *error)
@@ -180,7 +181,7 @@ static bool open_server(struct bridge *bridge, struct error *error)
     return (bridge->vhost &&
             lws_adopt_descriptor_vhost(
                 bridge->vhost, LWS_ADOPT_RAW_FILE_DESC,
-                (lws_sock_file_fd_type){.filefd = fcntl(bridge->watch_set, F_DUPFD_CLOEXEC, 0)},
+                (lws_sock_file_fd_type){.filefd = fcntl(bridge->event_loop, F_DUPFD_CLOEXEC, 0)},
                 protocols[0].name, NULL)) ||
            error_set(error, "libwebsockets cannot start; is `ulimit -n` below %d?",
                      CONNECTIONS_MAX);
@@ -194,7 +195,7 @@ static void choose_name(struct bridge *bridge)
     utf8_copy(bridge->name, sizeof bridge->name, name);
 }
 
-static void greet(struct bridge *bridge)
+static void print_start_messages(struct bridge *bridge)
 {
     const struct web_options *options = bridge->options;
     const bool on_all =
@@ -208,8 +209,8 @@ static void greet(struct bridge *bridge)
                   "%s; the viewer draws no world until you install libjs-three or give --three",
                   error.text);
     }
-    if (!peer_is_loopback(&shown) && !options->gate.viewers.count &&
-        !options->gate.controllers.count)
+    if (!peer_is_loopback(&shown) && !options->policy.viewers.count &&
+        !options->policy.controllers.count)
         log_print(LOG_LEVEL_WARNING,
                   "only loopback is let in; name other hosts with --allow-view or "
                   "--allow-control");
@@ -224,7 +225,7 @@ static bool serve_until_stopped(struct bridge *bridge, struct error *error)
 {
     const struct peer *bound = &bridge->options->bound;
     choose_name(bridge);
-    greet(bridge);
+    print_start_messages(bridge);
     struct discovery *discovery =
         peer_is_loopback(bound) ? NULL : discovery_new(bridge->name, bound);
     while (!bridge->stopping && lws_service(bridge->context, 0) >= 0)
@@ -235,16 +236,16 @@ static bool serve_until_stopped(struct bridge *bridge, struct error *error)
 
 bool bridge_run(const struct web_options *options, struct error *error)
 {
-    struct bridge bridge = {.options = options, .watch_set = epoll_create1(EPOLL_CLOEXEC)};
-    const bool good = open_watches(&bridge, error) && open_mirror(&bridge, error) &&
+    struct bridge bridge = {.options = options, .event_loop = epoll_create1(EPOLL_CLOEXEC)};
+    const bool good = open_event_sources(&bridge, error) && open_daemon_state(&bridge, error) &&
                       open_server(&bridge, error) && serve_until_stopped(&bridge, error);
     if (bridge.context)
         lws_context_destroy(bridge.context);
-    mirror_close(&bridge.mirror);
+    daemon_state_close(&bridge.state);
     watch_close(&bridge.listener);
     watch_close(&bridge.signals);
     watch_close(&bridge.timer);
-    close(bridge.watch_set);
+    close(bridge.event_loop);
     free(bridge.three.bytes);
     return good;
 }

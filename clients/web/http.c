@@ -8,12 +8,12 @@
 #include "base/monotonic.h"
 #include "base/numbers.h"
 #include "web/assets.h"
-#include "web/listener.h"
-#include "web/tree.h"
+#include "web/oscquery.h"
+#include "web/tcp.h"
 
-enum { HEADER_SIZE = 512, HEAD_BYTES = 2048, PIECE_BYTES = 16384, REFUSALS_TOLD_AT_ONCE = 10 };
+enum { HEADER_SIZE = 512, HEAD_BYTES = 2048, PIECE_BYTES = 16384, LOGGED_REFUSALS_BURST = 10 };
 
-#define REFUSALS_TOLD_PER_SECOND 0.1
+#define LOGGED_REFUSALS_PER_SECOND 0.1
 #define PLAIN_TEXT "text/plain; charset=utf-8"
 
 struct answer {
@@ -41,26 +41,26 @@ static const char *header_of(struct lws *connection, enum lws_token_indexes toke
     return lws_hdr_total_length(connection, token) > 0 ? text : NULL;
 }
 
-enum right http_right(struct lws *connection)
+enum access_level http_access_level(struct lws *connection)
 {
-    const struct peer peer = listener_peer(lws_get_socket_fd(connection));
-    return gate_right(&bridge_of(connection)->options->gate, &peer);
+    const struct peer peer = tcp_peer(lws_get_socket_fd(connection));
+    return access_level_of(&bridge_of(connection)->options->policy, &peer);
 }
 
-static bool admit(struct lws *connection, struct error *error)
+static bool authorize(struct lws *connection, struct error *error)
 {
     struct bridge *bridge = bridge_of(connection);
     char host[HEADER_SIZE], origin[HEADER_SIZE], who[PEER_TEXT_SIZE];
     header_of(connection, WSI_TOKEN_HOST, host);
-    if (http_right(connection) == RIGHT_NONE)
+    if (http_access_level(connection) == ACCESS_NONE)
         error_set(error, "this host is not allowed; add it to --allow-view or --allow-control");
-    else if (gate_check_request(&bridge->options->gate, host,
-                                header_of(connection, WSI_TOKEN_ORIGIN, origin), error))
+    else if (access_check_request(&bridge->options->policy, host,
+                                  header_of(connection, WSI_TOKEN_ORIGIN, origin), error))
         return true;
-    const struct peer peer = listener_peer(lws_get_socket_fd(connection));
+    const struct peer peer = tcp_peer(lws_get_socket_fd(connection));
     peer_format(&peer, who);
-    if (token_bucket_take(&bridge->refusals_told, monotonic_seconds(), REFUSALS_TOLD_PER_SECOND,
-                          REFUSALS_TOLD_AT_ONCE))
+    if (token_bucket_take(&bridge->logged_refusals, monotonic_seconds(), LOGGED_REFUSALS_PER_SECOND,
+                          LOGGED_REFUSALS_BURST))
         log_print(LOG_LEVEL_WARNING, "refused %s: %s", who, error->text);
     return false;
 }
@@ -109,14 +109,16 @@ static struct answer answer_file(const struct bridge *bridge, const char *path)
 
 static struct answer answer_node(struct lws *connection, const char *path, const char *attribute)
 {
-    json_t *node = tree_node(&bridge_of(connection)->mirror, http_right(connection), path);
+    json_t *node =
+        oscquery_node(&bridge_of(connection)->state, http_access_level(connection), path);
     if (!node)
         return answer_text(HTTP_STATUS_NOT_FOUND, "there is no such address; / lists them all");
     if (!*attribute)
         return answer_json(node);
-    const bool readable = json_integer_value(json_object_get(node, "ACCESS")) & ACCESS_READ;
+    const bool readable =
+        json_integer_value(json_object_get(node, "ACCESS")) & OSCQUERY_ACCESS_READ;
     const struct answer answer =
-        !tree_has_attribute(attribute)
+        !oscquery_has_attribute(attribute)
             ? answer_text(HTTP_STATUS_BAD_REQUEST, "there is no such attribute; see /?HOST_INFO")
         : strcmp(attribute, "VALUE") == 0 && !readable
             ? (struct answer){HTTP_STATUS_NO_CONTENT, PLAIN_TEXT}
@@ -133,11 +135,11 @@ static struct answer route(struct lws *connection, const char *path)
     header_of(connection, WSI_TOKEN_HTTP_ACCEPT, accept);
     query[strcspn(query, "=&")] = '\0';
     if (strcmp(query, "HOST_INFO") == 0)
-        return answer_json(tree_host_info(&bridge->mirror, bridge->name));
+        return answer_json(oscquery_host_info(&bridge->state, bridge->name));
     const bool wants_page = strcmp(query, "HTML") == 0;
     /* Some clients name HTML among all else that they accept; a browser names it first. */
     const bool is_browser = strncmp(accept, "text/html,application/xhtml", 27) == 0;
-    if (strcmp(path, "/") == 0 && (wants_page || (is_browser && !tree_has_attribute(query))))
+    if (strcmp(path, "/") == 0 && (wants_page || (is_browser && !oscquery_has_attribute(query))))
         return answer_file(bridge, "/index.html");
     return wants_page || strchr(path, '.') ? answer_file(bridge, path)
                                            : answer_node(connection, path, query);
@@ -157,7 +159,7 @@ static bool write_head(struct lws *connection, const struct answer *answer)
 }
 
 /* Answers at once and hangs up, where libwebsockets would not call back for a body. */
-static int turn_away(struct lws *connection, const char *status, const char *reason)
+static int reject(struct lws *connection, const char *status, const char *reason)
 {
     char buffer[LWS_PRE + HEAD_BYTES];
     const int size = snprintf(buffer + LWS_PRE, HEAD_BYTES,
@@ -188,13 +190,13 @@ static int answer_at_once(struct lws *connection)
 int http_confirm_upgrade(struct lws *connection, const char *protocol)
 {
     struct error error;
-    if (!admit(connection, &error))
-        return turn_away(connection, "403 Forbidden", error.text);
+    if (!authorize(connection, &error))
+        return reject(connection, "403 Forbidden", error.text);
     if (strcasecmp(protocol, "websocket") != 0)
         return answer_at_once(connection);
     if (bridge_of(connection)->session_count == SESSIONS_MAX)
-        return turn_away(connection, "503 Service Unavailable",
-                         "too many WebSockets are open; close one");
+        return reject(connection, "503 Service Unavailable",
+                      "too many WebSockets are open; close one");
     return 0;
 }
 
@@ -210,10 +212,10 @@ int http_answer(struct lws *connection, struct response *response, const char *p
     const bool is_head = lws_hdr_total_length(connection, WSI_TOKEN_HEAD_URI) > 0;
     struct error error;
     if (!is_get && !is_head)
-        return turn_away(connection, "405 Method Not Allowed",
-                         "use GET; values are set by OSC, over UDP or a WebSocket");
-    if (!admit(connection, &error))
-        return turn_away(connection, "403 Forbidden", error.text);
+        return reject(connection, "405 Method Not Allowed",
+                      "use GET; values are set by OSC, over UDP or a WebSocket");
+    if (!authorize(connection, &error))
+        return reject(connection, "403 Forbidden", error.text);
     const struct answer answer = route(connection, path);
     http_clear(response);
     *response = (struct response){answer.bytes, is_get ? answer.size : 0, answer.owned, true};
@@ -234,7 +236,7 @@ int http_write(struct lws *connection, struct response *response)
     memcpy(piece + LWS_PRE, response->rest, size);
     response->rest += size;
     response->left -= size;
-    lws_set_timeout(connection, PENDING_TIMEOUT_HTTP_CONTENT, STALL_SECONDS_MAX);
+    lws_set_timeout(connection, PENDING_TIMEOUT_HTTP_CONTENT, STALL_MAX_S);
     lws_callback_on_writable(connection);
     const enum lws_write_protocol part = response->left ? LWS_WRITE_HTTP : LWS_WRITE_HTTP_FINAL;
     return lws_write(connection, piece + LWS_PRE, size, part) < 0 ? -1 : 0;

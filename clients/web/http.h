@@ -12,7 +12,7 @@ struct response {
 };
 
 /* The right of whoever is at the other end. */
-enum right http_right(struct lws *connection);
+enum access_level http_access_level(struct lws *connection);
 
 /* These return what libwebsockets expects of the callback. */
 int http_confirm_upgrade(struct lws *connection, const char *protocol);

@@ -24,14 +24,14 @@ static void receive(void *context)
     }
 }
 
-bool line_open(struct line *line, int watch_set, const struct peer *daemon, packet_sink *sink,
+bool line_open(struct line *line, int event_loop, const struct peer *daemon, packet_sink *sink,
                void *context, struct error *error)
 {
     struct peer local = peer_is_loopback(daemon) ? *daemon : (struct peer){.kind = daemon->kind};
     local.port = 0;
     *line = (struct line){.daemon = *daemon, .sink = sink, .context = context};
     const int descriptor = udp_listen(&local, error);
-    return descriptor >= 0 && (watch_open(&line->watch, watch_set, descriptor, receive, line) ||
+    return descriptor >= 0 && (watch_open(&line->watch, event_loop, descriptor, receive, line) ||
                                error_set(error, "cannot wait on another socket"));
 }
 

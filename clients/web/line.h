@@ -4,7 +4,7 @@
 #include "net/osc.h"
 #include "schema/filter.h"
 #include "schema/peer.h"
-#include "web/watch.h"
+#include "web/event_loop.h"
 
 typedef void packet_sink(void *context, const struct packet *packet);
 
@@ -16,7 +16,7 @@ struct line {
     void *context;
 };
 
-bool line_open(struct line *line, int watch_set, const struct peer *daemon, packet_sink *sink,
+bool line_open(struct line *line, int event_loop, const struct peer *daemon, packet_sink *sink,
                void *context, struct error *error);
 
 /* Also ends the subscription. A zeroed line counts as closed. */

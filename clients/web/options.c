@@ -36,17 +36,17 @@ static bool read_bind(struct web_options *options, const char *text, struct erro
 
 static bool read_viewers(struct web_options *options, const char *text, struct error *error)
 {
-    return gate_allow(&options->gate, RIGHT_VIEW, text, error);
+    return access_allow(&options->policy, ACCESS_VIEW, text, error);
 }
 
 static bool read_controllers(struct web_options *options, const char *text, struct error *error)
 {
-    return gate_allow(&options->gate, RIGHT_CONTROL, text, error);
+    return access_allow(&options->policy, ACCESS_CONTROL, text, error);
 }
 
 static bool read_names(struct web_options *options, const char *text, struct error *error)
 {
-    return gate_add_names(&options->gate, text, error);
+    return access_add_names(&options->policy, text, error);
 }
 
 static bool read_three(struct web_options *options, const char *text, struct error *error)
@@ -108,7 +108,7 @@ bool web_options_parse(struct web_options *options, int count, char **words, str
         .daemon_port = (int)parameter_of_slot(PARAM_OSC_PORT)->initial,
         .bound = {.kind = PEER_IPV4, .host = {127, 0, 0, 1}, .port = DEFAULT_WEB_PORT},
         .three_path = THREE_JS};
-    gate_init(&options->gate);
+    access_init(&options->policy);
     for (int i = 1; i < count; i++) {
         const char *equals = strchr(words[i], '=');
         const struct option_row *row =

@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "web/gate.h"
+#include "web/access.h"
 
 enum web_mode { WEB_SERVE, WEB_HELP, WEB_VERSION };
 
@@ -13,7 +13,7 @@ struct web_options {
     int daemon_port;
     struct peer bound; /* with the TCP port */
     const char *three_path;
-    struct gate gate;
+    struct access_policy policy;
 };
 
 bool web_options_parse(struct web_options *options, int count, char **words, struct error *error);

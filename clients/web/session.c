@@ -8,8 +8,8 @@
 #include "base/utf8.h"
 #include "schema/address.h"
 #include "schema/sent.h"
-#include "web/backlog.h"
-#include "web/listener.h"
+#include "web/send_queue.h"
+#include "web/tcp.h"
 
 enum {
     INCOMING_BYTES_MAX = 65536,
@@ -20,43 +20,43 @@ enum {
 
 /* How much a client may ask of the daemon. */
 static const struct {
-    double per_second, at_once;
-} paces[] = {[RIGHT_VIEW] = {50, 200}, [RIGHT_CONTROL] = {2000, 2000}};
+    double per_second, burst;
+} rate_limits[] = {[ACCESS_VIEW] = {50, 200}, [ACCESS_CONTROL] = {2000, 2000}};
 
 struct session {
     struct lws *connection;
-    enum right right;
+    enum access_level level;
     struct line line;
     struct filter subscribed;
     json_t *listens; /* a set of addresses */
-    struct token_bucket pace;
-    struct backlog backlog;
-    int stalled_seconds;
-    bool abandoned;
+    struct token_bucket rate_limit;
+    struct send_queue send_queue;
+    int stalled_s;
+    bool disconnected;
     size_t incoming_size;
     uint8_t incoming[INCOMING_BYTES_MAX];
 };
 
 /* The client may connect again, and is then sent the present state. */
-static void abandon(struct session *session)
+static void disconnect(struct session *session)
 {
-    const struct peer peer = listener_peer(lws_get_socket_fd(session->connection));
+    const struct peer peer = tcp_peer(lws_get_socket_fd(session->connection));
     char who[PEER_TEXT_SIZE];
     peer_format(&peer, who);
     log_print(LOG_LEVEL_WARNING, "hanging up on %s, which does not take what it is sent", who);
-    session->abandoned = true;
-    backlog_clear(&session->backlog);
+    session->disconnected = true;
+    send_queue_clear(&session->send_queue);
     lws_set_timeout(session->connection, PENDING_TIMEOUT_CLOSE_SEND, LWS_TO_KILL_ASYNC);
 }
 
 static void queue(struct session *session, enum frame_kind kind, const void *bytes, size_t size)
 {
-    if (session->abandoned)
+    if (session->disconnected)
         return;
-    if (!session->backlog.first)
+    if (!session->send_queue.first)
         lws_callback_on_writable(session->connection);
-    if (!backlog_add(&session->backlog, kind, bytes, size))
-        abandon(session);
+    if (!send_queue_add(&session->send_queue, kind, bytes, size))
+        disconnect(session);
 }
 
 /* A bundle holds streams alone, or none. */
@@ -96,11 +96,11 @@ static void refuse(void *context, const char *address, const struct error *error
     queue_message(context, &message);
 }
 
-static bool keeps_pace(struct session *session, struct error *error)
+static bool check_rate_limit(struct session *session, struct error *error)
 {
-    const double per_second = paces[session->right].per_second;
-    return token_bucket_take(&session->pace, monotonic_seconds(), per_second,
-                             paces[session->right].at_once) ||
+    const double per_second = rate_limits[session->level].per_second;
+    return token_bucket_take(&session->rate_limit, monotonic_seconds(), per_second,
+                             rate_limits[session->level].burst) ||
            error_set(error, "messages are limited to %g a second; send fewer", per_second);
 }
 
@@ -120,23 +120,24 @@ static bool forward(struct session *session, struct message message, struct erro
     const int id = address_command(&address);
     if (id == COMMAND_SUBSCRIBE || id == COMMAND_UNSUBSCRIBE)
         return error_set(error, "a WebSocket has no port; use LISTEN or SUBSCRIBE");
-    if (session->right != RIGHT_CONTROL && (id < 0 || !command_only_asks(id)))
+    if (session->level != ACCESS_CONTROL && (id < 0 || !command_only_asks(id)))
         return error_set(error, "this host may only view; add it to --allow-control");
     if (id >= 0)
         leave_out_port(&message, id);
-    return keeps_pace(session, error) &&
+    return check_rate_limit(session, error) &&
            (line_send(&session->line, &message) ||
             error_set(error, "a message holds at most %d bytes", DATAGRAM_BYTES_MAX));
 }
 
-static void take_message(void *context, const struct message *message)
+static void handle_message(void *context, const struct message *message)
 {
     struct error error;
     if (!forward(context, *message, &error))
         refuse(context, message->address, &error);
 }
 
-/* The mirror takes no chunks, so one who LISTENs to them gets them by its own subscription. */
+/* The daemon state takes no chunks, so one who LISTENs to them gets them by its own subscription.
+ */
 static bool is_of_chunk(int id)
 {
     return id >= 0 && sent_rows[id].kind == KIND_EVENT &&
@@ -151,7 +152,7 @@ static bool resubscribe(struct session *session, const struct filter *subscribed
         if (json_object_get(session->listens, sent_rows[id].address) && is_of_chunk(id) &&
             !filter_add(&filter, sent_rows[id].address, error))
             return false;
-    if (!keeps_pace(session, error))
+    if (!check_rate_limit(session, error))
         return false;
     if (!line_subscribe(&session->line, &filter))
         return error_set(error, "the prefixes do not fit a datagram; give fewer");
@@ -198,7 +199,7 @@ static bool handle_command(struct session *session, const char *command, const c
                             "SUBSCRIBE; OSC goes in binary frames");
 }
 
-static void take_text(struct session *session)
+static void handle_text(struct session *session)
 {
     json_t *json = json_loadb((const char *)session->incoming, session->incoming_size, 0, NULL);
     const char *command = json_string_value(json_object_get(json, "COMMAND"));
@@ -221,20 +222,20 @@ bool session_receive(struct session *session, const void *bytes, size_t size)
     if (!lws_is_final_fragment(session->connection))
         return true;
     if (lws_frame_is_binary(session->connection))
-        osc_decode(session->incoming, session->incoming_size, take_message, refuse, session);
+        osc_decode(session->incoming, session->incoming_size, handle_message, refuse, session);
     else
-        take_text(session);
+        handle_text(session);
     session->incoming_size = 0;
     return true;
 }
 
 bool session_write(struct session *session)
 {
-    session->stalled_seconds = 0;
-    return !session->abandoned && backlog_write(&session->backlog, session->connection);
+    session->stalled_s = 0;
+    return !session->disconnected && send_queue_write(&session->send_queue, session->connection);
 }
 
-void session_offer(struct session *session, const struct message *message)
+void session_send_if_listening(struct session *session, const struct message *message)
 {
     const struct filter *own = &session->line.filter;
     if (json_object_get(session->listens, message->address) &&
@@ -242,7 +243,7 @@ void session_offer(struct session *session, const struct message *message)
         queue_message(session, message);
 }
 
-void session_tell_path_changed(struct session *session)
+void session_send_path_changed(struct session *session)
 {
     static const char text[] = "{\"COMMAND\":\"PATH_CHANGED\",\"DATA\":\"/\"}";
     queue(session, FRAME_TEXT, text, strlen(text));
@@ -251,11 +252,11 @@ void session_tell_path_changed(struct session *session)
 void session_poll(struct session *session)
 {
     line_renew(&session->line);
-    if (session->backlog.first && ++session->stalled_seconds > STALL_SECONDS_MAX)
-        abandon(session);
+    if (session->send_queue.first && ++session->stalled_s > STALL_MAX_S)
+        disconnect(session);
 }
 
-struct session *session_new(struct lws *connection, enum right right)
+struct session *session_new(struct lws *connection, enum access_level level)
 {
     const struct bridge *bridge = bridge_of(connection);
     struct session *session = calloc(1, sizeof *session);
@@ -263,9 +264,9 @@ struct session *session_new(struct lws *connection, enum right right)
     if (!session)
         return NULL;
     session->connection = connection;
-    session->right = right;
+    session->level = level;
     session->listens = json_object();
-    if (line_open(&session->line, bridge->watch_set, &bridge->mirror.subscription.daemon,
+    if (line_open(&session->line, bridge->event_loop, &bridge->state.subscription.daemon,
                   queue_packet, session, &error))
         return session;
     log_print(LOG_LEVEL_WARNING, "%s", error.text);
@@ -276,7 +277,7 @@ struct session *session_new(struct lws *connection, enum right right)
 void session_free(struct session *session)
 {
     line_close(&session->line);
-    backlog_clear(&session->backlog);
+    send_queue_clear(&session->send_queue);
     json_decref(session->listens);
     free(session);
 }

@@ -5,17 +5,17 @@
 #include "web/bridge.h"
 
 /* NULL if there is no room. */
-struct session *session_new(struct lws *connection, enum right right);
+struct session *session_new(struct lws *connection, enum access_level level);
 void session_free(struct session *session);
 
 /* Both return false if the connection is to be closed. */
 bool session_receive(struct session *session, const void *bytes, size_t size);
 bool session_write(struct session *session);
 
-/* Passes on a message that the mirror has heard, if the client LISTENs to it. */
-void session_offer(struct session *session, const struct message *message);
+/* Passes on a message that the daemon state has received, if the client LISTENs to it. */
+void session_send_if_listening(struct session *session, const struct message *message);
 
-void session_tell_path_changed(struct session *session);
+void session_send_path_changed(struct session *session);
 
 /* Once a second. */
 void session_poll(struct session *session);

@@ -340,7 +340,7 @@ def test_a_bird_shows_while_it_sings(product, jack, browser):
     browser.wait(lambda: not browser.all(".singer"), "the singer to leave")
 
 
-@pytest.mark.parametrize("file", ["link.js", "three.js", "panel.css"])
+@pytest.mark.parametrize("file", ["connection.js", "three.js", "panel.css"])
 def test_a_page_that_lacks_a_file_loads_again(product, browser, file):
     def block(*patterns):
         browser.driver.execute_cdp_cmd("Network.setBlockedURLs", {"urls": patterns})

@@ -18,7 +18,7 @@ import { drawPortrait } from "./portrait.js";
 /**
  * @typedef {object} Singer
  * @property {Species} species
- * @property {number[]} place in metres from the world's origin
+ * @property {number[]} position in metres from the world's origin
  * @property {number} starts
  * @property {number} ends when the song does
  * @property {number} leaves
@@ -28,8 +28,8 @@ import { drawPortrait } from "./portrait.js";
 
 const SINGERS_MAX = 24;
 const PARTS = ["body", "head", "beak", "eye", "crest", "wing", "tail", "legs"];
-const FADE_SECONDS = 0.6;
-const FLIGHT_SECONDS_MIN = 4;
+const FADE_S = 0.6;
+const FLIGHT_MIN_S = 4;
 
 /** Birds are drawn far larger than life: these are shares of the screen's height. */
 const SIZE_AT_10_M = 0.17;
@@ -52,7 +52,7 @@ function enter(singer, { right, up }) {
             from: overhead ? [side * lerp(0.5, 1, Math.random()), 1.15] : [side * 1.1, lerp(0.1, 0.7, Math.random())],
             to: [side * lerp(-0.5, 0.2, Math.random()), lerp(0.25, 0.7, Math.random())],
         };
-        singer.leaves = Math.max(singer.ends, singer.starts + FLIGHT_SECONDS_MIN);
+        singer.leaves = Math.max(singer.ends, singer.starts + FLIGHT_MIN_S);
     }
     node.append(html("i"), html("i"), drawPortrait(species.parts, singer.flight ? "flying" : "standing"));
     node.classList.toggle("facing-left", side > 0);
@@ -61,40 +61,40 @@ function enter(singer, { right, up }) {
 
 /** @type {(singer: Singer, flight: Flight, seconds: number) => {right: number, up: number, size: number}} */
 function inFlight({ starts, leaves }, { from, to }, seconds) {
-    const share = 1 - (1 - clamp((seconds - starts) / (leaves + 2 * FADE_SECONDS - starts), 0, 1)) ** 2;
+    const share = 1 - (1 - clamp((seconds - starts) / (leaves + 2 * FADE_S - starts), 0, 1)) ** 2;
     const [right, up] = blend(from, to, share), dip = 0.14 * Math.sin(Math.PI * share);
     return { right, up: up - dip, size: lerp(SIZE_IN_FLIGHT.from, SIZE_IN_FLIGHT.to, share) };
 }
 
 export class Birds {
     /**
-     * @param {import("./link.js").Link} link
+     * @param {import("./connection.js").Connection} connection
      * @param {HTMLElement} layer where the singers are shown
      */
-    constructor(link, layer) {
-        this.link = link;
+    constructor(connection, layer) {
+        this.connection = connection;
         this.layer = layer;
         this.seed = -1;
         /** @type {Map<number, Species>} */
         this.heard = new Map();
         /** @type {Set<Singer>} */
         this.singers = new Set();
-        link.on("/bird/song", args => this.hear(args));
-        link.on("/look/name", ([number, name]) => this.note(number, { name }));
-        link.on("/look/palette", ([number, ...values]) =>
+        connection.on("/bird/song", args => this.addSong(args));
+        connection.on("/look/name", ([number, name]) => this.note(number, { name }));
+        connection.on("/look/palette", ([number, ...values]) =>
             this.note(number, { colours: [0, 3, 6].map(at => values.slice(at, at + 3)) }));
-        link.on("/look/part", ([number, part, shape, , size, tilt, ...values]) => {
+        connection.on("/look/part", ([number, part, shape, , size, tilt, ...values]) => {
             const species = this.heard.get(number);
             if (species)
                 species.parts[part] = { shape, size, tilt, ground: values.slice(0, 3), mark: values.slice(3, 6) };
         });
         for (const address of ["/seed/world", "/seed/birds"])
-            link.on(address, () => this.followSeed());
+            connection.on(address, () => this.followSeed());
     }
 
     /** Another seed has other species. */
     followSeed() {
-        const seed = this.link.number("/seed/birds") || this.link.number("/seed/world");
+        const seed = this.connection.number("/seed/birds") || this.connection.number("/seed/world");
         if (seed !== this.seed)
             this.heard.clear();
         this.seed = seed;
@@ -109,37 +109,37 @@ export class Birds {
     }
 
     /** @param {number[]} args of /bird/song */
-    hear([number, , seconds, x, y, z]) {
-        const { link } = this, starts = performance.now() / 1000, ends = starts + seconds;
+    addSong([number, , seconds, x, y, z]) {
+        const { connection } = this, starts = performance.now() / 1000, ends = starts + seconds;
         const species = this.heard.get(number) || { number, name: "", colours: [], parts: {}, songs: 0, singsUntil: 0 };
         this.heard.set(number, species);
         species.songs++;
         species.singsUntil = Math.max(species.singsUntil, ends);
         if (!hasLook(species))
-            link.send("/bird/look", number);
+            connection.send("/bird/look", number);
 
-        const [column, row, across, ahead, altitude] = link.values.get("/terrain/position") || [0, 0, 0, 0, 0];
-        const size = link.number("/terrain/size");
-        const place = [(column + across) * size + x, altitude + y, (row + ahead) * size + z];
+        const [column, row, across, ahead, altitude] = connection.values.get("/terrain/position") || [0, 0, 0, 0, 0];
+        const size = connection.number("/terrain/size");
+        const position = [(column + across) * size + x, altitude + y, (row + ahead) * size + z];
         if (this.singers.size < SINGERS_MAX)
-            this.singers.add({ species, place, starts, ends, leaves: ends, node: html("div", { class: "singer" }) });
+            this.singers.add({ species, position, starts, ends, leaves: ends, node: html("div", { class: "singer" }) });
     }
 
     /**
-     * @param {import("./stage.js").Stage | undefined} stage
+     * @param {import("./renderer.js").Renderer | undefined} renderer
      * @param {number} seconds
      */
-    show(stage, seconds) {
+    show(renderer, seconds) {
         const { clientWidth: width, clientHeight: height } = this.layer;
-        const light = Math.max(...this.link.values.get("/palette/light") || [1]);
+        const light = Math.max(...this.connection.values.get("/palette/light") || [1]);
         for (const singer of this.singers) {
             const { species, node } = singer;
-            if (!stage || seconds > singer.leaves + FADE_SECONDS) {
+            if (!renderer || seconds > singer.leaves + FADE_S) {
                 node.remove();
                 this.singers.delete(singer);
                 continue;
             }
-            const sight = stage.sight(singer.place);
+            const sight = renderer.sight(singer.position);
             if (!node.isConnected && hasLook(species)) {
                 enter(singer, sight);
                 this.layer.append(node);

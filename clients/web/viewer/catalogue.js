@@ -2,7 +2,7 @@
 import { isTagged, makeControl } from "./controls.js";
 import { html } from "./dom.js";
 
-/** @typedef {import("./link.js").Node} Method */
+/** @typedef {import("./connection.js").Node} Method */
 
 /** A search opens its sections if it finds no more than this. */
 const OPENED_BY_SEARCH_MAX = 40;
@@ -22,10 +22,10 @@ const labelOf = ({ FULL_PATH: address }) => address.slice(address.lastIndexOf("/
 export class Catalogue {
     /**
      * @param {HTMLElement} page
-     * @param {import("./link.js").Link} link
+     * @param {import("./connection.js").Connection} connection
      */
-    constructor(page, link) {
-        this.link = link;
+    constructor(page, connection) {
+        this.connection = connection;
         this.search = html("input", { type: "search", placeholder: "Search", "aria-label": "Search the controls" });
         this.list = html("div");
         /** @type {Set<string>} */
@@ -37,7 +37,7 @@ export class Catalogue {
         this.controls = new Map();
         page.append(this.search, this.list);
         this.search.addEventListener("input", () => this.build());
-        link.on("tree", () => this.build());
+        connection.on("tree", () => this.build());
     }
 
     /**
@@ -50,7 +50,7 @@ export class Catalogue {
         const body = html("div"), section = html("details", { open }, summary, body);
         /** @param {boolean} shown */
         const fill = shown => {
-            const controls = shown ? methods.map(method => makeControl(this.link, method, labelOf(method))) : [];
+            const controls = shown ? methods.map(method => makeControl(this.connection, method, labelOf(method))) : [];
             this.controls.set(name, controls);
             body.replaceChildren(...controls.map(control => control.node));
         };
@@ -64,7 +64,7 @@ export class Catalogue {
 
     build() {
         const words = this.search.value.toLowerCase().split(/\s+/).filter(Boolean);
-        const found = [...this.link.methods.values()].filter(method => isShown(method) &&
+        const found = [...this.connection.methods.values()].filter(method => isShown(method) &&
             words.every(word => `${method.FULL_PATH} ${method.DESCRIPTION}`.toLowerCase().includes(word)));
         /** @type {Map<string, Method[]>} */
         const sections = new Map();

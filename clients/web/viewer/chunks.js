@@ -64,9 +64,9 @@ const READERS = {
 };
 
 export class Chunks {
-    /** @param {import("./link.js").Link} link */
-    constructor(link) {
-        this.link = link;
+    /** @param {import("./connection.js").Connection} connection */
+    constructor(connection) {
+        this.connection = connection;
         this.epoch = 0;
         this.seaLevel = 0;
         this.quietTicks = 0;
@@ -77,11 +77,11 @@ export class Chunks {
          * @type {Map<string, Chunk>}
          */
         this.whole = new Map();
-        link.on("/mesh/chunk", header => this.begin(new Chunk(header)));
+        connection.on("/mesh/chunk", header => this.begin(new Chunk(header)));
         for (const address of Object.keys(READERS))
-            link.on(address, args => this.read(address, args));
-        link.on("opened", () => this.outdate());
-        setInterval(() => this.tend(), REPAIR_MS);
+            connection.on(address, args => this.read(address, args));
+        connection.on("opened", () => this.outdate());
+        setInterval(() => this.poll(), REPAIR_MS);
     }
 
     /** A daemon that has restarted counts its epochs anew. */
@@ -116,10 +116,10 @@ export class Chunks {
         }
     }
 
-    /** The places in view that have no whole chunk of this epoch, nearest first. */
+    /** The cells in view that have no whole chunk of this epoch, nearest first. */
     holes() {
-        const [column, row] = this.link.values.get("/terrain/position") || [0, 0];
-        const view = this.link.number("/mesh/view"), holes = [];
+        const [column, row] = this.connection.values.get("/terrain/position") || [0, 0];
+        const view = this.connection.number("/mesh/view"), holes = [];
         for (let across = -view; across <= view; across++)
             for (let ahead = -view; ahead <= view; ahead++) {
                 const chunk = this.whole.get(keyOf(column + across, row + ahead));
@@ -129,11 +129,11 @@ export class Chunks {
         return holes.sort((a, b) => a[2] - b[2]);
     }
 
-    tend() {
-        const position = this.link.values.get("/terrain/position");
-        if (!position || this.link.state !== "live")
+    poll() {
+        const position = this.connection.values.get("/terrain/position");
+        if (!position || this.connection.state !== "live")
             return;
-        const view = this.link.number("/mesh/view");
+        const view = this.connection.number("/mesh/view");
         for (const chunks of [this.arriving, this.whole])
             for (const [key, { column, row, epoch }] of chunks) {
                 const away = Math.max(Math.abs(column - position[0]), Math.abs(row - position[1]));
@@ -142,6 +142,6 @@ export class Chunks {
             }
         if (++this.quietTicks >= REPAIR_AFTER_QUIET_TICKS)
             for (const [column, row] of this.holes().slice(0, REPAIRS_AT_ONCE))
-                this.link.send("/mesh/get", column, row);
+                this.connection.send("/mesh/get", column, row);
     }
 }

@@ -1,10 +1,10 @@
 // A control for any method of the OSCQuery tree, made from its description alone.
 import { button, html, setText } from "./dom.js";
-import { ACCESS_WRITE } from "./link.js";
+import { ACCESS_WRITE } from "./connection.js";
 import { clamp, hexOf } from "./numbers.js";
 
-/** @typedef {import("./link.js").Link} Link */
-/** @typedef {import("./link.js").Node} Method */
+/** @typedef {import("./connection.js").Connection} Connection */
+/** @typedef {import("./connection.js").Node} Method */
 /** @typedef {(value: number | string) => void} Setter */
 /** @typedef {{nodes: HTMLElement[], show: (args: any[]) => void}} Widget */
 /** @typedef {{node: HTMLElement, refresh: () => void}} Control */
@@ -141,8 +141,8 @@ function readingWidget(method) {
     };
 }
 
-/** @type {(method: Method, link: Link) => Widget} */
-function commandWidget(method, link) {
+/** @type {(method: Method, connection: Connection) => Widget} */
+function commandWidget(method, connection) {
     const address = method.FULL_PATH;
     const fields = (method.EXTENDED_TYPE || []).map((name, i) => {
         const { MIN: min = false, MAX: max = false, VALS: names } = (method.RANGE || [])[i];
@@ -153,7 +153,7 @@ function commandWidget(method, link) {
     const send = () => {
         const meant = !GRAVE_COMMANDS.includes(address) || confirm(`${method.DESCRIPTION}?`);
         if (meant && fields.every(field => field.reportValidity()))
-            link.send(address, ...fields.map(field => field.type === "number" ? Number(field.value) : field.value));
+            connection.send(address, ...fields.map(field => field.type === "number" ? Number(field.value) : field.value));
     };
     for (const field of fields.filter(each => each instanceof HTMLInputElement))
         field.addEventListener("keydown", event => /** @type {KeyboardEvent} */ (event).key === "Enter" && send());
@@ -166,25 +166,25 @@ const PARAMETER_WIDGETS = {
 };
 
 /**
- * @param {Link} link
+ * @param {Connection} connection
  * @param {Method} method
  * @param {string} label
  * @returns {Control}
  */
-export function makeControl(link, method, label) {
+export function makeControl(connection, method, label) {
     const address = method.FULL_PATH;
     /** @type {any[] | undefined} */
     let shown;
     let heldUntilMs = 0, typing = false;
     /** @type {Setter} */
     const set = value => {
-        link.send(address, value);
+        connection.send(address, value);
         heldUntilMs = performance.now() + HOLD_MS;
         typing = false;
         shown = undefined;
     };
     const [kind] = method.EXTENDED_TYPE || [];
-    const widget = isTagged(method, "command") ? commandWidget(method, link)
+    const widget = isTagged(method, "command") ? commandWidget(method, connection)
         : isTagged(method, "parameter") ? (PARAMETER_WIDGETS[kind] || textWidget)(method, set)
             : readingWidget(method);
     for (const part of widget.nodes.filter(each => each.matches("input, select, button"))) {
@@ -200,7 +200,7 @@ export function makeControl(link, method, label) {
         shown = undefined;
     });
     const refresh = () => {
-        const args = link.values.get(address);
+        const args = connection.values.get(address);
         if (args && args !== shown && !typing && performance.now() > heldUntilMs)
             widget.show(shown = args);
     };

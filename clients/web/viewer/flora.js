@@ -74,7 +74,7 @@ const makeModels = () => ({
 });
 
 const PLANT = {
-    varyings: "varying vec3 place, colour;",
+    varyings: "varying vec3 point, colour;",
     vertex: `
         attribute float paint;
         attribute vec4 foot, own; // with the height in metres, and how much it sways
@@ -84,12 +84,12 @@ const PLANT = {
             vec3 part = position * vec3(0.88 + 0.3 * chance, 1.0, 0.88 + 0.3 * chance);
             part.xz = mat2(cos(angle), sin(angle), -sin(angle), cos(angle)) * part.xz;
             part.x += own.w * part.y * part.y * (0.008 + 0.014 * energy) * sin(1.3 * seconds + angle);
-            place = placeOf(foot.xyz, y);
+            point = pointOf(foot.xyz, y);
             float grown = smoothstep(0.05, 0.6, stands) * step(seaLevel, y);
             #ifdef SMALL
-                grown *= fade(${SMALL_SEEN_WITHIN_M}.0, 20.0, length(place));
+                grown *= fade(${SMALL_SEEN_WITHIN_M}.0, 20.0, length(point));
             #endif
-            place += part * foot.w * grown;
+            point += part * foot.w * grown;
 
             float high = (foot.y - seaLevel) / (1.0 - seaLevel);
             vec3 dyed = dye(own.rgb * (0.9 + 0.3 * chance), high + 0.1 * chance);
@@ -102,20 +102,20 @@ const PLANT = {
             colour = paint < 0.5 ? dyed * (0.86 + 0.3 * position.y)
                    : paint < 1.5 ? dye(vec3(0.4, 0.28, 0.22), high)
                    : paint < 2.5 ? vec3(0.88, 0.86, 0.8) : mix(accent, vec3(1.0), 0.6 * chance);
-            gl_Position = project(place);
+            gl_Position = project(point);
         }`,
     fragment: `
         void main() {
-            vec3 normal = facetNormal(place);
+            vec3 normal = facetNormal(point);
             #ifdef SMALL
                 normal = normalize(normal + vec3(0.0, 4.0, 0.0));
             #endif
-            float sunlit = 0.15 + 0.85 * unshadowed(place, normal);
+            float sunlit = 0.15 + 0.85 * unshadowed(point, normal);
             // Against the light, the edges of leaves glow.
-            vec3 ray = normalize(place), lit = illuminate(colour, normal, sunlit);
+            vec3 ray = normalize(point), lit = illuminate(colour, normal, sunlit);
             float rim = pow(max(dot(ray, toLight), 0.0), 2.0) * pow(1.0 - abs(dot(ray, normal)), 1.5);
             lit = brighten(min(lit, 1.0), sqrt(colour) * light * horizon * rim * direct * sunlit * 0.45);
-            gl_FragColor = vec4(throughAir(lit, place), 1.0);
+            gl_FragColor = vec4(throughAir(lit, point), 1.0);
         }`,
 };
 
@@ -148,7 +148,7 @@ export class Flora {
             if (SMALL_KINDS.includes(kind))
                 small.add(makeMesh(geometry, this.smallMaterial, LAYER.seen));
             else
-                large.add(makeMesh(geometry, this.material, LAYER.seen, LAYER.mirrored),
+                large.add(makeMesh(geometry, this.material, LAYER.seen, LAYER.reflected),
                     makeMesh(geometry, this.caster, LAYER.casting));
         }
         return { large, small };

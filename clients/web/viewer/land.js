@@ -12,48 +12,48 @@ const TALLEST_PLANT_M = 25;
 
 // Ground and sea each leave out the other's part, so they never fight, even when the land is flat.
 const GROUND = {
-    varyings: "varying vec3 place, level, steep; varying float height;",
+    varyings: "varying vec3 point, level, steep; varying float height;",
     vertex: `
         attribute vec3 ground, cliff;
         attribute float middle;
         void main() {
             height = position.y * standing(position);
-            place = placeOf(position, height);
+            point = pointOf(position, height);
             float y = (middle - seaLevel) / (1.0 - seaLevel);
             level = dye(ground, y);
             steep = dye(cliff, y);
-            gl_Position = project(place);
+            gl_Position = project(point);
         }`,
     fragment: `
         void main() {
-            vec3 normal = facetNormal(place);
+            vec3 normal = facetNormal(point);
             if (height < seaLevel)
                 discard;
             vec3 colour = mix(steep, level, smoothstep(0.6, 0.8, abs(normal.y)));
             // Gentle slopes are lit as if steeper, and facets underfoot are broken into smaller ones.
-            vec2 metres = place.xz + travel;
+            vec2 metres = point.xz + travel;
             float fleck = hash(latticeCell(metres / 2.0)) - 0.5;
-            colour *= 1.0 + 0.09 * fleck * fade(45.0, 8.0, length(place));
+            colour *= 1.0 + 0.09 * fleck * fade(45.0, 8.0, length(point));
             vec3 steeper = normalize(normal * vec3(1.7, 1.0, 1.7));
-            colour = illuminate(colour, steeper, unshadowed(place, normal));
-            gl_FragColor = vec4(throughAir(colour, place), 1.0);
+            colour = illuminate(colour, steeper, unshadowed(point, normal));
+            gl_FragColor = vec4(throughAir(colour, point), 1.0);
         }`,
 };
 
 const SEA = {
-    varyings: "varying vec3 place; varying float depth;",
+    varyings: "varying vec3 point; varying float depth;",
     vertex: `
         void main() {
             depth = 1.0 - position.y * standing(position) / max(seaLevel, 0.001);
-            place = placeOf(position, seaLevel);
-            gl_Position = project(place);
+            point = pointOf(position, seaLevel);
+            gl_Position = project(point);
         }`,
     fragment: `${WATER}
         void main() {
             float depthPerPixel = fwidth(depth);
             if (depth < -0.002)
                 discard;
-            gl_FragColor = vec4(water(place, max(depth, 0.0), depthPerPixel), 1.0);
+            gl_FragColor = vec4(water(point, max(depth, 0.0), depthPerPixel), 1.0);
         }`,
 };
 
@@ -106,7 +106,7 @@ export class Land {
     build(chunk) {
         const geometry = groundGeometry(chunk), group = new THREE.Group();
         const { large, small } = this.flora.build(chunk);
-        group.add(large, small, makeMesh(geometry, this.ground, LAYER.seen, LAYER.mirrored),
+        group.add(large, small, makeMesh(geometry, this.ground, LAYER.seen, LAYER.reflected),
             makeMesh(geometry, this.caster, LAYER.casting));
         if (chunk.seaLevel > 0)
             group.add(makeMesh(geometry, this.sea, LAYER.seen));
@@ -149,7 +149,7 @@ export class Land {
      * @param {import("./pose.js").Pose} pose
      * @param {boolean} withTufts
      */
-    place(pose, withTufts) {
+    arrange(pose, withTufts) {
         const size = this.uniforms.chunkSize.value, top = this.uniforms.lift.value + TALLEST_PLANT_M;
         for (const built of this.built.values()) {
             const { chunk, group, small, box } = built;

@@ -2,21 +2,21 @@
 import { Birds } from "./birds.js";
 import { Catalogue } from "./catalogue.js";
 import { byId, setText } from "./dom.js";
-import { Link } from "./link.js";
+import { Connection } from "./connection.js";
 import { Meters } from "./meters.js";
 import { Notebook } from "./notebook.js";
 import { blend, hexOf } from "./numbers.js";
 import { PlayPage, tapTempo } from "./play.js";
 import { readSettings, writeSetting } from "./settings.js";
-import { Stage } from "./stage.js";
+import { Renderer } from "./renderer.js";
 
 const TOAST_MS = 6000;
 const IDLE_MS = 2500;
 
 /** A frame that comes this much too early is still drawn. */
-const FRAME_SLACK_SECONDS = 0.004;
+const FRAME_SLACK_S = 0.004;
 
-/** @type {Record<import("./link.js").State, string>} */
+/** @type {Record<import("./connection.js").State, string>} */
 const STATE_TEXTS = {
     connecting: "Connecting…",
     live: "",
@@ -26,15 +26,15 @@ const STATE_TEXTS = {
 };
 
 const settings = readSettings();
-const link = new Link(settings.quality === "off" ? "/,/mesh/view,/mesh/rate" : "/,/mesh");
-const birds = new Birds(link, byId("singers"));
-const glance = new Meters(link);
+const connection = new Connection(settings.quality === "off" ? "/,/mesh/view,/mesh/rate" : "/,/mesh");
+const birds = new Birds(connection, byId("singers"));
+const meters = new Meters(connection);
 
 /** @type {Record<string, {refresh: (seconds: number) => void}>} */
 const pages = {
-    play: new PlayPage(byId("play"), link, settings),
-    controls: new Catalogue(byId("controls"), link),
-    notebook: new Notebook(byId("notebook"), link, birds),
+    play: new PlayPage(byId("play"), connection, settings),
+    controls: new Catalogue(byId("controls"), connection),
+    notebook: new Notebook(byId("notebook"), connection, birds),
 };
 
 /**
@@ -52,12 +52,12 @@ function makeFlash(node, name, ms) {
     };
 }
 
-/** The panel works without a stage. */
-function makeStage() {
+/** The panel works without a renderer. */
+function makeRenderer() {
     if (settings.quality === "off")
         return undefined;
     try {
-        return new Stage(/** @type {HTMLCanvasElement} */ (byId("world")), link, settings);
+        return new Renderer(/** @type {HTMLCanvasElement} */ (byId("world")), connection, settings);
     } catch (error) {
         setText(byId("fault"), "THREE" in window
             ? "This browser has no WebGL, so the world cannot be drawn. The controls still work."
@@ -104,19 +104,19 @@ const KEYS = {
     c: () => toggleTab("controls"),
     n: () => toggleTab("notebook"),
     f: () => setClean(!settings.clean),
-    t: () => tapTempo(link),
+    t: () => tapTempo(connection),
     escape: () => settings.clean ? setClean(false) : writeSetting("tab", null),
 };
 
-function listen() {
+function addHandlers() {
     const showToast = makeFlash(byId("toast"), "shown", TOAST_MS);
     const showState = () => {
-        document.body.dataset.state = link.state;
-        setText(byId("status"), STATE_TEXTS[link.state]);
+        document.body.dataset.state = connection.state;
+        setText(byId("status"), STATE_TEXTS[connection.state]);
     };
     showState();
-    link.on("state", showState);
-    link.on("refused", ([address, reason]) => {
+    connection.on("state", showState);
+    connection.on("refused", ([address, reason]) => {
         setText(byId("toast"), `${address}: ${reason}`);
         showToast();
     });
@@ -139,25 +139,25 @@ function listen() {
 
 /** The panel wears the palette's accent, made pale enough to read on it. */
 function tintPanel() {
-    const accent = link.values.get("/palette/accent") || [0, 0, 0], most = Math.max(...accent);
+    const accent = connection.values.get("/palette/accent") || [0, 0, 0], most = Math.max(...accent);
     if (most > 0.1)
         document.body.style.setProperty("--accent", hexOf(blend(accent.map(value => value / most), [1, 1, 1], 0.35)));
 }
 
-/** @param {Stage} [stage] */
-function run(stage) {
+/** @param {Renderer} [renderer] */
+function run(renderer) {
     let lastSeconds = 0;
     const frame = () => {
         const seconds = performance.now() / 1000, tab = openTab();
         requestAnimationFrame(frame);
-        if (seconds - lastSeconds < 1 / settings.fps - FRAME_SLACK_SECONDS)
+        if (seconds - lastSeconds < 1 / settings.fps - FRAME_SLACK_S)
             return;
-        if (stage)
-            stage.draw(seconds, seconds - lastSeconds);
-        birds.show(stage, seconds);
+        if (renderer)
+            renderer.draw(seconds, seconds - lastSeconds);
+        birds.show(renderer, seconds);
         if (!settings.clean) {
             tintPanel();
-            glance.refresh();
+            meters.refresh();
         }
         if (tab)
             pages[tab].refresh(seconds);
@@ -166,7 +166,7 @@ function run(stage) {
     frame();
 }
 
-byId("glance").append(glance.node);
+byId("glance").append(meters.node);
 applySettings();
-listen();
-run(makeStage());
+addHandlers();
+run(makeRenderer());

@@ -9,9 +9,9 @@ const LAMPS = ["drop", "section", "track"];
 const LAMP_LIT_FROM = 0.25;
 
 export class Meters {
-    /** @param {import("./link.js").Link} link */
-    constructor(link) {
-        this.link = link;
+    /** @param {import("./connection.js").Connection} connection */
+    constructor(connection) {
+        this.connection = connection;
         this.tempo = html("b");
         this.beats = html("span", { class: "beats" });
         this.bands = html("span", { class: "bands" });
@@ -29,30 +29,30 @@ export class Meters {
                 ...GAUGES.flatMap(
                     (word, i) => [html("small", {}, word), html("span", { class: "gauge" }, this.gauges[i])]),
                 html("span", { class: "lamps" }, ...this.lamps)));
-        link.on("tree", () => {
-            const bands = [...link.methods.keys()].filter(address => address.startsWith("/audio/band/"));
+        connection.on("tree", () => {
+            const bands = [...connection.methods.keys()].filter(address => address.startsWith("/audio/band/"));
             this.bars = new Map(bands.map(address => [address, html("i", { title: address })]));
             this.bands.replaceChildren(...this.bars.values());
         });
     }
 
     refresh() {
-        const { link } = this, bpm = link.number("/beat/bpm");
-        const meter = Math.min(link.number("/bar/meter"), BEATS_SHOWN_MAX);
-        const beating = link.number("/beat/confidence") > 0;
+        const { connection } = this, bpm = connection.number("/beat/bpm");
+        const meter = Math.min(connection.number("/bar/meter"), BEATS_SHOWN_MAX);
+        const beating = connection.number("/beat/confidence") > 0;
         setText(this.tempo, bpm ? bpm.toFixed(1) : "–");
         if (this.beats.childElementCount !== meter)
             this.beats.replaceChildren(...Array.from({ length: meter }, () => html("i")));
         [...this.beats.children].forEach(
-            (dot, i) => dot.classList.toggle("now", beating && i + 1 === link.number("/bar/place")));
+            (dot, i) => dot.classList.toggle("now", beating && i + 1 === connection.number("/bar/place")));
         for (const [address, bar] of this.bars)
-            bar.style.transform = `scaleY(${0.06 + 0.94 * link.number(address)})`;
-        GAUGES.forEach((word, i) => this.gauges[i].style.transform = `scaleX(${link.number(`/audio/${word}`)})`);
+            bar.style.transform = `scaleY(${0.06 + 0.94 * connection.number(address)})`;
+        GAUGES.forEach((word, i) => this.gauges[i].style.transform = `scaleX(${connection.number(`/audio/${word}`)})`);
         LAMPS.forEach(
-            (word, i) => this.lamps[i].classList.toggle("lit", link.number(`/audio/pulse/${word}`) > LAMP_LIT_FROM));
+            (word, i) => this.lamps[i].classList.toggle("lit", connection.number(`/audio/pulse/${word}`) > LAMP_LIT_FROM));
         SWATCHES.forEach(
-            (word, i) => this.swatches[i].style.background = hexOf(link.values.get(`/palette/${word}`) || [0, 0, 0]));
-        const minutes = Math.round(link.number("/day/phase") * 24 * 60);
+            (word, i) => this.swatches[i].style.background = hexOf(connection.values.get(`/palette/${word}`) || [0, 0, 0]));
+        const minutes = Math.round(connection.number("/day/phase") * 24 * 60);
         const time = [Math.floor(minutes / 60) % 24, minutes % 60];
         setText(this.hour, time.map(part => String(part).padStart(2, "0")).join(":"));
     }

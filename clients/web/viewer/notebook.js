@@ -9,17 +9,17 @@ import { drawPortrait } from "./portrait.js";
 export class Notebook {
     /**
      * @param {HTMLElement} page
-     * @param {import("./link.js").Link} link
+     * @param {import("./connection.js").Connection} connection
      * @param {import("./birds.js").Birds} birds
      */
-    constructor(page, link, birds) {
-        this.link = link;
+    constructor(page, connection, birds) {
+        this.connection = connection;
         this.birds = birds;
-        this.tally = html("p");
+        this.summary = html("p");
         this.grid = html("div", { class: "cards" });
         /** @type {{species?: Species, node: HTMLButtonElement, songs: HTMLElement}[]} */
         this.cards = [];
-        page.append(html("header", {}, html("h2", {}, "Field notebook"), this.tally), this.grid);
+        page.append(html("header", {}, html("h2", {}, "Field notebook"), this.summary), this.grid);
     }
 
     /**
@@ -27,7 +27,7 @@ export class Notebook {
      * @param {Species} [species]
      */
     makeCard(number, species) {
-        const node = button("", () => this.link.send("/bird/sing", number),
+        const node = button("", () => this.connection.send("/bird/sing", number),
             { class: species ? "card" : "card unheard", "data-species": number });
         const songs = html("small");
         node.append(html("span", { class: "number" }, `No. ${number}`));
@@ -47,7 +47,7 @@ export class Notebook {
 
     /** @param {number} seconds by the page's clock */
     refresh(seconds) {
-        const count = this.link.number("/bird/species"), mayCall = this.link.mayWrite("/bird/sing");
+        const count = this.connection.number("/bird/species"), mayCall = this.connection.mayWrite("/bird/sing");
         for (const { node } of this.cards.splice(count))
             node.remove();
         for (let number = 0; number < count; number++) {
@@ -64,6 +64,6 @@ export class Notebook {
             setText(card.songs, species ? `${species.songs} song${species.songs === 1 ? "" : "s"}` : "");
         }
         const heard = this.cards.filter(card => card.species).length;
-        setText(this.tally, `${heard} of ${count} species heard.${mayCall ? " Choose one to play its call." : ""}`);
+        setText(this.summary, `${heard} of ${count} species heard.${mayCall ? " Choose one to play its call." : ""}`);
     }
 }

@@ -36,38 +36,38 @@ const CLIPS_SHOWN = 4;
 
 /**
  * Only the fixed clock takes taps, so the first one changes over to it, at the tempo in force.
- * @param {import("./link.js").Link} link
+ * @param {import("./connection.js").Connection} connection
  */
-export function tapTempo(link) {
-    if ((link.values.get("/clock/source") || [])[0] !== "fixed") {
-        if (link.number("/beat/bpm") > 0)
-            link.send("/clock/bpm", link.number("/beat/bpm"));
-        link.send("/clock/source", "fixed");
+export function tapTempo(connection) {
+    if ((connection.values.get("/clock/source") || [])[0] !== "fixed") {
+        if (connection.number("/beat/bpm") > 0)
+            connection.send("/clock/bpm", connection.number("/beat/bpm"));
+        connection.send("/clock/source", "fixed");
     }
-    link.send("/clock/tap");
+    connection.send("/clock/tap");
 }
 
 export class PlayPage {
     /**
      * @param {HTMLElement} page
-     * @param {import("./link.js").Link} link
+     * @param {import("./connection.js").Connection} connection
      * @param {import("./settings.js").Settings} settings
      */
-    constructor(page, link, settings) {
+    constructor(page, connection, settings) {
         this.page = page;
-        this.link = link;
+        this.connection = connection;
         this.settings = settings;
-        this.meters = new Meters(link);
+        this.meters = new Meters(connection);
         this.clips = html("ul", { class: "clips" });
         /** @type {import("./controls.js").Control[]} */
         this.controls = [];
         /** @type {HTMLElement[]} */
         this.scenes = [];
-        this.scene = { name: "", heardSeconds: 0 };
-        link.on("tree", () => this.build());
-        link.on("/scene/change", ([name]) => this.scene = { name, heardSeconds: performance.now() / 1000 });
-        link.on("opened", ([since]) => this.scene.name = this.scene.heardSeconds < since ? "" : this.scene.name);
-        link.on("/clip/start", ([pool, file]) => {
+        this.scene = { name: "", receivedSeconds: 0 };
+        connection.on("tree", () => this.build());
+        connection.on("/scene/change", ([name]) => this.scene = { name, receivedSeconds: performance.now() / 1000 });
+        connection.on("opened", ([since]) => this.scene.name = this.scene.receivedSeconds < since ? "" : this.scene.name);
+        connection.on("/clip/start", ([pool, file]) => {
             this.clips.prepend(html("li", {}, html("b", {}, pool), file));
             [...this.clips.children].slice(CLIPS_SHOWN).forEach(item => item.remove());
         });
@@ -75,22 +75,22 @@ export class PlayPage {
 
     /** @param {Action} action */
     makeButton([label, address, ...args]) {
-        const method = this.link.methods.get(address);
-        return button(label, () => this.link.send(address, ...args),
-            { disabled: !this.link.mayWrite(address), title: method && method.DESCRIPTION || "" });
+        const method = this.connection.methods.get(address);
+        return button(label, () => this.connection.send(address, ...args),
+            { disabled: !this.connection.mayWrite(address), title: method && method.DESCRIPTION || "" });
     }
 
     /** A tap counts when the finger lands, not when it lifts. */
     makeTap() {
         const tap = html("button",
-            { type: "button", class: "tap", disabled: !this.link.mayWrite("/clock/tap") }, "Tap");
-        tap.addEventListener("pointerdown", () => tap.disabled || tapTempo(this.link));
-        tap.addEventListener("click", event => event.detail === 0 && tapTempo(this.link));
+            { type: "button", class: "tap", disabled: !this.connection.mayWrite("/clock/tap") }, "Tap");
+        tap.addEventListener("pointerdown", () => tap.disabled || tapTempo(this.connection));
+        tap.addEventListener("click", event => event.detail === 0 && tapTempo(this.connection));
         return tap;
     }
 
     makeScenes() {
-        const method = this.link.methods.get("/scene/load");
+        const method = this.connection.methods.get("/scene/load");
         const names = method && method.RANGE && method.RANGE[0].VALS || [];
         this.scenes = names.map(name => this.makeButton([name, "/scene/load", name]));
         return names.length ? [html("h3", {}, "Scenes"), html("div", { class: "buttons scenes" }, ...this.scenes)] : [];
@@ -115,8 +115,8 @@ export class PlayPage {
     /** @param {Record<string, string>} labels for each address */
     makeControls(labels) {
         const made = Object.entries(labels).flatMap(([address, label]) => {
-            const method = this.link.methods.get(address);
-            return method ? [makeControl(this.link, method, label)] : [];
+            const method = this.connection.methods.get(address);
+            return method ? [makeControl(this.connection, method, label)] : [];
         });
         this.controls.push(...made);
         return made.map(control => control.node);
@@ -128,7 +128,7 @@ export class PlayPage {
             html("div", { class: "buttons" }, ...first, ...actions.map(action => this.makeButton(action)));
         this.controls = [];
         this.page.replaceChildren(
-            html("p", { class: "note", hidden: this.link.mayWrite("/clock/tap") },
+            html("p", { class: "note", hidden: this.connection.mayWrite("/clock/tap") },
                 "This device may watch, but not steer. See --allow-control in the manual."),
             this.meters.node, row(CLOCK_ACTIONS, this.makeTap()),
             ...this.makeControls({ "/clock/source": "Beats come from" }), ...this.makeScenes(),

@@ -2,7 +2,7 @@
 // and dragging turns it for this page alone.
 import { DEGREE, clamp, lerp, wrap } from "./numbers.js";
 
-const TRAIL_SECONDS = 0.12;
+const TRAIL_S = 0.12;
 const JUMP_CHUNKS = 2;
 const RESTING_PITCH = 5 * DEGREE;
 const PITCH_MAX = 80 * DEGREE;
@@ -41,7 +41,7 @@ export class Pose {
      */
     follow([column, row, x, z, altitude, degrees], elapsedSeconds) {
         const jumps = Math.hypot(column + x - this.x, row + z - this.z) > JUMP_CHUNKS;
-        const share = jumps ? 1 : 1 - Math.exp(-elapsedSeconds / TRAIL_SECONDS);
+        const share = jumps ? 1 : 1 - Math.exp(-elapsedSeconds / TRAIL_S);
         this.x = jumps ? column + x : lerp(this.x, column + x, share);
         this.z = jumps ? row + z : lerp(this.z, row + z, share);
         // The land rises at once, so the camera must too.

@@ -1,10 +1,10 @@
-// What all shaders share: the uniforms, the place of the land, the light, the air and the water.
+// What all shaders share: the uniforms, the position of the land, the light, the air and the water.
 // Space is in metres from the camera, with -z ahead. Colours are sRGB, and squared to be lit.
 
 export const SHADOW_MAP_SIDE = 2048;
 
-/** What the camera draws; what casts shadows; and what the sea mirrors. */
-export const LAYER = { seen: 0, casting: 1, mirrored: 2 };
+/** What the camera draws; what casts shadows; and what the sea reflects. */
+export const LAYER = { seen: 0, casting: 1, reflected: 2 };
 
 /** @type {Record<string, string>} */
 const UNIFORM_TYPES = {
@@ -14,7 +14,7 @@ const UNIFORM_TYPES = {
     secondary: "vec3", accent: "vec3", paletteShare: "float",
     toLight: "vec3", direct: "float", toSun: "vec3", toMoon: "vec3", night: "float", dusk: "float",
     pulse: "float", energy: "float", flip: "float", screen: "vec2",
-    shadowMatrix: "mat4", shadowTexel: "float", shadows: "float", mirrors: "float",
+    shadowMatrix: "mat4", shadowTexel: "float", shadows: "float", reflections: "float",
 };
 
 /** @returns {THREE.Uniforms} */
@@ -26,7 +26,7 @@ export function makeUniforms() {
             Object.entries(UNIFORM_TYPES).map(([name, type]) => [name, { value: zeros[type] }])),
         gradient: { value: Array(24).fill(0) },
         shadowMap: { value: null },
-        mirrorMap: { value: null },
+        reflectionMap: { value: null },
     };
 }
 
@@ -70,7 +70,7 @@ vec3 dye(vec3 own, float y) {
     return mix(own, clamp(dyed, 0.0, 1.0), paletteShare);
 }
 
-// Which triangle of an even lattice a place lies in.
+// Which triangle of an even lattice a point lies in.
 vec2 latticeCell(vec2 at) {
     vec2 skewed = vec2(at.x + 0.58 * at.y, 1.15 * at.y), within = fract(skewed);
     return floor(skewed) + step(within.x, within.y) * 37.0;
@@ -86,7 +86,7 @@ float edgeOf(vec2 chunks) {
 
 const VERTEX = `
 // A chunk's model matrix holds only its column and row from the camera's, so that neighbours work
-// out the very same place for the vertices that they share.
+// out the very same point for the vertices that they share.
 vec2 chunksAway(vec3 inChunk) { return (modelMatrix[3].xz + inChunk.xz) - withinChunk; }
 
 // The land sinks into the haze at the edge of the view, so that no chunk is seen to arrive.
@@ -94,30 +94,30 @@ float standing(vec3 inChunk) {
     return 1.0 - smoothstep(seaLevel > 0.0 ? 0.86 : 0.74, 1.0, edgeOf(chunksAway(inChunk)));
 }
 
-vec3 placeOf(vec3 inChunk, float y) {
+vec3 pointOf(vec3 inChunk, float y) {
     vec2 away = chunksAway(inChunk) * chunkSize;
     return vec3(away.x, y * lift - altitude, -away.y);
 }
 
-vec4 project(vec3 place) {
+vec4 project(vec3 point) {
     if (flip > 0.0)
-        place.y = 2.0 * seaY() - place.y;
-    return projectionMatrix * viewMatrix * vec4(place, 1.0);
+        point.y = 2.0 * seaY() - point.y;
+    return projectionMatrix * viewMatrix * vec4(point, 1.0);
 }
 `;
 
 const FRAGMENT = `
 uniform sampler2D shadowMap;
 
-vec3 facetNormal(vec3 place) {
-    vec3 normal = normalize(cross(dFdx(place), dFdy(place)));
+vec3 facetNormal(vec3 point) {
+    vec3 normal = normalize(cross(dFdx(point), dFdy(point)));
     return flip > 0.0 ? -normal : normal;
 }
 
-float unshadowed(vec3 place, vec3 normal) {
+float unshadowed(vec3 point, vec3 normal) {
     if (shadows == 0.0)
         return 1.0;
-    vec3 at = (shadowMatrix * vec4(place + normal * shadowTexel * 2.2, 1.0)).xyz * 0.5 + 0.5;
+    vec3 at = (shadowMatrix * vec4(point + normal * shadowTexel * 2.2, 1.0)).xyz * 0.5 + 0.5;
     vec2 texel = at.xy * ${SHADOW_MAP_SIDE}.0, middle = floor(texel) + 0.5, past = texel - middle;
     float lit = 0.0;
     for (int x = -1; x <= 1; x++)
@@ -162,30 +162,30 @@ vec3 skyAlong(vec3 ray) {
 }
 
 // Distance first turns things towards the sky's colour, then to haze; mist lies in the low ground.
-vec3 throughAir(vec3 colour, vec3 place) {
-    float far = length(place) / (reach * chunkSize), sea = step(0.0001, seaLevel);
-    float low = exp(-max(place.y + altitude, 0.0) / (0.22 * chunkSize));
+vec3 throughAir(vec3 colour, vec3 point) {
+    float far = length(point) / (reach * chunkSize), sea = step(0.0001, seaLevel);
+    float low = exp(-max(point.y + altitude, 0.0) / (0.22 * chunkSize));
     float depth = pow(far, 1.6) * mix(0.42 + (0.95 + 0.6 * dusk) * low, 0.42 + (0.2 + 0.5 * dusk) * low, sea);
-    vec3 air = mix(mix(sky, fog, 0.55), haze(normalize(place)), smoothstep(0.1, 0.85, far));
-    float edge = smoothstep(0.72, 1.0, edgeOf(vec2(place.x, -place.z) / chunkSize));
+    vec3 air = mix(mix(sky, fog, 0.55), haze(normalize(point)), smoothstep(0.1, 0.85, far));
+    float edge = smoothstep(0.72, 1.0, edgeOf(vec2(point.x, -point.z) / chunkSize));
     return mix(colour, air, max(1.0 - exp(-depth), edge * (1.0 - sea)));
 }
 `;
 
 /** For fragment shaders that draw the sea. `depth` is 0 at the shore and 1 in the open sea. */
 export const WATER = `
-uniform sampler2D mirrorMap;
+uniform sampler2D reflectionMap;
 
-// The slope of the triangle of swell that a place lies in.
+// The slope of the triangle of swell that a point lies in.
 vec2 swell(vec2 metres) {
     vec2 cell = latticeCell(metres);
     return sin(seconds * vec2(0.9, 0.7) + 6.283 * vec2(hash(cell), hash(cell + 11.0)));
 }
 
-vec3 water(vec3 place, float depth, float depthPerPixel) {
-    vec3 ray = normalize(place);
-    float far = length(place);
-    vec2 metres = place.xz + travel;
+vec3 water(vec3 point, float depth, float depthPerPixel) {
+    vec3 ray = normalize(point);
+    float far = length(point);
+    vec2 metres = point.xz + travel;
     vec2 slope = swell(metres / 4.0) * 0.035 / (1.0 + far * far / 5000.0) +
                  swell(metres.yx / 14.0) * 0.022 / (1.0 + far / 400.0);
     slope *= 0.7 + 0.6 * energy;
@@ -194,11 +194,11 @@ vec3 water(vec3 place, float depth, float depthPerPixel) {
 
     vec3 deep = mix(vec3(0.05, 0.42, 0.62), sky * 0.75, 0.4);
     vec3 shallow = mix(vec3(0.3, 0.86, 0.82), sky, 0.25);
-    float sunlit = unshadowed(place, vec3(0.0, 1.0, 0.0));
+    float sunlit = unshadowed(point, vec3(0.0, 1.0, 0.0));
     vec3 colour = illuminate(mix(shallow, deep, smoothstep(0.0, 0.5, sqrt(depth) - 0.15)), normal, sunlit);
 
     vec3 above = skyAlong(normalize(bounced + vec3(0.0, 0.1, 0.0)));
-    vec4 land = texture2D(mirrorMap, gl_FragCoord.xy / screen + slope * vec2(0.12, 0.16)) * mirrors * 0.72;
+    vec4 land = texture2D(reflectionMap, gl_FragCoord.xy / screen + slope * vec2(0.12, 0.16)) * reflections * 0.72;
     float glancing = pow(1.0 - max(dot(-ray, normal), 0.0), 5.0);
     colour = mix(colour, above * (1.0 - land.a) + land.rgb, 0.14 + 0.6 * glancing);
     float glint = sunGlow(bounced, 240.0) + night * pow(max(dot(bounced, toMoon), 0.0), 200.0) * 0.7;

@@ -10,7 +10,7 @@ const RANGES = 3;
 const PEAKS_PER_RANGE = 24;
 const STEPS_PER_PEAK = 8;
 const CLOUDS = 20;
-const CLOUDS_CIRCLE_SECONDS = 3000;
+const CLOUDS_CIRCLE_S = 3000;
 
 const DOME = {
     varyings: "varying vec3 towards;",
@@ -66,20 +66,20 @@ const DOME = {
 };
 
 const BACKDROP = {
-    varyings: "varying vec3 place; varying float remote, high;",
+    varyings: "varying vec3 point; varying float remote, high;",
     vertex: `
         attribute vec3 ridge; // how remote its range is, its share of the crest, and its share at sea
         void main() {
             remote = ridge.x;
             float scale = rise * (seaLevel > 0.0 ? ridge.z : 1.0);
             high = ridge.y * scale;
-            place = position * vec3(1.0, scale, 1.0) * reach * chunkSize;
-            place.y += seaY();
-            gl_Position = project(place);
+            point = position * vec3(1.0, scale, 1.0) * reach * chunkSize;
+            point.y += seaY();
+            gl_Position = project(point);
         }`,
     fragment: `
         void main() {
-            vec3 normal = facetNormal(place), ray = normalize(place);
+            vec3 normal = facetNormal(point), ray = normalize(point);
             if (high < 0.002)
                 discard;
             float snow = smoothstep(0.74, 0.76, high + 0.2 * normal.x * normal.z + 0.1 * normal.y);
@@ -92,15 +92,15 @@ const BACKDROP = {
 };
 
 const CLOUD = {
-    varyings: "varying vec3 place;",
+    varyings: "varying vec3 point;",
     vertex: `
         void main() {
-            place = (modelMatrix * vec4(position, 1.0)).xyz * reach * chunkSize;
-            gl_Position = project(place);
+            point = (modelMatrix * vec4(position, 1.0)).xyz * reach * chunkSize;
+            gl_Position = project(point);
         }`,
     fragment: `
         void main() {
-            vec3 normal = facetNormal(place), ray = normalize(place), behind = skyAlong(ray);
+            vec3 normal = facetNormal(point), ray = normalize(point), behind = skyAlong(ray);
             float facing = smoothstep(-0.7, 0.8, dot(normal, toLight) + 0.25 * normal.y * (1.0 - 3.0 * dusk));
             vec3 lit = mix(brighten(horizon, light * brightness(fog) * 0.8), horizon, 0.7 * dusk);
             vec3 colour = mix(mix(sky, fog, 0.7), lit, facing);
@@ -198,8 +198,8 @@ export class Sky {
         const screen = makeGeometry({ position: [[-1, -1, 0, 3, -1, 0, -1, 3, 0], 3] });
         const dome = makeMesh(screen, makeMaterial(uniforms, DOME, { depthWrite: false }), LAYER.seen);
         this.seed = 0;
-        this.backdrop = makeMesh(backdropGeometry(0), makeMaterial(uniforms, BACKDROP), LAYER.seen, LAYER.mirrored);
-        this.clouds = makeMesh(cloudsGeometry(), makeMaterial(uniforms, CLOUD), LAYER.seen, LAYER.mirrored);
+        this.backdrop = makeMesh(backdropGeometry(0), makeMaterial(uniforms, BACKDROP), LAYER.seen, LAYER.reflected);
+        this.clouds = makeMesh(cloudsGeometry(), makeMaterial(uniforms, CLOUD), LAYER.seen, LAYER.reflected);
         this.group = new THREE.Group();
         // From near to far, so that what is hidden is not shaded.
         [this.backdrop, this.clouds, dome].forEach((mesh, i) => {
@@ -213,7 +213,7 @@ export class Sky {
      * @param {number} seconds
      */
     follow(seed, seconds) {
-        this.clouds.rotation.y = TURN * wrap(seconds / CLOUDS_CIRCLE_SECONDS, 1);
+        this.clouds.rotation.y = TURN * wrap(seconds / CLOUDS_CIRCLE_S, 1);
         if (seed === this.seed)
             return;
         this.seed = seed;

@@ -5,9 +5,9 @@ import { ball } from "./solids.js";
 
 /** The daemon has no more alive at once. */
 const SPHERES_MAX = 4096;
-const GROW_SECONDS = 0.16;
-const SHRINK_SECONDS = 0.3;
-const FLARE_SECONDS = 0.5;
+const GROW_S = 0.16;
+const SHRINK_S = 0.3;
+const FLARE_S = 0.5;
 const FIREFLIES = 260;
 
 /** Divides the distance at which the uniform `travel` wraps. */
@@ -16,21 +16,21 @@ const SWARM_SIDE_M = 120;
 const SQUARE = [-1, -1, 0, 1, -1, 0, 1, 1, 0, -1, -1, 0, 1, 1, 0, -1, 1, 0];
 
 const SPHERE = {
-    varyings: "varying vec3 place, outward; varying vec4 colour;",
+    varyings: "varying vec3 point, outward; varying vec4 colour;",
     vertex: `
         attribute vec4 centre, own; // with the radius, and the flare
         void main() {
             float angle = 0.4 * seconds + 40.0 * own.r;
             outward = position;
             outward.xz = mat2(cos(angle), sin(angle), -sin(angle), cos(angle)) * outward.xz;
-            place = centre.xyz + outward * centre.w;
+            point = centre.xyz + outward * centre.w;
             colour = own;
-            gl_Position = project(place);
+            gl_Position = project(point);
         }`,
     fragment: `
         void main() {
-            vec3 normal = facetNormal(place);
-            float rim = pow(1.0 - abs(dot(normal, normalize(place))), 2.0);
+            vec3 normal = facetNormal(point);
+            float rim = pow(1.0 - abs(dot(normal, normalize(point))), 2.0);
             float facing = 0.5 + 0.35 * dot(normal, toLight) + 0.2 * normal.y;
             vec3 lit = colour.rgb * (0.68 + 0.5 * facing);
             vec3 glow = sqrt(light) * (0.45 * rim + 0.3 * pow(facing, 4.0) + 0.5 * colour.a + 0.12 * pulse);
@@ -64,13 +64,13 @@ const FIREFLY = {
     vertex: `
         attribute vec4 home; // with a phase
         void main() {
-            vec3 place = home.xyz + 1.5 * sin(seconds * vec3(0.31, 0.43, 0.23) + home.w * vec3(1.0, 2.0, 3.0));
-            place.xz = mod(place.xz - travel, ${SWARM_SIDE_M}.0) - ${SWARM_SIDE_M / 2}.0;
+            vec3 point = home.xyz + 1.5 * sin(seconds * vec3(0.31, 0.43, 0.23) + home.w * vec3(1.0, 2.0, 3.0));
+            point.xz = mod(point.xz - travel, ${SWARM_SIDE_M}.0) - ${SWARM_SIDE_M / 2}.0;
             across = position.xy;
-            float far = length(place);
+            float far = length(point);
             glow = night * fade(${SWARM_SIDE_M / 2}.0, 30.0, far) * smoothstep(2.0, 8.0, far) *
                    (smoothstep(-0.3, 1.0, sin(0.9 * seconds + home.w)) + 0.3 * pulse);
-            gl_Position = projectionMatrix * (viewMatrix * vec4(place, 1.0) + vec4(across * 0.3, 0.0, 0.0));
+            gl_Position = projectionMatrix * (viewMatrix * vec4(point, 1.0) + vec4(across * 0.3, 0.0, 0.0));
         }`,
     fragment: `
         void main() {
@@ -81,7 +81,7 @@ const FIREFLY = {
 
 /**
  * @typedef {object} Sphere
- * @property {number[]} place at birth
+ * @property {number[]} position at birth
  * @property {number} radius
  * @property {number[]} velocity
  * @property {number[]} colour
@@ -92,9 +92,9 @@ const FIREFLY = {
 export class Spheres {
     /**
      * @param {THREE.Uniforms} uniforms
-     * @param {import("./link.js").Link} link
+     * @param {import("./connection.js").Connection} connection
      */
-    constructor(uniforms, link) {
+    constructor(uniforms, connection) {
         /** @type {Map<number, Sphere>} */
         this.living = new Map();
         this.centres = new THREE.InstancedBufferAttribute(new Float32Array(4 * SPHERES_MAX), 4);
@@ -106,37 +106,37 @@ export class Spheres {
             () => [SWARM_SIDE_M * random(), 22 * random() - 16, SWARM_SIDE_M * random(), 100 * random()]);
         const glowing = { transparent: true, depthWrite: false, blending: THREE.AdditiveBlending };
         this.group = new THREE.Group().add(
-            makeMesh(this.geometries[0], makeMaterial(uniforms, SPHERE), LAYER.seen, LAYER.mirrored),
+            makeMesh(this.geometries[0], makeMaterial(uniforms, SPHERE), LAYER.seen, LAYER.reflected),
             makeMesh(this.geometries[1], makeMaterial(uniforms, HALO, glowing), LAYER.seen),
             makeMesh(makeGeometry({ position: [SQUARE, 3] }, { home: [homes.flat(), 4] }),
                 makeMaterial(uniforms, FIREFLY, glowing), LAYER.seen));
-        link.on("/spawn/new", args => this.add(args));
-        link.on("/spawn/end", ([id]) => this.living.delete(id));
-        link.on("opened", ([since]) => this.living.forEach(({ born }, id) => born < since && this.living.delete(id)));
+        connection.on("/spawn/new", args => this.add(args));
+        connection.on("/spawn/end", ([id]) => this.living.delete(id));
+        connection.on("opened", ([since]) => this.living.forEach(({ born }, id) => born < since && this.living.delete(id)));
     }
 
     /** @param {number[]} args of /spawn/new */
     add([id, x, y, z, radius, vx, vy, vz, seconds, ...colour]) {
         const born = performance.now() / 1000;
         this.living.set(id, {
-            place: [x, y, -z], radius, velocity: [vx, vy, -vz], colour: colour.slice(0, 3), born, ends: born + seconds,
+            position: [x, y, -z], radius, velocity: [vx, vy, -vz], colour: colour.slice(0, 3), born, ends: born + seconds,
         });
     }
 
     /** @param {number} seconds by the page's clock */
     follow(seconds) {
         let count = 0;
-        for (const [id, { place, radius, velocity, colour, born, ends }] of this.living) {
+        for (const [id, { position, radius, velocity, colour, born, ends }] of this.living) {
             const age = Math.max(seconds - born, 0);
             if (seconds > ends)
                 this.living.delete(id);
             if (seconds > ends || count === SPHERES_MAX)
                 continue;
-            const grown = 0.4 + 0.6 * smoothstep(0, GROW_SECONDS, age);
-            const left = smoothstep(0, Math.min(SHRINK_SECONDS, (ends - born) / 4), ends - seconds);
-            const now = place.map((start, axis) => start + velocity[axis] * age);
+            const grown = 0.4 + 0.6 * smoothstep(0, GROW_S, age);
+            const left = smoothstep(0, Math.min(SHRINK_S, (ends - born) / 4), ends - seconds);
+            const now = position.map((start, axis) => start + velocity[axis] * age);
             this.centres.array.set([...now, radius * grown * left], 4 * count);
-            this.colours.array.set([...colour, Math.max(1 - age / FLARE_SECONDS, 0)], 4 * count++);
+            this.colours.array.set([...colour, Math.max(1 - age / FLARE_S, 0)], 4 * count++);
         }
         for (const attribute of [this.centres, this.colours]) {
             attribute.updateRange.count = 4 * Math.max(count, 1);

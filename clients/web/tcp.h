@@ -5,8 +5,8 @@
 #include "schema/peer.h"
 
 /* Both return a descriptor, or -1. Bound to ::, it takes IPv4 as well. */
-int listener_open(const struct peer *bound, struct error *error);
-int listener_accept(int listener);
+int tcp_listen(const struct peer *bound, struct error *error);
+int tcp_accept(int listener);
 
 /* Who is at the other end of a connection; PEER_NOBODY if it has gone. */
-struct peer listener_peer(int connection);
+struct peer tcp_peer(int connection);

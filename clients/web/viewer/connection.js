@@ -38,7 +38,7 @@ function methodsOf(node) {
  * daemon has sent its state anew, with the page's seconds at which it began to, before which all is
  * out of date; and "refused", with the address and the reason.
  */
-export class Link {
+export class Connection {
     /** @param {string} prefixes what to subscribe to, with commas between */
     constructor(prefixes) {
         this.prefixes = prefixes;
@@ -49,13 +49,13 @@ export class Link {
         /** @type {Map<string, Node>} */
         this.methods = new Map();
         /** @type {Map<string, ((args: any[]) => void)[]>} */
-        this.listeners = new Map();
+        this.handlers = new Map();
         /** @type {Map<string, number>} */
         this.sentAtMs = new Map();
         this.treeText = "";
         /** Answers can overtake each other, so only that to the latest counts. */
         this.treeFetches = 0;
-        this.treeOwed = false;
+        this.treePending = false;
         this.silentTicks = 0;
         this.streamlessTicks = 0;
         this.socket = this.connect();
@@ -70,10 +70,10 @@ export class Link {
 
     /**
      * @param {string} name
-     * @param {(args: any[]) => void} listener
+     * @param {(args: any[]) => void} handler
      */
-    on(name, listener) {
-        this.listeners.set(name, [...this.listeners.get(name) || [], listener]);
+    on(name, handler) {
+        this.handlers.set(name, [...this.handlers.get(name) || [], handler]);
     }
 
     /**
@@ -81,8 +81,8 @@ export class Link {
      * @param {any[]} args
      */
     emit(name, args = []) {
-        for (const listener of this.listeners.get(name) || [])
-            listener(args);
+        for (const handler of this.handlers.get(name) || [])
+            handler(args);
     }
 
     /**
@@ -130,7 +130,7 @@ export class Link {
         };
         socket.onmessage = ({ data }) => {
             if (typeof data !== "string")
-                decode(new Uint8Array(data), (address, args) => this.take(address, args));
+                decode(new Uint8Array(data), (address, args) => this.receive(address, args));
             else if (JSON.parse(data).COMMAND === "PATH_CHANGED")
                 this.fetchTree();
         };
@@ -139,7 +139,7 @@ export class Link {
     }
 
     /** @type {import("./osc.js").Sink} */
-    take(address, args) {
+    receive(address, args) {
         this.silentTicks = 0;
         this.values.set(address, args);
         this.emit(address, args);
@@ -149,7 +149,7 @@ export class Link {
 
     async fetchTree() {
         const turn = ++this.treeFetches;
-        this.treeOwed = false;
+        this.treePending = false;
         try {
             const response = await fetch(".", { headers: { Accept: "application/json" } });
             const methods = methodsOf(await response.json());
@@ -159,7 +159,7 @@ export class Link {
             this.treeText = text;
             this.methods = new Map(methods.map(method => [method.FULL_PATH, method]));
         } catch (error) {
-            this.treeOwed = true;
+            this.treePending = true;
             return;
         }
         this.emit("tree");
@@ -189,7 +189,7 @@ export class Link {
             this.setState("no-daemon");
         } else if (this.state === "live" && this.streamlessTicks > SILENT_TICKS + 1) {
             this.setState("no-audio");
-        } else if (open && this.treeOwed) {
+        } else if (open && this.treePending) {
             this.fetchTree();
         }
     }

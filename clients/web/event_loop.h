@@ -18,4 +18,4 @@ bool watch_open(struct watch *watch, int set, int descriptor, void (*readable)(v
 void watch_close(struct watch *watch);
 
 /* Calls `readable` for what is ready. It does not wait. */
-void watch_dispatch(int set);
+void event_loop_dispatch(int set);

@@ -1,4 +1,4 @@
-#include "web/watch.h"
+#include "web/event_loop.h"
 
 #include <sys/epoll.h>
 #include <unistd.h>
@@ -22,7 +22,7 @@ void watch_close(struct watch *watch)
     *watch = (struct watch){0};
 }
 
-void watch_dispatch(int set)
+void event_loop_dispatch(int set)
 {
     struct epoll_event ready[READY_AT_ONCE];
     const int count = epoll_wait(set, ready, READY_AT_ONCE, 0);

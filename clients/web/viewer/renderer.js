@@ -1,5 +1,5 @@
 // Draws the world: turns the daemon's values into uniforms, and runs the passes for shadows, the
-// sea's mirror and the picture.
+// sea's reflection and the picture.
 import { Chunks } from "./chunks.js";
 import { Land } from "./land.js";
 import { DEGREE, TURN, blend, clamp, wrap } from "./numbers.js";
@@ -13,7 +13,7 @@ import { Spheres } from "./spheres.js";
 const DIAGONAL_DEGREES = 86;
 
 /** Time and travel wrap, so that they never grow imprecise. Every wave fits the time a whole number of times. */
-const REPEAT_SECONDS = 100 * TURN;
+const REPEAT_S = 100 * TURN;
 const REPEAT_M = 8400;
 
 const PALETTE_UNIFORMS = {
@@ -21,24 +21,24 @@ const PALETTE_UNIFORMS = {
     secondary: "secondary", accent: "accent",
 };
 
-export class Stage {
+export class Renderer {
     /**
      * Throws if the browser has no WebGL.
      * @param {HTMLCanvasElement} canvas
-     * @param {import("./link.js").Link} link
+     * @param {import("./connection.js").Connection} connection
      * @param {import("./settings.js").Settings} settings
      */
-    constructor(canvas, link, settings) {
+    constructor(canvas, connection, settings) {
         this.canvas = canvas;
-        this.link = link;
+        this.connection = connection;
         this.settings = settings;
-        this.renderer = new THREE.WebGLRenderer({ canvas, antialias: settings.quality !== "low" });
+        this.webgl = new THREE.WebGLRenderer({ canvas, antialias: settings.quality !== "low" });
         this.uniforms = makeUniforms();
         this.pose = new Pose(canvas);
-        this.chunks = new Chunks(link);
+        this.chunks = new Chunks(connection);
         this.land = new Land(this.uniforms, this.chunks);
         this.sky = new Sky(this.uniforms);
-        this.spheres = new Spheres(this.uniforms, link);
+        this.spheres = new Spheres(this.uniforms, connection);
         this.scene = new THREE.Scene().add(this.land.group, this.sky.group, this.spheres.group);
         this.camera = new THREE.PerspectiveCamera();
         this.sunCamera = new THREE.OrthographicCamera();
@@ -46,8 +46,8 @@ export class Stage {
         this.shadowTarget = new THREE.WebGLRenderTarget(SHADOW_MAP_SIDE, SHADOW_MAP_SIDE, { stencilBuffer: false });
         this.shadowTarget.depthTexture =
             new THREE.DepthTexture(SHADOW_MAP_SIDE, SHADOW_MAP_SIDE, THREE.UnsignedIntType);
-        this.mirrorTarget = new THREE.WebGLRenderTarget(1, 1);
-        this.hasDepthTextures = Boolean(this.renderer.extensions.get("WEBGL_depth_texture"));
+        this.reflectionTarget = new THREE.WebGLRenderTarget(1, 1);
+        this.hasDepthTextures = Boolean(this.webgl.extensions.get("WEBGL_depth_texture"));
         this.quality = new Quality();
         /** Where the sun's camera looks, in metres from the world's origin. */
         this.shadowAnchor = new THREE.Vector3();
@@ -65,8 +65,8 @@ export class Stage {
         const ratio = Math.min(devicePixelRatio, 2, Math.sqrt(pixelsMax / (clientWidth * clientHeight)));
         const [width, height] = [clientWidth, clientHeight].map(side => Math.max(Math.round(side * ratio), 2));
         if (width !== this.canvas.width || height !== this.canvas.height)
-            this.renderer.setSize(width, height, false);
-        this.mirrorTarget.setSize(Math.ceil(width * 0.75), Math.ceil(height * 0.75));
+            this.webgl.setSize(width, height, false);
+        this.reflectionTarget.setSize(Math.ceil(width * 0.75), Math.ceil(height * 0.75));
         this.set({ screen: [width, height] });
 
         const { camera, pose } = this, size = this.uniforms.chunkSize.value;
@@ -85,25 +85,25 @@ export class Stage {
      * @param {number} elapsedSeconds
      */
     readWorld(seconds, elapsedSeconds) {
-        const { link, pose } = this, { seaLevel } = this.chunks;
-        const size = link.number("/terrain/size"), rise = link.number("/terrain/height");
+        const { connection, pose } = this, { seaLevel } = this.chunks;
+        const size = connection.number("/terrain/size"), rise = connection.number("/terrain/height");
         const withinChunk = [wrap(pose.x, 1), wrap(pose.z, 1)];
         // One who stands on an island can be shown the chunks to their very edge.
         const centre = seaLevel > 0 ? withinChunk.map(share => 0.5 - share) : [0, 0];
         this.set({
             withinChunk, seaLevel, rise, chunkSize: size, altitude: pose.altitude,
-            lift: link.number("/terrain/peak") * rise,
-            reach: link.number("/mesh/view") + (seaLevel > 0 ? 0.5 : 0),
+            lift: connection.number("/terrain/peak") * rise,
+            reach: connection.number("/mesh/view") + (seaLevel > 0 ? 0.5 : 0),
             reachCentre: blend(this.uniforms.reachCentre.value, centre, Math.min(2 * elapsedSeconds, 1)),
             travel: [wrap(pose.x * size, REPEAT_M), wrap(-pose.z * size, REPEAT_M)],
-            seconds: wrap(seconds, REPEAT_SECONDS),
-            pulse: link.number("/beat/pulse"),
-            energy: link.number("/audio/energy"),
+            seconds: wrap(seconds, REPEAT_S),
+            pulse: connection.number("/beat/pulse"),
+            energy: connection.number("/audio/energy"),
             paletteShare: this.settings.palette,
-            ...daylightAt(link.number("/day/phase")),
+            ...daylightAt(connection.number("/day/phase")),
         });
         for (const [uniform, word] of Object.entries(PALETTE_UNIFORMS))
-            this.uniforms[uniform].value = link.values.get(`/palette/${word}`) || this.uniforms[uniform].value;
+            this.uniforms[uniform].value = connection.values.get(`/palette/${word}`) || this.uniforms[uniform].value;
     }
 
     /** The map moves by whole texels, so that shadows hold still as the camera flies. */
@@ -134,26 +134,26 @@ export class Stage {
      */
     pass(camera, target) {
         this.land.cullFor(camera);
-        this.renderer.setRenderTarget(target);
-        this.renderer.setClearColor(0, target ? 0 : 1);
-        this.renderer.render(this.scene, camera);
+        this.webgl.setRenderTarget(target);
+        this.webgl.setClearColor(0, target ? 0 : 1);
+        this.webgl.render(this.scene, camera);
     }
 
-    /** @param {{shadows: boolean, mirrors: boolean}} quality */
+    /** @param {{shadows: boolean, reflections: boolean}} quality */
     runPasses(quality) {
         const shadows = quality.shadows && this.hasDepthTextures;
-        const mirrors = quality.mirrors && this.chunks.seaLevel > 0;
-        this.set({ shadows: 0, mirrors: 0, shadowMap: null, mirrorMap: null });
+        const reflections = quality.reflections && this.chunks.seaLevel > 0;
+        this.set({ shadows: 0, reflections: 0, shadowMap: null, reflectionMap: null });
         if (shadows) {
             this.aimSunCamera();
             this.pass(this.sunCamera, this.shadowTarget);
             this.set({ shadows: 1, shadowMap: this.shadowTarget.depthTexture });
         }
-        if (mirrors) {
-            this.camera.layers.set(LAYER.mirrored);
+        if (reflections) {
+            this.camera.layers.set(LAYER.reflected);
             this.set({ flip: 1 });
-            this.pass(this.camera, this.mirrorTarget);
-            this.set({ flip: 0, mirrors: 1, mirrorMap: this.mirrorTarget.texture });
+            this.pass(this.camera, this.reflectionTarget);
+            this.set({ flip: 0, reflections: 1, reflectionMap: this.reflectionTarget.texture });
         }
         this.camera.layers.set(LAYER.seen);
         this.pass(this.camera, null);
@@ -164,25 +164,25 @@ export class Stage {
      * @param {number} elapsedSeconds since the last frame
      */
     draw(seconds, elapsedSeconds) {
-        const { link } = this, position = link.values.get("/terrain/position");
-        if (!position || !link.number("/terrain/size") || !link.number("/mesh/view"))
+        const { connection } = this, position = connection.values.get("/terrain/position");
+        if (!position || !connection.number("/terrain/size") || !connection.number("/mesh/view"))
             return;
         const quality = this.quality.choose(this.settings, elapsedSeconds);
         this.pose.follow(position, elapsedSeconds);
         this.readWorld(seconds, elapsedSeconds);
         this.fit(quality.pixels);
         const built = this.land.follow(elapsedSeconds);
-        this.land.place(this.pose, quality.tufts);
-        this.sky.follow(link.number("/seed/terrain") || link.number("/seed/world"), seconds);
+        this.land.arrange(this.pose, quality.tufts);
+        this.sky.follow(connection.number("/seed/terrain") || connection.number("/seed/world"), seconds);
         this.spheres.follow(seconds);
         this.runPasses(quality);
         this.canvas.setAttribute("aria-busy", String(!built || this.chunks.holes().length > 0));
     }
 
     /**
-     * Where a place in metres from the world's origin is seen: right and up from -1 to 1 across the
+     * Where a position in metres from the world's origin is seen: right and up from -1 to 1 across the
      * screen, and its distance. What lies behind is far off the screen, on its own side.
-     * @param {number[]} place x right, y up, z ahead
+     * @param {number[]} position x right, y up, z ahead
      */
     sight([x, y, z]) {
         const { camera, pose } = this, size = this.uniforms.chunkSize.value;

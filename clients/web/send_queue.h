@@ -10,16 +10,16 @@ enum frame_kind {
     FRAME_STREAM, /* OSC that the next frame of streams makes worthless */
 };
 
-struct backlog {
+struct send_queue {
     struct frame *first, *last;
     size_t bytes, stream_bytes;
 };
 
-/* Streams are left out while a few frames of them wait. False if the backlog is full: its client
+/* Streams are left out while a few frames of them wait. False if the queue is full: its client
  * would miss something that is not sent again. */
-bool backlog_add(struct backlog *backlog, enum frame_kind kind, const void *bytes, size_t size);
+bool send_queue_add(struct send_queue *queue, enum frame_kind kind, const void *bytes, size_t size);
 
 /* Writes what the connection takes without waiting. False if it has failed. */
-bool backlog_write(struct backlog *backlog, struct lws *connection);
+bool send_queue_write(struct send_queue *queue, struct lws *connection);
 
-void backlog_clear(struct backlog *backlog);
+void send_queue_clear(struct send_queue *queue);

@@ -1,4 +1,4 @@
-#include "web/listener.h"
+#include "web/tcp.h"
 
 #include <errno.h>
 #include <netinet/in.h>
@@ -9,7 +9,7 @@
 
 #include "schema/network.h"
 
-/* The kernel holds little that is unsent, so that a slow client's backlog stays where stale frames
+/* The kernel holds little that is unsent, so that a slow client's queue stays where stale frames
  * can be left out of it. */
 enum { UNSENT_BYTES_MAX = 16384, MAPPED_IPV4_OFFSET = 12 };
 
@@ -31,7 +31,7 @@ static bool bind_to(int descriptor, const struct peer *bound)
     return bind(descriptor, (struct sockaddr *)&ipv6, sizeof ipv6) == 0;
 }
 
-int listener_open(const struct peer *bound, struct error *error)
+int tcp_listen(const struct peer *bound, struct error *error)
 {
     const int descriptor = socket(bound->kind == PEER_IPV4 ? AF_INET : AF_INET6,
                                   SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
@@ -49,7 +49,7 @@ int listener_open(const struct peer *bound, struct error *error)
     return -1;
 }
 
-int listener_accept(int listener)
+int tcp_accept(int listener)
 {
     const int connection = accept4(listener, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
     if (connection >= 0) {
@@ -59,7 +59,7 @@ int listener_accept(int listener)
     return connection;
 }
 
-struct peer listener_peer(int connection)
+struct peer tcp_peer(int connection)
 {
     union {
         struct sockaddr any;

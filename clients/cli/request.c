@@ -19,8 +19,8 @@
 /* The daemon keeps a /get behind what its sender sent before, so its answer ends an exchange. */
 #define FENCE_ADDRESS "/osc/port"
 /* After so long without a word, no more replies are coming. */
-#define QUIET_SECONDS 0.3
-#define SLOW_COMMAND_SECONDS 600
+#define QUIET_S 0.3
+#define SLOW_COMMAND_S 600
 
 struct exchange {
     struct link link;
@@ -51,7 +51,7 @@ static bool read_reply(void *context, const struct message *message)
 static bool await_reply(struct exchange *exchange)
 {
     struct link *link = &exchange->link;
-    if (!link_read(link, link->timeout_seconds, read_reply, exchange))
+    if (!link_read(link, link->timeout_s, read_reply, exchange))
         return link_explain_silence(link, exchange->error);
     return !exchange->refused;
 }
@@ -66,7 +66,7 @@ static bool await_value(struct exchange *exchange, const char *address)
 /* A reload takes as long as its pools do, so this waits for as long as the daemon lives. */
 static bool await_done(struct exchange *exchange)
 {
-    for (int second = 0; second < SLOW_COMMAND_SECONDS; second++) {
+    for (int second = 0; second < SLOW_COMMAND_S; second++) {
         if (link_read(&exchange->link, 1, read_reply, exchange))
             return !exchange->refused;
         if (link_is_silent(&exchange->link))
@@ -79,20 +79,20 @@ static bool await_done(struct exchange *exchange)
 static bool await_quiet(struct exchange *exchange, bool needs_reply)
 {
     struct link *link = &exchange->link;
-    const double before = link->heard_seconds, end = monotonic_seconds() + link->timeout_seconds;
+    const double before = link->received_s, end = monotonic_seconds() + link->timeout_s;
     for (bool more = true; more;) {
-        const double last = link->heard_seconds;
-        if (link_read(link, QUIET_SECONDS, read_reply, exchange))
+        const double last = link->received_s;
+        if (link_read(link, QUIET_S, read_reply, exchange))
             return !exchange->refused;
-        more = link->heard_seconds != last ||
+        more = link->received_s != last ||
                (needs_reply && last == before && monotonic_seconds() < end);
     }
-    return !needs_reply || link->heard_seconds != before ||
+    return !needs_reply || link->received_s != before ||
            link_explain_silence(link, exchange->error);
 }
 
 /* Which names exist is for the daemon to say; here any will do. */
-static void admit_name(struct settings *settings, const char *text)
+static void assume_name_exists(struct settings *settings, const char *text)
 {
     const struct address address = address_split(text);
     if (address.scope)
@@ -112,8 +112,8 @@ static bool check_message(const struct message *message, struct command *command
     struct settings *settings = calloc(1, sizeof *settings);
     if (!settings)
         return error_set(error, "out of memory");
-    admit_name(settings, text_at(message, 0));
-    admit_name(settings, message->address);
+    assume_name_exists(settings, text_at(message, 0));
+    assume_name_exists(settings, message->address);
     if (!settings_has(settings, SCOPE_SCENE, 0)) /* The argument may be a scene's bare name. */
         name_parse(text_at(message, 0), settings->names[SCOPE_SCENE][0], error);
     const enum verdict verdict = validate_message(settings, message, command, error);
@@ -194,7 +194,7 @@ bool verb_get(const struct invocation *invocation, struct error *error)
     return done;
 }
 
-static void tell_if_changed(const char *address, const char *asked, const char *taken)
+static void warn_if_clamped(const char *address, const char *asked, const char *taken)
 {
     const struct address split = address_split(address);
     const struct parameter *parameter = address_parameter(&split);
@@ -236,7 +236,7 @@ bool verb_set(const struct invocation *invocation, struct error *error)
     const bool done = await_value(&exchange, is_pattern ? FENCE_ADDRESS : address);
     link_close(&exchange.link);
     if (done && !is_pattern)
-        tell_if_changed(address, value, exchange.value);
+        warn_if_clamped(address, value, exchange.value);
     return done;
 }
 

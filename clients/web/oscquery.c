@@ -1,4 +1,4 @@
-#include "web/tree.h"
+#include "web/oscquery.h"
 
 #include <arpa/inet.h>
 #include <stdlib.h>
@@ -17,8 +17,8 @@ static const char *const optional_attributes[] = {
 static const char *const other_extensions[] = {"HTML", "LISTEN", "PATH_CHANGED", "SUBSCRIBE"};
 
 struct builder {
-    const struct mirror *mirror;
-    enum right right;
+    const struct daemon_state *state;
+    enum access_level level;
     const char *path; /* only what lies under it is built; "" for the root */
     json_t *root;
 };
@@ -49,7 +49,7 @@ static json_t *words_of(const char *list)
 
 static json_t *node_new(const char *path, size_t length)
 {
-    return json_pack("{ss%si}", "FULL_PATH", path, length, "ACCESS", ACCESS_NONE);
+    return json_pack("{ss%si}", "FULL_PATH", path, length, "ACCESS", OSCQUERY_ACCESS_NONE);
 }
 
 /* The child of that name, which is made if need be. `path` leads to the end of the name. */
@@ -82,7 +82,7 @@ static json_t *add_method(struct builder *builder, const char *address, int acce
     json_object_set_new(node, "DESCRIPTION", json_string(help));
     json_object_set_new(node, "TAGS", words_of(tags));
 
-    const json_t *kept = json_object_get(builder->mirror->values, address);
+    const json_t *kept = json_object_get(builder->state->values, address);
     if (kept)
         json_object_set_new(node, "VALUE", json_array());
     for (size_t i = 0; i < json_array_size(kept); i++) {
@@ -131,9 +131,10 @@ static void add_parameter(struct builder *builder, const struct parameter *param
     static const char *const tags[] = {[WHEN_LIVE] = "parameter live",
                                        [WHEN_CONFIG] = "parameter config",
                                        [WHEN_START] = "parameter start"};
-    const bool writable = parameter->when == WHEN_LIVE && builder->right == RIGHT_CONTROL;
-    json_t *node = add_method(builder, address, ACCESS_READ | (writable ? ACCESS_WRITE : 0),
-                              parameter->help, tags[parameter->when]);
+    const bool writable = parameter->when == WHEN_LIVE && builder->level == ACCESS_CONTROL;
+    json_t *node =
+        add_method(builder, address, OSCQUERY_ACCESS_READ | (writable ? OSCQUERY_ACCESS_WRITE : 0),
+                   parameter->help, tags[parameter->when]);
     if (node)
         describe_value(node, parameter);
 }
@@ -141,7 +142,7 @@ static void add_parameter(struct builder *builder, const struct parameter *param
 static json_t *range_of_argument(const struct builder *builder, enum command_id id,
                                  const struct command_argument *argument)
 {
-    const struct members *members = &builder->mirror->members;
+    const struct members *members = &builder->state->members;
     const char type = command_argument_type(argument);
     if (type != 's')
         return span_of(type, argument->min, argument->max);
@@ -172,9 +173,10 @@ static json_t *signature_of(const struct builder *builder, enum command_id id, i
 static void add_command(struct builder *builder, enum command_id id, const char *address)
 {
     const struct command_row *row = &command_rows[id];
-    const bool asks = command_only_asks(id), allowed = asks || builder->right == RIGHT_CONTROL;
-    json_t *node = add_method(builder, address, allowed ? ACCESS_WRITE : ACCESS_NONE, row->help,
-                              asks ? "command request" : "command");
+    const bool asks = command_only_asks(id), allowed = asks || builder->level == ACCESS_CONTROL;
+    json_t *node =
+        add_method(builder, address, allowed ? OSCQUERY_ACCESS_WRITE : OSCQUERY_ACCESS_NONE,
+                   row->help, asks ? "command request" : "command");
     if (!node)
         return;
     int count = 0;
@@ -193,9 +195,9 @@ static void add_sent(struct builder *builder, const struct sent_row *row)
 {
     static const char *const kinds[] = {
         [KIND_STREAM] = "stream", [KIND_EVENT] = "event", [KIND_REPLY] = "reply"};
-    json_t *node =
-        add_method(builder, row->address, row->kind == KIND_REPLY ? ACCESS_NONE : ACCESS_READ,
-                   row->help, kinds[row->kind]);
+    json_t *node = add_method(builder, row->address,
+                              row->kind == KIND_REPLY ? OSCQUERY_ACCESS_NONE : OSCQUERY_ACCESS_READ,
+                              row->help, kinds[row->kind]);
     if (!node)
         return;
     char types[ARGUMENTS_MAX + 1] = "";
@@ -233,7 +235,7 @@ static void add_member(struct builder *builder, enum scope scope, const char *na
         }
 }
 
-json_t *tree_node(const struct mirror *mirror, enum right right, const char *path)
+json_t *oscquery_node(const struct daemon_state *state, enum access_level level, const char *path)
 {
     char bare[ADDRESS_SIZE];
     size_t length = strlen(path);
@@ -241,11 +243,11 @@ json_t *tree_node(const struct mirror *mirror, enum right right, const char *pat
     if (length >= sizeof bare)
         return NULL;
     snprintf(bare, sizeof bare, "%.*s", (int)length, path);
-    struct builder builder = {mirror, right, bare};
+    struct builder builder = {state, level, bare};
     add_member(&builder, SCOPE_WORLD, "");
     for (int scope = SCOPE_WORLD + 1; scope < SCOPE_COUNT; scope++)
-        for (int i = 0; i < mirror->members.counts[scope]; i++)
-            add_member(&builder, scope, mirror->members.names[scope][i]);
+        for (int i = 0; i < state->members.counts[scope]; i++)
+            add_member(&builder, scope, state->members.names[scope][i]);
     for (int id = 0; id < SENT_COUNT; id++)
         add_sent(&builder, &sent_rows[id]);
     return builder.root;
@@ -259,15 +261,15 @@ static bool is_among(const char *name, const char *const *names, int count)
     return false;
 }
 
-bool tree_has_attribute(const char *name)
+bool oscquery_has_attribute(const char *name)
 {
     return is_among(name, core_attributes, COUNT_OF(core_attributes)) ||
            is_among(name, optional_attributes, COUNT_OF(optional_attributes));
 }
 
-json_t *tree_host_info(const struct mirror *mirror, const char *name)
+json_t *oscquery_host_info(const struct daemon_state *state, const char *name)
 {
-    const struct peer *daemon = &mirror->subscription.daemon;
+    const struct peer *daemon = &state->subscription.daemon;
     json_t *extensions = json_object();
     for (int i = 0; i < COUNT_OF(optional_attributes); i++)
         json_object_set_new(extensions, optional_attributes[i], json_true());

@@ -1,4 +1,4 @@
-#include "web/gate.h"
+#include "web/access.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -8,26 +8,29 @@
 #include "schema/parameter.h"
 #include "schema/text_forms.h"
 
-static void add_name(struct gate *gate, const char *name, size_t length, const char *domain)
+static void add_name(struct access_policy *policy, const char *name, size_t length,
+                     const char *domain)
 {
-    snprintf(gate->names[gate->name_count++], HOST_SIZE, "%.*s%s", (int)length, name, domain);
+    snprintf(policy->names[policy->name_count++], HOST_SIZE, "%.*s%s", (int)length, name, domain);
 }
 
-void gate_init(struct gate *gate)
+void access_init(struct access_policy *policy)
 {
     char own[HOST_SIZE / 2] = "";
-    *gate = (struct gate){0};
-    add_name(gate, "localhost", strlen("localhost"), "");
+    *policy = (struct access_policy){0};
+    add_name(policy, "localhost", strlen("localhost"), "");
     if (gethostname(own, sizeof own - 1) != 0 || !*own)
         return;
-    add_name(gate, own, strlen(own), "");
-    add_name(gate, own, strcspn(own, "."), "");
-    add_name(gate, own, strcspn(own, "."), ".local");
+    add_name(policy, own, strlen(own), "");
+    add_name(policy, own, strcspn(own, "."), "");
+    add_name(policy, own, strcspn(own, "."), ".local");
 }
 
-bool gate_allow(struct gate *gate, enum right right, const char *list, struct error *error)
+bool access_allow(struct access_policy *policy, enum access_level level, const char *list,
+                  struct error *error)
 {
-    struct allow_list *all = right == RIGHT_CONTROL ? &gate->controllers : &gate->viewers, more;
+    struct allow_list *all = level == ACCESS_CONTROL ? &policy->controllers : &policy->viewers,
+                      more;
     if (!allow_list_parse(&more, list, error))
         return false;
     if (all->count + more.count > ALLOW_ENTRIES_MAX)
@@ -37,26 +40,26 @@ bool gate_allow(struct gate *gate, enum right right, const char *list, struct er
     return true;
 }
 
-bool gate_add_names(struct gate *gate, const char *list, struct error *error)
+bool access_add_names(struct access_policy *policy, const char *list, struct error *error)
 {
     const char *item;
     for (size_t length; (length = list_next(&list, ", \t", &item));) {
-        if (gate->name_count == GATE_NAMES_MAX)
+        if (policy->name_count == ACCESS_NAMES_MAX)
             return error_set(error,
                              "there are too many names; %d fit, the machine's own among them",
-                             GATE_NAMES_MAX);
-        add_name(gate, item, length - (item[length - 1] == '.'), "");
-        if (!check_host(gate->names[gate->name_count - 1], error))
+                             ACCESS_NAMES_MAX);
+        add_name(policy, item, length - (item[length - 1] == '.'), "");
+        if (!check_host(policy->names[policy->name_count - 1], error))
             return false;
     }
     return true;
 }
 
-enum right gate_right(const struct gate *gate, const struct peer *peer)
+enum access_level access_level_of(const struct access_policy *policy, const struct peer *peer)
 {
-    if (peer_is_loopback(peer) || allow_list_has(&gate->controllers, peer))
-        return RIGHT_CONTROL;
-    return allow_list_has(&gate->viewers, peer) ? RIGHT_VIEW : RIGHT_NONE;
+    if (peer_is_loopback(peer) || allow_list_has(&policy->controllers, peer))
+        return ACCESS_CONTROL;
+    return allow_list_has(&policy->viewers, peer) ? ACCESS_VIEW : ACCESS_NONE;
 }
 
 /* A Host header without its port, its brackets or a closing dot. */
@@ -69,11 +72,11 @@ static void bare_host(const char *host, char bare[HOST_SIZE])
 }
 
 /* Another site can point a name of its own at this machine, but cannot own a numeric address. */
-static bool is_own_host(const struct gate *gate, const char *bare)
+static bool is_own_host(const struct access_policy *policy, const char *bare)
 {
     struct peer numeric;
-    for (int i = 0; i < gate->name_count; i++)
-        if (strcasecmp(bare, gate->names[i]) == 0)
+    for (int i = 0; i < policy->name_count; i++)
+        if (strcasecmp(bare, policy->names[i]) == 0)
             return true;
     return peer_parse(&numeric, bare);
 }
@@ -84,12 +87,12 @@ static bool is_origin_of(const char *origin, const char *scheme, const char *hos
            strcasecmp(origin + strlen(scheme), host) == 0;
 }
 
-bool gate_check_request(const struct gate *gate, const char *host, const char *origin,
-                        struct error *error)
+bool access_check_request(const struct access_policy *policy, const char *host, const char *origin,
+                          struct error *error)
 {
     char bare[HOST_SIZE];
     bare_host(host, bare);
-    if (!is_own_host(gate, bare))
+    if (!is_own_host(policy, bare))
         return error_set(error,
                          "\"%.80s\" is not known as a name of this machine; use its numeric "
                          "address, or add the name to --host-names",

@@ -11,25 +11,25 @@ struct members {
     char names[SCOPE_COUNT][MEMBERS_MAX][NAME_SIZE];
 };
 
-struct mirror {
+struct daemon_state {
     /* A subscription also hears the /done of other clients, so /list has a line to itself. */
     struct line subscription, listing;
     struct members members, members_arriving;
     json_t *values; /* for each address, an array */
-    bool present, list_owed, opened_anew;
-    int silent_seconds;
+    bool present, list_pending, resubscribed;
+    int silent_s;
 
     /* Told of each value and event, and of each change to the address space. */
-    message_sink *heard;
-    void (*changed)(void *context);
+    message_sink *on_message;
+    void (*on_change)(void *context);
     void *context;
 };
 
-/* The caller zeroes the mirror, and sets `heard`, `changed` and `context`. `mirror_close` follows,
- * whether or not this succeeds. */
-bool mirror_open(struct mirror *mirror, int watch_set, const struct peer *daemon,
-                 struct error *error);
-void mirror_close(struct mirror *mirror);
+/* The caller zeroes the mirror, and sets `on_message`, `on_change` and `context`.
+ * `daemon_state_close` follows, whether or not this succeeds. */
+bool daemon_state_open(struct daemon_state *state, int event_loop, const struct peer *daemon,
+                       struct error *error);
+void daemon_state_close(struct daemon_state *state);
 
 /* Once a second. */
-void mirror_poll(struct mirror *mirror);
+void daemon_state_poll(struct daemon_state *state);

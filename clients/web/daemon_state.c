@@ -1,4 +1,4 @@
-#include "web/mirror.h"
+#include "web/daemon_state.h"
 
 #include <string.h>
 
@@ -10,17 +10,17 @@
 #include "schema/text_forms.h"
 
 /* The daemon has gone when so many heartbeats are missing. */
-enum { SILENT_SECONDS_MAX = 3 };
+enum { SILENT_MAX_S = 3 };
 
 static const enum sent_id list_rows[SCOPE_COUNT] = {[SCOPE_POOL] = SENT_LIST_POOL,
                                                     [SCOPE_TARGET] = SENT_LIST_TARGET,
                                                     [SCOPE_BIOME] = SENT_LIST_BIOME,
                                                     [SCOPE_SCENE] = SENT_LIST_SCENE};
 
-static void tell(const struct mirror *mirror, enum log_level level, const char *news)
+static void log_daemon(const struct daemon_state *state, enum log_level level, const char *news)
 {
     char where[PEER_TEXT_SIZE];
-    peer_format(&mirror->subscription.daemon, where);
+    peer_format(&state->subscription.daemon, where);
     log_print(level, "the daemon at %s %s", where, news);
 }
 
@@ -35,12 +35,12 @@ static bool is_done(const struct message *message, enum command_id command)
            strcmp(first_text(message), command_rows[command].address) == 0;
 }
 
-static void ask_for_names(struct mirror *mirror)
+static void ask_for_names(struct daemon_state *state)
 {
     struct message message;
     message_init(&message, command_rows[COMMAND_LIST].address);
-    line_send(&mirror->listing, &message);
-    mirror->list_owed = true;
+    line_send(&state->listing, &message);
+    state->list_pending = true;
 }
 
 static void add_member(struct members *members, int scope, const char *text)
@@ -55,21 +55,21 @@ static void add_member(struct members *members, int scope, const char *text)
     memcpy(members->names[scope][members->counts[scope]++], name, NAME_SIZE);
 }
 
-static void take_name(void *context, const struct message *message)
+static void handle_name(void *context, const struct message *message)
 {
-    struct mirror *mirror = context;
+    struct daemon_state *state = context;
     for (int scope = SCOPE_WORLD + 1; scope < SCOPE_COUNT; scope++)
         if (strcmp(message->address, sent_rows[list_rows[scope]].address) == 0)
-            add_member(&mirror->members_arriving, scope, first_text(message));
+            add_member(&state->members_arriving, scope, first_text(message));
     if (!is_done(message, COMMAND_LIST))
         return;
-    const bool differs = mirror->opened_anew || memcmp(&mirror->members, &mirror->members_arriving,
-                                                       sizeof mirror->members) != 0;
-    mirror->members = mirror->members_arriving;
-    mirror->members_arriving = (struct members){0};
-    mirror->list_owed = mirror->opened_anew = false;
+    const bool differs = state->resubscribed || memcmp(&state->members, &state->members_arriving,
+                                                       sizeof state->members) != 0;
+    state->members = state->members_arriving;
+    state->members_arriving = (struct members){0};
+    state->list_pending = state->resubscribed = false;
     if (differs)
-        mirror->changed(mirror->context);
+        state->on_change(state->context);
 }
 
 static json_t *values_of(const struct message *message)
@@ -88,14 +88,14 @@ static json_t *values_of(const struct message *message)
     return values;
 }
 
-static void keep(struct mirror *mirror, const struct message *message)
+static void keep(struct daemon_state *state, const struct message *message)
 {
-    json_object_set_new(mirror->values, message->address, values_of(message));
-    mirror->heard(mirror->context, message);
+    json_object_set_new(state->values, message->address, values_of(message));
+    state->on_message(state->context, message);
 }
 
 /* OSCQuery gives a choice by its name alone. */
-static void keep_parameter(struct mirror *mirror, const struct message *message)
+static void keep_parameter(struct daemon_state *state, const struct message *message)
 {
     const struct address address = address_split(message->address);
     if (!address_parameter(&address) || !message->count)
@@ -103,41 +103,41 @@ static void keep_parameter(struct mirror *mirror, const struct message *message)
     struct message value = *message;
     value.count = 1;
     value.types[1] = '\0';
-    keep(mirror, &value);
+    keep(state, &value);
 }
 
-static void take_message(void *context, const struct message *message)
+static void handle_message(void *context, const struct message *message)
 {
-    struct mirror *mirror = context;
+    struct daemon_state *state = context;
     const int id = sent_find(message->address);
     if (id < 0)
-        keep_parameter(mirror, message);
+        keep_parameter(state, message);
     else if (sent_rows[id].kind != KIND_REPLY)
-        keep(mirror, message);
+        keep(state, message);
     const bool opened = id == SENT_DONE && is_done(message, COMMAND_SUBSCRIBE);
-    mirror->opened_anew |= opened || !mirror->present;
+    state->resubscribed |= opened || !state->present;
     if (opened || id == SENT_DAEMON_RELOADED)
-        ask_for_names(mirror);
-    if (!mirror->present) {
-        tell(mirror, LOG_LEVEL_INFO, "answers");
-        mirror->list_owed = true;
+        ask_for_names(state);
+    if (!state->present) {
+        log_daemon(state, LOG_LEVEL_INFO, "answers");
+        state->list_pending = true;
     }
-    mirror->present = true;
-    mirror->silent_seconds = 0;
+    state->present = true;
+    state->silent_s = 0;
 }
 
 static void take_subscribed(void *context, const struct packet *packet)
 {
-    osc_decode(packet->bytes, packet->size, take_message, NULL, context);
+    osc_decode(packet->bytes, packet->size, handle_message, NULL, context);
 }
 
 static void take_listed(void *context, const struct packet *packet)
 {
-    osc_decode(packet->bytes, packet->size, take_name, NULL, context);
+    osc_decode(packet->bytes, packet->size, handle_name, NULL, context);
 }
 
 /* Everything but the chunks. The parameters under /mesh have to be named. */
-static void subscribe(struct mirror *mirror)
+static void subscribe(struct daemon_state *state)
 {
     struct filter filter = {0};
     struct error error;
@@ -145,48 +145,47 @@ static void subscribe(struct mirror *mirror)
     for (int i = 0; i < parameter_count; i++)
         if (!filter_passes(&filter, parameters[i].address))
             filter_add(&filter, parameters[i].address, &error);
-    line_subscribe(&mirror->subscription, &filter);
+    line_subscribe(&state->subscription, &filter);
 }
 
-bool mirror_open(struct mirror *mirror, int watch_set, const struct peer *daemon,
-                 struct error *error)
+bool daemon_state_open(struct daemon_state *state, int event_loop, const struct peer *daemon,
+                       struct error *error)
 {
-    mirror->values = json_object();
-    if (!line_open(&mirror->subscription, watch_set, daemon, take_subscribed, mirror, error) ||
-        !line_open(&mirror->listing, watch_set, daemon, take_listed, mirror, error))
+    state->values = json_object();
+    if (!line_open(&state->subscription, event_loop, daemon, take_subscribed, state, error) ||
+        !line_open(&state->listing, event_loop, daemon, take_listed, state, error))
         return false;
-    subscribe(mirror);
-    return mirror->values || error_set(error, "out of memory");
+    subscribe(state);
+    return state->values || error_set(error, "out of memory");
 }
 
-void mirror_close(struct mirror *mirror)
+void daemon_state_close(struct daemon_state *state)
 {
-    line_close(&mirror->subscription);
-    line_close(&mirror->listing);
-    json_decref(mirror->values);
+    line_close(&state->subscription);
+    line_close(&state->listing);
+    json_decref(state->values);
 }
 
-static void forget(struct mirror *mirror)
+static void forget(struct daemon_state *state)
 {
-    tell(mirror, LOG_LEVEL_WARNING, "does not answer; waiting for it");
-    json_object_clear(mirror->values);
-    mirror->members = mirror->members_arriving = (struct members){0};
-    mirror->present = mirror->list_owed = false;
-    mirror->changed(mirror->context);
+    log_daemon(state, LOG_LEVEL_WARNING, "does not answer; waiting for it");
+    json_object_clear(state->values);
+    state->members = state->members_arriving = (struct members){0};
+    state->present = state->list_pending = false;
+    state->on_change(state->context);
 }
 
-void mirror_poll(struct mirror *mirror)
+void daemon_state_poll(struct daemon_state *state)
 {
-    if (mirror->silent_seconds <= SILENT_SECONDS_MAX &&
-        ++mirror->silent_seconds > SILENT_SECONDS_MAX)
-        forget(mirror);
+    if (state->silent_s <= SILENT_MAX_S && ++state->silent_s > SILENT_MAX_S)
+        forget(state);
     /* A daemon that was only held up still has the subscription, and would not send its state. */
-    if (mirror->silent_seconds > SILENT_SECONDS_MAX) {
-        line_subscribe(&mirror->subscription, &(struct filter){0});
-        subscribe(mirror);
+    if (state->silent_s > SILENT_MAX_S) {
+        line_subscribe(&state->subscription, &(struct filter){0});
+        subscribe(state);
     } else {
-        line_renew(&mirror->subscription);
+        line_renew(&state->subscription);
     }
-    if (mirror->list_owed)
-        ask_for_names(mirror);
+    if (state->list_pending)
+        ask_for_names(state);
 }
