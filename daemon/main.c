@@ -8,6 +8,7 @@
 #include "base/monotonic.h"
 #include "control/loaded_config.h"
 #include "control/state_store.h"
+#include "run/export.h"
 #include "run/live.h"
 #include "run/render.h"
 

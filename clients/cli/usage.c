@@ -9,7 +9,7 @@
 
 #define FOR(verb) (1u << VERB_##verb)
 
-const struct option_row option_rows[OPTION_ROW_COUNT] = {
+const struct client_option option_rows[OPTION_ROW_COUNT] = {
     [OPTION_DAEMON] = {"--daemon", "HOST:PORT", "Where the daemon listens (127.0.0.1:7770)"},
     [OPTION_TIMEOUT] = {"--timeout", "SECONDS", "How long to wait for the daemon (2)", 0, 0.01,
                         86400, 2},
@@ -92,7 +92,7 @@ static bool take_option(struct invocation *invocation, char **words, int count, 
     const int id = usage_find_option(words[*at]);
     if (id < 0)
         return refuse_word(words[*at], true, error);
-    const struct option_row *row = &option_rows[id];
+    const struct client_option *row = &option_rows[id];
     const char *equals = strchr(words[*at], '=');
     if (equals && !row->argument)
         return error_set(error, "%s takes no value", row->name);
@@ -175,7 +175,7 @@ void usage_print_help(FILE *out)
     for (const struct verb_row *row = verb_rows; row < verb_rows + VERB_ROW_COUNT; row++)
         print_entry(out, row->name, row->words, row->help);
     fputs("\nOptions:\n", out);
-    for (const struct option_row *row = option_rows; row < option_rows + OPTION_ROW_COUNT; row++)
+    for (const struct client_option *row = option_rows; row < option_rows + OPTION_ROW_COUNT; row++)
         print_entry(out, row->name, row->argument, row->help);
     fputs("\nTERRASONG_DAEMON stands in for --daemon. Try: terrasong set /terrain/speed 20\n", out);
 }

@@ -36,7 +36,7 @@ enum verb_id {
     VERB_ROW_COUNT,
 };
 
-struct option_row {
+struct client_option {
     const char *name, *argument, *help; /* `argument` is NULL for a flag */
     unsigned verbs;                     /* a bit for each verb that takes it; 0 for all */
     double min, max, initial;           /* max is 0 unless it takes a number */
@@ -47,7 +47,7 @@ struct verb_row {
     int fewest, most; /* words */
 };
 
-extern const struct option_row option_rows[OPTION_ROW_COUNT];
+extern const struct client_option option_rows[OPTION_ROW_COUNT];
 extern const struct verb_row verb_rows[VERB_ROW_COUNT];
 
 struct invocation {

@@ -1,10 +1,12 @@
 #include "base/decimal.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { PLACES_MAX = 13 };
 
@@ -47,4 +49,23 @@ int decimal_of_double(double number, char text[DECIMAL_SIZE])
     for (int digits = 15; digits <= 17 && (!length || strtod(text, NULL) != number); digits++)
         length = snprintf(text, DECIMAL_SIZE, "%.*g", digits, number);
     return length;
+}
+
+bool number_parse(const char *text, double *number)
+{
+    static const char minus_sign[] = "\u2212";
+    const bool negated = strncmp(text, minus_sign, strlen(minus_sign)) == 0;
+    char *end;
+    text += negated ? strlen(minus_sign) : 0;
+    /* strtod alone would also take hexadecimal, "inf" and "nan". */
+    if (!*text || strspn(text, "0123456789+-.eE") != strlen(text))
+        return false;
+    *number = strtod(text, &end) * (negated ? -1 : 1);
+    return !*end && isfinite(*number);
+}
+
+bool has_comma_in_number(const char *text)
+{
+    const char *comma = strchr(text, ',');
+    return comma && isdigit((unsigned char)comma[1]);
 }

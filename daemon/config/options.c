@@ -1,14 +1,10 @@
 #include "config/options.h"
 
-#include <getopt.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/numbers.h"
 #include "base/path.h"
-#include "base/spelling.h"
-#include "schema/text_forms.h"
 
 enum option_id {
     OPTION_RENDER,
@@ -36,69 +32,53 @@ enum option_id {
     OPTION_COUNT,
 };
 
-static const struct option_row {
-    const char *name, *argument, *help;
-    const char *address; /* of the parameter that it sets */
-} rows[OPTION_COUNT] = {
+static const struct option_row rows[OPTION_COUNT] = {
     [OPTION_RENDER] = {"--render", NULL, "Run as fast as possible, with no JACK and no socket"},
     [OPTION_CHECK] = {"--check", NULL, "Read the config and the pools, print every setting, exit"},
     [OPTION_EXPORT] = {"--export", "FILE", "Write the terrain as a mesh or a height map, exit"},
-    [OPTION_CONFIG] = {"--config", "FILE", "The config to read (also -c)"},
+    [OPTION_CONFIG] = {"--config", "FILE", "The config to read (also -c)", .letter = 'c'},
     [OPTION_NO_CONFIG] = {"--no-config", NULL, "The built-in defaults alone: no pools, no targets"},
     [OPTION_SET] = {"--set", "ADDRESS=VALUE", "Set a parameter after the config; repeatable"},
-    [OPTION_SEED] = {"--seed", "N", "The world's seed, 0 to 16777215", "/seed/world"},
-    [OPTION_PORT] = {"--port", "N", "The UDP port for commands (7770)", "/osc/port"},
-    [OPTION_BIND] = {"--bind", "ADDR", "The address for commands (127.0.0.1)", "/osc/bind"},
+    [OPTION_SEED] = {"--seed", "N", "The world's seed, 0 to 16777215"},
+    [OPTION_PORT] = {"--port", "N", "The UDP port for commands (7770)"},
+    [OPTION_BIND] = {"--bind", "ADDR", "The address for commands (127.0.0.1)"},
     [OPTION_TARGET] = {"--target", "HOST:PORT", "Send to this client too; repeatable"},
     [OPTION_INPUT] = {"--input", "FILE", "Take the music from a file; live, it loops and is heard"},
     [OPTION_SCRIPT] = {"--script", "FILE", "Timed commands, in the log format"},
     [OPTION_LOG] = {"--log", "FILE", "Write what a target would be sent; - is standard output"},
     [OPTION_FILTER] = {"--filter", "P1,P2", "Log only addresses at or under these prefixes"},
     [OPTION_OUT] = {"--out", "FILE", "Render: write the daemon's own sound"},
-    [OPTION_DURATION] = {"--duration", "SECONDS", "Render: the length (the input's)"},
-    [OPTION_RATE] = {"--rate", "HZ", "Render: the sample rate (48000)"},
+    [OPTION_DURATION] = {"--duration", "SECONDS", "Render: the length (the input's)",
+                         .value = OPTION_VALUE_NUMBER, .max = 1e9},
+    [OPTION_RATE] = {"--rate", "HZ", "Render: the sample rate (48000)",
+                     .value = OPTION_VALUE_INTEGER, .min = RATE_MIN_HZ, .max = RATE_MAX_HZ},
     [OPTION_PERIOD] = {"--period", "FRAMES",
-                       "Render: the block size, which never changes the result"},
+                       "Render: the block size, which never changes the result",
+                       .value = OPTION_VALUE_INTEGER, .min = 1, .max = PERIOD_FRAMES_MAX},
     [OPTION_CHUNKS] = {"--chunks", "COL,ROW,COLS,ROWS",
                        "Export: the first chunk and how many (-2,-2,4,4)"},
     [OPTION_STATE_DIR] = {"--state-dir", "DIR",
                           "Where saved states live ($XDG_STATE_HOME/terrasong)"},
-    [OPTION_HELP] = {"--help", NULL, "Print this (also -h)"},
+    [OPTION_HELP] = {"--help", NULL, "Print this (also -h)", .letter = 'h'},
     [OPTION_VERSION] = {"--version", NULL, "Print the version"},
 };
 
-/* getopt_long reports our options as this plus their id. */
-enum { FIRST_LONG_CODE = 256 };
+const struct option_table daemon_options = {
+    .rows = rows, .count = OPTION_COUNT, .abbreviates = true};
+
+/* The options that stand for a parameter. */
+static const char *const addresses[OPTION_COUNT] = {
+    [OPTION_SEED] = "/seed/world", [OPTION_PORT] = "/osc/port", [OPTION_BIND] = "/osc/bind"};
 
 void options_print_help(FILE *out)
 {
     fputs("Usage: terrasongd [OPTION]...\n"
           "Listens to music through JACK, plays a soundscape, and sends a world over OSC.\n\n",
           out);
-    for (const struct option_row *row = rows; row < rows + OPTION_COUNT; row++)
-        fprintf(out, "  %s %-*s %s\n", row->name, 25 - (int)strlen(row->name),
-                row->argument ? row->argument : "", row->help);
+    option_print_help(&daemon_options, out);
     fputs("\nThe config is $XDG_CONFIG_HOME/terrasong/terrasong.conf, else " SYSCONFDIR
           "/terrasong/terrasong.conf.\n",
           out);
-}
-
-static bool read_number(const char *text, double min, double max, double *number,
-                        struct error *error)
-{
-    return (number_parse(text, number) && *number >= min && *number <= max) ||
-           error_set(error, "\"%.80s\" will not do; give a number from %.10g to %.10g%s", text, min,
-                     max, has_comma_in_number(text) ? ", with a point and no comma" : "");
-}
-
-static bool read_integer(const char *text, int min, int max, int *integer, struct error *error)
-{
-    double number;
-    if (!read_number(text, min, max, &number, error))
-        return false;
-    *integer = (int)number;
-    return *integer == number ||
-           error_set(error, "\"%.80s\" will not do; give a whole number", text);
 }
 
 static bool read_chunks(char *text, struct chunk_area *area, struct error *error)
@@ -109,8 +89,14 @@ static bool read_chunks(char *text, struct chunk_area *area, struct error *error
         if (!word || (text && i == COUNT_OF(fields) - 1))
             return error_set(error,
                              "give four numbers, as in -2,-2,4,4: column, row, columns and rows");
-        if (!read_integer(word, i < 2 ? -CHUNK_INDEX_MAX : 1, CHUNK_INDEX_MAX, fields[i], error))
+        const bool is_count = fields[i] == &area->columns || fields[i] == &area->rows;
+        const struct option_row form = {.value = OPTION_VALUE_INTEGER,
+                                        .min = is_count ? 1 : -CHUNK_INDEX_MAX,
+                                        .max = CHUNK_INDEX_MAX};
+        double number;
+        if (!option_read_number(&form, word, &number, error))
             return false;
+        *fields[i] = (int)number;
     }
     return true;
 }
@@ -118,7 +104,7 @@ static bool read_chunks(char *text, struct chunk_area *area, struct error *error
 static bool add_parameter(struct options *options, enum option_id id, char *text,
                           struct error *error)
 {
-    struct config_option given = {rows[id].name, rows[id].address, text};
+    struct config_option given = {rows[id].name, addresses[id], text};
     if (id == OPTION_SET) {
         char *equals = strchr(text, '=');
         if (!equals)
@@ -132,63 +118,56 @@ static bool add_parameter(struct options *options, enum option_id id, char *text
 }
 
 /* Takes the options that add up or hold a number. The rest are only noted, in `texts`. */
-static bool take(struct options *options, enum option_id id, char *text, struct error *error)
+static bool take(struct options *options, const struct option_given *given, struct error *error)
 {
-    if (id == OPTION_SET || id == OPTION_TARGET || rows[id].address)
-        return add_parameter(options, id, text, error);
+    const enum option_id id = given->id;
+    if (id == OPTION_SET || id == OPTION_TARGET || addresses[id])
+        return add_parameter(options, id, given->text, error);
     if (id == OPTION_FILTER)
-        return filter_add(&options->log_filter, text, error);
-    if (id == OPTION_DURATION)
-        return read_number(text, 0, 1e9, &options->duration_seconds, error);
-    if (id == OPTION_RATE)
-        return read_integer(text, RATE_MIN_HZ, RATE_MAX_HZ, &options->rate_hz, error);
-    if (id == OPTION_PERIOD)
-        return read_integer(text, 1, PERIOD_FRAMES_MAX, &options->period_frames, error);
+        return filter_add(&options->log_filter, given->text, error);
     if (id == OPTION_CHUNKS)
-        return read_chunks(text, &options->chunks, error);
-    return !text || *text || error_set(error, "the %s is empty", rows[id].argument);
+        return read_chunks(given->text, &options->chunks, error);
+    if (rows[id].argument && !*given->text)
+        return error_set(error, "the %s is empty", rows[id].argument);
+    if (id == OPTION_DURATION)
+        options->duration_seconds = given->number;
+    if (id == OPTION_RATE)
+        options->rate_hz = (int)given->number;
+    if (id == OPTION_PERIOD)
+        options->period_frames = (int)given->number;
+    return true;
 }
 
-static bool refuse_unknown(const char *word, struct error *error)
+static bool take_all(struct options *options, int count, char **words,
+                     const char *texts[OPTION_COUNT], struct error *error)
 {
-    char name[ADDRESS_SIZE];
-    snprintf(name, sizeof name, "%.*s", (int)strcspn(word, "="), word);
-    struct spelling spelling = spelling_begin(name);
-    for (int id = 0; id < OPTION_COUNT; id++)
-        spelling_offer(&spelling, rows[id].name);
-    if (strcmp(spelling.nearest, name) == 0)
-        return error_set(error, "%s takes no value", name);
-    if (*spelling.nearest)
-        return error_set(error, "there is no option %s; did you mean %s?", name, spelling.nearest);
-    return error_set(error, "there is no option %s; --help lists them", name);
-}
-
-static bool scan(struct options *options, int count, char **words, const char *texts[OPTION_COUNT],
-                 struct error *error)
-{
-    struct option known[OPTION_COUNT + 1] = {{0}};
-    for (int id = 0; id < OPTION_COUNT; id++)
-        known[id] =
-            (struct option){rows[id].name + 2, rows[id].argument ? required_argument : no_argument,
-                            NULL, FIRST_LONG_CODE + id};
-    for (int code, at = optind; (code = getopt_long(count, words, "+:c:h", known, NULL)) != -1;
-         at = optind) {
-        if (code == '?')
-            return refuse_unknown(words[at], error);
-        if (code == ':')
-            return error_set(error, "%s needs a value; --help shows which", words[at]);
-        const enum option_id id = code == 'c'   ? OPTION_CONFIG
-                                  : code == 'h' ? OPTION_HELP
-                                                : (enum option_id)(code - FIRST_LONG_CODE);
-        texts[id] = optarg ? optarg : "";
-        if (!take(options, id, optarg, error))
-            return error_locate(error, "%s", rows[id].name);
+    struct option_scan scan = {.table = &daemon_options, .count = count - 1, .words = words + 1};
+    struct option_given given;
+    enum option_found found;
+    while ((found = option_next(&scan, &given, error)) == FOUND_OPTION) {
+        texts[given.id] = given.text;
+        if (!take(options, &given, error))
+            return error_locate(error, "%s", rows[given.id].name);
     }
-    return optind == count ||
-           error_set(
-               error,
-               "\"%.80s\" is not an option; music goes after --input, and a config after --config",
-               words[optind]);
+    if (found == FOUND_WORD)
+        return error_set(
+            error,
+            "\"%.80s\" is not an option; music goes after --input, and a config after --config",
+            given.text);
+    return found == FOUND_END;
+}
+
+static enum mode mode_of(const char *const texts[OPTION_COUNT])
+{
+    if (texts[OPTION_HELP])
+        return MODE_HELP;
+    if (texts[OPTION_VERSION])
+        return MODE_VERSION;
+    if (texts[OPTION_RENDER])
+        return MODE_RENDER;
+    if (texts[OPTION_CHECK])
+        return MODE_CHECK;
+    return texts[OPTION_EXPORT] ? MODE_EXPORT : MODE_LIVE;
 }
 
 static bool check_company(const char *const texts[OPTION_COUNT], struct error *error)
@@ -240,14 +219,9 @@ bool options_parse(struct options *options, int count, char **words, struct erro
     options->config.options = options->given = calloc((size_t)count, sizeof *options->given);
     if (!options->given)
         return error_set(error, "out of memory");
-    if (!scan(options, count, words, texts, error))
+    if (!take_all(options, count, words, texts, error))
         return false;
-    options->mode = texts[OPTION_HELP]      ? MODE_HELP
-                    : texts[OPTION_VERSION] ? MODE_VERSION
-                    : texts[OPTION_RENDER]  ? MODE_RENDER
-                    : texts[OPTION_CHECK]   ? MODE_CHECK
-                    : texts[OPTION_EXPORT]  ? MODE_EXPORT
-                                            : MODE_LIVE;
+    options->mode = mode_of(texts);
     options->input = texts[OPTION_INPUT];
     options->script = texts[OPTION_SCRIPT];
     options->log = texts[OPTION_LOG];

@@ -1,15 +1,18 @@
 /* The daemon's command line. */
 #pragma once
 
+#include "base/option_table.h"
 #include "config/config.h"
-#include "run/export.h"
 #include "schema/filter.h"
-
-enum exit_status { EXIT_DONE = 0, EXIT_FAILED = 1, EXIT_BAD_USAGE = 2 };
 
 enum mode { MODE_LIVE, MODE_RENDER, MODE_CHECK, MODE_EXPORT, MODE_HELP, MODE_VERSION };
 
 enum { PERIOD_FRAMES_MAX = 8192, DEFAULT_RATE_HZ = 48000 };
+
+/* The chunks that --export writes. */
+struct chunk_area {
+    int column, row, columns, rows;
+};
 
 struct options {
     enum mode mode;
@@ -24,6 +27,8 @@ struct options {
     struct config_option *given;
     char *default_config_path;
 };
+
+extern const struct option_table daemon_options;
 
 /* Cuts up the words of `--set`. `options_clear` follows, whether or not it succeeds. */
 bool options_parse(struct options *options, int count, char **words, struct error *error);

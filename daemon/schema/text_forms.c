@@ -1,7 +1,6 @@
 #include "schema/text_forms.h"
 
 #include <ctype.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -74,25 +73,6 @@ size_t list_next(const char **list, const char *separators, const char **item)
     const size_t length = strcspn(*item, separators);
     *list = *item + length;
     return length;
-}
-
-bool number_parse(const char *text, double *number)
-{
-    static const char minus_sign[] = "\u2212";
-    const bool negated = strncmp(text, minus_sign, strlen(minus_sign)) == 0;
-    char *end;
-    text += negated ? strlen(minus_sign) : 0;
-    /* strtod alone would also take hexadecimal, "inf" and "nan". */
-    if (!*text || strspn(text, "0123456789+-.eE") != strlen(text))
-        return false;
-    *number = strtod(text, &end) * (negated ? -1 : 1);
-    return !*end && isfinite(*number);
-}
-
-bool has_comma_in_number(const char *text)
-{
-    const char *comma = strchr(text, ',');
-    return comma && isdigit((unsigned char)comma[1]);
 }
 
 bool has_control_character(const char *text)

@@ -5,6 +5,7 @@
 #include <stddef.h>
 
 #include "base/capacity.h"
+#include "base/decimal.h"
 #include "base/error.h"
 
 #define NO_BREAK_SPACE "\u00a0"
@@ -19,11 +20,7 @@ int colours_parse(const char *text, float (*colours)[3], int most);
 /* Steps `*list` past its next item and returns the item's length, which is 0 at the end. */
 size_t list_next(const char **list, const char *separators, const char **item);
 
-/* Reads text that is one finite decimal number and nothing else. A typeset minus sign will do. */
-bool number_parse(const char *text, double *number);
-
-/* For saying what is wrong: "2,5" and "1,000" have a comma in a number. A tab is no control. */
-bool has_comma_in_number(const char *text);
+/* A tab is no control. */
 bool has_control_character(const char *text);
 
 /* Checks that any table row may name. */

@@ -25,7 +25,7 @@ def table_rows():
     names["IDLE"] = lambda *fields: None
     folder = SOURCE / "daemon/schema/table"
     text = "".join((folder / name).read_text()
-                   for name in re.findall(r'#include "model/table/(.*)"', (folder / "all.def").read_text()))
+                   for name in re.findall(r'#include "schema/table/(.*)"', (folder / "all.def").read_text()))
     text = re.sub(r'("(?:\\.|[^"\\])*")|/\*.*?\*/|(?<=\d)f\b', lambda found: found[1] or "", text, flags=re.S)
     rows = eval("[" + re.sub(r"\)\s*\n(?=[A-Z])", "),\n", text) + "]", {}, names)
     return [row for row in rows if row]
