@@ -7,13 +7,13 @@
 #include "control/server.h"
 
 /* Covers what the mixer works ahead, and cues that were still on their way to it. */
-#define RETIREMENT_MARGIN_SECONDS 0.25
+#define RETIREMENT_MARGIN_S 0.25
 
 struct retired_pools {
     struct job job;
     struct clip_store *store;
     struct pools *pools;
-    double needed_until_seconds;
+    double needed_until_s;
     struct retired_pools *next;
 };
 
@@ -95,11 +95,11 @@ void reloader_clear(struct reloader *reloader)
 
 void reloader_request(struct reloader *reloader, const struct peer *peer)
 {
-    struct reload_askers *waiting = &reloader->waiting;
+    struct reload_requesters *waiting = &reloader->waiting;
     for (int i = 0; i < waiting->count; i++)
         if (peer_same(&waiting->peers[i], peer))
             return;
-    if (waiting->count == RELOAD_ASKERS_MAX)
+    if (waiting->count == RELOAD_REQUESTERS_MAX)
         server_fail(reloader->server, peer, "/reload", "a reload is already waiting its turn");
     else
         waiting->peers[waiting->count++] = *peer;
@@ -111,7 +111,7 @@ void reloader_resample(struct reloader *reloader)
     reloader->resample = true;
 }
 
-static void retire(struct reloader *reloader, struct pools *pools, double needed_until_seconds)
+static void retire(struct reloader *reloader, struct pools *pools, double needed_until_s)
 {
     struct retired_pools *retired = malloc(sizeof *retired);
     if (!retired) /* To leak them is better than to free them under the mixer. */
@@ -119,8 +119,7 @@ static void retire(struct reloader *reloader, struct pools *pools, double needed
     *retired = (struct retired_pools){{free_pools, free_job},
                                       reloader->store,
                                       pools,
-                                      MAX(needed_until_seconds, reloader->played_seconds) +
-                                          RETIREMENT_MARGIN_SECONDS,
+                                      MAX(needed_until_s, reloader->played_s) + RETIREMENT_MARGIN_S,
                                       reloader->retired};
     reloader->retired = retired;
 }
@@ -143,9 +142,9 @@ static void tell_of_reload(struct reloader *reloader)
     log_print(LOG_LEVEL_INFO, "reloaded %s", path ? path : "the built-in defaults");
 }
 
-void reloader_adopted(struct reloader *reloader, double needed_until_seconds)
+void reloader_adopted(struct reloader *reloader, double needed_until_s)
 {
-    retire(reloader, reloader->loaded_config.pools, needed_until_seconds);
+    retire(reloader, reloader->loaded_config.pools, needed_until_s);
     let_config_go(reloader, reloader->loaded_config.config, reloader->next.config);
     reloader->loaded_config = reloader->next;
     reloader->stage = RELOAD_IDLE;
@@ -157,7 +156,7 @@ static void free_played(struct reloader *reloader)
 {
     for (struct retired_pools **link = &reloader->retired, *retired; (retired = *link);) {
         struct retired_pools *next = retired->next;
-        if (reloader->played_seconds > retired->needed_until_seconds &&
+        if (reloader->played_s > retired->needed_until_s &&
             worker_submit(reloader->worker, &retired->job))
             *link = next;
         else

@@ -9,11 +9,11 @@
 struct server;
 
 /* Those who ask during a reload share the next one. Past this many they are refused. */
-enum { RELOAD_ASKERS_MAX = 16 };
+enum { RELOAD_REQUESTERS_MAX = 16 };
 
-struct reload_askers {
+struct reload_requesters {
     int count;
-    struct peer peers[RELOAD_ASKERS_MAX];
+    struct peer peers[RELOAD_REQUESTERS_MAX];
 };
 
 struct reloader {
@@ -25,14 +25,15 @@ struct reloader {
     struct loaded_config loaded_config, next;
 
     enum { RELOAD_IDLE, RELOAD_LOADING, RELOAD_LOADED, RELOAD_SWAPPING } stage;
-    struct reload_askers waiting, served; /* with none served, only the pools are loaded again */
+    struct reload_requesters waiting,
+        served; /* with none served, only the pools are loaded again */
     bool resample;
     int rate_hz;
     bool loaded;
     struct error error;
     int count;
 
-    double played_seconds;
+    double played_s;
     struct retired_pools *retired;
 };
 
@@ -49,6 +50,6 @@ void reloader_request(struct reloader *reloader, const struct peer *peer);
 void reloader_resample(struct reloader *reloader);
 
 /* The engine has swapped; the mixer needs the former pools until that time. */
-void reloader_adopted(struct reloader *reloader, double needed_until_seconds);
+void reloader_adopted(struct reloader *reloader, double needed_until_s);
 
 void reloader_poll(struct reloader *reloader);

@@ -35,9 +35,8 @@ bool requests_admit(struct server *server, const struct peer *peer)
 
 static bool may_cost(struct server *server, const struct peer *peer, const char *address)
 {
-    if (peer->kind == PEER_SCRIPT ||
-        token_bucket_take(&server->costly, server->router.steady_seconds, COSTLY_PER_SECOND,
-                          COSTLY_AT_ONCE))
+    if (peer->kind == PEER_SCRIPT || token_bucket_take(&server->costly, server->router.steady_s,
+                                                       COSTLY_PER_SECOND, COSTLY_AT_ONCE))
         return true;
     server_fail(
         server, peer, address,
@@ -164,7 +163,7 @@ static void take_pattern(struct server *server, const struct peer *peer,
                          const struct message *message)
 {
     struct error error;
-    struct ring *way = server_way_to_engine(server);
+    struct ring *way = server_command_queue(server);
     if (!may_control(server, peer))
         refuse_viewer(server, peer, message);
     else if (ring_room(way) < SLOT_COUNT)
@@ -206,9 +205,8 @@ void requests_take(struct server *server, const struct peer *peer, const struct 
         act(server, &command, message);
     if (verdict == VERDICT_ACCEPTED || verdict == VERDICT_IGNORED || is_reply(message))
         return;
-    if (verdict == VERDICT_UNKNOWN &&
-        token_bucket_take(&server->explained, server->router.steady_seconds, EXPLAINED_PER_SECOND,
-                          EXPLAINED_AT_ONCE))
+    if (verdict == VERDICT_UNKNOWN && token_bucket_take(&server->explained, server->router.steady_s,
+                                                        EXPLAINED_PER_SECOND, EXPLAINED_AT_ONCE))
         validate_explain(&server->settings, message, &command, &error);
     server_fail(server, &command.peer, message->address, error.text);
 }

@@ -3,8 +3,8 @@
 #include "base/numbers.h"
 #include "control/requests.h"
 
-#define AHEAD_SECONDS 2.0
-#define LOOK_AGAIN_SECONDS 0.001
+#define AHEAD_S 2.0
+#define LOOK_AGAIN_S 0.001
 
 static void push_timed(void *context, const struct command *command)
 {
@@ -44,7 +44,7 @@ static bool may_pass_next(const struct script_player *script_player, double seco
         return false;
     if (line->uses_state)
         return line->seconds <= seconds && ring_room(script_player->timed) == TIMED_RING_ITEMS;
-    return line->seconds <= seconds + AHEAD_SECONDS;
+    return line->seconds <= seconds + AHEAD_S;
 }
 
 static void play_due(struct script_player *script_player, double seconds)
@@ -67,5 +67,5 @@ double script_player_poll(struct script_player *script_player, double seconds)
     if (script_player->line_due == script->count)
         return INFINITY;
     const double due = script->lines[script_player->line_due].seconds;
-    return due > seconds ? due : seconds + LOOK_AGAIN_SECONDS;
+    return due > seconds ? due : seconds + LOOK_AGAIN_S;
 }

@@ -103,12 +103,11 @@ bool server_free(struct server *server, struct error *error)
     return logged;
 }
 
-void server_set_time(struct server *server, int64_t frame, double steady_seconds,
-                     double played_seconds)
+void server_set_time(struct server *server, int64_t frame, double steady_s, double played_s)
 {
     server->router.frame = frame;
-    server->router.steady_seconds = steady_seconds;
-    server->reloader.played_seconds = played_seconds;
+    server->router.steady_s = steady_s;
+    server->reloader.played_s = played_s;
 }
 
 void server_done(struct server *server, const struct peer *peer, const char *address)
@@ -123,7 +122,7 @@ void server_note_refusal(struct server *server, const struct peer *peer, const c
 {
     char sender[PEER_TEXT_SIZE] = "the script", skipped[PEER_TEXT_SIZE] = "";
     server->refused++;
-    if (!token_bucket_take(&server->noticed, server->router.steady_seconds, NOTICES_PER_SECOND,
+    if (!token_bucket_take(&server->noticed, server->router.steady_s, NOTICES_PER_SECOND,
                            NOTICES_AT_ONCE)) {
         server->unnoticed++;
         return;
@@ -147,14 +146,14 @@ void server_fail(struct server *server, const struct peer *peer, const char *add
     else
         server_note_refusal(server, peer, address, reason);
     /* In a flood only the sender hears of each. */
-    if (token_bucket_take(&server->spread, server->router.steady_seconds, FAILS_PER_SECOND,
+    if (token_bucket_take(&server->spread, server->router.steady_s, FAILS_PER_SECOND,
                           FAILS_AT_ONCE))
         router_verdict(&server->router, peer, &fail);
     else
         router_reply_event(&server->router, peer, &fail);
 }
 
-struct ring *server_way_to_engine(struct server *server)
+struct ring *server_command_queue(struct server *server)
 {
     return state_store_hold_commands(&server->state_store) ? server->state_store.waiting
                                                            : server->commands;
@@ -162,7 +161,7 @@ struct ring *server_way_to_engine(struct server *server)
 
 bool server_forward(struct server *server, const struct command *command, const char *address)
 {
-    if (ring_push(server_way_to_engine(server), command))
+    if (ring_push(server_command_queue(server), command))
         return true;
     server_fail(server, &command->peer, address, "commands are coming too fast; send fewer");
     return false;
@@ -270,7 +269,7 @@ static void tell_demand(struct server *server)
 bool server_poll(struct server *server)
 {
     struct router *router = &server->router;
-    const int seconds = (int)(router->steady_seconds - server->started_seconds);
+    const int seconds = (int)(router->steady_s - server->started_s);
     bool more = initial_sync_send(router);
     if (seconds > server->heartbeats) {
         server->heartbeats = seconds;
@@ -278,7 +277,7 @@ bool server_poll(struct server *server)
                                                  .numbers = {seconds % COUNTER_WRAP}});
     }
     tell_demand(server);
-    router_pay_echoes(router);
+    router_send_owed_echoes(router);
     reloader_poll(&server->reloader);
     state_store_poll(&server->state_store);
     more |= terrain_queries_send(&server->terrain_queries, router);

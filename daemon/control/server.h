@@ -39,7 +39,7 @@ struct server {
     struct token_bucket costly, explained, spread, noticed;
     uint64_t refused, unnoticed;
 
-    double started_seconds;
+    double started_s;
     int heartbeats;
     bool targets_stale, config_is_new; /* since the live host last looked */
     bool quit;
@@ -56,9 +56,8 @@ bool server_load(struct server *server, struct error *error);
 /* The engine has stopped. False if the log could not be written. */
 bool server_free(struct server *server, struct error *error);
 
-/* Sets the present. `played_seconds` is how far the mixer has come. */
-void server_set_time(struct server *server, int64_t frame, double steady_seconds,
-                     double played_seconds);
+/* Sets the present. `played_s` is how far the mixer has come. */
+void server_set_time(struct server *server, int64_t frame, double steady_s, double played_s);
 
 /* Takes what the engine and the workers have sent, and says whether there was anything. */
 bool server_collect(struct server *server);
@@ -68,7 +67,7 @@ bool server_collect(struct server *server);
 bool server_poll(struct server *server);
 
 /* The ring that takes a command for the engine now: it may have to wait behind a save or load. */
-struct ring *server_way_to_engine(struct server *server);
+struct ring *server_command_queue(struct server *server);
 
 /* Queues a command for the engine, or refuses it if there is no room. */
 bool server_forward(struct server *server, const struct command *command, const char *address);

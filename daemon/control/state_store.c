@@ -4,7 +4,7 @@
 #include "config/state_file.h"
 #include "control/server.h"
 
-#define HOLD_SECONDS_MAX 1.0
+#define HOLD_MAX_S 1.0
 
 static bool is_saving(const struct state_store *state_store)
 {
@@ -64,7 +64,7 @@ static void ask_disk(struct state_store *state_store)
 static void begin(struct state_store *state_store, const struct command *request)
 {
     state_store->request = *request;
-    state_store->began_seconds = state_store->server->router.steady_seconds;
+    state_store->began_s = state_store->server->router.steady_s;
     if (is_saving(state_store))
         ask_engine(state_store, COMMAND_CAPTURE);
     else
@@ -91,8 +91,7 @@ void state_store_returned(struct state_store *state_store)
 static bool is_overdue(const struct state_store *state_store)
 {
     return state_store->stage != STATE_STORE_IDLE &&
-           state_store->server->router.steady_seconds >
-               state_store->began_seconds + HOLD_SECONDS_MAX;
+           state_store->server->router.steady_s > state_store->began_s + HOLD_MAX_S;
 }
 
 /* Whether the engine has yet to do its part of the request that is under way. */

@@ -25,7 +25,7 @@ struct state_store {
 
     enum { STATE_STORE_IDLE, STATE_STORE_AT_ENGINE, STATE_STORE_AT_DISK } stage;
     struct command request;
-    double began_seconds;
+    double began_s;
     struct archive *archive;
     bool succeeded;
     struct error error;

@@ -118,7 +118,7 @@ static void report_clients(struct server *server, const struct peer *peer)
 void status_reply(struct server *server, const struct peer *peer)
 {
     REPORT(VERSION, .texts = {PACKAGE_VERSION});
-    REPORT(UPTIME, .numbers = {server->router.steady_seconds - server->started_seconds});
+    REPORT(UPTIME, .numbers = {server->router.steady_s - server->started_s});
     report_jack(server, peer);
     report_drops(server, peer);
     REPORT(VOICES, .numbers = {server->engine_stats.voices_sounding});

@@ -5,7 +5,7 @@
 #include "control/server.h"
 #include "net/udp.h"
 
-struct inquiry {
+struct query {
     struct job job;
     struct server *server;
     struct command command;
@@ -19,47 +19,47 @@ struct inquiry {
 
 static void answer(struct job *job)
 {
-    struct inquiry *inquiry = (struct inquiry *)job;
-    error_set(&inquiry->error, "out of memory");
-    inquiry->failed = !survey_answer(&inquiry->survey, &inquiry->command, packet_list_add,
-                                     &inquiry->packet_list, &inquiry->error) ||
-                      inquiry->packet_list.incomplete;
+    struct query *query = (struct query *)job;
+    error_set(&query->error, "out of memory");
+    query->failed = !survey_answer(&query->survey, &query->command, packet_list_add,
+                                   &query->packet_list, &query->error) ||
+                    query->packet_list.incomplete;
 }
 
 static void finish(struct job *job)
 {
-    struct inquiry *inquiry = (struct inquiry *)job;
-    inquiry->answered = true;
-    if (!inquiry->failed)
+    struct query *query = (struct query *)job;
+    query->answered = true;
+    if (!query->failed)
         return;
-    packet_list_clear(&inquiry->packet_list);
-    server_fail(inquiry->server, &inquiry->command.peer, command_rows[inquiry->command.id].address,
-                inquiry->error.text);
+    packet_list_clear(&query->packet_list);
+    server_fail(query->server, &query->command.peer, command_rows[query->command.id].address,
+                query->error.text);
 }
 
 void terrain_queries_ask(struct server *server, const struct command *command)
 {
     struct terrain_queries *terrain_queries = &server->terrain_queries;
-    struct inquiry *inquiry =
-        terrain_queries->count < TERRAIN_QUERIES_MAX ? calloc(1, sizeof *inquiry) : NULL;
-    if (inquiry)
-        *inquiry = (struct inquiry){{answer, finish},
-                                    server,
-                                    *command,
-                                    *mesh_sender_survey(&server->mesh_sender, &server->settings)};
-    if (inquiry && worker_submit(server->terrain_worker, &inquiry->job)) {
-        terrain_queries->inquiries[terrain_queries->count++] = inquiry;
+    struct query *query =
+        terrain_queries->count < TERRAIN_QUERIES_MAX ? calloc(1, sizeof *query) : NULL;
+    if (query)
+        *query = (struct query){{answer, finish},
+                                server,
+                                *command,
+                                *mesh_sender_survey(&server->mesh_sender, &server->settings)};
+    if (query && worker_submit(server->terrain_worker, &query->job)) {
+        terrain_queries->queries[terrain_queries->count++] = query;
         return;
     }
-    free(inquiry);
+    free(query);
     server_fail(server, &command->peer, command_rows[command->id].address,
                 "too many questions are waiting; ask again when some have been answered");
 }
 
-static void release(struct inquiry *inquiry)
+static void release(struct query *query)
 {
-    packet_list_clear(&inquiry->packet_list);
-    free(inquiry);
+    packet_list_clear(&query->packet_list);
+    free(query);
 }
 
 static void reply_to_script(void *context, const struct message *message)
@@ -68,14 +68,14 @@ static void reply_to_script(void *context, const struct message *message)
 }
 
 /* True when all of it has gone. */
-static bool send_answer(struct inquiry *inquiry, struct router *router)
+static bool send_answer(struct query *query, struct router *router)
 {
-    const struct peer *peer = &inquiry->command.peer;
-    for (; inquiry->next_packet < inquiry->packet_list.count; inquiry->next_packet++) {
-        const struct packet *packet = &inquiry->packet_list.packets[inquiry->next_packet];
+    const struct peer *peer = &query->command.peer;
+    for (; query->next_packet < query->packet_list.count; query->next_packet++) {
+        const struct packet *packet = &query->packet_list.packets[query->next_packet];
         if (peer->kind == PEER_SCRIPT)
             osc_decode(packet->bytes, packet->size, reply_to_script, NULL, router);
-        else if (router_may_trickle(router, &inquiry->pace))
+        else if (router_may_trickle(router, &query->pace))
             router->reply_drops += !udp_send(router->socket, peer, packet->bytes, packet->size);
         else
             return false;
@@ -83,11 +83,11 @@ static bool send_answer(struct inquiry *inquiry, struct router *router)
     return true;
 }
 
-/* The index of a peer's first inquiry from `from` on, or `until`. */
+/* The index of a peer's first query from `from` on, or `until`. */
 static int next_of_peer(const struct terrain_queries *terrain_queries, int from, int until,
                         const struct peer *peer)
 {
-    while (from < until && !peer_same(&terrain_queries->inquiries[from]->command.peer, peer))
+    while (from < until && !peer_same(&terrain_queries->queries[from]->command.peer, peer))
         from++;
     return from;
 }
@@ -98,17 +98,17 @@ bool terrain_queries_send(struct terrain_queries *terrain_queries, struct router
     bool more = false;
     int kept = 0;
     for (int i = 0; i < terrain_queries->count; i++) {
-        struct inquiry *inquiry = terrain_queries->inquiries[i];
-        const struct peer *peer = &inquiry->command.peer;
-        if (inquiry->answered && next_of_peer(terrain_queries, 0, kept, peer) == kept &&
-            send_answer(inquiry, router)) {
+        struct query *query = terrain_queries->queries[i];
+        const struct peer *peer = &query->command.peer;
+        if (query->answered && next_of_peer(terrain_queries, 0, kept, peer) == kept &&
+            send_answer(query, router)) {
             const int next = next_of_peer(terrain_queries, i + 1, terrain_queries->count, peer);
             if (next < terrain_queries->count)
-                terrain_queries->inquiries[next]->pace = inquiry->pace;
-            release(inquiry);
+                terrain_queries->queries[next]->pace = query->pace;
+            release(query);
         } else {
-            more |= inquiry->answered;
-            terrain_queries->inquiries[kept++] = inquiry;
+            more |= query->answered;
+            terrain_queries->queries[kept++] = query;
         }
     }
     terrain_queries->count = kept;
@@ -118,5 +118,5 @@ bool terrain_queries_send(struct terrain_queries *terrain_queries, struct router
 void terrain_queries_clear(struct terrain_queries *terrain_queries)
 {
     while (terrain_queries->count)
-        release(terrain_queries->inquiries[--terrain_queries->count]);
+        release(terrain_queries->queries[--terrain_queries->count]);
 }

@@ -10,7 +10,7 @@ struct server;
 
 struct terrain_queries {
     int count;
-    struct inquiry *inquiries[TERRAIN_QUERIES_MAX]; /* in the order of asking */
+    struct query *queries[TERRAIN_QUERIES_MAX]; /* in the order of asking */
 };
 
 void terrain_queries_ask(struct server *server, const struct command *command);

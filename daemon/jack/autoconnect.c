@@ -13,7 +13,7 @@ enum { INPUT_PORTS = 2 };
 
 /* A program that quits loses its connections first and its ports a moment later. Only a port that
  * is still there after this long was disconnected on purpose. */
-#define DECLINE_SECONDS 1.0
+#define DECLINE_S 1.0
 
 #define PHYSICAL_PATTERN "physical"
 
@@ -54,8 +54,8 @@ static struct patch *remember(struct autoconnect *autoconnect, int port, const c
 
 static bool matches(const struct process *process, const char *pattern, const char *name)
 {
-    const jack_port_t *port = jack_port_by_name(process->client, name);
-    if (!port || jack_port_is_mine(process->client, port))
+    const jack_port_t *port = jack_port_by_name(process->jack, name);
+    if (!port || jack_port_is_mine(process->jack, port))
         return false;
     if (strcmp(pattern, PHYSICAL_PATTERN) == 0)
         return jack_port_flags(port) & JackPortIsPhysical;
@@ -69,7 +69,7 @@ static void match_patterns(struct autoconnect *autoconnect, const struct process
 {
     const char *list = for_inputs ? autoconnect->patterns.inputs : autoconnect->patterns.outputs,
                *item;
-    const char **names = *list ? jack_get_ports(process->client, NULL, JACK_DEFAULT_AUDIO_TYPE,
+    const char **names = *list ? jack_get_ports(process->jack, NULL, JACK_DEFAULT_AUDIO_TYPE,
                                                 for_inputs ? JackPortIsOutput : JackPortIsInput)
                                : NULL;
     const int first = for_inputs ? 0 : INPUT_PORTS,
@@ -112,15 +112,15 @@ static int rewire(const struct patch *patch, const struct process *process,
                   int (*change)(jack_client_t *, const char *, const char *))
 {
     const char *ours = jack_port_name(our_port(process, patch->port));
-    return patch->port < INPUT_PORTS ? change(process->client, patch->other, ours)
-                                     : change(process->client, ours, patch->other);
+    return patch->port < INPUT_PORTS ? change(process->jack, patch->other, ours)
+                                     : change(process->jack, ours, patch->other);
 }
 
 /* Returns whether the patch is still worth remembering; sets `*unsettled` if it needs another look.
  */
 static bool poll_patch(struct patch *patch, const struct process *process, bool *unsettled)
 {
-    const bool exists = jack_port_by_name(process->client, patch->other) != NULL;
+    const bool exists = jack_port_by_name(process->jack, patch->other) != NULL;
     const bool connected =
         exists && jack_port_connected_to(our_port(process, patch->port), patch->other) > 0;
     if (patch->by_pattern && !patch->matched) {
@@ -140,9 +140,8 @@ static bool poll_patch(struct patch *patch, const struct process *process, bool 
         *unsettled = true;
     } else if (patch->state == PATCH_MADE) {
         patch->state = PATCH_LOOSE;
-        patch->loose_seconds = monotonic_seconds();
-    } else if (patch->state == PATCH_LOOSE &&
-               monotonic_seconds() > patch->loose_seconds + DECLINE_SECONDS) {
+        patch->loose_s = monotonic_seconds();
+    } else if (patch->state == PATCH_LOOSE && monotonic_seconds() > patch->loose_s + DECLINE_S) {
         patch->state = PATCH_DECLINED;
     }
     *unsettled |= patch->state == PATCH_LOOSE;

@@ -22,7 +22,7 @@ struct autoconnect {
         char other[PORT_NAME_SIZE];
         enum { PATCH_WANTED, PATCH_MADE, PATCH_LOOSE, PATCH_DECLINED } state;
         bool by_pattern, matched;
-        double loose_seconds;
+        double loose_s;
     } patches[PATCHES_MAX];
 };
 

@@ -25,16 +25,16 @@ enum {
 
 /* Without periods for this long the server counts as stalled, and for this long as dead: PipeWire
  * can go without a word. */
-#define STALLED_SECONDS 1.0
-#define DEAD_SECONDS 5.0
+#define STALLED_S 1.0
+#define DEAD_S 5.0
 
-struct jack_link {
+struct client {
     char name[NAME_SIZE], server[CONFIG_TEXT_SIZE];
-    struct jack_kit kit;
+    struct client_setup setup;
     struct process process;
     struct autoconnect autoconnect;
     struct ring *patterns; /* from the main thread, which tries again when it is full */
-    struct error last_complaint;
+    struct error last_error;
 
     pthread_t thread;
     int wake, tried,
@@ -58,15 +58,15 @@ static bool await(int event, int milliseconds)
 
 static void nudge(void *context)
 {
-    const struct jack_link *link = context;
-    eventfd_write(link->wake, 1);
+    const struct client *client = context;
+    eventfd_write(client->wake, 1);
 }
 
 static void on_shutdown(void *context)
 {
-    struct jack_link *link = context;
-    link->lost = true;
-    nudge(link);
+    struct client *client = context;
+    client->lost = true;
+    nudge(client);
 }
 
 static void on_shutdown_with_reason(jack_status_t code, const char *reason, void *context)
@@ -78,34 +78,34 @@ static void on_shutdown_with_reason(jack_status_t code, const char *reason, void
 
 static int on_rate(jack_nframes_t rate_hz, void *context)
 {
-    const struct jack_link *link = context;
-    if (rate_hz && (int)rate_hz != link->server_rate_hz)
+    const struct client *client = context;
+    if (rate_hz && (int)rate_hz != client->server_rate_hz)
         on_shutdown(context);
     return 0;
 }
 
 static int on_xrun(void *context)
 {
-    const struct jack_link *link = context;
-    link->kit.live_stats->xruns++;
+    const struct client *client = context;
+    client->setup.live_stats->xruns++;
     return 0;
 }
 
 static void on_freewheel(int starting, void *context)
 {
-    struct jack_link *link = context;
-    link->joined_ns = monotonic_ns();
-    link->process.freewheeling = starting;
+    struct client *client = context;
+    client->joined_ns = monotonic_ns();
+    client->process.freewheeling = starting;
 }
 
 static void on_port(jack_port_id_t id, int registered, void *context)
 {
-    struct jack_link *link = context;
-    const jack_port_t *port = registered ? jack_port_by_id(link->process.client, id) : NULL;
+    struct client *client = context;
+    const jack_port_t *port = registered ? jack_port_by_id(client->process.jack, id) : NULL;
     const char *name = port ? jack_port_name(port) : NULL;
     if (name)
-        autoconnect_note_new_port(&link->autoconnect, name);
-    nudge(link);
+        autoconnect_note_new_port(&client->autoconnect, name);
+    nudge(client);
 }
 
 static void on_connection(jack_port_id_t from, jack_port_id_t to, int connected, void *context)
@@ -117,26 +117,27 @@ static void on_connection(jack_port_id_t from, jack_port_id_t to, int connected,
 }
 
 /* The mixer, and the music, for one rate. */
-static bool equip(struct jack_link *link, int rate_hz, int64_t first_frame, struct error *error)
+static bool prepare_process(struct client *client, int rate_hz, int64_t first_frame,
+                            struct error *error)
 {
-    struct process *process = &link->process;
+    struct process *process = &client->process;
     struct layout layout;
     struct head_filters *head;
     mixer_free(process->mixer);
-    file_input_free(process->music);
+    file_input_free(process->file_input);
     process->mixer = NULL;
-    process->music = NULL;
+    process->file_input = NULL;
     process->rate_hz = 0;
     if (first_frame < 0)
         return error_set(error, "out of memory");
-    if (!loaded_config_layout(link->kit.config, rate_hz, &layout, &head, error))
+    if (!loaded_config_layout(client->setup.config, rate_hz, &layout, &head, error))
         return false;
     process->mixer = mixer_new(&layout, head, rate_hz, first_frame);
     sofa_free(head);
     if (!process->mixer)
         return error_set(error, "out of memory");
-    if (link->kit.music_path &&
-        !(process->music = file_input_new(link->kit.music_path, rate_hz, error)))
+    if (client->setup.input_path &&
+        !(process->file_input = file_input_new(client->setup.input_path, rate_hz, error)))
         return false;
     process->channels = layout.channels;
     process->rate_hz = rate_hz;
@@ -150,7 +151,7 @@ static bool register_ports(struct process *process, struct error *error)
         const bool is_input = i < 2;
         char name[NAME_SIZE];
         snprintf(name, sizeof name, is_input ? "in_%d" : "out_%d", is_input ? i + 1 : i - 1);
-        jack_port_t *port = jack_port_register(process->client, name, JACK_DEFAULT_AUDIO_TYPE,
+        jack_port_t *port = jack_port_register(process->jack, name, JACK_DEFAULT_AUDIO_TYPE,
                                                is_input ? JackPortIsInput : JackPortIsOutput, 0);
         if (!port)
             return error_set(
@@ -160,207 +161,211 @@ static bool register_ports(struct process *process, struct error *error)
     return true;
 }
 
-static bool activate(struct jack_link *link, struct error *error)
+static bool activate(struct client *client, struct error *error)
 {
-    struct process *process = &link->process;
-    jack_client_t *client = process->client;
-    const int rate_hz = link->server_rate_hz;
+    struct process *process = &client->process;
+    jack_client_t *jack = process->jack;
+    const int rate_hz = client->server_rate_hz;
     if (rate_hz < RATE_MIN_HZ || rate_hz > RATE_MAX_HZ)
         return error_set(error, "JACK runs at %d Hz; start it at a rate from %d to %d", rate_hz,
                          RATE_MIN_HZ, RATE_MAX_HZ);
     if (rate_hz != process->rate_hz &&
-        !equip(link, rate_hz, engine_thread_retune(link->kit.engine_thread, rate_hz), error))
+        !prepare_process(client, rate_hz,
+                         engine_thread_change_rate(client->setup.engine_thread, rate_hz), error))
         return false;
     if (!register_ports(process, error))
         return false;
-    link->kit.live_stats->period_frames = (int)jack_get_buffer_size(client);
+    client->setup.live_stats->period_frames = (int)jack_get_buffer_size(jack);
     process->thread_id = 0;
     process->freewheeling = false;
     /* jackd2 calls the first of these two, and PipeWire only the second. */
-    jack_on_info_shutdown(client, on_shutdown_with_reason, link);
-    jack_on_shutdown(client, on_shutdown, link);
-    jack_set_process_callback(client, process_callback, process);
-    jack_set_sample_rate_callback(client, on_rate, link);
-    jack_set_xrun_callback(client, on_xrun, link);
-    jack_set_freewheel_callback(client, on_freewheel, link);
-    jack_set_port_registration_callback(client, on_port, link);
-    jack_set_port_connect_callback(client, on_connection, link);
-    return jack_activate(client) == 0 ||
+    jack_on_info_shutdown(jack, on_shutdown_with_reason, client);
+    jack_on_shutdown(jack, on_shutdown, client);
+    jack_set_process_callback(jack, process_callback, process);
+    jack_set_sample_rate_callback(jack, on_rate, client);
+    jack_set_xrun_callback(jack, on_xrun, client);
+    jack_set_freewheel_callback(jack, on_freewheel, client);
+    jack_set_port_registration_callback(jack, on_port, client);
+    jack_set_port_connect_callback(jack, on_connection, client);
+    return jack_activate(jack) == 0 ||
            error_set(error, "JACK would not activate the client; see the server's messages");
 }
 
-static double seconds_without_periods(const struct jack_link *link)
+static double seconds_without_periods(const struct client *client)
 {
-    const int64_t joined_ns = link->joined_ns, period_at_ns = link->process.timeline.period_at_ns;
+    const int64_t joined_ns = client->joined_ns,
+                  period_at_ns = client->process.timeline.period_at_ns;
     return (double)(monotonic_ns() - (joined_ns > period_at_ns ? joined_ns : period_at_ns)) * 1e-9;
 }
 
 /* JACK says that it is real-time even when the system has refused it, so the thread is asked. */
-static void note_priority(struct jack_link *link)
+static void note_priority(struct client *client)
 {
     struct sched_param scheduling;
-    if (link->process.thread_id && sched_getparam(link->process.thread_id, &scheduling) == 0)
-        link->kit.live_stats->priority = scheduling.sched_priority;
+    if (client->process.thread_id && sched_getparam(client->process.thread_id, &scheduling) == 0)
+        client->setup.live_stats->priority = scheduling.sched_priority;
 }
 
-static void stay(struct jack_link *link)
+static void stay_joined(struct client *client)
 {
-    struct live_stats *live_stats = link->kit.live_stats;
+    struct live_stats *live_stats = client->setup.live_stats;
     log_print(LOG_LEVEL_INFO, "joined JACK as %s, at %d Hz with periods of %d frames",
-              jack_get_client_name(link->process.client), link->process.rate_hz,
+              jack_get_client_name(client->process.jack), client->process.rate_hz,
               live_stats->period_frames);
-    link->joined_ns = monotonic_ns();
-    *link->last_complaint.text = '\0';
-    autoconnect_rejoin(&link->autoconnect);
+    client->joined_ns = monotonic_ns();
+    *client->last_error.text = '\0';
+    autoconnect_rejoin(&client->autoconnect);
     bool nudged = false; /* JACK may tell of a change a period before the graph shows it */
-    while (!link->stopping && !link->lost &&
-           (link->process.freewheeling || seconds_without_periods(link) < DEAD_SECONDS)) {
-        while (ring_pop(link->patterns, &link->autoconnect.patterns))
+    while (!client->stopping && !client->lost &&
+           (client->process.freewheeling || seconds_without_periods(client) < DEAD_S)) {
+        while (ring_pop(client->patterns, &client->autoconnect.patterns))
             continue;
-        const bool has_played = link->process.thread_id;
-        note_priority(link);
-        const bool unsettled = autoconnect_poll(&link->autoconnect, &link->process);
-        nudged = await(link->wake, unsettled || nudged || !has_played ? LOOK_AGAIN_MS : WATCH_MS);
+        const bool has_played = client->process.thread_id;
+        note_priority(client);
+        const bool unsettled = autoconnect_poll(&client->autoconnect, &client->process);
+        nudged = await(client->wake, unsettled || nudged || !has_played ? LOOK_AGAIN_MS : WATCH_MS);
     }
-    if (!link->stopping)
+    if (!client->stopping)
         log_print(LOG_LEVEL_WARNING, "JACK has gone, or changed its rate");
     live_stats->priority = live_stats->input_connections = live_stats->output_connections = 0;
 }
 
-static bool open_client(struct jack_link *link, struct error *error)
+static bool open_client(struct client *client, struct error *error)
 {
-    const jack_options_t options = JackNoStartServer | (*link->server ? JackServerName : 0);
+    const jack_options_t options = JackNoStartServer | (*client->server ? JackServerName : 0);
     jack_status_t status;
-    link->lost = false;
-    link->process.client = jack_client_open(link->name, options, &status, link->server);
-    link->server_rate_hz =
-        link->process.client ? (int)jack_get_sample_rate(link->process.client) : 0;
-    eventfd_write(link->tried, 1);
-    return link->process.client ||
+    client->lost = false;
+    client->process.jack = jack_client_open(client->name, options, &status, client->server);
+    client->server_rate_hz =
+        client->process.jack ? (int)jack_get_sample_rate(client->process.jack) : 0;
+    eventfd_write(client->tried, 1);
+    return client->process.jack ||
            error_set(error,
                      "waiting for a JACK server. Under PipeWire, start terrasongd through pw-jack");
 }
 
 static void *keep_joined(void *context)
 {
-    struct jack_link *link = context;
-    while (!link->stopping) {
+    struct client *client = context;
+    while (!client->stopping) {
         struct error error = {""};
-        const bool opened = open_client(link, &error);
-        while (!link->started && !link->stopping)
-            await(link->wake, WATCH_MS);
-        if (opened && !link->stopping && activate(link, &error))
-            stay(link);
-        if (link->lost || link->stopping)
-            link->joined_ns = 0;
+        const bool opened = open_client(client, &error);
+        while (!client->started && !client->stopping)
+            await(client->wake, WATCH_MS);
+        if (opened && !client->stopping && activate(client, &error))
+            stay_joined(client);
+        if (client->lost || client->stopping)
+            client->joined_ns = 0;
         if (opened)
-            jack_client_close(link->process.client);
-        link->joined_ns = 0;
-        if (!link->stopping && *error.text && strcmp(error.text, link->last_complaint.text) != 0)
+            jack_client_close(client->process.jack);
+        client->joined_ns = 0;
+        if (!client->stopping && *error.text && strcmp(error.text, client->last_error.text) != 0)
             log_print(opened ? LOG_LEVEL_ERROR : LOG_LEVEL_INFO, "%s", error.text);
-        link->last_complaint = error;
-        if (!link->stopping)
-            await(link->wake, opened && *error.text ? WATCH_MS : RETRY_MS);
+        client->last_error = error;
+        if (!client->stopping)
+            await(client->wake, opened && *error.text ? WATCH_MS : RETRY_MS);
     }
-    eventfd_write(link->left, 1);
+    eventfd_write(client->left, 1);
     return NULL;
 }
 
-static void release(struct jack_link *link)
+static void release(struct client *client)
 {
-    mixer_free(link->process.mixer);
-    file_input_free(link->process.music);
-    ring_free(link->patterns);
-    ring_free(link->autoconnect.new_ports);
-    close(link->wake);
-    close(link->tried);
-    close(link->left);
-    free(link);
+    mixer_free(client->process.mixer);
+    file_input_free(client->process.file_input);
+    ring_free(client->patterns);
+    ring_free(client->autoconnect.new_ports);
+    close(client->wake);
+    close(client->tried);
+    close(client->left);
+    free(client);
 }
 
-struct jack_link *jack_link_new(const struct settings *settings)
+struct client *client_new(const struct settings *settings)
 {
-    struct jack_link *link = calloc(1, sizeof *link);
-    if (!link)
+    struct client *client = calloc(1, sizeof *client);
+    if (!client)
         return NULL;
-    snprintf(link->name, sizeof link->name, "%s", settings_text(settings, PARAM_JACK_NAME));
-    snprintf(link->server, sizeof link->server, "%s", settings_text(settings, PARAM_JACK_SERVER));
-    link->patterns = ring_new(sizeof(struct port_patterns), PATTERN_RING_ITEMS);
-    link->autoconnect.new_ports = ring_new(sizeof(uint64_t), NEW_PORT_RING_ITEMS);
-    link->wake = eventfd(0, EFD_CLOEXEC);
-    link->tried = eventfd(0, EFD_CLOEXEC);
-    link->left = eventfd(0, EFD_CLOEXEC);
+    snprintf(client->name, sizeof client->name, "%s", settings_text(settings, PARAM_JACK_NAME));
+    snprintf(client->server, sizeof client->server, "%s",
+             settings_text(settings, PARAM_JACK_SERVER));
+    client->patterns = ring_new(sizeof(struct port_patterns), PATTERN_RING_ITEMS);
+    client->autoconnect.new_ports = ring_new(sizeof(uint64_t), NEW_PORT_RING_ITEMS);
+    client->wake = eventfd(0, EFD_CLOEXEC);
+    client->tried = eventfd(0, EFD_CLOEXEC);
+    client->left = eventfd(0, EFD_CLOEXEC);
     /* The library would print on every try, and from the JACK thread. */
     jack_set_error_function(say_nothing);
     jack_set_info_function(say_nothing);
-    if (!link->patterns || !link->autoconnect.new_ports || link->wake < 0 || link->tried < 0 ||
-        link->left < 0 || pthread_create(&link->thread, NULL, keep_joined, link) != 0) {
-        release(link);
+    if (!client->patterns || !client->autoconnect.new_ports || client->wake < 0 ||
+        client->tried < 0 || client->left < 0 ||
+        pthread_create(&client->thread, NULL, keep_joined, client) != 0) {
+        release(client);
         return NULL;
     }
-    pthread_setname_np(link->thread, "jack-link");
-    return link;
+    pthread_setname_np(client->thread, "jack-client");
+    return client;
 }
 
-int jack_link_await_rate(struct jack_link *link)
+int client_await_rate(struct client *client)
 {
-    await(link->tried, FIRST_TRY_MS);
-    const int rate_hz = link->server_rate_hz;
+    await(client->tried, FIRST_TRY_MS);
+    const int rate_hz = client->server_rate_hz;
     return rate_hz >= RATE_MIN_HZ && rate_hz <= RATE_MAX_HZ ? rate_hz : 0;
 }
 
-bool jack_link_start(struct jack_link *link, const struct jack_kit *kit, struct error *error)
+bool client_start(struct client *client, const struct client_setup *setup, struct error *error)
 {
-    link->kit = *kit;
-    link->process.engine_thread = kit->engine_thread;
-    link->process.cues = kit->cues;
-    link->process.live_stats = kit->live_stats;
-    if (!equip(link, kit->rate_hz, 0, error))
+    client->setup = *setup;
+    client->process.engine_thread = setup->engine_thread;
+    client->process.cues = setup->cues;
+    client->process.live_stats = setup->live_stats;
+    if (!prepare_process(client, setup->rate_hz, 0, error))
         return false;
-    link->started = true;
-    nudge(link);
+    client->started = true;
+    nudge(client);
     return true;
 }
 
-bool jack_link_free(struct jack_link *link)
+bool client_free(struct client *client)
 {
-    if (!link)
+    if (!client)
         return true;
-    link->stopping = true;
-    nudge(link);
-    if (!await(link->left, LEAVE_MS))
+    client->stopping = true;
+    nudge(client);
+    if (!await(client->left, LEAVE_MS))
         return false;
-    pthread_join(link->thread, NULL);
-    release(link);
+    pthread_join(client->thread, NULL);
+    release(client);
     return true;
 }
 
-bool jack_link_set_patterns(struct jack_link *link, const struct settings *settings)
+bool client_set_patterns(struct client *client, const struct settings *settings)
 {
     struct port_patterns patterns;
     snprintf(patterns.inputs, sizeof patterns.inputs, "%s",
              settings_text(settings, PARAM_JACK_INPUTS));
     snprintf(patterns.outputs, sizeof patterns.outputs, "%s",
              settings_text(settings, PARAM_JACK_OUTPUTS));
-    if (!ring_room(link->patterns))
+    if (!ring_room(client->patterns))
         return false;
-    ring_push(link->patterns, &patterns);
-    nudge(link);
+    ring_push(client->patterns, &patterns);
+    nudge(client);
     return true;
 }
 
-enum jack_state jack_link_state(const struct jack_link *link)
+enum jack_state client_state(const struct client *client)
 {
-    if (!link->joined_ns)
+    if (!client->joined_ns)
         return JACK_WAITING;
-    if (link->process.freewheeling)
+    if (client->process.freewheeling)
         return JACK_FREEWHEELING;
-    if (seconds_without_periods(link) > STALLED_SECONDS)
+    if (seconds_without_periods(client) > STALLED_S)
         return JACK_STALLED;
-    return link->process.thread_id ? JACK_RUNNING : JACK_WAITING;
+    return client->process.thread_id ? JACK_RUNNING : JACK_WAITING;
 }
 
-const struct timeline *jack_link_timeline(const struct jack_link *link)
+const struct timeline *client_timeline(const struct client *client)
 {
-    return &link->process.timeline;
+    return &client->process.timeline;
 }

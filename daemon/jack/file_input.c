@@ -31,44 +31,45 @@ struct file_input {
 };
 
 /* A file that is damaged part of the way through loops as far as it is whole. */
-static bool read_piece(struct file_input *loop, struct piece *piece, struct error *error)
+static bool read_piece(struct file_input *input, struct piece *piece, struct error *error)
 {
     for (int filled = 0; filled < PIECE_FRAMES;) {
-        if (!loop->reader && !(loop->reader = sound_reader_open(loop->path, loop->rate_hz, error)))
+        if (!input->reader &&
+            !(input->reader = sound_reader_open(input->path, input->rate_hz, error)))
             return false;
         const int wanted = PIECE_FRAMES - filled;
-        const int given = sound_reader_read(loop->reader, piece->samples[0] + filled,
+        const int given = sound_reader_read(input->reader, piece->samples[0] + filled,
                                             piece->samples[1] + filled, wanted, error);
         filled += MAX(given, 0);
-        loop->round_has_sound |= given > 0;
+        input->round_has_sound |= given > 0;
         if (given == wanted)
             break;
-        sound_reader_close(loop->reader);
-        loop->reader = NULL;
-        if (!loop->round_has_sound)
+        sound_reader_close(input->reader);
+        input->reader = NULL;
+        if (!input->round_has_sound)
             return given < 0 ? false : error_set(error, "it holds no sound; give another file");
-        if (given < 0 && !loop->complained)
-            log_print(LOG_LEVEL_WARNING, "%s: %s; it loops up to there", loop->path, error->text);
-        loop->complained |= given < 0;
-        loop->round_has_sound = false;
+        if (given < 0 && !input->complained)
+            log_print(LOG_LEVEL_WARNING, "%s: %s; it loops up to there", input->path, error->text);
+        input->complained |= given < 0;
+        input->round_has_sound = false;
     }
     return true;
 }
 
-static bool refill(struct file_input *loop, struct error *error)
+static bool refill(struct file_input *input, struct error *error)
 {
-    for (struct piece piece; ring_room(loop->pieces); ring_push(loop->pieces, &piece))
-        if (!read_piece(loop, &piece, error))
-            return error_locate(error, "%s", loop->path);
+    for (struct piece piece; ring_room(input->pieces); ring_push(input->pieces, &piece))
+        if (!read_piece(input, &piece, error))
+            return error_locate(error, "%s", input->path);
     return true;
 }
 
 static void *keep_filled(void *context)
 {
-    struct file_input *loop = context;
+    struct file_input *input = context;
     struct error error;
-    for (bool was_good = true; poll(&(struct pollfd){loop->stop, POLLIN}, 1, REFILL_MS) <= 0;) {
-        const bool good = refill(loop, &error);
+    for (bool was_good = true; poll(&(struct pollfd){input->stop, POLLIN}, 1, REFILL_MS) <= 0;) {
+        const bool good = refill(input, &error);
         if (was_good && !good)
             log_print(LOG_LEVEL_WARNING, "%s", error.text);
         was_good = good;
@@ -78,46 +79,46 @@ static void *keep_filled(void *context)
 
 struct file_input *file_input_new(const char *path, int rate_hz, struct error *error)
 {
-    struct file_input *loop = malloc(sizeof *loop);
+    struct file_input *input = malloc(sizeof *input);
     error_set(error, "out of memory");
-    if (!loop)
+    if (!input)
         return NULL;
-    *loop = (struct file_input){path, rate_hz, .pieces = ring_new(sizeof(struct piece), PIECES),
-                                .stop = eventfd(0, EFD_CLOEXEC)};
-    loop->started = loop->pieces && loop->stop >= 0 && refill(loop, error) &&
-                    pthread_create(&loop->thread, NULL, keep_filled, loop) == 0;
-    if (loop->started)
-        return loop;
-    file_input_free(loop);
+    *input = (struct file_input){path, rate_hz, .pieces = ring_new(sizeof(struct piece), PIECES),
+                                 .stop = eventfd(0, EFD_CLOEXEC)};
+    input->started = input->pieces && input->stop >= 0 && refill(input, error) &&
+                     pthread_create(&input->thread, NULL, keep_filled, input) == 0;
+    if (input->started)
+        return input;
+    file_input_free(input);
     return NULL;
 }
 
-void file_input_free(struct file_input *loop)
+void file_input_free(struct file_input *input)
 {
-    if (!loop)
+    if (!input)
         return;
-    if (loop->started) {
-        eventfd_write(loop->stop, 1);
-        pthread_join(loop->thread, NULL);
+    if (input->started) {
+        eventfd_write(input->stop, 1);
+        pthread_join(input->thread, NULL);
     }
-    if (loop->stop >= 0)
-        close(loop->stop);
-    sound_reader_close(loop->reader);
-    ring_free(loop->pieces);
-    free(loop);
+    if (input->stop >= 0)
+        close(input->stop);
+    sound_reader_close(input->reader);
+    ring_free(input->pieces);
+    free(input);
 }
 
-bool file_input_take(struct file_input *loop, float *left, float *right, int frames)
+bool file_input_take(struct file_input *input, float *left, float *right, int frames)
 {
     int done = 0;
-    for (const struct piece *piece; done < frames && (piece = ring_peek(loop->pieces));) {
-        const int count = MIN(frames - done, PIECE_FRAMES - loop->taken_frames);
-        memcpy(left + done, piece->samples[0] + loop->taken_frames, count * sizeof(float));
-        memcpy(right + done, piece->samples[1] + loop->taken_frames, count * sizeof(float));
+    for (const struct piece *piece; done < frames && (piece = ring_peek(input->pieces));) {
+        const int count = MIN(frames - done, PIECE_FRAMES - input->taken_frames);
+        memcpy(left + done, piece->samples[0] + input->taken_frames, count * sizeof(float));
+        memcpy(right + done, piece->samples[1] + input->taken_frames, count * sizeof(float));
         done += count;
-        loop->taken_frames = (loop->taken_frames + count) % PIECE_FRAMES;
-        if (!loop->taken_frames)
-            ring_skip(loop->pieces);
+        input->taken_frames = (input->taken_frames + count) % PIECE_FRAMES;
+        if (!input->taken_frames)
+            ring_skip(input->pieces);
     }
     memset(left + done, 0, (frames - done) * sizeof(float));
     memset(right + done, 0, (frames - done) * sizeof(float));

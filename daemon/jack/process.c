@@ -21,7 +21,7 @@ static void tell_time(struct process *process, int64_t woke_ns, int frames)
     jack_time_t start_us = 0, next_us;
     float period_us;
     const bool known =
-        jack_get_cycle_times(process->client, &jack_frame, &start_us, &next_us, &period_us) == 0;
+        jack_get_cycle_times(process->jack, &jack_frame, &start_us, &next_us, &period_us) == 0;
     const int64_t since_ns = (int64_t)(jack_get_time() - start_us) * 1000;
     const int64_t period_ns = ns_of_frames(process, frames);
     const int64_t start_ns = known && since_ns > -period_ns && since_ns < period_ns
@@ -34,7 +34,7 @@ static void tell_time(struct process *process, int64_t woke_ns, int frames)
 static struct transport read_transport(const struct process *process)
 {
     jack_position_t position;
-    const bool rolling = jack_transport_query(process->client, &position) == JackTransportRolling;
+    const bool rolling = jack_transport_query(process->jack, &position) == JackTransportRolling;
     struct transport transport = {
         .frame = process->frame, .position = position.frame, .rolling = rolling};
     if (!(position.valid & JackPositionBBT))
@@ -59,17 +59,17 @@ static void play_block(struct process *process, struct input_block *block,
     const float *const heard[2] = {block->samples[0], block->samples[1]};
     float *channels[CHANNELS_MAX];
     bool whole = true;
-    if (process->music)
-        whole =
-            file_input_take(process->music, block->samples[0], block->samples[1], block->frames);
-    for (int channel = 0; channel < 2 && !process->music; channel++)
+    if (process->file_input)
+        whole = file_input_take(process->file_input, block->samples[0], block->samples[1],
+                                block->frames);
+    for (int channel = 0; channel < 2 && !process->file_input; channel++)
         memcpy(block->samples[channel], inputs[channel] + offset, block->frames * sizeof(float));
     if (!ring_push(engine_thread_input(process->engine_thread), block) || !whole)
         process->live_stats->input_drops++;
     for (int channel = 0; channel < process->channels; channel++)
         channels[channel] = outputs[channel] + offset;
-    mixer_run(process->mixer, process->cues, process->music ? NULL : heard,
-              process->music ? heard : NULL, channels, block->frames);
+    mixer_run(process->mixer, process->cues, process->file_input ? NULL : heard,
+              process->file_input ? heard : NULL, channels, block->frames);
 }
 
 static void note_load(struct process *process, int64_t woke_ns, int frames)

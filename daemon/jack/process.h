@@ -17,12 +17,12 @@ struct timeline {
 };
 
 struct process {
-    jack_client_t *client;
+    jack_client_t *jack;
     jack_port_t *inputs[2], *outputs[CHANNELS_MAX];
     int channels, rate_hz;
     int64_t frame, first_frame; /* the engine's hops are counted from the first */
     struct mixer *mixer;
-    struct file_input *music; /* NULL to hear the ports */
+    struct file_input *file_input; /* NULL to hear the ports */
     struct engine_thread *engine_thread;
     struct ring *cues;
     struct live_stats *live_stats;

@@ -24,9 +24,9 @@ struct engine_thread {
 
     pthread_t thread;
     bool started;
-    sem_t work, retuned;
+    sem_t work, rate_changed;
     _Atomic int wanted_rate_hz;
-    int64_t retuned_frame;
+    int64_t rate_changed_frame;
     _Atomic uint32_t rounds;
     _Atomic bool stopping;
 };
@@ -37,7 +37,7 @@ static bool has_room(const struct engine_thread *engine_thread)
     return ring_room(engine_thread->links.outputs.events) >= EVENT_RING_ITEMS / 2;
 }
 
-static void handle_command_waiting(struct engine_thread *engine_thread)
+static void handle_waiting_commands(struct engine_thread *engine_thread)
 {
     const double seconds = (double)engine_now(engine_thread->engine) / engine_thread->rate_hz;
     const struct command *command;
@@ -88,7 +88,7 @@ static void hear(struct engine_thread *engine_thread, const float (*samples)[BLO
         if (engine_thread->held_frames < hop_frames)
             continue;
         engine_thread->held_frames = 0;
-        handle_command_waiting(engine_thread);
+        handle_waiting_commands(engine_thread);
         engine_hop(engine_thread->engine, engine_thread->hop[0], engine_thread->hop[1]);
         engine_thread->rounds++;
     }
@@ -111,18 +111,18 @@ static void hear_blocks(struct engine_thread *engine_thread)
     }
 }
 
-static void retune(struct engine_thread *engine_thread, int rate_hz)
+static void change_rate(struct engine_thread *engine_thread, int rate_hz)
 {
     hear_blocks(engine_thread);
     struct engine *successor = engine_at_rate(engine_thread->engine, rate_hz);
-    engine_thread->retuned_frame = successor ? engine_now(successor) : -1;
+    engine_thread->rate_changed_frame = successor ? engine_now(successor) : -1;
     if (successor) {
         engine_free(engine_thread->engine);
         engine_thread->engine = successor;
         engine_thread->rate_hz = rate_hz;
         engine_thread->held_frames = 0;
     }
-    sem_post(&engine_thread->retuned);
+    sem_post(&engine_thread->rate_changed);
 }
 
 static void *run(void *context)
@@ -132,8 +132,8 @@ static void *run(void *context)
     while (!engine_thread->stopping) {
         const int wanted_rate_hz = atomic_exchange(&engine_thread->wanted_rate_hz, 0);
         if (wanted_rate_hz)
-            retune(engine_thread, wanted_rate_hz);
-        handle_command_waiting(engine_thread);
+            change_rate(engine_thread, wanted_rate_hz);
+        handle_waiting_commands(engine_thread);
         cover_period_and_targets(engine_thread);
         hear_blocks(engine_thread);
         engine_thread->rounds++;
@@ -167,7 +167,7 @@ struct engine_thread *engine_thread_new(const struct engine_config *engine_confi
     engine_thread->input = ring_new(sizeof(struct input_block), INPUT_RING_ITEMS);
     engine_thread->timed = ring_new(sizeof(struct command), TIMED_RING_ITEMS);
     sem_init(&engine_thread->work, 0, 0);
-    sem_init(&engine_thread->retuned, 0, 0);
+    sem_init(&engine_thread->rate_changed, 0, 0);
     if (engine_thread->engine && engine_thread->input && engine_thread->timed) {
         ring_pin(engine_thread->input);
         engine_thread->started =
@@ -190,7 +190,7 @@ void engine_thread_free(struct engine_thread *engine_thread)
     if (engine_thread->started)
         pthread_join(engine_thread->thread, NULL);
     sem_destroy(&engine_thread->work);
-    sem_destroy(&engine_thread->retuned);
+    sem_destroy(&engine_thread->rate_changed);
     engine_free(engine_thread->engine);
     ring_free(engine_thread->input);
     ring_free(engine_thread->timed);
@@ -217,11 +217,11 @@ uint32_t engine_thread_rounds(const struct engine_thread *engine_thread)
     return engine_thread->rounds;
 }
 
-int64_t engine_thread_retune(struct engine_thread *engine_thread, int rate_hz)
+int64_t engine_thread_change_rate(struct engine_thread *engine_thread, int rate_hz)
 {
     engine_thread->wanted_rate_hz = rate_hz;
     engine_thread_wake(engine_thread);
-    while (sem_wait(&engine_thread->retuned) != 0)
+    while (sem_wait(&engine_thread->rate_changed) != 0)
         continue;
-    return engine_thread->retuned_frame;
+    return engine_thread->rate_changed_frame;
 }

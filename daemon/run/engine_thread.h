@@ -45,4 +45,4 @@ uint32_t engine_thread_rounds(
 
 /* While no JACK thread runs: changes the engine's rate, and waits for that. Returns the frame at
  * which input is to go on, or -1 when memory is short. */
-int64_t engine_thread_retune(struct engine_thread *engine_thread, int rate_hz);
+int64_t engine_thread_change_rate(struct engine_thread *engine_thread, int rate_hz);

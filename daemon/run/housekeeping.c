@@ -26,15 +26,15 @@ static void request_automatic(struct server *server, enum command_id id)
 void housekeeping_init(struct housekeeping *housekeeping, struct server *server,
                        struct engine_thread *engine_thread)
 {
-    const double watchdog_seconds = systemd_watchdog_seconds();
-    *housekeeping = (struct housekeeping){
-        {do_nothing, finish_probe},
-        server,
-        engine_thread,
-        .interval_seconds = watchdog_seconds > 0 && watchdog_seconds < 1 ? watchdog_seconds : 1,
-        .next_seconds = server->started_seconds,
-        .saved_seconds = server->started_seconds,
-        .has_watchdog = watchdog_seconds > 0};
+    const double watchdog_s = systemd_watchdog_seconds();
+    *housekeeping =
+        (struct housekeeping){{do_nothing, finish_probe},
+                              server,
+                              engine_thread,
+                              .interval_s = watchdog_s > 0 && watchdog_s < 1 ? watchdog_s : 1,
+                              .next_s = server->started_s,
+                              .saved_s = server->started_s,
+                              .has_watchdog = watchdog_s > 0};
     if (state_store_will_resume(server->options, &server->settings))
         request_automatic(server, COMMAND_STATE_LOAD);
 }
@@ -74,7 +74,7 @@ static void tell_reloading(struct housekeeping *housekeeping)
     const bool reloading = reloader->stage != RELOAD_IDLE && reloader->served.count;
     if (reloading != housekeeping->reloading)
         systemd_notify(reloading ? "RELOADING=1\nMONOTONIC_USEC=%.0f" : "READY=1",
-                       housekeeping->server->router.steady_seconds * 1e6);
+                       housekeeping->server->router.steady_s * 1e6);
     housekeeping->reloading = reloading;
 }
 
@@ -87,25 +87,23 @@ void housekeeping_autosave(struct housekeeping *housekeeping)
 double housekeeping_poll(struct housekeeping *housekeeping)
 {
     struct server *server = housekeeping->server;
-    const double now = server->router.steady_seconds;
+    const double now = server->router.steady_s;
     tell_reloading(housekeeping);
-    if (now < housekeeping->next_seconds)
-        return housekeeping->next_seconds;
+    if (now < housekeeping->next_s)
+        return housekeeping->next_s;
     /* On the grid of the heartbeat, so that an idle daemon wakes once for both. */
-    housekeeping->next_seconds +=
-        housekeeping->interval_seconds *
-        (1 + floor((now - housekeeping->next_seconds) / housekeeping->interval_seconds));
+    housekeeping->next_s += housekeeping->interval_s *
+                            (1 + floor((now - housekeeping->next_s) / housekeeping->interval_s));
     if (housekeeping->has_watchdog)
         feed_watchdog(housekeeping);
     const struct command wall_clock = wall_clock_command();
     ring_push(server->commands, &wall_clock);
     subscriptions_lapse(&server->router);
     tell_status(housekeeping);
-    if (now >= housekeeping->saved_seconds +
-                   settings_number(&server->settings, PARAM_STATE_AUTOSAVE) &&
+    if (now >= housekeeping->saved_s + settings_number(&server->settings, PARAM_STATE_AUTOSAVE) &&
         !server->state_store.count) {
-        housekeeping->saved_seconds = now;
+        housekeeping->saved_s = now;
         housekeeping_autosave(housekeeping);
     }
-    return housekeeping->next_seconds;
+    return housekeeping->next_s;
 }

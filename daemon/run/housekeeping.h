@@ -9,7 +9,7 @@ struct housekeeping {
     struct job probe; /* goes through the terrain worker, to show that it is alive */
     struct server *server;
     struct engine_thread *engine_thread;
-    double interval_seconds, next_seconds, saved_seconds;
+    double interval_s, next_s, saved_s;
     bool has_watchdog, probing, reloading;
     uint32_t engine_rounds;
     char status[160];

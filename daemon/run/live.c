@@ -24,15 +24,15 @@
 
 enum { PACKETS_PER_TURN = 64 };
 
-#define TRICKLE_SECONDS 0.004
-#define LAST_SAVE_SECONDS 1.2
-#define EXIT_SECONDS 2.6
+#define TRICKLE_S 0.004
+#define LAST_SAVE_S 1.2
+#define EXIT_S 2.6
 
 struct live {
     int socket, wake, signals;
     struct server *server;
     struct engine_thread *engine_thread;
-    struct jack_link *link;
+    struct client *jack_client;
     struct targets *targets;
     struct housekeeping housekeeping;
     struct script_player script_player;
@@ -48,7 +48,7 @@ struct live {
 static void read_clock(struct live *live)
 {
     struct server *server = live->server;
-    const struct timeline *timeline = jack_link_timeline(live->link);
+    const struct timeline *timeline = client_timeline(live->jack_client);
     const int64_t now_ns = monotonic_ns();
     const double played = (double)timeline->played_ns * 1e-9;
     const double limit =
@@ -112,49 +112,48 @@ static void follow_settings(struct live *live)
     live->patterns_stale |= server->config_is_new;
     server->targets_stale = server->config_is_new = false;
     if (live->patterns_stale)
-        live->patterns_stale = !jack_link_set_patterns(live->link, &server->settings);
+        live->patterns_stale = !client_set_patterns(live->jack_client, &server->settings);
     targets_poll(live->targets);
 }
 
 /* Seconds until the next message or script line is due. */
-static double time_to_next(const struct live *live, double line_seconds)
+static double time_to_next(const struct live *live, double line_s)
 {
     const struct server *server = live->server;
     const double due =
         (double)schedule_next_frame(server->router.schedule) / server->router.rate_hz;
     if (live->clock_is_held)
-        return server->live_stats.state == JACK_RUNNING ? TRICKLE_SECONDS : INFINITY;
-    return MIN(due, line_seconds) - live->seconds;
+        return server->live_stats.state == JACK_RUNNING ? TRICKLE_S : INFINITY;
+    return MIN(due, line_s) - live->seconds;
 }
 
 /* Does all that can be done now, and returns for how long there is nothing more. */
 static double take_turn(struct live *live)
 {
     struct server *server = live->server;
-    server->live_stats.state = jack_link_state(live->link);
+    server->live_stats.state = client_state(live->jack_client);
     send_what_is_due(live);
-    const double line_seconds = script_player_poll(&live->script_player, live->seconds);
+    const double line_s = script_player_poll(&live->script_player, live->seconds);
     follow_settings(live);
     const bool owes_more = server_poll(server);
-    const double housekeeping_seconds = housekeeping_poll(&live->housekeeping);
+    const double housekeeping_s = housekeeping_poll(&live->housekeeping);
     if (server->log_writer)
         log_writer_flush(server->log_writer);
     if (ring_room(server->commands) < COMMAND_RING_ITEMS)
         engine_thread_wake(live->engine_thread);
     read_clock(live);
-    const double rest =
-        MIN(time_to_next(live, line_seconds), housekeeping_seconds - server->router.steady_seconds);
-    return CLAMP(rest, 0, owes_more ? TRICKLE_SECONDS : 1);
+    const double rest = MIN(time_to_next(live, line_s), housekeeping_s - server->router.steady_s);
+    return CLAMP(rest, 0, owes_more ? TRICKLE_S : 1);
 }
 
-static void turn_and_wait(struct live *live, double longest_seconds)
+static void turn_and_wait(struct live *live, double longest_s)
 {
     struct pollfd watched[] = {
         {live->wake, POLLIN}, {live->signals, POLLIN}, {live->socket, POLLIN}};
     const bool was_leaving = live->server->quit;
     const double rest = take_turn(live);
     const struct timespec timeout =
-        timespec_of_seconds(live->server->quit && !was_leaving ? 0 : MIN(rest, longest_seconds));
+        timespec_of_seconds(live->server->quit && !was_leaving ? 0 : MIN(rest, longest_s));
     eventfd_t count;
     if (ppoll(watched, COUNT_OF(watched) - was_leaving, &timeout, NULL) <= 0)
         return;
@@ -176,7 +175,7 @@ static void exit_at_once(int signal_number)
 /* No frozen server, name server or disk may keep the daemon from ending. */
 static void set_exit_deadline(void)
 {
-    const struct timespec left = timespec_of_seconds(EXIT_SECONDS);
+    const struct timespec left = timespec_of_seconds(EXIT_S);
     signal(SIGALRM, exit_at_once);
     setitimer(ITIMER_REAL, &(struct itimerval){.it_value = {left.tv_sec, left.tv_nsec / 1000}},
               NULL);
@@ -195,9 +194,9 @@ static void serve(struct live *live)
     set_exit_deadline();
     systemd_notify("STOPPING=1");
     housekeeping_autosave(&live->housekeeping);
-    for (const double end = monotonic_seconds() + LAST_SAVE_SECONDS;
+    for (const double end = monotonic_seconds() + LAST_SAVE_S;
          server->state_store.count && monotonic_seconds() < end;)
-        turn_and_wait(live, TRICKLE_SECONDS);
+        turn_and_wait(live, TRICKLE_S);
 }
 
 static bool open_socket(struct live *live, const struct settings *settings, struct error *error)
@@ -246,13 +245,14 @@ static bool start_server(struct live *live, const struct options *options, struc
     live->signals = signalfd(-1, &set, SFD_NONBLOCK | SFD_CLOEXEC);
     live->wake = eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC);
     if (open_socket(live, &config->settings, error) &&
-        (live->signals < 0 || live->wake < 0 || !(live->link = jack_link_new(&config->settings))))
+        (live->signals < 0 || live->wake < 0 ||
+         !(live->jack_client = client_new(&config->settings))))
         error_set(error, "cannot start: %s", strerror(errno));
-    if (!live->link) {
+    if (!live->jack_client) {
         config_free(config);
         return false;
     }
-    const int server_rate_hz = jack_link_await_rate(live->link);
+    const int server_rate_hz = client_await_rate(live->jack_client);
     live->server = server_new(options, config, server_rate_hz ? server_rate_hz : DEFAULT_RATE_HZ,
                               live->socket, live->wake, error);
     if (!live->server)
@@ -266,7 +266,7 @@ static bool start_server(struct live *live, const struct options *options, struc
 static bool start_threads(struct live *live, struct error *error)
 {
     struct server *server = live->server;
-    server->started_seconds = monotonic_seconds();
+    server->started_s = monotonic_seconds();
     live->targets = targets_new(&server->router, live->wake);
     live->engine_thread =
         engine_thread_new(&server->reloader.loaded_config.engine_config, server->router.rate_hz,
@@ -277,16 +277,16 @@ static bool start_threads(struct live *live, struct error *error)
     housekeeping_init(&live->housekeeping, server, live->engine_thread);
     live->script_player = (struct script_player){server, engine_thread_timed(live->engine_thread)};
     take_turn(live);
-    const struct jack_kit kit = {server->reloader.first_config, server->options->input,
-                                 server->router.rate_hz,        live->engine_thread,
-                                 server->engine.cues,           &server->live_stats};
-    return jack_link_start(live->link, &kit, error);
+    const struct client_setup setup = {server->reloader.first_config, server->options->input,
+                                       server->router.rate_hz,        live->engine_thread,
+                                       server->engine.cues,           &server->live_stats};
+    return client_start(live->jack_client, &setup, error);
 }
 
 static bool stop(struct live *live, bool good, struct error *error)
 {
     struct error later;
-    if (!jack_link_free(live->link)) {
+    if (!client_free(live->jack_client)) {
         log_print(good ? LOG_LEVEL_WARNING : LOG_LEVEL_ERROR, "%s",
                   good ? "JACK does not answer; stopping without it" : error->text);
         if (live->server)

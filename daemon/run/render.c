@@ -18,7 +18,7 @@
 
 enum { HOPS_PER_READ = 32, HOPS_PER_PROGRESS_CHECK = 256 };
 
-#define PROGRESS_INTERVAL_SECONDS 0.2
+#define PROGRESS_INTERVAL_S 0.2
 
 struct render {
     const struct options *options;
@@ -37,7 +37,7 @@ struct render {
     float output[CHANNELS_MAX][PERIOD_FRAMES_MAX];
 
     bool shows_progress;
-    double expected_seconds, shown_seconds;
+    double expected_s, shown_s;
 };
 
 static volatile sig_atomic_t interrupted;
@@ -58,7 +58,7 @@ static bool open_input(struct render *render, struct error *error)
         options->input ? sound_reader_open(options->input, options->rate_hz, error) : NULL;
     if (options->input && !render->reader)
         return error_locate(error, "%s", options->input);
-    render->expected_seconds =
+    render->expected_s =
         has_duration ? options->duration_seconds : sound_reader_claimed_seconds(render->reader);
     return true;
 }
@@ -80,7 +80,7 @@ static bool open_output(struct render *render, const struct config *config, stru
     if (path_same_file(options->out, options->log))
         return error_set(error, "--out and --log are one file, %s; give two", options->out);
     render->writer = sound_writer_open(options->out, &config->settings, layout.channels,
-                                       options->rate_hz, render->expected_seconds, error);
+                                       options->rate_hz, render->expected_s, error);
     return render->writer != NULL;
 }
 
@@ -154,12 +154,12 @@ static bool mix_until(struct render *render, int64_t frame, struct error *error)
 
 static void show_progress(struct render *render, double seconds)
 {
-    if (monotonic_seconds() < render->shown_seconds + PROGRESS_INTERVAL_SECONDS)
+    if (monotonic_seconds() < render->shown_s + PROGRESS_INTERVAL_S)
         return;
-    render->shown_seconds = monotonic_seconds();
+    render->shown_s = monotonic_seconds();
     fprintf(stderr, "rendering: %d:%02d", (int)(seconds / 60), (int)fmod(seconds, 60));
-    if (render->expected_seconds > 0)
-        fprintf(stderr, ", %d %%", (int)MIN(100 * seconds / render->expected_seconds, 100));
+    if (render->expected_s > 0)
+        fprintf(stderr, ", %d %%", (int)MIN(100 * seconds / render->expected_s, 100));
     fputs("\033[K\r", stderr);
 }
 
@@ -183,8 +183,8 @@ static bool run_hops(struct render *render, struct error *error)
         if (now >= render->end_frame)
             break;
         settle(render);
-        script_play(&server->script, &render->next_line, server->router.steady_seconds,
-                    take_script_line, render);
+        script_play(&server->script, &render->next_line, server->router.steady_s, take_script_line,
+                    render);
         if (server->quit || interrupted) {
             render->end_frame = now;
             break;
@@ -197,7 +197,7 @@ static bool run_hops(struct render *render, struct error *error)
         if (!mix_until(render, now + hop, error))
             return false;
         if (render->shows_progress && now / hop % HOPS_PER_PROGRESS_CHECK == 0)
-            show_progress(render, server->router.steady_seconds);
+            show_progress(render, server->router.steady_s);
     }
     return mix_until(render, MIN(render->end_frame, engine_now(render->engine)), error);
 }

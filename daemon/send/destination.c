@@ -7,7 +7,7 @@
 #include "net/udp.h"
 
 /* Frames of streams fall on whole samples, so they can be due this much before their even time. */
-#define FRAME_SLACK_SECONDS 0.0005
+#define FRAME_SLACK_S 0.0005
 
 struct destination *destination_new(enum destination_kind kind, const struct filter *filter)
 {
@@ -18,7 +18,7 @@ struct destination *destination_new(enum destination_kind kind, const struct fil
     destination->filter = *filter;
     destination->socket = -1;
     destination->bundles = true;
-    destination->stream_seconds = -1;
+    destination->stream_s = -1;
     for (int id = 0; id < SENT_COUNT; id++) {
         destination->passes[id] = filter_passes(filter, sent_rows[id].address);
         destination->takes_mesh |=
@@ -42,17 +42,16 @@ bool destination_takes(const struct destination *destination, enum sent_id id)
 
 bool destination_takes_frame(struct destination *destination, double seconds)
 {
-    const double interval = destination->stream_interval_seconds;
-    if (seconds == destination->stream_seconds)
+    const double interval = destination->stream_interval_s;
+    if (seconds == destination->stream_s)
         return destination->takes_this_frame;
     destination_flush(destination);
-    destination->stream_seconds = seconds;
-    const double wait = destination->next_stream_seconds - seconds;
-    destination->takes_this_frame = wait < FRAME_SLACK_SECONDS || wait > interval;
+    destination->stream_s = seconds;
+    const double wait = destination->next_stream_s - seconds;
+    destination->takes_this_frame = wait < FRAME_SLACK_S || wait > interval;
     if (destination->takes_this_frame)
-        destination->next_stream_seconds =
-            (wait < -interval || wait > interval ? seconds : destination->next_stream_seconds) +
-            interval;
+        destination->next_stream_s =
+            (wait < -interval || wait > interval ? seconds : destination->next_stream_s) + interval;
     return destination->takes_this_frame;
 }
 
@@ -81,42 +80,40 @@ static void send_encoded(struct destination *destination, const struct packet *p
         transmit(destination, packet);
 }
 
-struct shaping {
+struct rewriting {
     struct destination *destination;
     bool bundled;
     double seconds;
 };
 
-static void send_shaped(void *context, const struct message *message)
+static void send_rewritten(void *context, const struct message *message)
 {
-    const struct shaping *shaping = context;
+    const struct rewriting *rewriting = context;
     struct packet packet;
     if (osc_encode(message, &packet))
-        send_encoded(shaping->destination, &packet, shaping->bundled);
+        send_encoded(rewriting->destination, &packet, rewriting->bundled);
     else
-        shaping->destination->drops++;
+        rewriting->destination->drops++;
 }
 
-void destination_send(struct destination *destination, struct outgoing_message *outgoing_message)
+void destination_send(struct destination *destination, struct outgoing_message *outgoing)
 {
     if (destination->log_writer)
-        log_writer_add(destination->log_writer, outgoing_message->seconds,
-                       outgoing_message->message);
+        log_writer_add(destination->log_writer, outgoing->seconds, outgoing->message);
     else if (destination->rewrite)
-        rewrite_apply(destination->rewrite, outgoing_message->message, outgoing_message->names,
-                      send_shaped, &(struct shaping){destination, outgoing_message->bundled});
-    else if (outgoing_message->packet.size ||
-             osc_encode(outgoing_message->message, &outgoing_message->packet))
-        send_encoded(destination, &outgoing_message->packet, outgoing_message->bundled);
+        rewrite_apply(destination->rewrite, outgoing->message, outgoing->names, send_rewritten,
+                      &(struct rewriting){destination, outgoing->bundled});
+    else if (outgoing->packet.size || osc_encode(outgoing->message, &outgoing->packet))
+        send_encoded(destination, &outgoing->packet, outgoing->bundled);
     else
         destination->drops++;
 }
 
 static void send_decoded(void *context, const struct message *message)
 {
-    const struct shaping *shaping = context;
-    destination_send(shaping->destination,
-                     &(struct outgoing_message){message, .seconds = shaping->seconds});
+    const struct rewriting *rewriting = context;
+    destination_send(rewriting->destination,
+                     &(struct outgoing_message){message, .seconds = rewriting->seconds});
 }
 
 void destination_send_packet(struct destination *destination, const struct packet *packet,
@@ -124,7 +121,7 @@ void destination_send_packet(struct destination *destination, const struct packe
 {
     if (destination->log_writer || destination->rewrite)
         osc_decode(packet->bytes, packet->size, send_decoded, NULL,
-                   &(struct shaping){destination, .seconds = seconds});
+                   &(struct rewriting){destination, .seconds = seconds});
     else
         send_encoded(destination, packet, false);
 }

@@ -45,10 +45,10 @@ struct destination {
     struct packet bundle;
 
     /* Thinning of streams. */
-    double stream_interval_seconds, next_stream_seconds, stream_seconds;
+    double stream_interval_s, next_stream_s, stream_s;
     bool takes_this_frame;
 
-    double lapse_seconds; /* of a subscription */
+    double lapse_s; /* of a subscription */
 
     /* What it is still owed of the opening state and the mesh, and how fast that may flow. */
     struct token_bucket pace;
@@ -75,7 +75,7 @@ bool destination_takes(const struct destination *destination, enum sent_id id);
 bool destination_takes_frame(struct destination *destination, double seconds);
 
 /* None of these asks the filter. */
-void destination_send(struct destination *destination, struct outgoing_message *outgoing_message);
+void destination_send(struct destination *destination, struct outgoing_message *outgoing);
 void destination_send_packet(struct destination *destination, const struct packet *packet,
                              double seconds);
 void destination_flush(struct destination *destination);

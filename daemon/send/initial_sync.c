@@ -28,7 +28,7 @@ static bool send_sticky(struct router *router, struct destination *destination)
 static bool send_sphere(struct router *router, struct destination *destination)
 {
     struct event event;
-    while (destination->initial_sync.sphere < router->retained.sphere_places_used)
+    while (destination->initial_sync.sphere < router->retained.spheres_used)
         if (retained_sphere(&router->retained, destination->initial_sync.sphere++,
                             destination->initial_sync.last_birth, router_seconds(router), &event))
             return router_send_event(router, destination, &event);

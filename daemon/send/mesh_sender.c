@@ -21,7 +21,7 @@ static int grid_index(int coordinate)
     return (int)((unsigned)coordinate % CHUNK_GRID);
 }
 
-static struct kept_chunk *place_of(struct mesh_sender *mesh_sender, struct chunk_key key)
+static struct kept_chunk *cell_of(struct mesh_sender *mesh_sender, struct chunk_key key)
 {
     return &mesh_sender->kept[grid_index(key.row)][grid_index(key.column)];
 }
@@ -29,7 +29,7 @@ static struct kept_chunk *place_of(struct mesh_sender *mesh_sender, struct chunk
 static void keep(struct job *job)
 {
     struct mesh_sender *mesh_sender = (struct mesh_sender *)job;
-    struct kept_chunk *place = place_of(mesh_sender, mesh_sender->built.key);
+    struct kept_chunk *place = cell_of(mesh_sender, mesh_sender->built.key);
     packet_list_clear(&place->packet_list);
     *place = mesh_sender->built;
     mesh_sender->building = false;
@@ -182,7 +182,7 @@ static bool send_to(struct mesh_sender *mesh_sender, struct router *router,
             *key = nearest_unsent(mesh_sender, destination);
             destination->mesh.next_packet = 0;
         }
-        const struct kept_chunk *kept = place_of(mesh_sender, *key);
+        const struct kept_chunk *kept = cell_of(mesh_sender, *key);
         if (!key->epoch) {
             destination->mesh.settled_revision = mesh_sender->revision;
         } else if (!same_chunk(kept->key, *key)) {

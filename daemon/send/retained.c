@@ -3,31 +3,30 @@
 #include <string.h>
 
 /* The arguments of /spawn/new. */
-enum { SPAWN_ID = 0, SPAWN_PLACE = 1, SPAWN_VELOCITY = 5, SPAWN_SECONDS_LEFT = 8 };
+enum { SPAWN_ID = 0, SPAWN_POSITION = 1, SPAWN_VELOCITY = 5, SPAWN_LEFT_S = 8 };
 
 static const enum sent_id sticky_rows[RETAINED_STICKY_COUNT] = {SENT_LAYER_CHANGE,
                                                                 SENT_SCENE_CHANGE};
 
-static bool is_alive(const struct told_sphere *sphere, double seconds)
+static bool is_alive(const struct retained_sphere *sphere, double seconds)
 {
-    return sphere->birth && seconds < sphere->seconds + sphere->numbers[SPAWN_SECONDS_LEFT];
+    return sphere->birth && seconds < sphere->seconds + sphere->numbers[SPAWN_LEFT_S];
 }
 
 /* Ends the sphere of that id, and returns a free place, or -1. */
 static int forget(struct retained *retained, float id, double seconds)
 {
     int free_place = -1;
-    for (int place = retained->sphere_places_used - 1; place >= 0; place--) {
-        struct told_sphere *sphere = &retained->spheres[place];
+    for (int place = retained->spheres_used - 1; place >= 0; place--) {
+        struct retained_sphere *sphere = &retained->spheres[place];
         if (sphere->numbers[SPAWN_ID] != id && is_alive(sphere, seconds))
             continue;
         sphere->birth = 0;
         free_place = place;
-        retained->sphere_places_used -= place == retained->sphere_places_used - 1;
+        retained->spheres_used -= place == retained->spheres_used - 1;
     }
-    return free_place < 0 && retained->sphere_places_used < RETAINED_SPHERES_MAX
-               ? retained->sphere_places_used
-               : free_place;
+    return free_place < 0 && retained->spheres_used < RETAINED_SPHERES_MAX ? retained->spheres_used
+                                                                           : free_place;
 }
 
 void retained_note(struct retained *retained, const struct event *event, double seconds)
@@ -42,23 +41,23 @@ void retained_note(struct retained *retained, const struct event *event, double 
     const int place = forget(retained, event->numbers[SPAWN_ID], seconds);
     if (event->sent == SENT_SPAWN_END || place < 0)
         return;
-    struct told_sphere *sphere = &retained->spheres[place];
-    *sphere = (struct told_sphere){++retained->births, seconds};
+    struct retained_sphere *sphere = &retained->spheres[place];
+    *sphere = (struct retained_sphere){++retained->births, seconds};
     memcpy(sphere->numbers, event->numbers, sizeof sphere->numbers);
-    retained->sphere_places_used += place == retained->sphere_places_used;
+    retained->spheres_used += place == retained->spheres_used;
 }
 
 bool retained_sphere(const struct retained *retained, int place, uint64_t last_birth,
                      double seconds, struct event *event)
 {
-    const struct told_sphere *sphere = &retained->spheres[place];
+    const struct retained_sphere *sphere = &retained->spheres[place];
     if (!is_alive(sphere, seconds) || sphere->birth > last_birth)
         return false;
     const float age = (float)(seconds - sphere->seconds);
     *event = (struct event){.sent = SENT_SPAWN_NEW};
     memcpy(event->numbers, sphere->numbers, sizeof sphere->numbers);
     for (int axis = 0; axis < 3; axis++)
-        event->numbers[SPAWN_PLACE + axis] += sphere->numbers[SPAWN_VELOCITY + axis] * age;
-    event->numbers[SPAWN_SECONDS_LEFT] -= age;
+        event->numbers[SPAWN_POSITION + axis] += sphere->numbers[SPAWN_VELOCITY + axis] * age;
+    event->numbers[SPAWN_LEFT_S] -= age;
     return true;
 }

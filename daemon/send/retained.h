@@ -11,8 +11,8 @@ struct retained {
     uint64_t births;
     struct event sticky[RETAINED_STICKY_COUNT];
     bool has_sticky[RETAINED_STICKY_COUNT];
-    int sphere_places_used; /* a sphere keeps its place for life; free places have birth 0 */
-    struct told_sphere {
+    int spheres_used; /* a sphere keeps its place for life; free places have birth 0 */
+    struct retained_sphere {
         uint64_t birth;
         double seconds;
         float numbers[SPAWN_NUMBERS];

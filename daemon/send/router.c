@@ -63,7 +63,7 @@ static int64_t due_frame(const struct router *router, const struct event *event,
     return event->frame + (offset < 0 && sent_rows[event->sent].kind == KIND_STREAM ? 0 : offset);
 }
 
-static struct recipients *book(struct delivery *deliveries, int *count, int64_t frame)
+static struct recipients *recipients_at(struct delivery *deliveries, int *count, int64_t frame)
 {
     for (int i = 0; i < *count; i++)
         if (deliveries[i].due_frame == frame)
@@ -81,16 +81,16 @@ void router_schedule(struct router *router, const struct event *event)
         (router->socket < 0 || sent_rows[event->sent].kind == KIND_STREAM))
         return;
     if (router->socket >= 0 && !event->is_forecast)
-        book(deliveries, &count, due_frame(router, event, 0))->subscribers = true;
+        recipients_at(deliveries, &count, due_frame(router, event, 0))->subscribers = true;
     if (router->log && !event->is_forecast)
-        book(deliveries, &count, event->frame)->log = true;
+        recipients_at(deliveries, &count, event->frame)->log = true;
     for (int i = 0; i < router->count; i++) {
         const struct destination *destination = router->destinations[i];
         if (destination->kind == DESTINATION_TARGET && destination->passes[event->sent] &&
             !(event->skipped_targets >> destination->member & 1)) {
             const float offset_ms =
                 settings_number(router->settings, PARAM_TARGET_OFFSET_MS + destination->member);
-            book(deliveries, &count, due_frame(router, event, offset_ms))->targets |=
+            recipients_at(deliveries, &count, due_frame(router, event, offset_ms))->targets |=
                 (uint64_t)1 << destination->member;
         }
     }
@@ -105,34 +105,31 @@ static bool is_among(const struct destination *destination, struct recipients re
     return destination->kind == DESTINATION_LOG ? recipients.log : recipients.subscribers;
 }
 
-static void write_outgoing_message(struct outgoing_message *outgoing_message,
-                                   struct announcement *announcement, const struct event *event,
-                                   double seconds)
+static void prepare_event(struct outgoing_message *outgoing, struct announcement *announcement,
+                          const struct event *event, double seconds)
 {
     announce_event(announcement, event);
-    outgoing_message->message = &announcement->message;
-    outgoing_message->names = sent_rows[event->sent].names;
-    outgoing_message->seconds = seconds;
-    outgoing_message->bundled = sent_rows[event->sent].kind == KIND_STREAM;
-    outgoing_message->packet.size = 0;
+    outgoing->message = &announcement->message;
+    outgoing->names = sent_rows[event->sent].names;
+    outgoing->seconds = seconds;
+    outgoing->bundled = sent_rows[event->sent].kind == KIND_STREAM;
+    outgoing->packet.size = 0;
 }
 
 static void deliver(void *context, const struct event *event, struct recipients recipients)
 {
     struct router *router = context;
     struct announcement announcement;
-    struct outgoing_message outgoing_message;
-    write_outgoing_message(&outgoing_message, &announcement, event,
-                           (double)event->frame / router->rate_hz);
+    struct outgoing_message outgoing;
+    prepare_event(&outgoing, &announcement, event, (double)event->frame / router->rate_hz);
     for (int i = 0; i < router->count; i++) {
         struct destination *destination = router->destinations[i];
         if (destination->passes[event->sent] && is_among(destination, recipients) &&
-            (!outgoing_message.bundled ||
-             destination_takes_frame(destination, outgoing_message.seconds)))
-            destination_send(destination, &outgoing_message);
+            (!outgoing.bundled || destination_takes_frame(destination, outgoing.seconds)))
+            destination_send(destination, &outgoing);
     }
-    if (recipients.subscribers && !outgoing_message.bundled)
-        retained_note(&router->retained, event, outgoing_message.seconds);
+    if (recipients.subscribers && !outgoing.bundled)
+        retained_note(&router->retained, event, outgoing.seconds);
 }
 
 void router_release(struct router *router, int64_t before_frame)
@@ -155,16 +152,16 @@ bool router_send_event(struct router *router, struct destination *destination,
                        const struct event *event)
 {
     struct announcement announcement;
-    struct outgoing_message outgoing_message;
+    struct outgoing_message outgoing;
     if (!destination->passes[event->sent])
         return false;
-    write_outgoing_message(&outgoing_message, &announcement, event, router_seconds(router));
-    destination_send(destination, &outgoing_message);
+    prepare_event(&outgoing, &announcement, event, router_seconds(router));
+    destination_send(destination, &outgoing);
     return true;
 }
 
-static struct outgoing_message value_outgoing_message(const struct router *router,
-                                                      struct announcement *announcement, int slot)
+static struct outgoing_message prepare_value(const struct router *router,
+                                             struct announcement *announcement, int slot)
 {
     announce_value(announcement, router->settings, slot);
     return (struct outgoing_message){&announcement->message, "name index", router_seconds(router)};
@@ -173,30 +170,29 @@ static struct outgoing_message value_outgoing_message(const struct router *route
 bool router_send_value(struct router *router, struct destination *destination, int slot)
 {
     struct announcement announcement;
-    struct outgoing_message outgoing_message = value_outgoing_message(router, &announcement, slot);
-    outgoing_message.bundled = true;
-    if (!filter_passes(&destination->filter, outgoing_message.message->address))
+    struct outgoing_message outgoing = prepare_value(router, &announcement, slot);
+    outgoing.bundled = true;
+    if (!filter_passes(&destination->filter, outgoing.message->address))
         return false;
-    destination_send(destination, &outgoing_message);
+    destination_send(destination, &outgoing);
     return true;
 }
 
 static void echo(struct router *router, int slot, bool to_log, bool to_network)
 {
     struct announcement announcement;
-    struct outgoing_message outgoing_message = value_outgoing_message(router, &announcement, slot);
+    struct outgoing_message outgoing = prepare_value(router, &announcement, slot);
     for (int i = 0; i < router->count; i++) {
         struct destination *destination = router->destinations[i];
         if ((destination == router->log ? to_log : to_network) &&
-            filter_passes(&destination->filter, outgoing_message.message->address))
-            destination_send(destination, &outgoing_message);
+            filter_passes(&destination->filter, outgoing.message->address))
+            destination_send(destination, &outgoing);
     }
 }
 
 static bool may_echo(struct router *router)
 {
-    return token_bucket_take(&router->echoes, router->steady_seconds, ECHOES_PER_SECOND,
-                             ECHOES_AT_ONCE);
+    return token_bucket_take(&router->echoes, router->steady_s, ECHOES_PER_SECOND, ECHOES_AT_ONCE);
 }
 
 void router_echo(struct router *router, int slot)
@@ -210,7 +206,7 @@ void router_echo(struct router *router, int slot)
         echo(router, slot, true, !waits);
 }
 
-void router_pay_echoes(struct router *router)
+void router_send_owed_echoes(struct router *router)
 {
     /* It goes on where it stopped, so that a flood at one address does not starve the others. */
     for (int looked = 0; router->echoes_owed && looked < SLOT_COUNT; looked++) {
@@ -258,6 +254,6 @@ void router_verdict(struct router *router, const struct peer *peer, const struct
 bool router_may_trickle(struct router *router, struct token_bucket *pace)
 {
     const double per_second = settings_number(router->settings, PARAM_MESH_RATE);
-    return token_bucket_take(pace, router->steady_seconds, per_second,
+    return token_bucket_take(pace, router->steady_s, per_second,
                              MAX(TRICKLE_AT_ONCE, per_second / 200));
 }

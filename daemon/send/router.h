@@ -14,8 +14,8 @@ struct router {
     const struct settings *settings;
     int socket; /* the control socket, for replies; -1 in a render */
     int rate_hz;
-    int64_t frame;         /* the present, on the engine's time line */
-    double steady_seconds; /* for limits and lapses; unlike `frame` it goes on while JACK is away */
+    int64_t frame;   /* the present, on the engine's time line */
+    double steady_s; /* for limits and lapses; unlike `frame` it goes on while JACK is away */
     int count;
     struct destination *destinations[DESTINATIONS_MAX];
     struct destination *log;
@@ -55,9 +55,10 @@ void router_release(struct router *router, int64_t before_frame);
 /* Sends an event to every destination that wants it, now. */
 void router_broadcast(struct router *router, const struct event *event);
 
-/* Tells all that a parameter has changed. `router_pay_echoes` sends those that had to wait. */
+/* Tells all that a parameter has changed. `router_send_owed_echoes` sends those that had to wait.
+ */
 void router_echo(struct router *router, int slot);
-void router_pay_echoes(struct router *router);
+void router_send_owed_echoes(struct router *router);
 
 /* To one peer. */
 void router_reply(struct router *router, const struct peer *peer, const struct message *message);

@@ -3,7 +3,7 @@
 
 #include "send/router.h"
 
-enum { SUBSCRIPTION_SECONDS = 60 };
+enum { SUBSCRIPTION_S = 60 };
 
 /* Extends a subscription that has this filter already, and says whether there was one. */
 bool subscriptions_renew(struct router *router, const struct peer *peer,

@@ -12,7 +12,7 @@
 #include "schema/network.h"
 #include "send/subscriptions.h"
 
-enum { RETRY_SECONDS = 5, LOOK_UP_AGAIN_SECONDS = 60, SPELL_SECONDS = 60 };
+enum { RETRY_S = 5, LOOK_UP_AGAIN_S = 60, SPELL_S = 60 };
 
 /* What needs a new destination when it changes. Zeroed whole, so that it can be compared as bytes.
  */
@@ -30,8 +30,8 @@ struct target {
     struct route route;
     struct rewrite rewrite;
     struct destination *destination; /* NULL while it cannot be reached */
-    double next_try_seconds;
-    double quiet_until_seconds; /* a spell of trouble gets one line */
+    double next_try_s;
+    double quiet_until_s; /* a spell of trouble gets one line */
 
     struct worker *resolver;
     bool looking;
@@ -72,11 +72,11 @@ void targets_free(struct targets *targets)
 
 static void complain(struct target *target, const char *cause)
 {
-    const double now = target->all->router->steady_seconds;
-    if (now >= target->quiet_until_seconds)
+    const double now = target->all->router->steady_s;
+    if (now >= target->quiet_until_s)
         log_print(LOG_LEVEL_WARNING, "target %s: %s; it will be tried again", target->route.name,
                   cause);
-    target->quiet_until_seconds = now + SPELL_SECONDS;
+    target->quiet_until_s = now + SPELL_S;
 }
 
 static void close_destination(struct target *target)
@@ -86,14 +86,14 @@ static void close_destination(struct target *target)
     target->destination = NULL;
 }
 
-static void shape_destination(struct target *target)
+static void configure_destination(struct target *target)
 {
     const struct settings *settings = target->all->router->settings;
     const float rate_hz = settings_number(settings, PARAM_TARGET_RATE + target->member);
     target->destination->rewrite = rewrite_is_plain(&target->rewrite) ? NULL : &target->rewrite;
     target->destination->bundles =
         settings_integer(settings, PARAM_TARGET_BUNDLES + target->member);
-    target->destination->stream_interval_seconds = rate_hz > 0 ? 1.0 / rate_hz : 0;
+    target->destination->stream_interval_s = rate_hz > 0 ? 1.0 / rate_hz : 0;
 }
 
 static bool open_destination(struct target *target, const struct peer *peer, struct error *error)
@@ -118,7 +118,7 @@ static bool open_destination(struct target *target, const struct peer *peer, str
         return false;
     }
     target->destination = destination;
-    shape_destination(target);
+    configure_destination(target);
     router_add(router, destination);
     return true;
 }
@@ -143,18 +143,17 @@ static void finish_lookup(struct job *job)
                         open_destination(target, &target->lookup.peer, &target->lookup.error);
     if (!opened)
         complain(target, target->lookup.error.text);
-    target->next_try_seconds =
-        target->all->router->steady_seconds + (opened ? LOOK_UP_AGAIN_SECONDS : RETRY_SECONDS);
+    target->next_try_s = target->all->router->steady_s + (opened ? LOOK_UP_AGAIN_S : RETRY_S);
 }
 
 static void reach(struct target *target)
 {
     struct error error;
     struct peer peer;
-    target->next_try_seconds = target->all->router->steady_seconds + RETRY_SECONDS;
+    target->next_try_s = target->all->router->steady_s + RETRY_S;
     if (udp_resolve(target->route.host, target->route.port, LOOKUP_NUMERIC, &peer, &error)) {
         if (open_destination(target, &peer, &error))
-            target->next_try_seconds = INFINITY;
+            target->next_try_s = INFINITY;
         else
             complain(target, error.text);
         return;
@@ -194,12 +193,12 @@ static void refresh(struct target *target, const struct settings *settings, bool
     read_settings(target, settings, &route);
     if (wanted != target->wanted || memcmp(&route, &target->route, sizeof route) != 0) {
         close_destination(target);
-        target->next_try_seconds = target->quiet_until_seconds = 0;
+        target->next_try_s = target->quiet_until_s = 0;
     }
     target->route = route;
     target->wanted = wanted;
     if (target->destination)
-        shape_destination(target);
+        configure_destination(target);
 }
 
 void targets_refresh(struct targets *targets)
@@ -223,7 +222,7 @@ static void meet_error(struct target *target, int error)
     /* An interface that is plugged in again has another index, so its name is looked up anew. */
     if (*target->route.interface && error != EAGAIN) {
         close_destination(target);
-        target->next_try_seconds = target->all->router->steady_seconds + RETRY_SECONDS;
+        target->next_try_s = target->all->router->steady_s + RETRY_S;
     }
 }
 
@@ -234,8 +233,7 @@ void targets_poll(struct targets *targets)
         if (!target)
             continue;
         worker_reap(target->resolver);
-        if (target->wanted && !target->looking &&
-            targets->router->steady_seconds >= target->next_try_seconds)
+        if (target->wanted && !target->looking && targets->router->steady_s >= target->next_try_s)
             reach(target);
         if (target->destination && target->destination->error)
             meet_error(target, target->destination->error);
