@@ -53,6 +53,11 @@ size_t ring_room(const struct ring *ring)
                              atomic_load_explicit(&ring->read, memory_order_acquire));
 }
 
+size_t ring_count(const struct ring *ring)
+{
+    return ring->capacity - ring_room(ring);
+}
+
 bool ring_push(struct ring *ring, const void *item)
 {
     const size_t room = ring_room(ring);

@@ -15,9 +15,6 @@ struct engine_outputs {
     struct engine_stats *engine_stats;
 };
 
-/* One command or hop never sends more events than half of this, or more cues. */
-enum { EVENT_RING_ITEMS = 32768, CUE_RING_ITEMS = 16384 };
-
 struct engine;
 
 /* Returns NULL when memory is short. */

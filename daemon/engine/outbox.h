@@ -15,10 +15,13 @@ struct outbox {
 };
 
 /* Events may come in any order of frames, and any time ahead. Those of one frame keep their order.
- * A full ring drops and counts. */
+ * When the reader is far behind, streams are dropped and counted, to leave room for the rest. */
 static inline void outbox_emit(struct outbox *outbox, const struct event *event)
 {
-    ring_push(outbox->events, event);
+    if (event_is_stream(event) && ring_count(outbox->events) >= EVENT_BURST_MAX)
+        outbox->engine_stats->streams_dropped++;
+    else
+        ring_push(outbox->events, event);
 }
 
 static inline void outbox_cue(struct outbox *outbox, const struct cue *cue)

@@ -7,6 +7,9 @@
 #include "messages/clip.h"
 #include "messages/syllable.h"
 
+/* One command or hop never sends more cues than half of this. */
+enum { CUE_RING_ITEMS = 16384 };
+
 enum cue_kind {
     CUE_CLIP,     /* starts a voice; if its frame has passed, it joins where it should now be */
     CUE_SONG,     /* starts a voice that is silent but for its syllables */

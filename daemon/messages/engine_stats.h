@@ -7,7 +7,8 @@
 struct engine_stats {
     _Atomic uint32_t spawns_skipped; /* the box was full */
     _Atomic uint32_t spheres_alive;
-    _Atomic uint32_t voices_dropped; /* every slot was taken */
+    _Atomic uint32_t voices_dropped; /* every voice was taken */
     _Atomic uint32_t voices_sounding;
+    _Atomic uint32_t streams_dropped; /* the main thread was behind */
     _Atomic float input_db;
 };

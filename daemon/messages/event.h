@@ -1,10 +1,14 @@
-/* What the engine tells the host: mostly a message, and the frame at which it is due. */
+/* What the engine tells the main thread: mostly a message, and the frame at which it is due. */
 #pragma once
 
 #include "schema/command.h"
 #include "schema/sent.h"
 
 enum { EVENT_NUMBERS_MAX = 32, EVENT_TEXTS_MAX = 2 };
+
+/* One command or hop never sends more than a burst of events. Streams enter the ring only while it
+ * holds less than one burst, so the rest is kept for what must arrive. */
+enum { EVENT_BURST_MAX = 16384, EVENT_RING_ITEMS = 4 * EVENT_BURST_MAX };
 
 enum event_kind {
     EVENT_MESSAGE,  /* the row `sent`, with `numbers` and `texts` */
@@ -49,3 +53,10 @@ struct event {
     /* The row's s argument where `texts` has none, for text made on the spot. */
     char name[NAME_SIZE];
 };
+
+/* Whether it is part of a frame of streams, which a later frame makes good if it is dropped. */
+static inline bool event_is_stream(const struct event *event)
+{
+    return event->kind == EVENT_MESSAGE && event->peer.kind == PEER_NOBODY &&
+           sent_rows[event->sent].kind == KIND_STREAM;
+}

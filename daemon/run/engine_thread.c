@@ -31,10 +31,11 @@ struct engine_thread {
     _Atomic bool stopping;
 };
 
-/* A command waits while its events might not fit. */
+/* A command waits while its events and those of the next hop might not fit. Streams alone never
+ * hold it up. */
 static bool has_room(const struct engine_thread *engine_thread)
 {
-    return ring_room(engine_thread->links.outputs.events) >= EVENT_RING_ITEMS / 2;
+    return ring_room(engine_thread->links.outputs.events) >= (size_t)2 * EVENT_BURST_MAX;
 }
 
 static void handle_waiting_commands(struct engine_thread *engine_thread)
@@ -137,7 +138,7 @@ static void *run(void *context)
         cover_period_and_targets(engine_thread);
         hear_blocks(engine_thread);
         engine_thread->rounds++;
-        if (ring_room(engine_thread->links.outputs.events) < EVENT_RING_ITEMS)
+        if (ring_count(engine_thread->links.outputs.events) > 0)
             eventfd_write(engine_thread->links.wake_main, 1);
         if (!ring_peek(engine_thread->links.commands) || !has_room(engine_thread))
             sem_wait(&engine_thread->work);
