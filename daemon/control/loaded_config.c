@@ -93,17 +93,6 @@ bool loaded_config_reload(struct loaded_config *loaded_config, const struct conf
     return false;
 }
 
-bool loaded_config_layout(const struct config *config, int rate_hz, struct layout *layout,
-                          struct head_filters **head, struct error *error)
-{
-    int slot = PARAM_MIX_LAYOUT;
-    if (head)
-        *head = NULL;
-    return (layout_init(layout, &config->settings, &slot, error) &&
-            (!head || sofa_load(&config->settings, layout, rate_hz, head, error))) ||
-           config_blame(config, slot, error);
-}
-
 bool loaded_config_check(const struct options *options, struct config *config, struct error *error)
 {
     struct loaded_config loaded_config = {config};
@@ -113,7 +102,7 @@ bool loaded_config_check(const struct options *options, struct config *config, s
     struct clip_store *store = loaded_config_store_new();
     const bool good =
         (store || error_set(error, "out of memory")) &&
-        loaded_config_layout(config, options->rate_hz, &layout, &head, error) &&
+        output_layout_load(config, options->rate_hz, &layout, &head, error) &&
         loaded_config_load(&loaded_config, store, options->rate_hz, error) &&
         (!options->script || script_load(&script, options->script, &config->settings, error));
     script_clear(&script);

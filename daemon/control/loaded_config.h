@@ -1,9 +1,10 @@
-/* A config together with the pools that it names: what the engine plays. Loading is slow. */
+/* A config together with the pools that it names: what the engine plays. Loading is slow, so it is
+ * for start-up and the reloader's worker. */
 #pragma once
 
 #include "config/options.h"
+#include "config/output_layout.h"
 #include "files/pool_loader.h"
-#include "schema/layout.h"
 
 struct loaded_config {
     struct config *config;
@@ -14,7 +15,7 @@ struct loaded_config {
 /* A store whose warnings go to standard error. */
 struct clip_store *loaded_config_store_new(void);
 
-/* Loads the pools of the show's config, and fills in its engine config. */
+/* Loads the pools that the config names, and fills in its engine config. */
 bool loaded_config_load(struct loaded_config *loaded_config, struct clip_store *store, int rate_hz,
                         struct error *error);
 
@@ -23,10 +24,6 @@ bool loaded_config_load(struct loaded_config *loaded_config, struct clip_store *
 bool loaded_config_reload(struct loaded_config *loaded_config, const struct config_source *source,
                           const struct config *former, struct clip_store *store, int rate_hz,
                           struct error *error);
-
-/* The output layout, and its head-related filters if it has any. `head` may be NULL. */
-bool loaded_config_layout(const struct config *config, int rate_hz, struct layout *layout,
-                          struct head_filters **head, struct error *error);
 
 /* For --check: tries all that a start would read, and keeps none of it. */
 bool loaded_config_check(const struct options *options, struct config *config, struct error *error);

@@ -1,10 +1,11 @@
 #include "control/reloader.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #include "base/log.h"
 #include "base/numbers.h"
-#include "control/server.h"
+#include "schema/network.h"
 
 /* Covers what the mixer works ahead, and cues that were still on their way to it. */
 #define RETIREMENT_MARGIN_S 0.25
@@ -21,7 +22,7 @@ static void load(struct job *job)
 {
     struct reloader *reloader = (struct reloader *)job;
     if (reloader->served.count) {
-        reloader->loaded = loaded_config_reload(&reloader->next, &reloader->server->options->config,
+        reloader->loaded = loaded_config_reload(&reloader->next, &reloader->links.options->config,
                                                 reloader->loaded_config.config, reloader->store,
                                                 reloader->rate_hz, &reloader->error);
     } else {
@@ -35,21 +36,22 @@ static void finish_loading(struct job *job)
 {
     struct reloader *reloader = (struct reloader *)job;
     reloader->stage = reloader->loaded ? RELOAD_LOADED : RELOAD_IDLE;
-    if (reloader->server->quit)
+    if (reloader->closing)
         return;
     if (!reloader->loaded && !reloader->served.count)
         log_print(LOG_LEVEL_WARNING, "the pools stay at their former sample rate: %s",
                   reloader->error.text);
     for (int i = 0; !reloader->loaded && i < reloader->served.count; i++)
-        server_fail(reloader->server, &reloader->served.peers[i], "/reload", reloader->error.text);
+        replies_fail(reloader->links.replies, &reloader->served.peers[i], "/reload",
+                     reloader->error.text);
     reloader_poll(reloader);
 }
 
-bool reloader_init(struct reloader *reloader, struct server *server, struct config *config,
+bool reloader_init(struct reloader *reloader, struct server_links links, struct config *config,
                    int wake)
 {
     reloader->job = (struct job){load, finish_loading};
-    reloader->server = server;
+    reloader->links = links;
     reloader->loaded_config.config = reloader->first_config = config;
     reloader->store = loaded_config_store_new();
     reloader->worker = worker_new("loader", wake);
@@ -76,12 +78,15 @@ static void free_job(struct job *job)
 
 void reloader_clear(struct reloader *reloader)
 {
+    reloader->closing = true;
     if (reloader->store)
         clip_store_abandon(reloader->store);
     worker_free(reloader->worker);
-    for (struct retired_pools *retired; (retired = reloader->retired); free(retired)) {
+    while (reloader->retired) {
+        struct retired_pools *retired = reloader->retired;
         reloader->retired = retired->next;
         free_pools(&retired->job);
+        free(retired);
     }
     if (reloader->stage != RELOAD_IDLE) {
         pools_free(reloader->store, reloader->next.pools);
@@ -100,7 +105,8 @@ void reloader_request(struct reloader *reloader, const struct peer *peer)
         if (peer_same(&waiting->peers[i], peer))
             return;
     if (waiting->count == RELOAD_REQUESTERS_MAX)
-        server_fail(reloader->server, peer, "/reload", "a reload is already waiting its turn");
+        replies_fail(reloader->links.replies, peer, "/reload",
+                     "a reload is already waiting its turn");
     else
         waiting->peers[waiting->count++] = *peer;
     reloader_poll(reloader);
@@ -116,34 +122,37 @@ static void retire(struct reloader *reloader, struct pools *pools, double needed
     struct retired_pools *retired = malloc(sizeof *retired);
     if (!retired) /* To leak them is better than to free them under the mixer. */
         return;
-    *retired = (struct retired_pools){{free_pools, free_job},
-                                      reloader->store,
-                                      pools,
-                                      MAX(needed_until_s, reloader->played_s) + RETIREMENT_MARGIN_S,
-                                      reloader->retired};
+    const double played_s = reloader->links.time->played_s;
+    *retired = (struct retired_pools){.job = {free_pools, free_job},
+                                      .store = reloader->store,
+                                      .pools = pools,
+                                      .needed_until_s =
+                                          MAX(needed_until_s, played_s) + RETIREMENT_MARGIN_S,
+                                      .next = reloader->retired};
     reloader->retired = retired;
 }
 
 static void tell_of_reload(struct reloader *reloader)
 {
-    struct server *server = reloader->server;
+    const struct server_links *links = &reloader->links;
     for (int slot = 0; slot < SLOT_COUNT; slot++) {
         const struct parameter *parameter = parameter_of_slot(slot);
         if (reloader->next.engine_config.changed[slot] &&
             (parameter->when != WHEN_LIVE || parameter->scope != SCOPE_WORLD))
-            router_echo(&server->router, slot);
+            router_echo(links->router, slot);
     }
     reloader->count = (reloader->count + 1) % COUNTER_WRAP;
-    router_broadcast(&server->router,
+    router_broadcast(links->router,
                      &(struct event){.sent = SENT_DAEMON_RELOADED, .numbers = {reloader->count}});
     for (int i = 0; i < reloader->served.count; i++)
-        server_done(server, &reloader->served.peers[i], "/reload");
+        replies_done(links->replies, &reloader->served.peers[i], "/reload");
     const char *path = reloader->loaded_config.config->path;
     log_print(LOG_LEVEL_INFO, "reloaded %s", path ? path : "the built-in defaults");
 }
 
 void reloader_adopted(struct reloader *reloader, double needed_until_s)
 {
+    assert(reloader->stage == RELOAD_SWAPPING);
     retire(reloader, reloader->loaded_config.pools, needed_until_s);
     let_config_go(reloader, reloader->loaded_config.config, reloader->next.config);
     reloader->loaded_config = reloader->next;
@@ -156,7 +165,7 @@ static void free_played(struct reloader *reloader)
 {
     for (struct retired_pools **link = &reloader->retired, *retired; (retired = *link);) {
         struct retired_pools *next = retired->next;
-        if (reloader->played_s > retired->needed_until_s &&
+        if (reloader->links.time->played_s > retired->needed_until_s &&
             worker_submit(reloader->worker, &retired->job))
             *link = next;
         else
@@ -166,21 +175,22 @@ static void free_played(struct reloader *reloader)
 
 void reloader_poll(struct reloader *reloader)
 {
-    struct server *server = reloader->server;
+    const struct server_links *links = &reloader->links;
     free_played(reloader);
-    if (reloader->stage == RELOAD_LOADED && ring_room(server->commands)) {
-        ring_push(server->commands,
+    if (reloader->stage == RELOAD_LOADED && ring_room(links->commands)) {
+        ring_push(links->commands,
                   &(struct command){.id = COMMAND_ADOPT, .payload = &reloader->next.engine_config});
         reloader->stage = RELOAD_SWAPPING;
     }
     if (reloader->stage != RELOAD_IDLE || (!reloader->waiting.count && !reloader->resample))
         return;
     reloader->served = reloader->waiting;
-    reloader->rate_hz = server->router.rate_hz;
+    reloader->rate_hz = links->time->rate_hz;
     if (!worker_submit(reloader->worker, &reloader->job))
         return;
     reloader->stage = RELOAD_LOADING;
     /* A reload that fails must not cost the resampling its turn. */
-    reloader->resample &= reloader->waiting.count > 0;
+    if (reloader->waiting.count == 0)
+        reloader->resample = false;
     reloader->waiting.count = 0;
 }

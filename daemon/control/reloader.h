@@ -1,12 +1,10 @@
-/* Owns the show, and changes it without a glitch: a worker loads the next one, the engine swaps it
- * in, and the former pools are freed once the mixer is past them. Main thread. */
+/* Owns the loaded config, and changes it without a glitch: a worker loads the next one, the engine
+ * swaps it in, and the former pools are freed once the mixer is past them. Main thread. */
 #pragma once
 
 #include "base/worker.h"
 #include "control/loaded_config.h"
-#include "schema/peer.h"
-
-struct server;
+#include "control/server_links.h"
 
 /* Those who ask during a reload share the next one. Past this many they are refused. */
 enum { RELOAD_REQUESTERS_MAX = 16 };
@@ -18,7 +16,7 @@ struct reload_requesters {
 
 struct reloader {
     struct job job;
-    struct server *server;
+    struct server_links links;
     struct worker *worker;
     struct clip_store *store;
     struct config *first_config; /* kept for good: other threads read its start-only settings */
@@ -27,19 +25,20 @@ struct reloader {
     enum { RELOAD_IDLE, RELOAD_LOADING, RELOAD_LOADED, RELOAD_SWAPPING } stage;
     struct reload_requesters waiting,
         served; /* with none served, only the pools are loaded again */
-    bool resample;
+    bool resample, closing;
+    int count; /* of reloads so far */
+
+    /* The worker has these, and `next`, while it loads. */
     int rate_hz;
     bool loaded;
     struct error error;
-    int count;
 
-    double played_s;
     struct retired_pools *retired;
 };
 
 /* On zeroed storage. Takes over the config even if it fails; `reloader_clear` follows either way.
  */
-bool reloader_init(struct reloader *reloader, struct server *server, struct config *config,
+bool reloader_init(struct reloader *reloader, struct server_links links, struct config *config,
                    int wake);
 void reloader_clear(struct reloader *reloader);
 

@@ -6,41 +6,34 @@
 #include "send/initial_sync.h"
 #include "send/subscriptions.h"
 
-/* What takes far longer than an ordinary command: wildcards, /status, /list and new subscriptions.
- */
-enum {
-    COSTLY_PER_SECOND = 300,
-    COSTLY_AT_ONCE = 200,
-    EXPLAINED_PER_SECOND = 20,
-    EXPLAINED_AT_ONCE = 40
-};
-
 typedef void request_handler(struct server *server, const struct command *command,
                              const struct message *message);
 
 static bool may_control(const struct server *server, const struct peer *peer)
 {
-    return peer->kind == PEER_SCRIPT || peer_is_loopback(peer) ||
-           allow_list_has(&server->may_control, peer);
+    return access_level_of(&server->access, peer) == ACCESS_CONTROL;
 }
 
 bool requests_admit(struct server *server, const struct peer *peer)
 {
-    if (may_control(server, peer) || allow_list_has(&server->may_view, peer))
+    if (access_level_of(&server->access, peer) != ACCESS_NONE)
         return true;
-    server_note_refusal(server, peer, "",
-                        "the host is not allowed; add it to allow_control or allow_view in [osc]");
+    replies_note_refusal(&server->replies, peer, "",
+                         "the host is not allowed; add it to allow_control or allow_view in [osc]");
     return false;
 }
 
+/* For wildcards, /status, /list and new subscriptions. Refuses the message if it returns false. */
 static bool may_cost(struct server *server, const struct peer *peer, const char *address)
 {
-    if (peer->kind == PEER_SCRIPT || token_bucket_take(&server->costly, server->router.steady_s,
-                                                       COSTLY_PER_SECOND, COSTLY_AT_ONCE))
+    struct error error;
+    if (access_take_costly(&server->access, peer, server->time.steady_s))
         return true;
-    server_fail(
-        server, peer, address,
-        "wildcards, /status, /list and new subscriptions are limited to 300 a second; send fewer");
+    error_set(
+        &error,
+        "wildcards, /status, /list and new subscriptions are limited to %d a second; send fewer",
+        ACCESS_COSTLY_PER_SECOND);
+    replies_fail(&server->replies, peer, address, error.text);
     return false;
 }
 
@@ -48,7 +41,7 @@ static void ping(struct server *server, const struct command *command,
                  const struct message *message)
 {
     (void)message;
-    router_reply_event(&server->router, &command->peer,
+    replies_send_event(&server->replies, &command->peer,
                        &(struct event){.sent = SENT_PONG, .texts = {PACKAGE_VERSION}});
 }
 
@@ -63,26 +56,43 @@ static void report(struct server *server, const struct command *command,
 {
     if (!may_cost(server, &command->peer, message->address))
         return;
-    (command->id == COMMAND_STATUS ? status_reply : status_reply_names)(server, &command->peer);
-    server_done(server, &command->peer, command_rows[command->id].address);
+    if (command->id == COMMAND_STATUS)
+        status_reply(server, &command->peer);
+    else
+        status_reply_names(server, &command->peer);
+    replies_done(&server->replies, &command->peer, command_rows[command->id].address);
+}
+
+static bool read_filter(const struct message *message, struct filter *filter, struct error *error)
+{
+    for (int i = 1; i < message->count; i++)
+        if (!filter_add(filter, message->arguments[i].text, error))
+            return false;
+    return true;
 }
 
 static void subscribe(struct server *server, const struct command *command,
                       const struct message *message)
 {
+    const struct peer *peer = &command->peer;
     struct filter filter = {0};
     struct error error;
-    bool good = command->peer.kind != PEER_SCRIPT ||
-                error_set(&error, "a script has no port to send to; use --log or a target");
-    for (int i = 1; good && i < message->count; i++)
-        good = filter_add(&filter, message->arguments[i].text, &error);
-    if (good && (subscriptions_renew(&server->router, &command->peer, &filter) ||
-                 !may_cost(server, &command->peer, message->address)))
+    if (peer->kind == PEER_SCRIPT) {
+        replies_fail(&server->replies, peer, message->address,
+                     "a script has no port to send to; use --log or a target");
         return;
-    if (good && subscriptions_add(&server->router, &command->peer, &filter, &error))
+    }
+    if (!read_filter(message, &filter, &error)) {
+        replies_fail(&server->replies, peer, message->address, error.text);
+        return;
+    }
+    if (subscriptions_renew(&server->router, peer, &filter) ||
+        !may_cost(server, peer, message->address))
+        return;
+    if (subscriptions_add(&server->router, peer, &filter, &error))
         initial_sync_send(&server->router);
     else
-        server_fail(server, &command->peer, message->address, error.text);
+        replies_fail(&server->replies, peer, message->address, error.text);
 }
 
 static void unsubscribe(struct server *server, const struct command *command,
@@ -105,8 +115,8 @@ static void quit(struct server *server, const struct command *command,
     if (command->peer.kind == PEER_SCRIPT || settings_integer(&server->settings, PARAM_OSC_QUIT))
         server->quit = true;
     else
-        server_fail(server, &command->peer, message->address,
-                    "the config has quit = off in [osc]; stop the service instead");
+        replies_fail(&server->replies, &command->peer, message->address,
+                     "the config has quit = off in [osc]; stop the service instead");
 }
 
 static void save_or_load(struct server *server, const struct command *command,
@@ -137,8 +147,8 @@ static enum command_handler handler_of(const struct command *command)
 static void refuse_viewer(struct server *server, const struct peer *peer,
                           const struct message *message)
 {
-    server_fail(server, peer, message->address,
-                "this host may only view; add it to allow_control in [osc]");
+    replies_fail(&server->replies, peer, message->address,
+                 "this host may only view; add it to allow_control in [osc]");
 }
 
 /* False if no parameter took the message. */
@@ -163,14 +173,15 @@ static void take_pattern(struct server *server, const struct peer *peer,
                          const struct message *message)
 {
     struct error error;
-    struct ring *way = server_command_queue(server);
+    struct ring *queue = server_command_queue(server);
     if (!may_control(server, peer))
         refuse_viewer(server, peer, message);
-    else if (ring_room(way) < SLOT_COUNT)
-        server_fail(server, peer, message->address, "commands are coming too fast; send fewer");
+    else if (ring_room(queue) < SLOT_COUNT)
+        replies_fail(&server->replies, peer, message->address,
+                     "commands are coming too fast; send fewer");
     else if (may_cost(server, peer, message->address) &&
-             !expand_pattern(&server->settings, peer, message, push_command, way, &error))
-        server_fail(server, peer, message->address, error.text);
+             !expand_pattern(&server->settings, peer, message, push_command, queue, &error))
+        replies_fail(&server->replies, peer, message->address, error.text);
 }
 
 static void act(struct server *server, const struct command *command, const struct message *message)
@@ -179,10 +190,11 @@ static void act(struct server *server, const struct command *command, const stru
         (command->id == COMMAND_SET || !command_only_asks(command->id)))
         refuse_viewer(server, &command->peer, message);
     else if (handler_of(command) == HANDLER_SURVEY)
-        terrain_queries_ask(server, command);
+        terrain_queries_ask(&server->terrain_queries, command);
+    else if (handler_of(command) == HANDLER_HOST)
+        host_handlers[command->id](server, command, message);
     else
-        (handler_of(command) == HANDLER_HOST ? host_handlers[command->id]
-                                             : forward)(server, command, message);
+        forward(server, command, message);
 }
 
 /* Two programs that each answered the other's answers would never stop. */
@@ -205,10 +217,9 @@ void requests_take(struct server *server, const struct peer *peer, const struct 
         act(server, &command, message);
     if (verdict == VERDICT_ACCEPTED || verdict == VERDICT_IGNORED || is_reply(message))
         return;
-    if (verdict == VERDICT_UNKNOWN && token_bucket_take(&server->explained, server->router.steady_s,
-                                                        EXPLAINED_PER_SECOND, EXPLAINED_AT_ONCE))
+    if (verdict == VERDICT_UNKNOWN && replies_may_explain(&server->replies))
         validate_explain(&server->settings, message, &command, &error);
-    server_fail(server, &command.peer, message->address, error.text);
+    replies_fail(&server->replies, &command.peer, message->address, error.text);
 }
 
 bool requests_for_engine(const struct settings *settings, const struct message *message,

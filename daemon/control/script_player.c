@@ -12,8 +12,8 @@ static void push_timed(void *context, const struct command *command)
     struct command timed = *command;
     timed.seconds = script_player->server->script.lines[script_player->line_ahead].seconds;
     if (!ring_push(script_player->timed, &timed))
-        server_fail(script_player->server, &command->peer, "",
-                    "the script has too many commands at one time; spread them out");
+        replies_fail(&script_player->server->replies, &command->peer, "",
+                     "the script has too many commands at one time; spread them out");
 }
 
 static void take_line_ahead(void *context, const struct message *message)
@@ -35,7 +35,8 @@ static void take_line_due(void *context, const struct message *message)
         requests_take(server, &(struct peer){.kind = PEER_SCRIPT}, message);
 }
 
-/* A save or load waits until the engine has obeyed all before it, and all after it wait in turn. */
+/* A save or load waits until the engine has handled all before it, and all after it wait in turn.
+ */
 static bool may_pass_next(const struct script_player *script_player, double seconds)
 {
     const struct script_line *line =
@@ -43,7 +44,7 @@ static bool may_pass_next(const struct script_player *script_player, double seco
     if (state_store_hold_commands(&script_player->server->state_store))
         return false;
     if (line->uses_state)
-        return line->seconds <= seconds && ring_room(script_player->timed) == TIMED_RING_ITEMS;
+        return line->seconds <= seconds && ring_count(script_player->timed) == 0;
     return line->seconds <= seconds + AHEAD_S;
 }
 

@@ -3,11 +3,11 @@
 #pragma once
 
 #include "control/server.h"
-#include "run/engine_thread.h"
+#include "messages/engine_inbox.h"
 
 struct script_player {
     struct server *server;
-    struct ring *timed;       /* the engine thread's */
+    struct ring *timed;       /* of the engine's inbox */
     int line_ahead, line_due; /* the next for the engine, and the next for the server */
 };
 

@@ -1,22 +1,12 @@
 #include "control/server.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/log.h"
 #include "schema/address.h"
 #include "send/initial_sync.h"
-
-enum { NOTICES_PER_SECOND = 2, NOTICES_AT_ONCE = 20, FAILS_PER_SECOND = 200, FAILS_AT_ONCE = 100 };
-
-static void read_allow_lists(struct server *server)
-{
-    struct error ignored; /* the validator has passed both */
-    allow_list_parse(&server->may_control,
-                     settings_text(&server->settings, PARAM_OSC_ALLOW_CONTROL), &ignored);
-    allow_list_parse(&server->may_view, settings_text(&server->settings, PARAM_OSC_ALLOW_VIEW),
-                     &ignored);
-}
 
 static bool open_log(struct server *server, struct error *error)
 {
@@ -34,25 +24,31 @@ static bool open_log(struct server *server, struct error *error)
     return true;
 }
 
-static bool build(struct server *server, struct config *config, int rate_hz, int socket, int wake,
-                  struct error *error)
+/* False when memory is short. The reloader takes over the config either way. */
+static bool init_parts(struct server *server, struct config *config, int socket)
 {
-    server->wake = wake;
     server->settings = config->settings;
-    read_allow_lists(server);
-    if (!reloader_init(&server->reloader, server, config, wake))
-        return error_set(error, "out of memory");
     server->commands = ring_new(sizeof(struct command), COMMAND_RING_ITEMS);
-    server->engine = (struct engine_outputs){ring_new(sizeof(struct event), EVENT_RING_ITEMS),
-                                             ring_new(sizeof(struct cue), CUE_RING_ITEMS),
-                                             &server->engine_stats};
-    server->terrain_worker = worker_new("terrain", wake);
+    server->engine =
+        (struct engine_outputs){.events = ring_new(sizeof(struct event), EVENT_RING_ITEMS),
+                                .cues = ring_new(sizeof(struct cue), CUE_RING_ITEMS),
+                                .engine_stats = &server->engine_stats};
+    server->terrain_worker = worker_new("terrain", server->wake);
+    server->replies.router = &server->router;
+    access_configure(&server->access, &server->settings);
     mesh_sender_init(&server->mesh_sender, server->terrain_worker, &server->settings);
-    if (!server->commands || !server->engine.events || !server->engine.cues ||
-        !server->terrain_worker || !state_store_init(&server->state_store, server, wake) ||
-        !router_init(&server->router, &server->settings, socket, rate_hz))
-        return error_set(error, "out of memory");
-    return true;
+    terrain_queries_init(&server->terrain_queries, &server->mesh_sender, &server->replies);
+    const struct server_links links = {.options = server->options,
+                                       .settings = &server->settings,
+                                       .time = &server->time,
+                                       .commands = server->commands,
+                                       .router = &server->router,
+                                       .replies = &server->replies};
+    return reloader_init(&server->reloader, links, config, server->wake) &&
+           state_store_init(&server->state_store, links, server->wake) &&
+           router_init(&server->router, &server->settings, &server->time, socket) &&
+           server->commands && server->engine.events && server->engine.cues &&
+           server->terrain_worker;
 }
 
 bool server_load(struct server *server, struct error *error)
@@ -61,7 +57,7 @@ bool server_load(struct server *server, struct error *error)
     return (!options->script ||
             script_load(&server->script, options->script, &server->settings, error)) &&
            loaded_config_load(&server->reloader.loaded_config, server->reloader.store,
-                              server->router.rate_hz, error) &&
+                              server->time.rate_hz, error) &&
            (!options->log || open_log(server, error));
 }
 
@@ -76,10 +72,12 @@ struct server *server_new(const struct options *options, struct config *config, 
     }
     server->options = options;
     server->targets_stale = server->config_is_new = true;
-    if (build(server, config, rate_hz, socket, wake, error))
+    server->wake = wake;
+    server->time.rate_hz = rate_hz;
+    if (init_parts(server, config, socket))
         return server;
-    struct error ignored;
-    server_free(server, &ignored);
+    server_free(server, error);
+    error_set(error, "out of memory");
     return NULL;
 }
 
@@ -87,7 +85,6 @@ bool server_free(struct server *server, struct error *error)
 {
     if (!server)
         return true;
-    server->quit = true;
     state_store_clear(&server->state_store);
     worker_free(server->terrain_worker);
     terrain_queries_clear(&server->terrain_queries);
@@ -103,67 +100,19 @@ bool server_free(struct server *server, struct error *error)
     return logged;
 }
 
-void server_set_time(struct server *server, int64_t frame, double steady_s, double played_s)
-{
-    server->router.frame = frame;
-    server->router.steady_s = steady_s;
-    server->reloader.played_s = played_s;
-}
-
-void server_done(struct server *server, const struct peer *peer, const char *address)
-{
-    if (peer->kind != PEER_NOBODY)
-        router_verdict(&server->router, peer,
-                       &(struct event){.sent = SENT_DONE, .texts = {address}});
-}
-
-void server_note_refusal(struct server *server, const struct peer *peer, const char *address,
-                         const char *reason)
-{
-    char sender[PEER_TEXT_SIZE] = "the script", skipped[PEER_TEXT_SIZE] = "";
-    server->refused++;
-    if (!token_bucket_take(&server->noticed, server->router.steady_s, NOTICES_PER_SECOND,
-                           NOTICES_AT_ONCE)) {
-        server->unnoticed++;
-        return;
-    }
-    if (peer->kind == PEER_IPV4 || peer->kind == PEER_IPV6)
-        peer_format(peer, sender);
-    if (server->unnoticed)
-        snprintf(skipped, sizeof skipped, " (and %ju more, not shown)",
-                 (uintmax_t)server->unnoticed);
-    server->unnoticed = 0;
-    log_print(LOG_LEVEL_WARNING, "refused %s from %s: %s%s", *address ? address : "a packet",
-              sender, reason, skipped);
-}
-
-void server_fail(struct server *server, const struct peer *peer, const char *address,
-                 const char *reason)
-{
-    const struct event fail = {.sent = SENT_FAIL, .texts = {address, reason}};
-    if (peer->kind == PEER_NOBODY)
-        log_print(LOG_LEVEL_ERROR, "%s failed: %s", address, reason);
-    else
-        server_note_refusal(server, peer, address, reason);
-    /* In a flood only the sender hears of each. */
-    if (token_bucket_take(&server->spread, server->router.steady_s, FAILS_PER_SECOND,
-                          FAILS_AT_ONCE))
-        router_verdict(&server->router, peer, &fail);
-    else
-        router_reply_event(&server->router, peer, &fail);
-}
-
 struct ring *server_command_queue(struct server *server)
 {
-    return state_store_hold_commands(&server->state_store) ? server->state_store.waiting
-                                                           : server->commands;
+    if (state_store_hold_commands(&server->state_store))
+        return server->state_store.waiting;
+    return server->commands;
 }
 
 bool server_forward(struct server *server, const struct command *command, const char *address)
 {
     if (ring_push(server_command_queue(server), command))
         return true;
-    server_fail(server, &command->peer, address, "commands are coming too fast; send fewer");
+    replies_fail(&server->replies, &command->peer, address,
+                 "commands are coming too fast; send fewer");
     return false;
 }
 
@@ -172,19 +121,21 @@ static void take_value(struct server *server, const struct event *event)
     if (event->peer.kind != PEER_NOBODY) {
         struct announcement announcement;
         announce_value(&announcement, &server->settings, event->slot);
-        router_reply(&server->router, &event->peer, &announcement.message);
+        replies_send(&server->replies, &event->peer, &announcement.message);
         return;
     }
     settings_store(&server->settings, event->slot, &event->value);
     server->mesh_sender.land_stale = true;
-    server->targets_stale |= parameter_of_slot(event->slot)->scope == SCOPE_TARGET;
+    if (parameter_of_slot(event->slot)->scope == SCOPE_TARGET)
+        server->targets_stale = true;
     router_echo(&server->router, event->slot);
 }
 
 static void take_members(struct server *server)
 {
+    assert(server->reloader.stage == RELOAD_SWAPPING);
     settings_adopt(&server->settings, server->reloader.next.engine_config.settings);
-    read_allow_lists(server);
+    access_configure(&server->access, &server->settings);
     server->mesh_sender.land_stale = true;
     server->targets_stale = server->config_is_new = true;
 }
@@ -194,14 +145,14 @@ static void take_refusal(struct server *server, const struct event *event)
     const struct command_row *row = &command_rows[event->command];
     char address[ADDRESS_SIZE];
     address_of_member(row->address, server->settings.names[row->scope][event->slot], address);
-    server_fail(server, &event->peer, address, event->value.text);
+    replies_fail(&server->replies, &event->peer, address, event->value.text);
 }
 
 static void take_rate(struct server *server, const struct event *event)
 {
-    router_release(&server->router, INT64_MAX);
-    server->router.rate_hz = event->slot;
-    server->router.frame = event->frame;
+    router_release_all(&server->router);
+    server->time.rate_hz = event->slot;
+    server->time.frame = event->frame;
     reloader_resample(&server->reloader);
 }
 
@@ -213,9 +164,9 @@ static void take_event(struct server *server, const struct event *event)
         if (event->peer.kind == PEER_NOBODY)
             router_schedule(&server->router, event);
         else if (event->sent == SENT_DONE)
-            router_verdict(&server->router, &event->peer, event);
+            replies_send_verdict(&server->replies, &event->peer, event);
         else
-            router_reply_event(&server->router, &event->peer, event);
+            replies_send_event(&server->replies, &event->peer, event);
         break;
     case EVENT_WITHDRAW:
         schedule_withdraw(server->router.schedule, event->frame);
@@ -231,7 +182,7 @@ static void take_event(struct server *server, const struct event *event)
         break;
     case EVENT_PAYLOAD:
         if (event->command == COMMAND_ADOPT)
-            reloader_adopted(&server->reloader, (double)event->frame / server->router.rate_hz);
+            reloader_adopted(&server->reloader, (double)event->frame / server->time.rate_hz);
         else
             state_store_returned(&server->state_store);
         break;
@@ -255,8 +206,8 @@ bool server_collect(struct server *server)
     return taken > 0;
 }
 
-/* It sways no choice, so it need not wait behind a save or load. With no room, a later turn tells.
- */
+/* The demand changes none of the engine's choices, so it need not wait behind a save or load. If
+ * the ring is full, a later turn tells. */
 static void tell_demand(struct server *server)
 {
     const struct demand *demand = &server->router.demand;
@@ -269,7 +220,7 @@ static void tell_demand(struct server *server)
 bool server_poll(struct server *server)
 {
     struct router *router = &server->router;
-    const int seconds = (int)(router->steady_s - server->started_s);
+    const int seconds = (int)(server->time.steady_s - server->started_s);
     bool more = initial_sync_send(router);
     if (seconds > server->heartbeats) {
         server->heartbeats = seconds;
@@ -280,7 +231,7 @@ bool server_poll(struct server *server)
     router_send_owed_echoes(router);
     reloader_poll(&server->reloader);
     state_store_poll(&server->state_store);
-    more |= terrain_queries_send(&server->terrain_queries, router);
+    more |= terrain_queries_send(&server->terrain_queries);
     more |= mesh_sender_send(&server->mesh_sender, router);
     return more || router->echoes_owed || state_store_hold_commands(&server->state_store);
 }

@@ -1,19 +1,17 @@
-/* The main thread's side of the daemon, the same live and in a render. It takes messages in, passes
- * commands to the engine, and sends the engine's events out. It never blocks: in a render its
- * workers run inline. */
+/* The main thread's side of the daemon, the same live and in a render. It owns the parts, passes
+ * commands to the engine, and hands each of the engine's events to the part that it concerns. No
+ * part calls back into it. It never blocks: in a render its workers run inline. */
 #pragma once
 
 #include "config/script.h"
+#include "control/access.h"
 #include "control/reloader.h"
 #include "control/state_store.h"
 #include "control/terrain_queries.h"
 #include "engine/engine.h"
 #include "messages/live_stats.h"
-#include "schema/network.h"
-#include "send/mesh_sender.h"
 
-/* A command that finds the ring full is refused. */
-enum { COMMAND_RING_ITEMS = 8192 };
+#include "send/mesh_sender.h"
 
 struct server {
     const struct options *options;
@@ -28,20 +26,18 @@ struct server {
     struct log_writer *log_writer;
     struct worker *terrain_worker;
 
+    struct server_time time; /* set by whoever drives the server */
+    struct access access;
+    struct replies replies;
     struct router router;
     struct mesh_sender mesh_sender;
     struct terrain_queries terrain_queries;
     struct reloader reloader;
     struct state_store state_store;
 
-    /* Who may do what, and how often. */
-    struct allow_list may_control, may_view;
-    struct token_bucket costly, explained, spread, noticed;
-    uint64_t refused, unnoticed;
-
     double started_s;
     int heartbeats;
-    bool targets_stale, config_is_new; /* since the live host last looked */
+    bool targets_stale, config_is_new; /* since the live loop last looked */
     bool quit;
 };
 
@@ -56,9 +52,6 @@ bool server_load(struct server *server, struct error *error);
 /* The engine has stopped. False if the log could not be written. */
 bool server_free(struct server *server, struct error *error);
 
-/* Sets the present. `played_s` is how far the mixer has come. */
-void server_set_time(struct server *server, int64_t frame, double steady_s, double played_s);
-
 /* Takes what the engine and the workers have sent, and says whether there was anything. */
 bool server_collect(struct server *server);
 
@@ -71,13 +64,3 @@ struct ring *server_command_queue(struct server *server);
 
 /* Queues a command for the engine, or refuses it if there is no room. */
 bool server_forward(struct server *server, const struct command *command, const char *address);
-
-void server_done(struct server *server, const struct peer *peer, const char *address);
-
-/* Sends /fail, and at a limited rate writes the reason to standard error. */
-void server_fail(struct server *server, const struct peer *peer, const char *address,
-                 const char *reason);
-
-/* Only counts a refusal, and writes it to standard error at that rate. */
-void server_note_refusal(struct server *server, const struct peer *peer, const char *address,
-                         const char *reason);

@@ -1,8 +1,9 @@
 #include "control/state_store.h"
 
+#include <assert.h>
+
 #include "base/log.h"
 #include "config/state_file.h"
-#include "control/server.h"
 
 #define HOLD_MAX_S 1.0
 
@@ -19,30 +20,33 @@ static bool is_resuming(const struct state_store *state_store)
 static void use_disk(struct job *job)
 {
     struct state_store *state_store = (struct state_store *)job;
-    const char *folder = state_store->server->options->state_folder,
-               *name = state_store->request.value.text;
-    state_store->succeeded =
-        is_saving(state_store)
-            ? state_file_save(folder, name, state_store->archive, &state_store->error)
-            : state_file_load(folder, name, state_store->archive, &state_store->error);
+    const char *folder = state_store->links.options->state_folder;
+    const char *name = state_store->request.value.text;
+    if (is_saving(state_store))
+        state_store->succeeded =
+            state_file_save(folder, name, state_store->archive, &state_store->error);
+    else
+        state_store->succeeded =
+            state_file_load(folder, name, state_store->archive, &state_store->error);
     if (is_resuming(state_store) && !state_store->succeeded)
         state_file_set_aside(folder, name, &state_store->error);
 }
 
 static void end(struct state_store *state_store, bool succeeded)
 {
-    struct server *server = state_store->server;
+    const struct server_links *links = &state_store->links;
     const char *address = command_rows[state_store->request.id].address;
     if (succeeded)
-        server_done(server, &state_store->request.peer, address);
+        replies_done(links->replies, &state_store->request.peer, address);
     else
-        server_fail(server, &state_store->request.peer, address, state_store->error.text);
+        replies_fail(links->replies, &state_store->request.peer, address, state_store->error.text);
     if (is_resuming(state_store))
         log_print(LOG_LEVEL_INFO, "%s, with seed %d",
                   succeeded ? "resumed from the state \"" AUTOMATIC_STATE_NAME "\""
                             : "starting afresh",
-                  settings_integer(&server->settings, PARAM_SEED_WORLD));
+                  settings_integer(links->settings, PARAM_SEED_WORLD));
     archive_empty(state_store->archive);
+    assert(state_store->count > 0);
     state_store->stage = STATE_STORE_IDLE;
     state_store->count--;
 }
@@ -50,9 +54,11 @@ static void end(struct state_store *state_store, bool succeeded)
 static void ask_engine(struct state_store *state_store, enum command_id id)
 {
     state_store->stage = STATE_STORE_AT_ENGINE;
-    if (!ring_push(state_store->server->commands,
-                   &(struct command){.id = id, .payload = state_store->archive}))
-        end(state_store, error_set(&state_store->error, "commands are coming too fast; try again"));
+    const struct command command = {.id = id, .payload = state_store->archive};
+    if (ring_push(state_store->links.commands, &command))
+        return;
+    error_set(&state_store->error, "commands are coming too fast; try again");
+    end(state_store, false);
 }
 
 static void ask_disk(struct state_store *state_store)
@@ -64,7 +70,7 @@ static void ask_disk(struct state_store *state_store)
 static void begin(struct state_store *state_store, const struct command *request)
 {
     state_store->request = *request;
-    state_store->began_s = state_store->server->router.steady_s;
+    state_store->began_s = state_store->links.time->steady_s;
     if (is_saving(state_store))
         ask_engine(state_store, COMMAND_CAPTURE);
     else
@@ -82,6 +88,7 @@ static void leave_disk(struct job *job)
 
 void state_store_returned(struct state_store *state_store)
 {
+    assert(state_store->stage == STATE_STORE_AT_ENGINE);
     if (is_saving(state_store))
         ask_disk(state_store);
     else
@@ -91,7 +98,7 @@ void state_store_returned(struct state_store *state_store)
 static bool is_overdue(const struct state_store *state_store)
 {
     return state_store->stage != STATE_STORE_IDLE &&
-           state_store->server->router.steady_s > state_store->began_s + HOLD_MAX_S;
+           state_store->links.time->steady_s > state_store->began_s + HOLD_MAX_S;
 }
 
 /* Whether the engine has yet to do its part of the request that is under way. */
@@ -103,12 +110,14 @@ static bool awaits_engine(const struct state_store *state_store)
 
 static int count_waiting(const struct state_store *state_store)
 {
-    return COMMAND_RING_ITEMS - (int)ring_room(state_store->waiting);
+    return (int)ring_count(state_store->waiting);
 }
 
 bool state_store_hold_commands(const struct state_store *state_store)
 {
-    const int requests = state_store->count - (state_store->stage != STATE_STORE_IDLE);
+    int requests = state_store->count; /* that have not begun */
+    if (state_store->stage != STATE_STORE_IDLE)
+        requests--;
     return count_waiting(state_store) > requests ||
            ((requests || awaits_engine(state_store)) && !is_overdue(state_store));
 }
@@ -125,8 +134,8 @@ void state_store_poll(struct state_store *state_store)
             begin(state_store, &next);
         } else if (!is_request &&
                    (is_overdue(state_store) || (!one_stays && !awaits_engine(state_store))) &&
-                   ring_room(state_store->server->commands)) {
-            ring_push(state_store->server->commands, &next);
+                   ring_room(state_store->links.commands)) {
+            ring_push(state_store->links.commands, &next);
         } else {
             ring_push(state_store->waiting, &next);
             one_stays = true;
@@ -138,8 +147,8 @@ void state_store_request(struct state_store *state_store, const struct command *
 {
     if (state_store->count == STATE_STORE_WAITING_MAX ||
         !ring_push(state_store->waiting, command)) {
-        server_fail(state_store->server, &command->peer, command_rows[command->id].address,
-                    "too many saves and loads are waiting; wait for /done");
+        replies_fail(state_store->links.replies, &command->peer, command_rows[command->id].address,
+                     "too many saves and loads are waiting; wait for /done");
         return;
     }
     state_store->count++;
@@ -152,10 +161,10 @@ bool state_store_will_resume(const struct options *options, const struct setting
            state_file_exists(options->state_folder, AUTOMATIC_STATE_NAME);
 }
 
-bool state_store_init(struct state_store *state_store, struct server *server, int wake)
+bool state_store_init(struct state_store *state_store, struct server_links links, int wake)
 {
     state_store->job = (struct job){use_disk, leave_disk};
-    state_store->server = server;
+    state_store->links = links;
     state_store->worker = worker_new("state", wake);
     state_store->waiting = ring_new(sizeof(struct command), COMMAND_RING_ITEMS);
     state_store->archive = archive_new();

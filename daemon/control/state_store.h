@@ -1,11 +1,10 @@
 /* /state/save and /state/load: between the engine, which fills and reads an archive, and a worker,
- * which does the disk. One runs at a time, and each keeps its place among the engine's commands:
+ * which does the disk. One runs at a time, and each keeps its turn among the engine's commands:
  * those that follow it wait here. Main thread. */
 #pragma once
 
-#include "base/ring.h"
 #include "base/worker.h"
-#include "config/options.h"
+#include "control/server_links.h"
 #include "messages/archive.h"
 #include "schema/command.h"
 
@@ -14,11 +13,9 @@ enum { STATE_STORE_WAITING_MAX = 16 };
 
 #define AUTOMATIC_STATE_NAME "auto"
 
-struct server;
-
 struct state_store {
     struct job job;
-    struct server *server;
+    struct server_links links;
     struct worker *worker;
     int count;            /* of saves and loads, waiting or under way */
     struct ring *waiting; /* those, and the commands behind them; when full, it refuses */
@@ -31,7 +28,7 @@ struct state_store {
     struct error error;
 };
 
-bool state_store_init(struct state_store *state_store, struct server *server, int wake);
+bool state_store_init(struct state_store *state_store, struct server_links links, int wake);
 void state_store_clear(struct state_store *state_store);
 
 /* Whether this start goes on from the automatic state. */

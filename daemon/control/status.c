@@ -4,8 +4,8 @@
 
 #define BYTES_PER_MEGABYTE (1024.0 * 1024.0)
 
-#define REPORT(row, ...)                      \
-    router_reply_event(&server->router, peer, \
+#define REPORT(row, ...)                       \
+    replies_send_event(&server->replies, peer, \
                        &(struct event){.sent = SENT_REPORT_##row, __VA_ARGS__})
 
 static float counter(uint64_t count)
@@ -31,10 +31,10 @@ static void report_jack(struct server *server, const struct peer *peer)
 {
     const struct live_stats *live_stats = &server->live_stats;
     REPORT(JACK, .texts = {jack_state_name(live_stats->state)});
-    REPORT(RATE, .numbers = {server->router.rate_hz});
+    REPORT(RATE, .numbers = {server->time.rate_hz});
     REPORT(PERIOD, .numbers = {live_stats->period_frames});
     REPORT(PRIORITY, .numbers = {live_stats->priority});
-    REPORT(LEAD_MS, .numbers = {1000.0 * live_stats->lead_frames / server->router.rate_hz});
+    REPORT(LEAD_MS, .numbers = {1000.0 * live_stats->lead_frames / server->time.rate_hz});
     REPORT(INPUT_DB, .numbers = {server->engine_stats.input_db});
     REPORT(CONNECTIONS, .numbers = {live_stats->input_connections, live_stats->output_connections});
     REPORT(XRUNS, .numbers = {counter(live_stats->xruns)});
@@ -55,12 +55,12 @@ static void report_drops(struct server *server, const struct peer *peer)
         {"cues", ring_drops(server->engine.cues)},
         {"voices", server->engine_stats.voices_dropped},
         {"spawns", server->engine_stats.spawns_skipped},
-        {"replies", server->router.reply_drops},
+        {"replies", server->replies.drops},
         {"log", server->log_writer ? log_writer_drops(server->log_writer) : 0},
     };
     for (int i = 0; i < COUNT_OF(drops); i++)
         REPORT(DROPS, .texts = {drops[i].what}, .numbers = {counter(drops[i].count)});
-    REPORT(REFUSED, .numbers = {counter(server->refused)});
+    REPORT(REFUSED, .numbers = {counter(server->replies.refusals)});
 }
 
 static void report_pools(struct server *server, const struct peer *peer)
@@ -83,7 +83,7 @@ static void report_client(struct server *server, const struct peer *peer, const 
     struct event event = {
         .sent = SENT_REPORT_CLIENT, .texts = {name, address}, .numbers = {counter(drops)}};
     snprintf(event.name, sizeof event.name, "%s", state);
-    router_reply_event(&server->router, peer, &event);
+    replies_send_event(&server->replies, peer, &event);
 }
 
 static void report_clients(struct server *server, const struct peer *peer)
@@ -96,7 +96,8 @@ static void report_clients(struct server *server, const struct peer *peer)
         const bool is_target = destination->kind == DESTINATION_TARGET;
         if (destination->kind == DESTINATION_LOG)
             continue;
-        has_destination[destination->member] |= is_target;
+        if (is_target)
+            has_destination[destination->member] = true;
         peer_format(&destination->peer, address);
         report_client(server, peer,
                       is_target ? settings->names[SCOPE_TARGET][destination->member] : "", address,
@@ -118,7 +119,7 @@ static void report_clients(struct server *server, const struct peer *peer)
 void status_reply(struct server *server, const struct peer *peer)
 {
     REPORT(VERSION, .texts = {PACKAGE_VERSION});
-    REPORT(UPTIME, .numbers = {server->router.steady_s - server->started_s});
+    REPORT(UPTIME, .numbers = {server->time.steady_s - server->started_s});
     report_jack(server, peer);
     report_drops(server, peer);
     REPORT(VOICES, .numbers = {server->engine_stats.voices_sounding});
@@ -137,8 +138,8 @@ void status_reply_names(struct server *server, const struct peer *peer)
         int members[MEMBERS_MAX];
         const int count = settings_list(&server->settings, scope, members);
         for (int i = 0; i < count; i++)
-            router_reply_event(
-                &server->router, peer,
+            replies_send_event(
+                &server->replies, peer,
                 &(struct event){.sent = rows[scope],
                                 .texts = {server->settings.names[scope][members[i]]}});
     }

@@ -2,12 +2,11 @@
 
 #include <stdlib.h>
 
-#include "control/server.h"
-#include "net/udp.h"
+#include "schema/network.h"
 
 struct query {
     struct job job;
-    struct server *server;
+    struct replies *replies;
     struct command command;
     struct survey survey;
     bool answered, failed;
@@ -33,27 +32,42 @@ static void finish(struct job *job)
     if (!query->failed)
         return;
     packet_list_clear(&query->packet_list);
-    server_fail(query->server, &query->command.peer, command_rows[query->command.id].address,
-                query->error.text);
+    replies_fail(query->replies, &query->command.peer, command_rows[query->command.id].address,
+                 query->error.text);
 }
 
-void terrain_queries_ask(struct server *server, const struct command *command)
+void terrain_queries_init(struct terrain_queries *terrain_queries, struct mesh_sender *mesh_sender,
+                          struct replies *replies)
 {
-    struct terrain_queries *terrain_queries = &server->terrain_queries;
-    struct query *query =
-        terrain_queries->count < TERRAIN_QUERIES_MAX ? calloc(1, sizeof *query) : NULL;
-    if (query)
-        *query = (struct query){{answer, finish},
-                                server,
-                                *command,
-                                *mesh_sender_survey(&server->mesh_sender, &server->settings)};
-    if (query && worker_submit(server->terrain_worker, &query->job)) {
-        terrain_queries->queries[terrain_queries->count++] = query;
-        return;
+    *terrain_queries = (struct terrain_queries){.mesh_sender = mesh_sender, .replies = replies};
+}
+
+static bool submit(struct terrain_queries *terrain_queries, const struct command *command)
+{
+    struct mesh_sender *mesh_sender = terrain_queries->mesh_sender;
+    struct replies *replies = terrain_queries->replies;
+    if (terrain_queries->count == TERRAIN_QUERIES_MAX)
+        return false;
+    struct query *query = malloc(sizeof *query);
+    if (!query)
+        return false;
+    *query = (struct query){.job = {answer, finish},
+                            .replies = replies,
+                            .command = *command,
+                            .survey = *mesh_sender_survey(mesh_sender, replies->router->settings)};
+    if (!worker_submit(mesh_sender->worker, &query->job)) {
+        free(query);
+        return false;
     }
-    free(query);
-    server_fail(server, &command->peer, command_rows[command->id].address,
-                "too many questions are waiting; ask again when some have been answered");
+    terrain_queries->queries[terrain_queries->count++] = query;
+    return true;
+}
+
+void terrain_queries_ask(struct terrain_queries *terrain_queries, const struct command *command)
+{
+    if (!submit(terrain_queries, command))
+        replies_fail(terrain_queries->replies, &command->peer, command_rows[command->id].address,
+                     "too many questions are waiting; ask again when some have been answered");
 }
 
 static void release(struct query *query)
@@ -62,23 +76,14 @@ static void release(struct query *query)
     free(query);
 }
 
-static void reply_to_script(void *context, const struct message *message)
-{
-    router_reply(context, &(struct peer){.kind = PEER_SCRIPT}, message);
-}
-
 /* True when all of it has gone. */
-static bool send_answer(struct query *query, struct router *router)
+static bool send_answer(struct query *query)
 {
     const struct peer *peer = &query->command.peer;
     for (; query->next_packet < query->packet_list.count; query->next_packet++) {
-        const struct packet *packet = &query->packet_list.packets[query->next_packet];
-        if (peer->kind == PEER_SCRIPT)
-            osc_decode(packet->bytes, packet->size, reply_to_script, NULL, router);
-        else if (router_may_trickle(router, &query->pace))
-            router->reply_drops += !udp_send(router->socket, peer, packet->bytes, packet->size);
-        else
+        if (peer->kind != PEER_SCRIPT && !router_may_trickle(query->replies->router, &query->pace))
             return false;
+        replies_send_packet(query->replies, peer, &query->packet_list.packets[query->next_packet]);
     }
     return true;
 }
@@ -93,7 +98,7 @@ static int next_of_peer(const struct terrain_queries *terrain_queries, int from,
 }
 
 /* A peer's answers go one after another, and each takes over the pace of the one before. */
-bool terrain_queries_send(struct terrain_queries *terrain_queries, struct router *router)
+bool terrain_queries_send(struct terrain_queries *terrain_queries)
 {
     bool more = false;
     int kept = 0;
@@ -101,7 +106,7 @@ bool terrain_queries_send(struct terrain_queries *terrain_queries, struct router
         struct query *query = terrain_queries->queries[i];
         const struct peer *peer = &query->command.peer;
         if (query->answered && next_of_peer(terrain_queries, 0, kept, peer) == kept &&
-            send_answer(query, router)) {
+            send_answer(query)) {
             const int next = next_of_peer(terrain_queries, i + 1, terrain_queries->count, peer);
             if (next < terrain_queries->count)
                 terrain_queries->queries[next]->pace = query->pace;

@@ -10,7 +10,7 @@
 
 #include "base/log.h"
 #include "base/monotonic.h"
-#include "control/loaded_config.h"
+#include "config/output_layout.h"
 #include "files/sofa.h"
 #include "jack/autoconnect.h"
 
@@ -116,7 +116,7 @@ static void on_connection(jack_port_id_t from, jack_port_id_t to, int connected,
     nudge(context);
 }
 
-/* The mixer, and the music, for one rate. */
+/* The mixer, and the file input, for one rate. */
 static bool prepare_process(struct client *client, int rate_hz, int64_t first_frame,
                             struct error *error)
 {
@@ -130,7 +130,7 @@ static bool prepare_process(struct client *client, int rate_hz, int64_t first_fr
     process->rate_hz = 0;
     if (first_frame < 0)
         return error_set(error, "out of memory");
-    if (!loaded_config_layout(client->setup.config, rate_hz, &layout, &head, error))
+    if (!output_layout_load(client->setup.config, rate_hz, &layout, &head, error))
         return false;
     process->mixer = mixer_new(&layout, head, rate_hz, first_frame);
     sofa_free(head);
@@ -171,7 +171,7 @@ static bool activate(struct client *client, struct error *error)
                          RATE_MIN_HZ, RATE_MAX_HZ);
     if (rate_hz != process->rate_hz &&
         !prepare_process(client, rate_hz,
-                         engine_thread_change_rate(client->setup.engine_thread, rate_hz), error))
+                         engine_inbox_change_rate(client->setup.engine_inbox, rate_hz), error))
         return false;
     if (!register_ports(process, error))
         return false;
@@ -317,7 +317,7 @@ int client_await_rate(struct client *client)
 bool client_start(struct client *client, const struct client_setup *setup, struct error *error)
 {
     client->setup = *setup;
-    client->process.engine_thread = setup->engine_thread;
+    client->process.engine_inbox = setup->engine_inbox;
     client->process.cues = setup->cues;
     client->process.live_stats = setup->live_stats;
     if (!prepare_process(client, setup->rate_hz, 0, error))

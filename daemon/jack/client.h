@@ -14,12 +14,12 @@ struct client *client_new(const struct settings *settings);
 /* The rate of a server that is already there, or 0. Waits a moment for the first try. */
 int client_await_rate(struct client *client);
 
-/* What the link plays with. All of it outlives the link. */
+/* What the client plays with. All of it outlives the client. */
 struct client_setup {
     const struct config *config; /* for its start-only settings */
     const char *input_path;      /* NULL to hear the ports */
     int rate_hz;                 /* the engine's, so far */
-    struct engine_thread *engine_thread;
+    struct engine_inbox *engine_inbox;
     struct ring *cues;
     struct live_stats *live_stats;
 };
@@ -27,7 +27,7 @@ struct client_setup {
 /* Makes the mixer, which is slow, and lets the thread go on. */
 bool client_start(struct client *client, const struct client_setup *setup, struct error *error);
 
-/* Leaves the server and frees the link, which may be NULL. False if the server is frozen: the
+/* Leaves the server and frees the client, which may be NULL. False if the server is frozen: the
  * thread then still runs, and all that it uses must stay. */
 bool client_free(struct client *client);
 

@@ -64,7 +64,7 @@ static void play_block(struct process *process, struct input_block *block,
                                 block->frames);
     for (int channel = 0; channel < 2 && !process->file_input; channel++)
         memcpy(block->samples[channel], inputs[channel] + offset, block->frames * sizeof(float));
-    if (!ring_push(engine_thread_input(process->engine_thread), block) || !whole)
+    if (!ring_push(process->engine_inbox->input, block) || !whole)
         process->live_stats->input_drops++;
     for (int channel = 0; channel < process->channels; channel++)
         channels[channel] = outputs[channel] + offset;
@@ -102,7 +102,7 @@ static void play_period(struct process *process, float *const *outputs, int fram
     process->live_stats->period_frames = frames;
     process->live_stats->late_cues += mixer_late_cues(process->mixer) - late_before;
     if (completes_hop)
-        engine_thread_wake(process->engine_thread);
+        engine_inbox_wake(process->engine_inbox);
 }
 
 int process_callback(jack_nframes_t frames, void *context)

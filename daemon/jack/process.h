@@ -5,8 +5,9 @@
 #include <jack/jack.h>
 
 #include "jack/file_input.h"
+#include "messages/engine_inbox.h"
+#include "messages/live_stats.h"
 #include "mixer/mixer.h"
-#include "run/engine_thread.h"
 
 /* The engine's time line against the system's steady clock, for the main thread. The time line
  * counts only frames that were played, so it stands still while JACK is away or freewheeling. */
@@ -23,7 +24,7 @@ struct process {
     int64_t frame, first_frame; /* the engine's hops are counted from the first */
     struct mixer *mixer;
     struct file_input *file_input; /* NULL to hear the ports */
-    struct engine_thread *engine_thread;
+    struct engine_inbox *engine_inbox;
     struct ring *cues;
     struct live_stats *live_stats;
     struct timeline timeline;
@@ -31,5 +32,5 @@ struct process {
     _Atomic int thread_id;
 };
 
-/* The process callback; `context` is the player. */
+/* The process callback; `context` is the struct process. */
 int process_callback(jack_nframes_t frames, void *context) REALTIME;

@@ -1,7 +1,7 @@
 #include "run/engine_thread.h"
 
+#include <assert.h>
 #include <pthread.h>
-#include <semaphore.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/eventfd.h>
@@ -16,7 +16,7 @@ struct engine_thread {
     struct engine *engine;
     int rate_hz;
     struct engine_thread_links links;
-    struct ring *input, *timed;
+    struct engine_inbox inbox;
     int transport_choice; /* the index of that /clock/source */
 
     int held_frames; /* of the hop being gathered */
@@ -24,9 +24,6 @@ struct engine_thread {
 
     pthread_t thread;
     bool started;
-    sem_t work, rate_changed;
-    _Atomic int wanted_rate_hz;
-    int64_t rate_changed_frame;
     _Atomic uint32_t rounds;
     _Atomic bool stopping;
 };
@@ -48,10 +45,10 @@ static void handle_waiting_commands(struct engine_thread *engine_thread)
         engine_handle_command(engine_thread->engine, command);
         ring_skip(engine_thread->links.commands);
     }
-    while (has_room(engine_thread) && (command = ring_peek(engine_thread->timed)) &&
+    while (has_room(engine_thread) && (command = ring_peek(engine_thread->inbox.timed)) &&
            command->seconds <= seconds) {
         engine_handle_command(engine_thread->engine, command);
-        ring_skip(engine_thread->timed);
+        ring_skip(engine_thread->inbox.timed);
     }
 }
 
@@ -75,6 +72,7 @@ static void hear(struct engine_thread *engine_thread, const float (*samples)[BLO
                  int64_t frames)
 {
     const int hop_frames = engine_hop_frames(engine_thread->engine);
+    assert(hop_frames <= HOP_FRAMES_MAX);
     for (int64_t done = 0; done < frames && !engine_thread->stopping;) {
         const int count = (int)MIN(frames - done, hop_frames - engine_thread->held_frames);
         for (int channel = 0; channel < 2; channel++)
@@ -98,8 +96,8 @@ static void hear(struct engine_thread *engine_thread, const float (*samples)[BLO
 static void hear_blocks(struct engine_thread *engine_thread)
 {
     for (const struct input_block *block;
-         !engine_thread->stopping && (block = ring_peek(engine_thread->input));
-         ring_skip(engine_thread->input)) {
+         !engine_thread->stopping && (block = ring_peek(engine_thread->inbox.input));
+         ring_skip(engine_thread->inbox.input)) {
         hear(engine_thread, NULL,
              block->frame - engine_now(engine_thread->engine) - engine_thread->held_frames);
         if (block->begins_period &&
@@ -116,14 +114,14 @@ static void change_rate(struct engine_thread *engine_thread, int rate_hz)
 {
     hear_blocks(engine_thread);
     struct engine *successor = engine_at_rate(engine_thread->engine, rate_hz);
-    engine_thread->rate_changed_frame = successor ? engine_now(successor) : -1;
+    engine_thread->inbox.rate_changed_frame = successor ? engine_now(successor) : -1;
     if (successor) {
         engine_free(engine_thread->engine);
         engine_thread->engine = successor;
         engine_thread->rate_hz = rate_hz;
         engine_thread->held_frames = 0;
     }
-    sem_post(&engine_thread->rate_changed);
+    sem_post(&engine_thread->inbox.rate_changed);
 }
 
 static void *run(void *context)
@@ -131,7 +129,7 @@ static void *run(void *context)
     struct engine_thread *engine_thread = context;
     cpu_flush_denormals();
     while (!engine_thread->stopping) {
-        const int wanted_rate_hz = atomic_exchange(&engine_thread->wanted_rate_hz, 0);
+        const int wanted_rate_hz = atomic_exchange(&engine_thread->inbox.wanted_rate_hz, 0);
         if (wanted_rate_hz)
             change_rate(engine_thread, wanted_rate_hz);
         handle_waiting_commands(engine_thread);
@@ -141,7 +139,7 @@ static void *run(void *context)
         if (ring_count(engine_thread->links.outputs.events) > 0)
             eventfd_write(engine_thread->links.wake_main, 1);
         if (!ring_peek(engine_thread->links.commands) || !has_room(engine_thread))
-            sem_wait(&engine_thread->work);
+            sem_wait(&engine_thread->inbox.work);
     }
     return NULL;
 }
@@ -165,12 +163,7 @@ struct engine_thread *engine_thread_new(const struct engine_config *engine_confi
     engine_thread->links = links;
     engine_thread->transport_choice = choice_index(PARAM_CLOCK_SOURCE, "transport");
     engine_thread->engine = engine_new(engine_config, rate_hz, links.outputs);
-    engine_thread->input = ring_new(sizeof(struct input_block), INPUT_RING_ITEMS);
-    engine_thread->timed = ring_new(sizeof(struct command), TIMED_RING_ITEMS);
-    sem_init(&engine_thread->work, 0, 0);
-    sem_init(&engine_thread->rate_changed, 0, 0);
-    if (engine_thread->engine && engine_thread->input && engine_thread->timed) {
-        ring_pin(engine_thread->input);
+    if (engine_inbox_init(&engine_thread->inbox) && engine_thread->engine) {
         engine_thread->started =
             pthread_create(&engine_thread->thread, NULL, run, engine_thread) == 0;
     }
@@ -187,42 +180,20 @@ void engine_thread_free(struct engine_thread *engine_thread)
     if (!engine_thread)
         return;
     engine_thread->stopping = true;
-    engine_thread_wake(engine_thread);
+    engine_inbox_wake(&engine_thread->inbox);
     if (engine_thread->started)
         pthread_join(engine_thread->thread, NULL);
-    sem_destroy(&engine_thread->work);
-    sem_destroy(&engine_thread->rate_changed);
     engine_free(engine_thread->engine);
-    ring_free(engine_thread->input);
-    ring_free(engine_thread->timed);
+    engine_inbox_clear(&engine_thread->inbox);
     free(engine_thread);
 }
 
-struct ring *engine_thread_input(struct engine_thread *engine_thread)
+struct engine_inbox *engine_thread_inbox(struct engine_thread *engine_thread)
 {
-    return engine_thread->input;
-}
-
-struct ring *engine_thread_timed(struct engine_thread *engine_thread)
-{
-    return engine_thread->timed;
-}
-
-void engine_thread_wake(struct engine_thread *engine_thread)
-{
-    sem_post(&engine_thread->work);
+    return &engine_thread->inbox;
 }
 
 uint32_t engine_thread_rounds(const struct engine_thread *engine_thread)
 {
     return engine_thread->rounds;
-}
-
-int64_t engine_thread_change_rate(struct engine_thread *engine_thread, int rate_hz)
-{
-    engine_thread->wanted_rate_hz = rate_hz;
-    engine_thread_wake(engine_thread);
-    while (sem_wait(&engine_thread->rate_changed) != 0)
-        continue;
-    return engine_thread->rate_changed_frame;
 }

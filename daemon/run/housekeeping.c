@@ -61,7 +61,7 @@ static void tell_status(struct housekeeping *housekeeping)
         snprintf(status, sizeof status, "Waiting for JACK; clients: %d", clients);
     else
         snprintf(status, sizeof status, "JACK %s at %d Hz, period %d; clients: %d; xruns: %u",
-                 jack_state_name(server->live_stats.state), server->router.rate_hz,
+                 jack_state_name(server->live_stats.state), server->time.rate_hz,
                  server->live_stats.period_frames, clients, server->live_stats.xruns);
     if (strcmp(status, housekeeping->status) != 0)
         systemd_notify("STATUS=%s", status);
@@ -74,7 +74,7 @@ static void tell_reloading(struct housekeeping *housekeeping)
     const bool reloading = reloader->stage != RELOAD_IDLE && reloader->served.count;
     if (reloading != housekeeping->reloading)
         systemd_notify(reloading ? "RELOADING=1\nMONOTONIC_USEC=%.0f" : "READY=1",
-                       housekeeping->server->router.steady_s * 1e6);
+                       housekeeping->server->time.steady_s * 1e6);
     housekeeping->reloading = reloading;
 }
 
@@ -87,7 +87,7 @@ void housekeeping_autosave(struct housekeeping *housekeeping)
 double housekeeping_poll(struct housekeeping *housekeeping)
 {
     struct server *server = housekeeping->server;
-    const double now = server->router.steady_s;
+    const double now = server->time.steady_s;
     tell_reloading(housekeeping);
     if (now < housekeeping->next_s)
         return housekeeping->next_s;

@@ -52,13 +52,13 @@ static void read_clock(struct live *live)
     const int64_t now_ns = monotonic_ns();
     const double played = (double)timeline->played_ns * 1e-9;
     const double limit =
-        played +
-        (played > 0 ? (double)server->live_stats.period_frames / server->router.rate_hz : 0);
+        played + (played > 0 ? (double)server->live_stats.period_frames / server->time.rate_hz : 0);
     const double running = (double)(now_ns - timeline->origin_ns) * 1e-9;
     live->clock_is_held = running > limit;
     live->seconds = MAX(live->seconds, MIN(running, limit));
-    server_set_time(server, (int64_t)(live->seconds * server->router.rate_hz),
-                    (double)now_ns * 1e-9, played);
+    server->time.frame = (int64_t)(live->seconds * server->time.rate_hz);
+    server->time.steady_s = (double)now_ns * 1e-9;
+    server->time.played_s = played;
 }
 
 /* Runs after every message that comes in, so that no flood delays a beat. */
@@ -66,7 +66,7 @@ static void send_what_is_due(struct live *live)
 {
     read_clock(live);
     server_collect(live->server);
-    router_release(&live->server->router, live->server->router.frame + 1);
+    router_release(&live->server->router, live->server->time.frame + 1);
 }
 
 static void take_message(void *context, const struct message *message)
@@ -79,7 +79,7 @@ static void take_message(void *context, const struct message *message)
 static void take_fault(void *context, const char *address, const struct error *error)
 {
     struct live *live = context;
-    server_fail(live->server, &live->sender, address, error->text);
+    replies_fail(&live->server->replies, &live->sender, address, error->text);
     send_what_is_due(live);
 }
 
@@ -120,8 +120,7 @@ static void follow_settings(struct live *live)
 static double time_to_next(const struct live *live, double line_s)
 {
     const struct server *server = live->server;
-    const double due =
-        (double)schedule_next_frame(server->router.schedule) / server->router.rate_hz;
+    const double due = (double)schedule_next_frame(server->router.schedule) / server->time.rate_hz;
     if (live->clock_is_held)
         return server->live_stats.state == JACK_RUNNING ? TRICKLE_S : INFINITY;
     return MIN(due, line_s) - live->seconds;
@@ -139,10 +138,10 @@ static double take_turn(struct live *live)
     const double housekeeping_s = housekeeping_poll(&live->housekeeping);
     if (server->log_writer)
         log_writer_flush(server->log_writer);
-    if (ring_room(server->commands) < COMMAND_RING_ITEMS)
-        engine_thread_wake(live->engine_thread);
+    if (ring_count(server->commands) > 0)
+        engine_inbox_wake(engine_thread_inbox(live->engine_thread));
     read_clock(live);
-    const double rest = MIN(time_to_next(live, line_s), housekeeping_s - server->router.steady_s);
+    const double rest = MIN(time_to_next(live, line_s), housekeeping_s - server->time.steady_s);
     return CLAMP(rest, 0, owes_more ? TRICKLE_S : 1);
 }
 
@@ -268,18 +267,24 @@ static bool start_threads(struct live *live, struct error *error)
     struct server *server = live->server;
     server->started_s = monotonic_seconds();
     live->targets = targets_new(&server->router, live->wake);
-    live->engine_thread =
-        engine_thread_new(&server->reloader.loaded_config.engine_config, server->router.rate_hz,
-                          (struct engine_thread_links){server->commands, server->engine,
-                                                       &server->live_stats, live->wake});
+    const struct engine_thread_links links = {.commands = server->commands,
+                                              .outputs = server->engine,
+                                              .live_stats = &server->live_stats,
+                                              .wake_main = live->wake};
+    live->engine_thread = engine_thread_new(&server->reloader.loaded_config.engine_config,
+                                            server->time.rate_hz, links);
     if (!live->targets || !live->engine_thread)
         return error_set(error, "out of memory");
     housekeeping_init(&live->housekeeping, server, live->engine_thread);
-    live->script_player = (struct script_player){server, engine_thread_timed(live->engine_thread)};
+    struct engine_inbox *inbox = engine_thread_inbox(live->engine_thread);
+    live->script_player = (struct script_player){.server = server, .timed = inbox->timed};
     take_turn(live);
-    const struct client_setup setup = {server->reloader.first_config, server->options->input,
-                                       server->router.rate_hz,        live->engine_thread,
-                                       server->engine.cues,           &server->live_stats};
+    const struct client_setup setup = {.config = server->reloader.first_config,
+                                       .input_path = server->options->input,
+                                       .rate_hz = server->time.rate_hz,
+                                       .engine_inbox = inbox,
+                                       .cues = server->engine.cues,
+                                       .live_stats = &server->live_stats};
     return client_start(live->jack_client, &setup, error);
 }
 

@@ -68,8 +68,7 @@ static bool open_output(struct render *render, const struct config *config, stru
     const struct options *options = render->options;
     struct layout layout;
     struct head_filters *head = NULL;
-    if (!loaded_config_layout(config, options->rate_hz, &layout, options->out ? &head : NULL,
-                              error))
+    if (!output_layout_load(config, options->rate_hz, &layout, options->out ? &head : NULL, error))
         return false;
     if (!options->out)
         return true;
@@ -168,8 +167,10 @@ static void set_time(struct render *render)
 {
     const int64_t now = engine_now(render->engine);
     const double rate = render->options->rate_hz;
-    server_set_time(render->server, now, (double)now / rate,
-                    (double)(now - PERIOD_FRAMES_MAX) / rate);
+    struct server_time *time = &render->server->time;
+    time->frame = now;
+    time->steady_s = (double)now / rate;
+    time->played_s = (double)(now - PERIOD_FRAMES_MAX) / rate;
 }
 
 static bool run_hops(struct render *render, struct error *error)
@@ -183,7 +184,7 @@ static bool run_hops(struct render *render, struct error *error)
         if (now >= render->end_frame)
             break;
         settle(render);
-        script_play(&server->script, &render->next_line, server->router.steady_s, take_script_line,
+        script_play(&server->script, &render->next_line, server->time.steady_s, take_script_line,
                     render);
         if (server->quit || interrupted) {
             render->end_frame = now;
@@ -197,7 +198,7 @@ static bool run_hops(struct render *render, struct error *error)
         if (!mix_until(render, now + hop, error))
             return false;
         if (render->shows_progress && now / hop % HOPS_PER_PROGRESS_CHECK == 0)
-            show_progress(render, server->router.steady_s);
+            show_progress(render, server->time.steady_s);
     }
     return mix_until(render, MIN(render->end_frame, engine_now(render->engine)), error);
 }

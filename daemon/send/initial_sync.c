@@ -30,7 +30,8 @@ static bool send_sphere(struct router *router, struct destination *destination)
     struct event event;
     while (destination->initial_sync.sphere < router->retained.spheres_used)
         if (retained_sphere(&router->retained, destination->initial_sync.sphere++,
-                            destination->initial_sync.last_birth, router_seconds(router), &event))
+                            destination->initial_sync.last_birth, server_time_s(router->time),
+                            &event))
             return router_send_event(router, destination, &event);
     return false;
 }

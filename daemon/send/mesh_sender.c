@@ -168,7 +168,7 @@ static bool send_rest(const struct packet_list *packet_list, struct router *rout
             continue;
         if (destination != router->log && !router_may_trickle(router, &destination->pace))
             return true;
-        destination_send_packet(destination, packet, router_seconds(router));
+        destination_send_packet(destination, packet, server_time_s(router->time));
     }
     return false;
 }

@@ -3,16 +3,15 @@
 #include <math.h>
 
 #include "base/numbers.h"
-#include "net/udp.h"
-#include "schema/network.h"
 
 enum { ECHOES_PER_SECOND = 1000, ECHOES_AT_ONCE = 128, TRICKLE_AT_ONCE = 24 };
 
-bool router_init(struct router *router, const struct settings *settings, int socket, int rate_hz)
+bool router_init(struct router *router, const struct settings *settings,
+                 const struct server_time *time, int socket)
 {
     router->settings = settings;
     router->socket = socket;
-    router->rate_hz = rate_hz;
+    router->time = time;
     router->schedule = schedule_new();
     return router->schedule != NULL;
 }
@@ -57,9 +56,9 @@ void router_remove(struct router *router, struct destination *destination)
 static int64_t due_frame(const struct router *router, const struct event *event, float offset_ms)
 {
     const bool heard = event->timing == TIMING_HEARD;
-    const int64_t offset = llround(offset_ms / 1000.0 * router->rate_hz);
+    const int64_t offset = llround(offset_ms / 1000.0 * router->time->rate_hz);
     if (offset <= 0 && heard)
-        return MIN(event->frame, router->frame);
+        return MIN(event->frame, router->time->frame);
     return event->frame + (offset < 0 && sent_rows[event->sent].kind == KIND_STREAM ? 0 : offset);
 }
 
@@ -121,7 +120,7 @@ static void deliver(void *context, const struct event *event, struct recipients 
     struct router *router = context;
     struct announcement announcement;
     struct outgoing_message outgoing;
-    prepare_event(&outgoing, &announcement, event, (double)event->frame / router->rate_hz);
+    prepare_event(&outgoing, &announcement, event, (double)event->frame / router->time->rate_hz);
     for (int i = 0; i < router->count; i++) {
         struct destination *destination = router->destinations[i];
         if (destination->passes[event->sent] && is_among(destination, recipients) &&
@@ -141,10 +140,15 @@ void router_release(struct router *router, int64_t before_frame)
         destination_flush(router->destinations[i]);
 }
 
+void router_release_all(struct router *router)
+{
+    router_release(router, INT64_MAX);
+}
+
 void router_broadcast(struct router *router, const struct event *event)
 {
     struct event now = *event;
-    now.frame = router->frame;
+    now.frame = router->time->frame;
     deliver(router, &now, (struct recipients){UINT64_MAX, true, true});
 }
 
@@ -155,7 +159,7 @@ bool router_send_event(struct router *router, struct destination *destination,
     struct outgoing_message outgoing;
     if (!destination->passes[event->sent])
         return false;
-    prepare_event(&outgoing, &announcement, event, router_seconds(router));
+    prepare_event(&outgoing, &announcement, event, server_time_s(router->time));
     destination_send(destination, &outgoing);
     return true;
 }
@@ -164,7 +168,8 @@ static struct outgoing_message prepare_value(const struct router *router,
                                              struct announcement *announcement, int slot)
 {
     announce_value(announcement, router->settings, slot);
-    return (struct outgoing_message){&announcement->message, "name index", router_seconds(router)};
+    return (struct outgoing_message){&announcement->message, "name index",
+                                     server_time_s(router->time)};
 }
 
 bool router_send_value(struct router *router, struct destination *destination, int slot)
@@ -192,7 +197,8 @@ static void echo(struct router *router, int slot, bool to_log, bool to_network)
 
 static bool may_echo(struct router *router)
 {
-    return token_bucket_take(&router->echoes, router->steady_s, ECHOES_PER_SECOND, ECHOES_AT_ONCE);
+    return token_bucket_take(&router->echoes, router->time->steady_s, ECHOES_PER_SECOND,
+                             ECHOES_AT_ONCE);
 }
 
 void router_echo(struct router *router, int slot)
@@ -221,39 +227,9 @@ void router_send_owed_echoes(struct router *router)
     router->echoes_owed = false;
 }
 
-void router_reply(struct router *router, const struct peer *peer, const struct message *message)
-{
-    struct packet packet;
-    if (peer->kind == PEER_SCRIPT) {
-        if (router->log &&
-            (!router->log->filter.count || filter_passes(&router->log->filter, message->address)))
-            log_writer_add(router->log->log_writer, router_seconds(router), message);
-    } else if (peer->kind != PEER_NOBODY && osc_encode(message, &packet)) {
-        router->reply_drops += !udp_send(router->socket, peer, packet.bytes, packet.size);
-    }
-}
-
-void router_reply_event(struct router *router, const struct peer *peer, const struct event *event)
-{
-    struct announcement announcement;
-    announce_event(&announcement, event);
-    router_reply(router, peer, &announcement.message);
-}
-
-void router_verdict(struct router *router, const struct peer *peer, const struct event *event)
-{
-    router_reply_event(router, peer, event);
-    for (int i = 0; i < router->count && peer->kind != PEER_SCRIPT; i++) {
-        struct destination *destination = router->destinations[i];
-        if (destination == router->log ||
-            (peer_same_host(peer, &destination->peer) && !peer_same(peer, &destination->peer)))
-            router_send_event(router, destination, event);
-    }
-}
-
 bool router_may_trickle(struct router *router, struct token_bucket *pace)
 {
     const double per_second = settings_number(router->settings, PARAM_MESH_RATE);
-    return token_bucket_take(pace, router->steady_s, per_second,
+    return token_bucket_take(pace, router->time->steady_s, per_second,
                              MAX(TRICKLE_AT_ONCE, per_second / 200));
 }

@@ -6,22 +6,21 @@
 #include "send/destination.h"
 #include "send/retained.h"
 #include "send/schedule.h"
+#include "send/server_time.h"
 
 /* One more /subscribe is refused. */
 enum { SUBSCRIPTIONS_MAX = 128, DESTINATIONS_MAX = TARGETS_MAX + SUBSCRIPTIONS_MAX + 1 };
 
 struct router {
     const struct settings *settings;
-    int socket; /* the control socket, for replies; -1 in a render */
-    int rate_hz;
-    int64_t frame;   /* the present, on the engine's time line */
-    double steady_s; /* for limits and lapses; unlike `frame` it goes on while JACK is away */
+    int socket; /* the control socket, for subscribers on loopback; -1 in a render */
+    const struct server_time *time;
     int count;
     struct destination *destinations[DESTINATIONS_MAX];
     struct destination *log;
     struct demand demand; /* of all destinations together */
     struct schedule *schedule;
-    uint64_t reply_drops;
+
     struct retained retained;
 
     /* Changes whose echo waits, because they came faster than any client could use them. */
@@ -30,16 +29,13 @@ struct router {
     int next_echo;
 };
 
-bool router_init(struct router *router, const struct settings *settings, int socket, int rate_hz);
+/* On zeroed storage. The settings and the time outlive the router. */
+bool router_init(struct router *router, const struct settings *settings,
+                 const struct server_time *time, int socket);
 void router_clear(struct router *router);
 
-static inline double router_seconds(const struct router *router)
-{
-    return (double)router->frame / router->rate_hz;
-}
-
-/* The post takes over a destination, and owes it the opening state. There is always room for a
- * target and the log. Removing frees it, and moves the last destination into its place. */
+/* The router takes over a destination, and owes it the initial sync. There is always room for a
+ * target and the log. Removing frees it, and moves the last destination to its index. */
 void router_add(struct router *router, struct destination *destination);
 void router_remove(struct router *router, struct destination *destination);
 
@@ -52,6 +48,9 @@ void router_schedule(struct router *router, const struct event *event);
 /* Sends what is due before a frame. */
 void router_release(struct router *router, int64_t before_frame);
 
+/* Sends all that waits, as before a change of rate. */
+void router_release_all(struct router *router);
+
 /* Sends an event to every destination that wants it, now. */
 void router_broadcast(struct router *router, const struct event *event);
 
@@ -60,17 +59,10 @@ void router_broadcast(struct router *router, const struct event *event);
 void router_echo(struct router *router, int slot);
 void router_send_owed_echoes(struct router *router);
 
-/* To one peer. */
-void router_reply(struct router *router, const struct peer *peer, const struct message *message);
-void router_reply_event(struct router *router, const struct peer *peer, const struct event *event);
-
-/* A /done or /fail: to the peer, and to the log and the other destinations on the peer's host. */
-void router_verdict(struct router *router, const struct peer *peer, const struct event *event);
-
 /* For those who send to one destination at a time. Both ask its filter, and say if it passed. */
 bool router_send_event(struct router *router, struct destination *destination,
                        const struct event *event);
 bool router_send_value(struct router *router, struct destination *destination, int slot);
 
-/* Takes the token bucket for one more datagram of what a client is owed, at /mesh/rate. */
+/* Takes a token for one more datagram of what a client is owed, at /mesh/rate. */
 bool router_may_trickle(struct router *router, struct token_bucket *pace);

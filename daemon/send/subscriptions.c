@@ -20,7 +20,7 @@ bool subscriptions_renew(struct router *router, const struct peer *peer,
     struct destination *destination = find(router, peer);
     if (!destination || !filter_same(&destination->filter, filter))
         return false;
-    destination->lapse_s = router->steady_s + SUBSCRIPTION_S;
+    destination->lapse_s = router->time->steady_s + SUBSCRIPTION_S;
     return true;
 }
 
@@ -65,7 +65,7 @@ bool subscriptions_add(struct router *router, const struct peer *peer, const str
     destination->socket =
         destination->owns_socket ? udp_open_to(peer, 1, "", error) : router->socket;
     destination->peer = *peer;
-    destination->lapse_s = router->steady_s + SUBSCRIPTION_S;
+    destination->lapse_s = router->time->steady_s + SUBSCRIPTION_S;
     if (destination->socket < 0) {
         destination_free(destination);
         return false;
@@ -78,6 +78,6 @@ void subscriptions_lapse(struct router *router)
 {
     for (int i = router->count - 1; i >= 0; i--)
         if (router->destinations[i]->kind == DESTINATION_SUBSCRIPTION &&
-            router->steady_s > router->destinations[i]->lapse_s)
+            router->time->steady_s > router->destinations[i]->lapse_s)
             router_remove(router, router->destinations[i]);
 }

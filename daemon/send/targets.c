@@ -72,7 +72,7 @@ void targets_free(struct targets *targets)
 
 static void complain(struct target *target, const char *cause)
 {
-    const double now = target->all->router->steady_s;
+    const double now = target->all->router->time->steady_s;
     if (now >= target->quiet_until_s)
         log_print(LOG_LEVEL_WARNING, "target %s: %s; it will be tried again", target->route.name,
                   cause);
@@ -143,14 +143,14 @@ static void finish_lookup(struct job *job)
                         open_destination(target, &target->lookup.peer, &target->lookup.error);
     if (!opened)
         complain(target, target->lookup.error.text);
-    target->next_try_s = target->all->router->steady_s + (opened ? LOOK_UP_AGAIN_S : RETRY_S);
+    target->next_try_s = target->all->router->time->steady_s + (opened ? LOOK_UP_AGAIN_S : RETRY_S);
 }
 
 static void reach(struct target *target)
 {
     struct error error;
     struct peer peer;
-    target->next_try_s = target->all->router->steady_s + RETRY_S;
+    target->next_try_s = target->all->router->time->steady_s + RETRY_S;
     if (udp_resolve(target->route.host, target->route.port, LOOKUP_NUMERIC, &peer, &error)) {
         if (open_destination(target, &peer, &error))
             target->next_try_s = INFINITY;
@@ -222,7 +222,7 @@ static void meet_error(struct target *target, int error)
     /* An interface that is plugged in again has another index, so its name is looked up anew. */
     if (*target->route.interface && error != EAGAIN) {
         close_destination(target);
-        target->next_try_s = target->all->router->steady_s + RETRY_S;
+        target->next_try_s = target->all->router->time->steady_s + RETRY_S;
     }
 }
 
@@ -233,7 +233,8 @@ void targets_poll(struct targets *targets)
         if (!target)
             continue;
         worker_reap(target->resolver);
-        if (target->wanted && !target->looking && targets->router->steady_s >= target->next_try_s)
+        if (target->wanted && !target->looking &&
+            targets->router->time->steady_s >= target->next_try_s)
             reach(target);
         if (target->destination && target->destination->error)
             meet_error(target, target->destination->error);

@@ -1,5 +1,5 @@
 /* Prints the CPU microseconds that one frame of streams takes to reach 64 clients: through the
- * post, and by a lo_send for each message; then the number of messages in a frame. */
+ * router, and by a lo_send for each message; then the number of messages in a frame. */
 #include <lo/lo.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -18,6 +18,7 @@ struct bench {
     struct event frame[SENT_COUNT];
     int clients[CLIENTS];
     lo_address addresses[CLIENTS];
+    struct server_time time;
     struct router router;
 };
 
@@ -109,7 +110,8 @@ int main(void)
     struct config *config = config_load(&(struct config_source){0}, NULL, &fault, &error);
     peer_parse(&peer, "127.0.0.1");
     take_one_frame(&bench, config);
-    router_init(&bench.router, &config->settings, udp_listen(&peer, &error), RATE_HZ);
+    bench.time.rate_hz = RATE_HZ;
+    router_init(&bench.router, &config->settings, &bench.time, udp_listen(&peer, &error));
     for (int client = 0; client < CLIENTS; client++) {
         char port[NAME_SIZE];
         peer.port = 0;

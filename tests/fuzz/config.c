@@ -21,7 +21,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     struct config *config = parse(bytes, size, NULL, &error);
     if (!config)
         return 0;
-    loaded_config_layout(config, RIG_RATE_HZ, &layout, NULL, &error);
+    output_layout_load(config, RIG_RATE_HZ, &layout, NULL, &error);
     FILE *out = open_memstream(&printed, &printed_size);
     config_print(config, out);
     fclose(out);

@@ -47,7 +47,7 @@ static inline struct rig *rig_get(void)
         config_load(&(struct config_source){getenv("TERRASONG_FUZZ_CONFIG")}, NULL, &fault, &error);
     if (!rig.loaded_config.config ||
         !loaded_config_load(&rig.loaded_config, store, RIG_RATE_HZ, &error) ||
-        !loaded_config_layout(rig.loaded_config.config, RIG_RATE_HZ, &layout, NULL, &error)) {
+        !output_layout_load(rig.loaded_config.config, RIG_RATE_HZ, &layout, NULL, &error)) {
         fprintf(stderr, "%s\n", error.text);
         abort();
     }

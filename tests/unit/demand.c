@@ -27,9 +27,10 @@ static void demand_follows_filters_and_maps(void **state)
     static struct router router;
     static struct settings settings;
     static struct rewrite rewrite = {.mapped_only = true};
+    const struct server_time time = {.rate_hz = 48000};
     const bool *taken = router.demand.taken;
     struct error error;
-    assert_true(router_init(&router, &settings, -1, 48000));
+    assert_true(router_init(&router, &settings, &time, -1));
 
     add_destination(&router, DESTINATION_LOG, "/beat");
     assert_true(taken[SENT_BEAT_BPM]);

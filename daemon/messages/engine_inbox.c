@@ -1,0 +1,38 @@
+#include "messages/engine_inbox.h"
+
+#include <assert.h>
+
+bool engine_inbox_init(struct engine_inbox *inbox)
+{
+    sem_init(&inbox->work, 0, 0);
+    sem_init(&inbox->rate_changed, 0, 0);
+    inbox->input = ring_new(sizeof(struct input_block), INPUT_RING_ITEMS);
+    inbox->timed = ring_new(sizeof(struct command), TIMED_RING_ITEMS);
+    if (!inbox->input || !inbox->timed)
+        return false;
+    ring_pin(inbox->input);
+    return true;
+}
+
+void engine_inbox_clear(struct engine_inbox *inbox)
+{
+    sem_destroy(&inbox->work);
+    sem_destroy(&inbox->rate_changed);
+    ring_free(inbox->input);
+    ring_free(inbox->timed);
+}
+
+void engine_inbox_wake(struct engine_inbox *inbox)
+{
+    sem_post(&inbox->work);
+}
+
+int64_t engine_inbox_change_rate(struct engine_inbox *inbox, int rate_hz)
+{
+    assert(rate_hz >= RATE_MIN_HZ && rate_hz <= RATE_MAX_HZ);
+    inbox->wanted_rate_hz = rate_hz;
+    engine_inbox_wake(inbox);
+    while (sem_wait(&inbox->rate_changed) != 0)
+        continue;
+    return inbox->rate_changed_frame;
+}

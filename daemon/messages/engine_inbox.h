@@ -1,0 +1,43 @@
+/* What other threads hand to the engine's thread, and how they wake it. */
+#pragma once
+
+#include <semaphore.h>
+#include <stdatomic.h>
+
+#include "base/ring.h"
+#include "schema/command.h"
+
+enum { BLOCK_FRAMES = 128, INPUT_RING_ITEMS = 1024, TIMED_RING_ITEMS = 16384 };
+
+/* A piece of a JACK period. Blocks that find the ring full are dropped and counted, and the engine
+ * hears silence instead. */
+struct input_block {
+    int64_t frame;
+    int frames;
+    bool begins_period; /* `transport` is then valid */
+    struct transport transport;
+    float samples[2][BLOCK_FRAMES];
+};
+
+struct engine_inbox {
+    struct ring *input; /* struct input_block, from the JACK thread */
+    struct ring *timed; /* a script's commands in the order of their times, from the main thread;
+                           when full, it refuses */
+    sem_t work;
+
+    /* The engine's thread takes a wanted rate, sets the frame, and posts `rate_changed`. */
+    _Atomic int wanted_rate_hz;
+    int64_t rate_changed_frame;
+    sem_t rate_changed;
+};
+
+/* On zeroed storage. False when memory is short; `engine_inbox_clear` follows either way. */
+bool engine_inbox_init(struct engine_inbox *inbox);
+void engine_inbox_clear(struct engine_inbox *inbox);
+
+/* Any thread. */
+void engine_inbox_wake(struct engine_inbox *inbox) REALTIME;
+
+/* While no JACK thread runs: has the engine change its rate, and waits for that. Returns the frame
+ * at which input is to go on, or -1 when memory is short. */
+int64_t engine_inbox_change_rate(struct engine_inbox *inbox, int rate_hz);
