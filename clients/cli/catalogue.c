@@ -31,7 +31,7 @@ void catalogue_walk(const struct settings *names, entry_visitor *visit, void *co
     for (enum sent_kind kind = KIND_STREAM; kind <= KIND_REPLY; kind++)
         for (const struct sent_row *row = sent_rows; row < sent_rows + SENT_COUNT; row++)
             if (row->kind == kind)
-                visit_members(names, SCOPE_WORLD, row->address,
+                visit_members(names, row->scope, row->address,
                               (struct entry){.help = row->help, .sent = row}, visit, context);
 }
 

@@ -12,11 +12,6 @@
 /* The daemon has gone when so many heartbeats are missing. */
 enum { SILENT_MAX_S = 3 };
 
-static const enum sent_id list_rows[SCOPE_COUNT] = {[SCOPE_POOL] = SENT_LIST_POOL,
-                                                    [SCOPE_TARGET] = SENT_LIST_TARGET,
-                                                    [SCOPE_BIOME] = SENT_LIST_BIOME,
-                                                    [SCOPE_SCENE] = SENT_LIST_SCENE};
-
 static void log_daemon(const struct daemon_state *state, enum log_level level, const char *news)
 {
     char where[PEER_TEXT_SIZE];
@@ -59,7 +54,7 @@ static void handle_name(void *context, const struct message *message)
 {
     struct daemon_state *state = context;
     for (int scope = SCOPE_WORLD + 1; scope < SCOPE_COUNT; scope++)
-        if (strcmp(message->address, sent_rows[list_rows[scope]].address) == 0)
+        if (strcmp(message->address, sent_rows[sent_list_reply(scope)].address) == 0)
             add_member(&state->members_arriving, scope, first_text(message));
     if (!is_done(message, COMMAND_LIST))
         return;

@@ -47,6 +47,15 @@ static json_t *words_of(const char *list)
     return words;
 }
 
+static json_t *choices_of(const struct parameter *parameter)
+{
+    json_t *names = json_array();
+    char name[NAME_SIZE];
+    for (int i = 0; parameter_choice_name(parameter, i, name); i++)
+        json_array_append_new(names, json_string(name));
+    return names;
+}
+
 static json_t *node_new(const char *path, size_t length)
 {
     return json_pack("{ss%si}", "FULL_PATH", path, length, "ACCESS", OSCQUERY_ACCESS_NONE);
@@ -112,7 +121,7 @@ static void describe_value(json_t *node, const struct parameter *parameter)
     set_single(node, "EXTENDED_TYPE", json_string(extended_types[parameter->type]));
     if (parameter->type == TYPE_CHOICE) {
         parameter_choice_name(parameter, (int)parameter->initial, name);
-        set_single(node, "RANGE", json_pack("{so}", "VALS", words_of(parameter->choices)));
+        set_single(node, "RANGE", json_pack("{so}", "VALS", choices_of(parameter)));
         set_single(node, "DEFAULT_VALUE", json_string(name));
     } else if (is_text) {
         set_single(node, "DEFAULT_VALUE", json_string(parameter->initial_text));
@@ -191,11 +200,11 @@ static void add_command(struct builder *builder, enum command_id id, const char 
         json_array_append_new(json_object_get(node, "OVERLOADS"), signature_of(builder, id, count));
 }
 
-static void add_sent(struct builder *builder, const struct sent_row *row)
+static void add_sent(struct builder *builder, const struct sent_row *row, const char *address)
 {
     static const char *const kinds[] = {
         [KIND_STREAM] = "stream", [KIND_EVENT] = "event", [KIND_REPLY] = "reply"};
-    json_t *node = add_method(builder, row->address,
+    json_t *node = add_method(builder, address,
                               row->kind == KIND_REPLY ? OSCQUERY_ACCESS_NONE : OSCQUERY_ACCESS_READ,
                               row->help, kinds[row->kind]);
     if (!node)
@@ -233,6 +242,11 @@ static void add_member(struct builder *builder, enum scope scope, const char *na
             address_of_member(command_rows[id].address, name, address);
             add_command(builder, id, address);
         }
+    for (int id = 0; id < SENT_COUNT; id++)
+        if (sent_rows[id].scope == scope) {
+            address_of_member(sent_rows[id].address, name, address);
+            add_sent(builder, &sent_rows[id], address);
+        }
 }
 
 json_t *oscquery_node(const struct daemon_state *state, enum access_level level, const char *path)
@@ -248,8 +262,6 @@ json_t *oscquery_node(const struct daemon_state *state, enum access_level level,
     for (int scope = SCOPE_WORLD + 1; scope < SCOPE_COUNT; scope++)
         for (int i = 0; i < state->members.counts[scope]; i++)
             add_member(&builder, scope, state->members.names[scope][i]);
-    for (int id = 0; id < SENT_COUNT; id++)
-        add_sent(&builder, &sent_rows[id]);
     return builder.root;
 }
 

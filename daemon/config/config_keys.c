@@ -35,6 +35,17 @@ static bool parse_world_section(const char *word, struct config_section *section
         error, "there is no section [%s]; `terrasongd --no-config --check` prints them all", word);
 }
 
+static bool refuse_name(const char *text, struct error *error)
+{
+    char words[SCOPE_COUNT * (NAME_SIZE + sizeof " or ")] = "";
+    for (int scope = SCOPE_WORLD + 1; scope < SCOPE_COUNT; scope++) {
+        const size_t used = strlen(words);
+        const char *joint = scope == SCOPE_COUNT - 1 ? " or " : ", ";
+        snprintf(words + used, sizeof words - used, "%s%s", used ? joint : "", scope_word(scope));
+    }
+    return error_set(error, "there is no section [%s]; only a %s has a name", text, words);
+}
+
 bool config_section_parse(const char *text, struct config_section *section, struct error *error)
 {
     char word[INI_WORD_SIZE];
@@ -57,8 +68,7 @@ bool config_section_parse(const char *text, struct config_section *section, stru
     if (*spelling.nearest)
         return error_set(error, "there is no section [%s]; did you mean %s?", text,
                          spelling.nearest);
-    return error_set(
-        error, "there is no section [%s]; only a pool, target, biome or scene has a name", text);
+    return refuse_name(text, error);
 }
 
 /* `stem` is the section's part of a row's address, as "/terrain/" or "/pool/NAME/". */

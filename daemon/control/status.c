@@ -130,17 +130,13 @@ void status_reply(struct server *server, const struct peer *peer)
 
 void status_reply_names(struct server *server, const struct peer *peer)
 {
-    static const enum sent_id rows[SCOPE_COUNT] = {[SCOPE_POOL] = SENT_LIST_POOL,
-                                                   [SCOPE_TARGET] = SENT_LIST_TARGET,
-                                                   [SCOPE_BIOME] = SENT_LIST_BIOME,
-                                                   [SCOPE_SCENE] = SENT_LIST_SCENE};
     for (int scope = SCOPE_WORLD + 1; scope < SCOPE_COUNT; scope++) {
         int members[MEMBERS_MAX];
         const int count = settings_list(&server->settings, scope, members);
         for (int i = 0; i < count; i++)
             replies_send_event(
                 &server->replies, peer,
-                &(struct event){.sent = rows[scope],
+                &(struct event){.sent = sent_list_reply(scope),
                                 .texts = {server->settings.names[scope][members[i]]}});
     }
 }

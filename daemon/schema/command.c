@@ -1,8 +1,14 @@
 #include "schema/command.h"
 
 const struct command_row command_rows[COMMAND_ROW_COUNT] = {
-#define COMMAND(scope, id, address, handler, help, ...) \
-    {(address), (help), SCOPE_##scope, HANDLER_##handler, {__VA_ARGS__}},
+#define COMMAND(in_scope, id, at, by_handler, from_sender, with_answer, text, ...) \
+    {.address = (at),                                                              \
+     .help = (text),                                                               \
+     .scope = SCOPE_##in_scope,                                                    \
+     .handler = HANDLER_##by_handler,                                              \
+     .sender = SENDER_##from_sender,                                               \
+     .answer = ANSWER_##with_answer,                                               \
+     .arguments = {__VA_ARGS__}},
 #include "schema/table/all.def"
 };
 
@@ -15,9 +21,5 @@ char command_argument_type(const struct command_argument *argument)
 
 bool command_only_asks(enum command_id id)
 {
-    for (const struct command_argument *argument = command_rows[id].arguments; argument->kind;
-         argument++)
-        if (argument->kind == ARGUMENT_PORT)
-            return true;
-    return false;
+    return id < COMMAND_ROW_COUNT && command_rows[id].sender == SENDER_VIEWER;
 }

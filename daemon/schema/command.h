@@ -20,7 +20,18 @@ enum command_id {
     COMMAND_RESTORE,                       /* `payload` is a struct archive to go on from */
 };
 
+/* Who carries a command out: the main thread, the engine, or the terrain worker. */
 enum command_handler { HANDLER_HOST, HANDLER_ENGINE, HANDLER_SURVEY };
+
+/* Who may send it: only a host that may control, or also one that may only view. */
+enum command_sender { SENDER_CONTROLLER, SENDER_VIEWER };
+
+/* How it is answered when it succeeds. Any command may be answered by /fail. */
+enum command_answer {
+    ANSWER_NONE,
+    ANSWER_REPLY, /* one message or more, with nothing to mark the last */
+    ANSWER_DONE,  /* any replies, and then /done */
+};
 
 enum { COMMAND_ARGUMENTS_MAX = 6 };
 
@@ -60,6 +71,8 @@ struct command_row {
     const char *help;
     enum scope scope;
     enum command_handler handler;
+    enum command_sender sender;
+    enum command_answer answer;
     struct command_argument arguments[COMMAND_ARGUMENTS_MAX + 1];
 };
 
@@ -68,8 +81,7 @@ extern const struct command_row command_rows[COMMAND_ROW_COUNT];
 /* The OSC type that the manual gives for an argument: i, f or s. */
 char command_argument_type(const struct command_argument *argument);
 
-/* Whether a command changes nothing in the world. Those are the ones that take a port to answer to.
- */
+/* Whether a host that may only view may send it. It is false of an id that has no row. */
 bool command_only_asks(enum command_id id);
 
 static inline bool command_uses_state(enum command_id id)

@@ -1,17 +1,26 @@
 #include "schema/parameter.h"
 
 #include <assert.h>
+#include <ctype.h>
 #include <stdio.h>
-#include <string.h>
 
 #include "base/numbers.h"
+
+/* What each word of the `when` column stands for. */
+#define FIELDS_OF_LIVE .when = WHEN_LIVE
+#define FIELDS_OF_DIRECT .when = WHEN_LIVE, .is_direct = true
+#define FIELDS_OF_MESH FIELDS_OF_DIRECT, .rebuilds_mesh = true
+#define FIELDS_OF_CONFIG .when = WHEN_CONFIG
+#define FIELDS_OF_START .when = WHEN_START
+
+#define CHOICE_WORD(id, choice) #choice,
 
 #define ROW(in_scope, id, at, of_type, at_time, text, ...) \
     {.scope = SCOPE_##in_scope,                            \
      .slot = PARAM_##id,                                   \
      .address = (at),                                      \
      .type = (of_type),                                    \
-     .when = WHEN_##at_time,                               \
+     FIELDS_OF_##at_time,                                  \
      .help = (text),                                       \
      __VA_ARGS__},
 
@@ -24,9 +33,10 @@ const struct parameter parameters[] = {
         .initial = (value), .unit = (in_unit))
 #define SWITCH(scope, id, address, value, when, help) \
     ROW(scope, id, address, TYPE_SWITCH, when, help, .max = 1, .initial = (value), .unit = "")
-#define CHOICE(scope, id, address, names, value, when, help)                                 \
-    ROW(scope, id, address, TYPE_CHOICE, when, help, .choices = (names), .initial = (value), \
-        .unit = "")
+#define CHOICE(scope, id, address, list, value, when, help)                    \
+    ROW(scope, id, address, TYPE_CHOICE, when, help,                           \
+        .choices = (const char *const[]){CHOICES_EACH(CHOICE_WORD, id, list)}, \
+        .max = id##_COUNT - 1, .initial = id##_##value, .unit = "")
 #define TEXT(scope, id, address, value, checker, when, help)                                    \
     ROW(scope, id, address, TYPE_TEXT, when, help, .initial_text = (value), .check = (checker), \
         .unit = "")
@@ -59,44 +69,28 @@ bool parameter_is_text(const struct parameter *parameter)
     return parameter->initial_text != NULL;
 }
 
+bool parameter_may_be_modulated(const struct parameter *parameter)
+{
+    const bool is_numeric = parameter->type == TYPE_NUMBER || parameter->type == TYPE_INTEGER;
+    return is_numeric && parameter->when == WHEN_LIVE && !parameter->is_direct;
+}
+
 float parameter_max(const struct parameter *parameter)
 {
-    if (parameter->type != TYPE_CHOICE)
-        return parameter->max;
-    int spaces = 0;
-    for (const char *letter = parameter->choices; *letter; letter++)
-        spaces += *letter == ' ';
-    return spaces;
+    return parameter->max;
 }
 
 bool parameter_choice_name(const struct parameter *parameter, int index, char name[NAME_SIZE])
 {
-    const char *word = parameter->choices;
-    for (; index > 0; index--) {
-        word = strchr(word, ' ');
-        if (!word)
-            return false;
-        word++;
+    assert(parameter->type == TYPE_CHOICE && index >= 0);
+    if (index > (int)parameter->max)
+        return false;
+    snprintf(name, NAME_SIZE, "%s", parameter->choices[index]);
+    const bool is_numeral = isdigit((unsigned char)name[0]);
+    for (char *letter = name; *letter; letter++) {
+        if (is_numeral && *letter == '_')
+            *letter = '.';
+        *letter = (char)tolower((unsigned char)*letter);
     }
-    snprintf(name, NAME_SIZE, "%.*s", (int)strcspn(word, " "), word);
     return true;
-}
-
-static const struct {
-    const char *word;
-    int capacity;
-} scopes[SCOPE_COUNT] = {
-    [SCOPE_WORLD] = {"", MEMBERS_OF_WORLD},         [SCOPE_POOL] = {"pool", MEMBERS_OF_POOL},
-    [SCOPE_TARGET] = {"target", MEMBERS_OF_TARGET}, [SCOPE_BIOME] = {"biome", MEMBERS_OF_BIOME},
-    [SCOPE_SCENE] = {"scene", MEMBERS_OF_SCENE},
-};
-
-const char *scope_word(enum scope scope)
-{
-    return scopes[scope].word;
-}
-
-int scope_capacity(enum scope scope)
-{
-    return scopes[scope].capacity;
 }

@@ -5,18 +5,8 @@
 
 #include "base/capacity.h"
 #include "base/error.h"
-
-/* A WORLD row has one value. The others have one for each member, that is each named section. */
-enum scope { SCOPE_WORLD, SCOPE_POOL, SCOPE_TARGET, SCOPE_BIOME, SCOPE_SCENE, SCOPE_COUNT };
-
-enum {
-    MEMBERS_OF_WORLD = 1,
-    MEMBERS_OF_POOL = POOLS_MAX,
-    MEMBERS_OF_TARGET = TARGETS_MAX,
-    MEMBERS_OF_BIOME = BIOMES_MAX,
-    MEMBERS_OF_SCENE = SCENES_MAX,
-    MEMBERS_MAX = 64,
-};
+#include "schema/choices.h"
+#include "schema/scope.h"
 
 /* A slot is PARAM_TERRAIN_SPEED, or PARAM_POOL_GAIN_DB + the pool's member index. */
 enum {
@@ -37,7 +27,7 @@ enum parameter_type {
 
 enum parameter_when { WHEN_LIVE, WHEN_CONFIG, WHEN_START };
 
-/* Whether text is of the form that a parameter needs; if not, the problem says what is. */
+/* Whether text is of the form that a parameter needs; if not, the error says what is. */
 typedef bool text_check(const char *text, struct error *error);
 
 #define TEXT(scope, id, address, initial, check, ...) text_check check;
@@ -46,15 +36,17 @@ typedef bool text_check(const char *text, struct error *error);
 struct parameter {
     const char *address; /* with NAME for the member */
     const char *unit, *help;
-    const char *choices;      /* names, with a space between */
-    const char *initial_text; /* of a text parameter */
+    const char *const *choices; /* as the row spells them; see parameter_choice_name */
+    const char *initial_text;   /* of a text parameter */
     text_check *check;
-    float min, max; /* for colours, how many; for a choice, see parameter_max */
+    float min, max; /* for colours, how many; for a choice, the indices */
     float initial;
     int slot; /* of member 0 */
     enum scope scope;
     enum parameter_type type;
     enum parameter_when when;
+    bool is_direct;     /* live, but never modulated */
+    bool rebuilds_mesh; /* a live change may begin a new epoch, as any reload may */
 };
 
 extern const struct parameter parameters[];
@@ -62,11 +54,8 @@ extern const int parameter_count;
 
 const struct parameter *parameter_of_slot(int slot);
 bool parameter_is_text(const struct parameter *parameter);
+bool parameter_may_be_modulated(const struct parameter *parameter);
 float parameter_max(const struct parameter *parameter);
 
 /* Copies the name of a choice; false past the last one. */
 bool parameter_choice_name(const struct parameter *parameter, int index, char name[NAME_SIZE]);
-
-/* "pool" for SCOPE_POOL; and how many members a scope can have. */
-const char *scope_word(enum scope scope);
-int scope_capacity(enum scope scope);

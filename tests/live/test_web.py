@@ -43,7 +43,7 @@ def full_bridge(product):
 
 def expected_parameter(kind, *fields):
     *fields, when, help_text = fields
-    expected = {"DESCRIPTION": help_text, "ACCESS": 3 if when == "LIVE" else 1, "TYPE": "s", "RANGE": None}
+    expected = {"DESCRIPTION": help_text, "ACCESS": 3 if when in ("LIVE", "DIRECT", "MESH") else 1, "TYPE": "s", "RANGE": None}
     if kind in ("NUMBER", "INTEGER"):
         low, high, usual, unit = fields
         expected.update(TYPE="f" if kind == "NUMBER" else "i", RANGE=[{"MIN": low, "MAX": high}],
@@ -51,11 +51,11 @@ def expected_parameter(kind, *fields):
     elif kind == "SWITCH":
         expected.update(TYPE="i", RANGE=[{"MIN": 0, "MAX": 1}], DEFAULT_VALUE=fields)
     elif kind == "CHOICE":
-        expected.update(RANGE=[{"VALS": fields[0].split()}], DEFAULT_VALUE=[fields[0].split()[fields[1]]])
+        expected.update(RANGE=[{"VALS": fields[0]}], DEFAULT_VALUE=[fields[1]])
     return expected
 
 
-def expected_command(_, help_text, *arguments):
+def expected_command(_handler, _sender, _answer, help_text, *arguments):
     plain = {"ARG_PARAMETER": ("ARG_NAME", "address"), "ARG_PORT": ("ARG_INTEGER", "port", 0, 65535)}
     needed = [plain.get(argument, argument) for argument in arguments]
     needed = [argument for argument in needed if argument[0].startswith("ARG_")]
@@ -74,10 +74,11 @@ def expected_sent(kind, types, _, *rest):
 def test_every_row_is_described(full_bridge):
     expected = {}
     for kind, *fields in table_rows():
+        address = fields[2].replace("NAME", MEMBERS.get(fields[0], ""))
         if kind in SENT_KINDS:
-            expected[fields[1]] = expected_sent(kind, *fields[2:])
+            expected[address] = expected_sent(kind, *fields[3:])
         else:
-            expected[fields[2].replace("NAME", MEMBERS.get(fields[0], ""))] = (
+            expected[address] = (
                 expected_parameter(kind, *fields[3:]) if kind in PARAMETER_KINDS else expected_command(*fields[3:]))
     expected["/scene/load"]["RANGE"] = [{"VALS": ["dusk"]}]
     methods = full_bridge.methods()

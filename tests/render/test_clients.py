@@ -69,6 +69,7 @@ def test_reference_is_up_to_date(product):
 def test_reference_names_every_row():
     tables = "".join(path.read_text() for path in SOURCE.glob("daemon/schema/table/*.def"))
     addresses = set(re.findall(r'^[A-Z]+\([A-Z_0-9, ]+,\s+"(/[^"]+)"', tables, re.M))
+    addresses |= {f"/list/{word}" for word in re.findall(r'^SECTION\(\w+, "(\w+)"', tables, re.M)}
     listed = set(re.findall(r"^\| `(/[^`]+)` \|", (SOURCE / "docs/reference.md").read_text(), re.M))
     assert len(addresses) > 200 and listed == addresses, "run `make update-docs`"
 
