@@ -48,7 +48,7 @@ static bool is_flying(const struct camera *camera)
 static void crest_follow(struct crest *crest, float height)
 {
     if (++crest->hops >= CREST_HOPS)
-        *crest = (struct crest){crest->height, {0, crest->highest[0]}};
+        *crest = (struct crest){.height = crest->height, .highest = {0, crest->highest[0]}};
     crest->highest[0] = MAX(crest->highest[0], height);
     const float goal = MAX(crest->highest[0], crest->highest[1]);
     const float settled = lerp(crest->height, goal, 1 / (SETTLE_S * HOPS_PER_SECOND));
@@ -140,10 +140,12 @@ static void walk(const struct camera *camera, const struct hop *hop, const struc
     const float ahead = (float)command->numbers[1] / radius_m;
     const float heading = number(hop, PARAM_CAMERA_HEADING) * RADIANS_PER_DEGREE;
     const float sine = sinf(heading), cosine = cosf(heading);
-    outbox_set_number(outbox, hop->now, PARAM_CAMERA_X,
-                      number(hop, PARAM_CAMERA_X) + right * cosine + ahead * sine);
-    outbox_set_number(outbox, hop->now, PARAM_CAMERA_Z,
-                      number(hop, PARAM_CAMERA_Z) - right * sine + ahead * cosine);
+    automation_set_number(outbox->automation, hop->now, PARAM_CAMERA_X,
+                          automation_value(outbox->automation, PARAM_CAMERA_X) + right * cosine +
+                              ahead * sine);
+    automation_set_number(outbox->automation, hop->now, PARAM_CAMERA_Z,
+                          automation_value(outbox->automation, PARAM_CAMERA_Z) - right * sine +
+                              ahead * cosine);
 }
 
 static void handle_command(void *self, struct hop *hop, const struct command *command,
@@ -152,9 +154,10 @@ static void handle_command(void *self, struct hop *hop, const struct command *co
     if (command->id == COMMAND_CAMERA_WALK) {
         walk(self, hop, command, outbox);
     } else if (command->id == COMMAND_CAMERA_TURN) {
-        const float heading = number(hop, PARAM_CAMERA_HEADING) + (float)command->numbers[0];
-        outbox_set_number(outbox, hop->now, PARAM_CAMERA_HEADING,
-                          heading - 360 * floorf(heading / 360));
+        const float heading =
+            automation_value(outbox->automation, PARAM_CAMERA_HEADING) + (float)command->numbers[0];
+        automation_set_number(outbox->automation, hop->now, PARAM_CAMERA_HEADING,
+                              heading - 360 * floorf(heading / 360));
     }
 }
 
@@ -237,6 +240,7 @@ static void load(void *self, struct hop *hop, const struct archive *archive, str
 const struct part camera_part = {
     .bytes = sizeof(struct camera),
     .create = create,
+    .refresh_on = {"/camera", "/terrain", "/valley", "/island", "/biome", "/seed"},
     .refresh = refresh,
     .handle_command = handle_command,
     .step = step,

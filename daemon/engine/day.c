@@ -57,7 +57,7 @@ static void handle_command(void *self, struct hop *hop, const struct command *co
         publish(day, hop);
     } else if (command->id == COMMAND_DAY_JUMP) {
         day->hour = day->set_hour = (float)command->numbers[0];
-        outbox_set_number(outbox, hop->now, PARAM_DAY_HOUR, day->set_hour);
+        automation_set_number(outbox->automation, hop->now, PARAM_DAY_HOUR, day->set_hour);
         publish(day, hop);
     }
 }
@@ -100,6 +100,7 @@ static void load(void *self, struct hop *hop, const struct archive *archive, str
 
 const struct part day_part = {.bytes = sizeof(struct day),
                               .create = create,
+                              .refresh_on = {"/day"},
                               .refresh = refresh,
                               .handle_command = handle_command,
                               .step = step,

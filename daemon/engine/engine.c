@@ -1,5 +1,6 @@
 #include "engine/engine.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #include "base/numbers.h"
@@ -7,6 +8,7 @@
 #include "engine/voices.h"
 #include "messages/saved_parameters.h"
 #include "schema/address.h"
+#include "schema/validator.h"
 
 /* The order of one hop. */
 static const struct part *const parts[] = {
@@ -15,19 +17,28 @@ static const struct part *const parts[] = {
     &looks_part,   &master_part,   &scenes_part,
 };
 
-enum { PART_COUNT = COUNT_OF(parts), SCENES = PART_COUNT - 1 };
+enum { PART_COUNT = COUNT_OF(parts) };
+
+/* A set of parts has a bit for each. */
+_Static_assert(PART_COUNT < 32, "a set of parts is a uint32_t");
+static const uint32_t ALL_PARTS = (UINT32_C(1) << PART_COUNT) - 1;
+
+_Static_assert((int)SLOT_COUNT <= EVENT_BURST_MAX, "loading a state may echo every slot");
 
 #define INPUT_LIMIT 4.0f
 
 struct engine {
     struct hop hop;
     struct outbox outbox;
-    const struct scene *scenes;
+
     void *states[PART_COUNT];
     int lead_frames;
     double next_stream_frame;
     float input[2][HOP_FRAMES_MAX];
-    struct settings settings;
+    uint32_t stale_parts;               /* those that are yet to be refreshed */
+    uint32_t parts_of_slot[SLOT_COUNT]; /* those that a change of the slot makes stale */
+    struct automation automation;
+    struct settings values, effective;
 };
 
 void engine_free(struct engine *engine)
@@ -43,29 +54,37 @@ void engine_free(struct engine *engine)
     free(engine);
 }
 
-/* The scenes alone are told of what the engine does itself: sets, and a new engine config. */
-static void tell_scenes(struct engine *engine, const struct command *command)
+static void find_parts_of_slots(struct engine *engine)
 {
-    scenes_part.handle_command(engine->states[SCENES], &engine->hop, command, &engine->outbox);
+    for (int slot = 0; slot < SLOT_COUNT; slot++)
+        for (int i = 0; i < PART_COUNT; i++)
+            if (part_refreshes_on(parts[i], parameter_of_slot(slot)))
+                engine->parts_of_slot[slot] |= UINT32_C(1) << i;
 }
 
 static struct engine *create(const struct engine_config *engine_config, int rate_hz, int64_t now,
                              struct engine_outputs outputs)
 {
+    assert(rate_hz >= HOPS_PER_SECOND && rate_hz / HOPS_PER_SECOND <= HOP_FRAMES_MAX);
     struct engine *engine = calloc(1, sizeof *engine);
     if (!engine)
         return NULL;
-    engine->scenes = engine_config->scenes;
-    engine->settings = *engine_config->settings;
-    engine->outbox =
-        (struct outbox){outputs.events,    outputs.cues,         voices_new(),
-                        &engine->settings, outputs.engine_stats, .settings_changed = true};
+    engine->values = *engine_config->settings;
+    automation_init(&engine->automation, &engine->values, &engine->effective, outputs.events);
+    find_parts_of_slots(engine);
+    engine->stale_parts = ALL_PARTS;
+    engine->outbox = (struct outbox){.events = outputs.events,
+                                     .cues = outputs.cues,
+                                     .voices = voices_new(),
+                                     .automation = &engine->automation,
+                                     .engine_stats = outputs.engine_stats};
     struct hop *hop = &engine->hop;
     *hop = (struct hop){.rate_hz = rate_hz,
                         .hop_frames = rate_hz / HOPS_PER_SECOND,
                         .now = now,
                         .input = {engine->input[0], engine->input[1]},
-                        .settings = &engine->settings,
+                        .settings = &engine->effective,
+                        .scenes = engine_config->scenes,
                         .pools = engine_config->pools};
     hop->from = hop->until = now + engine_cover_frames(engine, 0) + hop->hop_frames;
     engine->next_stream_frame = (double)(now + hop->hop_frames);
@@ -79,7 +98,6 @@ static struct engine *create(const struct engine_config *engine_config, int rate
         engine_free(engine);
         return NULL;
     }
-    tell_scenes(engine, &(struct command){.id = COMMAND_ADOPT, .payload = (void *)engine_config});
     return engine;
 }
 
@@ -101,12 +119,12 @@ int64_t engine_now(const struct engine *engine)
 
 const struct settings *engine_settings(const struct engine *engine)
 {
-    return &engine->settings;
+    return &engine->values;
 }
 
 int engine_cover_frames(struct engine *engine, int frames)
 {
-    const double least_s = settings_number(&engine->settings, PARAM_ENGINE_LEAD_MS) / 1000.0;
+    const double least_s = settings_number(&engine->effective, PARAM_ENGINE_LEAD_MS) / 1000.0;
     engine->lead_frames = MAX(frames, (int)hop_frames(&engine->hop, least_s));
     return engine->lead_frames;
 }
@@ -114,11 +132,12 @@ int engine_cover_frames(struct engine *engine, int frames)
 /* Waits until a part needs it, so that a flood of sets costs one refresh a hop. */
 static void refresh(struct engine *engine)
 {
-    if (!engine->outbox.settings_changed)
-        return;
-    engine->outbox.settings_changed = false;
+    for (int slot; automation_take_change(&engine->automation, &slot);)
+        engine->stale_parts |= engine->parts_of_slot[slot];
+    const uint32_t stale_parts = engine->stale_parts;
+    engine->stale_parts = 0;
     for (int i = 0; i < PART_COUNT; i++)
-        if (parts[i]->refresh)
+        if (stale_parts & (UINT32_C(1) << i) && parts[i]->refresh)
             parts[i]->refresh(engine->states[i], &engine->hop, &engine->outbox);
 }
 
@@ -126,10 +145,11 @@ static void capture(struct engine *engine, struct archive *archive)
 {
     refresh(engine);
     archive_set_time(archive, engine->hop.now, engine->hop.rate_hz);
-    saved_parameters_write(&engine->settings, archive);
+    saved_parameters_write(&engine->values, archive);
     for (int i = 0; i < PART_COUNT; i++)
         if (parts[i]->save)
             parts[i]->save(engine->states[i], &engine->hop, archive);
+    glides_save(&engine->automation.glides, &engine->values, archive);
 }
 
 static void restore_parameters(struct engine *engine, const struct archive *archive)
@@ -140,16 +160,16 @@ static void restore_parameters(struct engine *engine, const struct archive *arch
         struct error ignored; /* the file's reader has refused every faulty record */
         const char *address;
         const bool good = saved_parameter_read(&record, &address, &value, &ignored);
-        const int slot = good ? address_slot(&engine->settings, address) : -1;
+        const int slot = good ? address_slot(&engine->values, address) : -1;
         if (slot >= 0) {
-            outbox_set(&engine->outbox, engine->hop.now, slot, &value);
+            automation_set(&engine->automation, engine->hop.now, slot, &value);
             named[slot] = true;
         }
     }
     for (int slot = 0; slot < SLOT_COUNT; slot++) {
         struct value value;
-        if (saved_parameter_idle(&engine->settings, named, slot, &value))
-            outbox_set(&engine->outbox, engine->hop.now, slot, &value);
+        if (saved_parameter_idle(&engine->values, named, slot, &value))
+            automation_set(&engine->automation, engine->hop.now, slot, &value);
     }
 }
 
@@ -161,6 +181,7 @@ static void restore(struct engine *engine, struct archive *archive)
     for (int i = 0; i < PART_COUNT; i++)
         if (parts[i]->load)
             parts[i]->load(engine->states[i], &engine->hop, archive, &engine->outbox);
+    glides_load(&engine->automation.glides, &engine->values, archive);
 }
 
 struct engine *engine_at_rate(struct engine *engine, int rate_hz)
@@ -172,11 +193,12 @@ struct engine *engine_at_rate(struct engine *engine, int rate_hz)
     /* What the old engine has cued is counted in the old frames. */
     while (ring_peek(engine->outbox.cues))
         ring_skip(engine->outbox.cues);
-    const struct engine_outputs outputs = {engine->outbox.events, engine->outbox.cues,
-                                           engine->outbox.engine_stats};
+    const struct engine_outputs outputs = {.events = engine->outbox.events,
+                                           .cues = engine->outbox.cues,
+                                           .engine_stats = engine->outbox.engine_stats};
     const int64_t now = llround((double)engine->hop.now * rate_hz / engine->hop.rate_hz);
-    const struct engine_config engine_config = {&engine->settings, engine->scenes,
-                                                engine->hop.pools};
+    const struct engine_config engine_config = {
+        .settings = &engine->values, .scenes = engine->hop.scenes, .pools = engine->hop.pools};
     struct engine *successor = create(&engine_config, rate_hz, now, outputs);
     if (successor) {
         successor->hop.demand = engine->hop.demand;
@@ -204,21 +226,37 @@ static void adopt(struct engine *engine, const struct command *command)
     const int64_t now = engine->hop.now;
     refresh(engine);
     outbox_emit(&engine->outbox, &(struct event){.kind = EVENT_MEMBERS, .frame = now});
-    settings_adopt(&engine->settings, engine_config->settings);
+    automation_adopt(&engine->automation, engine_config->settings);
     for (int slot = 0; slot < SLOT_COUNT; slot++)
         if (engine_config->changed[slot] && parameter_of_slot(slot)->when == WHEN_LIVE) {
-            const struct command set = {.id = COMMAND_SET,
-                                        .slot = slot,
-                                        .value = settings_value(engine_config->settings, slot)};
-            tell_scenes(engine, &set);
-            outbox_set(&engine->outbox, now, slot, &set.value);
+            const struct value value = settings_value(engine_config->settings, slot);
+            automation_set(&engine->automation, now, slot, &value);
         }
-    engine->scenes = engine_config->scenes;
+    engine->hop.scenes = engine_config->scenes;
     engine->hop.pools = engine_config->pools;
-    engine->outbox.settings_changed = true;
-    tell_scenes(engine, command);
+    engine->stale_parts = ALL_PARTS;
     refresh(engine);
     hand_back(engine, command, voices_last_frame(engine->outbox.voices));
+}
+
+/* Setting the value that a parameter has is no write, and leaves its glide running: many
+ * controllers send each echo straight back. */
+static void set(struct engine *engine, const struct command *command)
+{
+    const int slot = command->slot;
+    if (parameter_is_text(parameter_of_slot(slot)) ||
+        command->value.number != automation_value(&engine->automation, slot))
+        automation_set(&engine->automation, engine->hop.now, slot, &command->value);
+}
+
+static void glide(struct engine *engine, const struct command *command)
+{
+    const struct argument goal = {.number = command->numbers[1]};
+    const double seconds = command->numbers[2];
+    struct value value;
+    struct error ignored; /* a finite number always suits a numeric parameter */
+    validate_value(parameter_of_slot(command->slot), &goal, &value, &ignored);
+    automation_glide(&engine->automation, &engine->hop, command->slot, &value, seconds);
 }
 
 void engine_handle_command(struct engine *engine, const struct command *command)
@@ -226,8 +264,10 @@ void engine_handle_command(struct engine *engine, const struct command *command)
     const int64_t now = engine->hop.now;
     switch (command->id) {
     case COMMAND_SET:
-        tell_scenes(engine, command);
-        outbox_set(&engine->outbox, now, command->slot, &command->value);
+        set(engine, command);
+        break;
+    case COMMAND_GLIDE:
+        glide(engine, command);
         break;
     case COMMAND_GET: /* It comes this way to stay behind the sets that were sent before it. */
         outbox_emit(&engine->outbox, &(struct event){.kind = EVENT_VALUE,
@@ -242,8 +282,11 @@ void engine_handle_command(struct engine *engine, const struct command *command)
         adopt(engine, command);
         break;
     case COMMAND_CAPTURE:
+        capture(engine, command->payload);
+        hand_back(engine, command, now);
+        break;
     case COMMAND_RESTORE:
-        (command->id == COMMAND_CAPTURE ? capture : restore)(engine, command->payload);
+        restore(engine, command->payload);
         hand_back(engine, command, now);
         break;
     default:
@@ -267,7 +310,7 @@ static void send_streams(struct engine *engine)
 {
     const struct hop *hop = &engine->hop;
     const double interval =
-        hop->rate_hz / (double)settings_number(&engine->settings, PARAM_OSC_RATE);
+        hop->rate_hz / (double)settings_number(&engine->effective, PARAM_OSC_RATE);
     engine->next_stream_frame = MIN(engine->next_stream_frame, (double)hop->now + interval);
     for (int64_t frame;
          (frame = (int64_t)engine->next_stream_frame) < hop->now + hop->hop_frames;) {
@@ -289,6 +332,9 @@ void engine_hop(struct engine *engine, const float *left, const float *right)
     for (int i = 0; i < PART_COUNT; i++)
         if (parts[i]->step)
             parts[i]->step(engine->states[i], hop, &engine->outbox);
+    /* On the boundary between two hops, so that the streams from here on and the parts of the next
+     * hop work with the same values. */
+    automation_step(&engine->automation, hop);
     voices_step(&engine->outbox, hop);
     atomic_store_explicit(&engine->outbox.engine_stats->input_db, hop->heard.level_db,
                           memory_order_relaxed);

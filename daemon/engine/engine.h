@@ -28,6 +28,8 @@ struct engine *engine_at_rate(struct engine *engine, int rate_hz);
 
 int engine_hop_frames(const struct engine *engine);
 int64_t engine_now(const struct engine *engine);
+
+/* The values as they were set, not the effective ones. */
 const struct settings *engine_settings(const struct engine *engine);
 
 /* Raises the lead above /engine/lead_ms, or lets it fall back. Returns the lead in force. */

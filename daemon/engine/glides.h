@@ -1,24 +1,35 @@
-/* Parameters on their way, in a straight line, from one value to another. */
+/* The list of parameters on their way, in a straight line, from one value to another. */
 #pragma once
 
-#include "engine/part.h"
+#include "engine/hop.h"
+#include "messages/archive.h"
 
-/* A slot has at most one glide, so they always fit. */
-struct glides {
-    int count;
-    struct glide {
-        int slot;
-        float from, to;
-        int64_t start_frame, end_frame;
-    } list[SLOT_COUNT];
+struct glide {
+    int slot;
+    float from, to;
+    int64_t start_frame, end_frame;
 };
 
-/* Replaces any glide of the slot. What cannot pass through values in between (a choice, a switch,
- * text or a seed) is set at once. */
-void glides_start(struct glides *glides, const struct hop *hop, int slot, const struct value *value,
-                  double seconds, struct outbox *outbox);
-void glides_cancel(struct glides *glides, int slot);
-void glides_step(struct glides *glides, const struct hop *hop, struct outbox *outbox);
+/* Zeroed, it is empty. A slot has at most one glide, so they always fit. */
+struct glides {
+    int count;
+    struct glide list[SLOT_COUNT];
+    int index_of_slot[SLOT_COUNT]; /* stale for a slot that has no glide */
+};
 
-void glides_save(const struct glides *glides, const struct hop *hop, struct archive *archive);
-void glides_load(struct glides *glides, const struct hop *hop, const struct archive *archive);
+/* Whether the slot's parameter is live and has values in between its values. */
+bool glides_can_move(int slot);
+
+/* Replaces any glide of the same slot. */
+void glides_add(struct glides *glides, const struct glide *glide);
+
+/* The last of the list takes its index. A slot with no glide is left alone. */
+void glides_remove(struct glides *glides, int slot);
+
+/* For a frame after the glide's start and before its end. */
+float glide_at(const struct glide *glide, int64_t frame);
+
+void glides_save(const struct glides *glides, const struct settings *values,
+                 struct archive *archive);
+void glides_load(struct glides *glides, const struct settings *values,
+                 const struct archive *archive);

@@ -147,6 +147,7 @@ static void hearing_load(void *self, struct hop *hop, const struct archive *arch
 const struct part hearing_part = {.bytes = sizeof(struct hearing),
                                   .create = hearing_create,
                                   .destroy = hearing_destroy,
+                                  .refresh_on = {"/audio", "/clock"},
                                   .refresh = hearing_refresh,
                                   .handle_command = hearing_handle_command,
                                   .step = hearing_step,

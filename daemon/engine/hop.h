@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/heard.h"
+#include "messages/engine_config.h"
 #include "messages/pool.h"
 #include "schema/demand.h"
 #include "schema/settings.h"
@@ -75,9 +76,10 @@ struct hop {
      * the last one ended, and is longer or empty when the lead changes. Between hops both are the
      * first undecided frame, which is where a command's sound or spawn starts. */
     int64_t from, until;
-    const float *input[2]; /* this hop's frames: finite, and within +-4 */
-    const struct settings *settings;
-    const struct pools *pools; /* never NULL */
+    const float *input[2];           /* this hop's frames: finite, and within +-4 */
+    const struct settings *settings; /* the effective values: see automation.h */
+    const struct scene *scenes;      /* by member index */
+    const struct pools *pools;       /* never NULL */
     /* Clients come and go at any time, so it may spare work, but must not sway any choice. */
     struct demand demand;
 

@@ -1,12 +1,11 @@
-/* Layers, and the height scale that they drive. The layer's tween, with some of the intensity,
- * gives the rise; the height is the rise after the pulse, the freeze, the override and the fade, in
- * that order. */
+/* Chooses the layer. The tween to it, with some of the intensity, gives the rise, from which
+ * height.c makes the height scale. */
+#include "engine/height.h"
 #include "engine/part.h"
 #include "engine/tween.h"
 
 enum layer_source { LAYER_BY_ENERGY, LAYER_BY_HAND, LAYER_BY_INTENSITY };
 enum tween_unit { TWEEN_IN_BEATS, TWEEN_IN_SECONDS };
-enum pulse_source { PULSE_OF_BEAT, PULSE_OF_FIRST_SIGNAL };
 
 /* A shorter silence is a rest in the music, and leaves the land standing. */
 #define REST_S_MAX 2.0
@@ -16,26 +15,20 @@ enum pulse_source { PULSE_OF_BEAT, PULSE_OF_FIRST_SIGNAL };
 #define DROP_S_OF_INTENSITY 4.0
 
 /* The share of the rise that follows the intensity between changes of layer. */
-#define FREE_SHARE 0.4f
+#define DRIVE_SHARE 0.4f
 /* The share of /layer/tween that a drop takes. */
 #define DROP_TWEEN_SHARE 0.1
 /* A build lifts the drive to this, and leaves the top layer to the drop. */
 #define BUILD_DRIVE 0.8f
 #define LEAST_BUILD 0.2f
 /* What the drive takes in from each hop: it follows in about half a second. */
-#define DRIVE_SHARE (2.0f / HOPS_PER_SECOND)
+#define DRIVE_SMOOTHING (2.0f / HOPS_PER_SECOND)
 
 /* The way to one layer. */
 struct climb {
     int layer;
     float from_rise, to_rise;
     struct tween tween;
-};
-
-/* The settings that shape the height, as far as they have slewed. */
-struct faders {
-    float pulse, hold, override, manual, fade;
-    float free; /* the share of the rise that is the drive */
 };
 
 struct layers {
@@ -47,10 +40,8 @@ struct layers {
     float drive;   /* the intensity, with builds and drops */
     bool drop_due; /* a drop has yet to take the top layer */
 
-    struct faders faders;
-    float held_height; /* what the freeze holds */
-    float free_height; /* the latest before the override and the fade */
-    bool frozen;
+    float drive_share; /* of the rise, as far as it has slewed */
+    struct height height;
 };
 
 static enum layer_source source_of(const struct hop *hop)
@@ -172,67 +163,23 @@ static void choose_layer(struct layers *layers, const struct hop *hop, struct ou
 
     const int64_t frame = on_bar ? MAX(bar->frame, hop->now) : hop->now;
     const double seconds = tween_s(hop) * (dropping ? DROP_TWEEN_SHARE : 1);
-    layers->next =
-        (struct climb){layer, tweened_rise(layers, frame), rise, tween_from(hop, frame, seconds)};
+    layers->next = (struct climb){.layer = layer,
+                                  .from_rise = tweened_rise(layers, frame),
+                                  .to_rise = rise,
+                                  .tween = tween_from(hop, frame, seconds)};
     layers->waiting = true;
     if (layer != layers->climb.layer)
         announce(outbox, layer, frame, frame > hop->now ? TIMING_ON_BEAT : TIMING_DUE);
 }
 
-static struct faders fader_goals(const struct settings *settings)
+static float drive_share_goal(const struct hop *hop)
 {
-    const bool by_intensity = settings_integer(settings, PARAM_LAYER_SOURCE) == LAYER_BY_INTENSITY;
-    return (struct faders){.free = by_intensity ? FREE_SHARE : 0,
-                           .pulse = settings_number(settings, PARAM_HEIGHT_PULSE),
-                           .hold = settings_number(settings, PARAM_HEIGHT_FREEZE),
-                           .override = settings_number(settings, PARAM_HEIGHT_OVERRIDE),
-                           .manual = settings_number(settings, PARAM_HEIGHT_MANUAL),
-                           .fade = settings_number(settings, PARAM_HEIGHT_FADE)};
-}
-
-static void move_faders(struct layers *layers, const struct settings *settings)
-{
-    const struct faders goal = fader_goals(settings), was = layers->faders;
-    if (goal.hold > 0 && !layers->frozen)
-        layers->held_height = layers->free_height;
-    layers->frozen = goal.hold > 0;
-    layers->faders = (struct faders){.free = slew(was.free, goal.free),
-                                     .pulse = slew(was.pulse, goal.pulse),
-                                     .hold = layers->frozen ? 1 : slew(was.hold, 0),
-                                     .override = slew(was.override, goal.override),
-                                     .manual = slew(was.manual, goal.manual),
-                                     .fade = slew(was.fade, goal.fade)};
-}
-
-static float pulse_now(const struct hop *hop)
-{
-    const int source = settings_integer(hop->settings, PARAM_HEIGHT_PULSE_SOURCE);
-    if (source == PULSE_OF_BEAT)
-        return hop->beats.pulse;
-    return heard_signal(&hop->heard, source - PULSE_OF_FIRST_SIGNAL);
-}
-
-/* Unlike lerp, it gives exactly `to` at a share of 1. */
-static float crossfade(float from, float to, float share)
-{
-    return from * (1 - share) + to * share;
+    return source_of(hop) == LAYER_BY_INTENSITY ? DRIVE_SHARE : 0;
 }
 
 static float rise_at(const struct layers *layers, int64_t frame)
 {
-    return crossfade(tweened_rise(layers, frame), layers->drive, layers->faders.free);
-}
-
-static float free_height(const struct layers *layers, const struct hop *hop, float rise)
-{
-    const float pulsing = crossfade(rise, pulse_now(hop), layers->faders.pulse);
-    return crossfade(pulsing, layers->held_height, layers->faders.hold);
-}
-
-static float final_height(const struct faders *faders, float height)
-{
-    height = crossfade(height, faders->manual, faders->override) * (1 - faders->fade);
-    return CLAMP(height, 0.0f, 1.0f);
+    return crossfade(tweened_rise(layers, frame), layers->drive, layers->drive_share);
 }
 
 /* The layer is that of the span being decided, so that a pool's clip can start with its layer;
@@ -240,10 +187,10 @@ static float final_height(const struct faders *faders, float height)
 static void publish(struct layers *layers, struct hop *hop)
 {
     const float rise = rise_at(layers, hop->now);
-    layers->free_height = free_height(layers, hop, rise);
+
     hop->relief =
         (struct relief){.layer = layers->waiting ? layers->next.layer : layers->climb.layer,
-                        .height = final_height(&layers->faders, layers->free_height),
+                        .height = height_update(&layers->height, hop, rise),
                         .rise = rise};
 }
 
@@ -254,9 +201,10 @@ static bool create(void *self, struct hop *hop)
     const int count = settings_integer(hop->settings, PARAM_LAYER_COUNT);
     layers->quiet_frames = hop_frames(hop, REST_S_MAX);
     layers->climb.layer = wanted_layer(layers, hop, count);
-    layers->climb.to_rise = layers->held_height = rise_of_layer(hop, layers->climb.layer, count);
+    layers->climb.to_rise = rise_of_layer(hop, layers->climb.layer, count);
     layers->untold = layers->climb.layer > 0;
-    layers->faders = fader_goals(hop->settings);
+    layers->drive_share = drive_share_goal(hop);
+    height_init(&layers->height, hop->settings, layers->climb.to_rise);
     publish(layers, hop);
     return true;
 }
@@ -284,7 +232,7 @@ static void follow_intensity(struct layers *layers, const struct hop *hop)
 {
     const struct heard *heard = &hop->heard;
     if (is_silent(layers, hop)) {
-        layers->drive = MAX(layers->drive - DRIVE_SHARE / 2, 0);
+        layers->drive = MAX(layers->drive - DRIVE_SMOOTHING / 2, 0);
         return;
     }
     if (layers->drop_frames_left > 0) {
@@ -297,7 +245,7 @@ static void follow_intensity(struct layers *layers, const struct hop *hop)
         goal = MAX(goal, layers->drive);
     }
     const bool arrived = fabsf(goal - layers->drive) < 1e-4f;
-    layers->drive = arrived ? goal : lerp(layers->drive, goal, DRIVE_SHARE);
+    layers->drive = arrived ? goal : lerp(layers->drive, goal, DRIVE_SMOOTHING);
 }
 
 static void step(void *self, struct hop *hop, struct outbox *outbox)
@@ -314,7 +262,8 @@ static void step(void *self, struct hop *hop, struct outbox *outbox)
         layers->waiting = false;
         layers->has_climbed = true;
     }
-    move_faders(layers, hop->settings);
+    layers->drive_share = slew(layers->drive_share, drive_share_goal(hop));
+    height_move_faders(&layers->height, hop->settings);
     publish(layers, hop);
 }
 
@@ -322,8 +271,7 @@ static void stream(void *self, const struct hop *hop, int64_t frame, struct outb
 {
     const struct layers *layers = self;
     const float rise = rise_at(layers, frame);
-    OUTBOX_SEND(outbox, SENT_TERRAIN_HEIGHT, frame,
-                final_height(&layers->faders, free_height(layers, hop, rise)));
+    OUTBOX_SEND(outbox, SENT_TERRAIN_HEIGHT, frame, height_of_rise(&layers->height, hop, rise));
     OUTBOX_SEND(outbox, SENT_LAYER_CURRENT, frame, (float)climb_at(layers, frame)->layer);
     OUTBOX_SEND(outbox, SENT_LAYER_RISE, frame, rise);
 }
@@ -346,14 +294,8 @@ static void save(const void *self, const struct hop *hop, struct archive *archiv
     archive_begin(archive, "height");
     archive_put_number(archive, (double)layers->quiet_frames / hop->rate_hz);
     archive_put_number(archive, (double)layers->drop_frames_left / hop->rate_hz);
-    archive_put_number(archive, layers->held_height);
-    archive_put_number(archive, layers->frozen);
-    archive_put_number(archive, layers->faders.pulse);
-    archive_put_number(archive, layers->faders.hold);
-    archive_put_number(archive, layers->faders.override);
-    archive_put_number(archive, layers->faders.manual);
-    archive_put_number(archive, layers->faders.fade);
-    archive_put_number(archive, layers->faders.free);
+    height_save(&layers->height, archive);
+    archive_put_number(archive, layers->drive_share);
     archive_put_number(archive, layers->drive);
     archive_put_number(archive, layers->has_climbed);
     archive_put_number(archive, layers->drop_due);
@@ -371,21 +313,16 @@ static bool load_climb(struct climb *climb, const char *key, const struct archiv
     return found;
 }
 
-static void load_height(struct layers *layers, const struct hop *hop, const struct archive *archive)
+static void load_height_record(struct layers *layers, const struct hop *hop,
+                               const struct archive *archive)
 {
-    const struct faders goal = fader_goals(hop->settings);
+
     struct record record = {archive};
     record_next(&record, "height");
     layers->quiet_frames = hop_frames(hop, record_number(&record, 0, REST_S_MAX, 0));
     layers->drop_frames_left = hop_frames(hop, record_number(&record, 0, DROP_S, 0));
-    layers->held_height = (float)record_number(&record, 0, 1, 0);
-    layers->frozen = record_number(&record, 0, 1, 0) > 0;
-    layers->faders.pulse = (float)record_number(&record, 0, 1, goal.pulse);
-    layers->faders.hold = (float)record_number(&record, 0, 1, 0);
-    layers->faders.override = (float)record_number(&record, 0, 1, goal.override);
-    layers->faders.manual = (float)record_number(&record, 0, 1, goal.manual);
-    layers->faders.fade = (float)record_number(&record, 0, 1, goal.fade);
-    layers->faders.free = (float)record_number(&record, 0, 1, goal.free);
+    height_load(&layers->height, hop->settings, &record);
+    layers->drive_share = (float)record_number(&record, 0, 1, drive_share_goal(hop));
     layers->drive = (float)record_number(&record, 0, 1, 0);
     layers->has_climbed = record_number(&record, 0, 1, 0) > 0;
     layers->drop_due = record_number(&record, 0, 1, 0) > 0;
@@ -408,7 +345,7 @@ static void load(void *self, struct hop *hop, const struct archive *archive, str
         if (layers->next.layer != layers->climb.layer)
             announce(outbox, layers->next.layer, tween->start_frame, TIMING_ON_BEAT);
     }
-    load_height(layers, hop, archive);
+    load_height_record(layers, hop, archive);
     publish(layers, hop);
 }
 

@@ -152,6 +152,7 @@ static void master_load(void *self, struct hop *hop, const struct archive *archi
 }
 
 const struct part master_part = {.bytes = sizeof(struct master),
+                                 .refresh_on = {"/mix"},
                                  .refresh = master_refresh,
                                  .handle_command = master_handle_command,
                                  .step = master_step,

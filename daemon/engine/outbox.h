@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/ring.h"
+#include "engine/automation.h"
 #include "messages/cue.h"
 #include "messages/engine_stats.h"
 #include "messages/event.h"
@@ -9,9 +10,8 @@
 struct outbox {
     struct ring *events, *cues;
     struct voices *voices;
-    struct settings *settings;
+    struct automation *automation; /* sets and glides parameters */
     struct engine_stats *engine_stats;
-    bool settings_changed; /* the parts have yet to be refreshed */
 };
 
 /* Events may come in any order of frames, and any time ahead. Those of one frame keep their order.
@@ -37,9 +37,3 @@ static inline void outbox_cue(struct outbox *outbox, const struct cue *cue)
 /* Answers a command with /fail. The reason is cut to LIVE_TEXT_SIZE. */
 void outbox_refuse(struct outbox *outbox, int64_t frame, const struct command *command,
                    const char *format, ...) __attribute__((format(printf, 4, 5)));
-
-/* Sets a parameter to a valid value, as if a client had: a change is echoed. */
-void outbox_set(struct outbox *outbox, int64_t frame, int slot, const struct value *value);
-
-/* The same for a number, which is first rounded and clamped as its row asks. */
-void outbox_set_number(struct outbox *outbox, int64_t frame, int slot, float number);

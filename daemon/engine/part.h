@@ -8,6 +8,9 @@
 #include "engine/hop.h"
 #include "engine/outbox.h"
 #include "messages/archive.h"
+#include "schema/filter.h"
+
+enum { REFRESH_PREFIXES_MAX = 8 };
 
 struct part {
     /* The part's state, zeroed. `create` then returns false if memory is short; `destroy` is
@@ -16,9 +19,11 @@ struct part {
     bool (*create)(void *self, struct hop *hop);
     void (*destroy)(void *self);
 
-    /* Settings or pools have changed, or the engine is new. Comes before any other hook sees the
-     * change, and on every hop of a glide, so it must be cheap when nothing of the part's differs.
-     * The former pools are still valid during the call; their clips stay so while a voice lasts. */
+    /* The engine is new, a config has been reloaded, or the effective value of a parameter under
+     * one of the address prefixes in `refresh_on` has changed. That list names all that `refresh`
+     * reads. It comes before any other hook sees the change, and may come on every hop. The former
+     * pools are still valid during the call; their clips stay so while a voice lasts. */
+    const char *refresh_on[REFRESH_PREFIXES_MAX];
     void (*refresh)(void *self, struct hop *hop, struct outbox *outbox);
 
     /* Between hops. Every part sees every command, so it ignores those of others. Commands can
@@ -35,6 +40,14 @@ struct part {
     void (*save)(const void *self, const struct hop *hop, struct archive *archive);
     void (*load)(void *self, struct hop *hop, const struct archive *archive, struct outbox *outbox);
 };
+
+static inline bool part_refreshes_on(const struct part *part, const struct parameter *parameter)
+{
+    for (int i = 0; i < REFRESH_PREFIXES_MAX && part->refresh_on[i]; i++)
+        if (address_is_under(parameter->address, part->refresh_on[i]))
+            return true;
+    return false;
+}
 
 extern const struct part hearing_part; /* writes hop.heard */
 extern const struct part clock_part;   /* writes hop.beats */

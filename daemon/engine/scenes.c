@@ -1,10 +1,8 @@
-/* The part that moves parameters by itself: glides, scenes and their order, and fresh seeds. */
+/* The part that sets parameters by itself: scenes and their order, and fresh seeds. */
 #include <string.h>
 
 #include "base/numbers.h"
-#include "engine/glides.h"
-#include "messages/engine_config.h"
-#include "schema/validator.h"
+#include "engine/part.h"
 
 enum { NO_SCENE = -1, NO_HOUR = -1 };
 
@@ -19,8 +17,10 @@ enum advance {
 
 enum wait { WAIT_NONE, WAIT_FOR_BAR, WAIT_FOR_FRAME };
 
+_Static_assert(SCENES_MAX <= 64, "in_hours has a bit for each scene");
+
 struct scenes {
-    const struct scene *members;
+
     uint32_t seed;
     struct random order, renewals;
 
@@ -38,8 +38,6 @@ struct scenes {
     } coming;
 
     bool advanced_early; /* on a drop, in case the next beat turns out to be its beat 0 */
-
-    struct glides glides;
 };
 
 static bool create(void *self, struct hop *hop)
@@ -52,11 +50,25 @@ static bool create(void *self, struct hop *hop)
     return true;
 }
 
+static void forget_removed(struct scenes *scenes, const struct hop *hop)
+{
+    for (int member = 0; member < SCENES_MAX; member++) {
+        if (settings_has(hop->settings, SCOPE_SCENE, member))
+            continue;
+        scenes->shown_as[member] = 0;
+        if (scenes->current == member)
+            scenes->current = NO_SCENE;
+        if (scenes->coming.scene == member)
+            scenes->coming.wait = WAIT_NONE;
+    }
+}
+
 static void refresh(void *self, struct hop *hop, struct outbox *outbox)
 {
     struct scenes *scenes = self;
     const uint32_t seed = settings_seed(hop->settings, PARAM_SEED_SCENES);
     (void)outbox;
+    forget_removed(scenes, hop);
     if (seed != scenes->seed) {
         scenes->seed = seed;
         scenes->order = random_stream(seed, "scenes");
@@ -74,14 +86,14 @@ static void announce(const struct hop *hop, int member, double seconds, struct o
 static void show(struct scenes *scenes, const struct hop *hop, int member, double seconds,
                  struct outbox *outbox)
 {
-    const struct scene *scene = &scenes->members[member];
+    const struct scene *scene = &hop->scenes[member];
     announce(hop, member, seconds, outbox);
     scenes->current = member;
     scenes->shown_as[member] = ++scenes->shown_count;
     scenes->coming.wait = WAIT_NONE;
     for (int i = 0; i < scene->count; i++)
-        glides_start(&scenes->glides, hop, scene->values[i].slot, &scene->values[i].value, seconds,
-                     outbox);
+        automation_glide(outbox->automation, hop, scene->values[i].slot, &scene->values[i].value,
+                         seconds);
 }
 
 static void request(struct scenes *scenes, const struct hop *hop, int member, double seconds,
@@ -116,7 +128,8 @@ static int pick(struct scenes *scenes, const struct hop *hop)
     for (int i = 0; i < able_count; i++) {
         int shown_since = 0;
         for (int j = 0; j < able_count; j++)
-            shown_since += scenes->shown_as[able[j]] > scenes->shown_as[able[i]];
+            if (scenes->shown_as[able[j]] > scenes->shown_as[able[i]])
+                shown_since++;
         const bool fresh = scenes->shown_as[able[i]] == 0 ||
                            shown_since >= MIN((able_count + 1) / 2, able_count - 1);
         if (fresh && able[i] != scenes->current)
@@ -140,16 +153,17 @@ static void load_scene(struct scenes *scenes, const struct hop *hop, const struc
 {
     const struct settings *settings = hop->settings;
     const int member = settings_find(settings, SCOPE_SCENE, command->value.text);
+    double seconds = settings_number(settings, PARAM_SCENE_GLIDE);
+    bool on_bar = settings_integer(settings, PARAM_SCENE_ON_BAR) != 0;
+    if (command->given > 1)
+        seconds = command->numbers[1];
+    if (command->given > 2)
+        on_bar = command->numbers[2] != 0;
     if (member < 0) /* A reload has overtaken the command. */
         outbox_refuse(outbox, hop->now, command, "there is no scene \"%.32s\"; /list names them",
                       command->value.text);
     else
-        request(scenes, hop, member,
-                command->given > 1 ? command->numbers[1]
-                                   : settings_number(settings, PARAM_SCENE_GLIDE),
-                command->given > 2 ? command->numbers[2] != 0
-                                   : settings_integer(settings, PARAM_SCENE_ON_BAR) != 0,
-                outbox);
+        request(scenes, hop, member, seconds, on_bar, outbox);
 }
 
 /* The new seed follows from the old one, so a script that renews seeds renders the same each time.
@@ -160,33 +174,8 @@ static void renew_seed(struct scenes *scenes, const struct hop *hop, const struc
     const int slot = command->slot;
     const char *address = parameter_of_slot(slot)->address;
     scenes->renewals.key = random_stream(settings_seed(hop->settings, slot), address).key;
-    outbox_set_number(outbox, hop->now, slot,
-                      (float)(1 + random_below(&scenes->renewals, COUNTER_WRAP - 1)));
-}
-
-static void adopt(struct scenes *scenes, const struct hop *hop,
-                  const struct engine_config *engine_config)
-{
-    scenes->members = engine_config->scenes;
-    for (int member = 0; member < SCENES_MAX; member++) {
-        if (settings_has(hop->settings, SCOPE_SCENE, member))
-            continue;
-        scenes->shown_as[member] = 0;
-        if (scenes->current == member)
-            scenes->current = NO_SCENE;
-        if (scenes->coming.scene == member)
-            scenes->coming.wait = WAIT_NONE;
-    }
-}
-
-static void start_glide(struct scenes *scenes, const struct hop *hop, const struct command *command,
-                        struct outbox *outbox)
-{
-    struct value value;
-    struct error ignored; /* a finite number always suits a numeric parameter */
-    validate_value(parameter_of_slot(command->slot), &(struct argument){command->numbers[1]},
-                   &value, &ignored);
-    glides_start(&scenes->glides, hop, command->slot, &value, command->numbers[2], outbox);
+    automation_set_number(outbox->automation, hop->now, slot,
+                          (float)(1 + random_below(&scenes->renewals, COUNTER_WRAP - 1)));
 }
 
 static void handle_command(void *self, struct hop *hop, const struct command *command,
@@ -194,14 +183,7 @@ static void handle_command(void *self, struct hop *hop, const struct command *co
 {
     struct scenes *scenes = self;
     const struct settings *settings = hop->settings;
-    if (command->id == COMMAND_SET &&
-        command->value.number != settings_number(settings, command->slot))
-        glides_cancel(&scenes->glides, command->slot);
-    else if (command->id == COMMAND_ADOPT)
-        adopt(scenes, hop, command->payload);
-    else if (command->id == COMMAND_GLIDE)
-        start_glide(scenes, hop, command, outbox);
-    else if (command->id == COMMAND_SCENE_LOAD)
+    if (command->id == COMMAND_SCENE_LOAD)
         load_scene(scenes, hop, command, outbox);
     else if (command->id == COMMAND_SEED_RENEW)
         renew_seed(scenes, hop, command, outbox);
@@ -215,7 +197,8 @@ static void follow_hours(struct scenes *scenes, const struct hop *hop, struct ou
 {
     uint64_t in_hours = 0;
     for (int member = 0; member < SCENES_MAX; member++)
-        in_hours |= (uint64_t)takes_turn(hop, member) << member;
+        if (takes_turn(hop, member))
+            in_hours |= UINT64_C(1) << member;
     if (in_hours == scenes->in_hours && (int)hop->hour == scenes->whole_hour)
         return;
     scenes->in_hours = in_hours;
@@ -234,7 +217,8 @@ static void follow_beat(struct scenes *scenes, const struct hop *hop, const stru
         scenes->coming.wait == WAIT_NONE &&
         beat->number % settings_integer(settings, PARAM_SCENE_BEATS) == 0) {
         advance(scenes, hop, true, outbox);
-        due |= !settings_integer(settings, PARAM_SCENE_ON_BAR);
+        if (!settings_integer(settings, PARAM_SCENE_ON_BAR))
+            due = true;
     }
     if (due && scenes->coming.wait == WAIT_FOR_BAR) {
         scenes->coming.wait = WAIT_FOR_FRAME;
@@ -290,11 +274,11 @@ static void step(void *self, struct hop *hop, struct outbox *outbox)
         scenes->whole_hour = NO_HOUR;
     for (int i = 0; i < beats->count; i++)
         follow_beat(scenes, hop, &beats->list[i], outbox);
-    if (scenes->coming.wait == WAIT_FOR_FRAME
-            ? hop->now >= scenes->coming.frame
-            : scenes->coming.wait == WAIT_FOR_BAR && !beats->running)
+    const bool frame_has_come =
+        scenes->coming.wait == WAIT_FOR_FRAME && hop->now >= scenes->coming.frame;
+    const bool no_bar_will_come = scenes->coming.wait == WAIT_FOR_BAR && !beats->running;
+    if (frame_has_come || no_bar_will_come)
         show(scenes, hop, scenes->coming.scene, scenes->coming.seconds, outbox);
-    glides_step(&scenes->glides, hop, outbox);
 }
 
 static void save(const void *self, const struct hop *hop, struct archive *archive)
@@ -320,7 +304,6 @@ static void save(const void *self, const struct hop *hop, struct archive *archiv
         archive_put_number(archive, scenes->shown_as[member]);
         archive_put_number(archive, (double)(scenes->in_hours >> member & 1));
     }
-    glides_save(&scenes->glides, hop, archive);
 }
 
 static void load(void *self, struct hop *hop, const struct archive *archive, struct outbox *outbox)
@@ -351,11 +334,11 @@ static void load(void *self, struct hop *hop, const struct archive *archive, str
         scenes->shown_as[member] = record_number(&record, 0, scenes->shown_count, 0);
         scenes->in_hours |= (uint64_t)record_number(&record, 0, 1, 0) << member;
     }
-    glides_load(&scenes->glides, hop, archive);
 }
 
 const struct part scenes_part = {.bytes = sizeof(struct scenes),
                                  .create = create,
+                                 .refresh_on = {"/seed"},
                                  .refresh = refresh,
                                  .handle_command = handle_command,
                                  .step = step,

@@ -47,3 +47,9 @@ static inline float slew(float value, float goal)
     const float most = 1 / (SLEW_S * HOPS_PER_SECOND);
     return CLAMP(goal, value - most, value + most);
 }
+
+/* Unlike lerp, it gives exactly `to` at a share of 1. */
+static inline float crossfade(float from, float to, float share)
+{
+    return from * (1 - share) + to * share;
+}

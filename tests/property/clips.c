@@ -79,9 +79,10 @@ static struct rig *rig_new(int seed, int trigger, const int frames[CLIPS], int c
         rig->list[i] = &rig->clips[i];
     }
     rig->hop = (struct hop){RATE, HOP, .from = LEAD, .until = LEAD, .settings = &rig->settings};
-    rig->outbox = (struct outbox){ring_new(sizeof(struct event), RING_ITEMS),
-                                  ring_new(sizeof(struct cue), RING_ITEMS), voices_new(),
-                                  &rig->settings, &rig->engine_stats};
+    rig->outbox = (struct outbox){.events = ring_new(sizeof(struct event), RING_ITEMS),
+                                  .cues = ring_new(sizeof(struct cue), RING_ITEMS),
+                                  .voices = voices_new(),
+                                  .engine_stats = &rig->engine_stats};
     reload(rig, 0, false);
     return rig;
 }

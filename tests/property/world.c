@@ -135,7 +135,7 @@ static void do_anything(struct rig *rig, struct random *random)
     if (deed < COUNT_OF(sections))
         rig_set_anything(rig, random, sections[deed]);
     else if (deed == 10)
-        outbox_set(&rig->outbox, 0, hex_slots[random_below(random, COUNT_OF(hex_slots))], hex);
+        automation_set(&rig->automation, 0, hex_slots[random_below(random, COUNT_OF(hex_slots))], hex);
     else if (deed == 11)
         rig_handle_command(rig, COMMAND_PALETTE_RENEW, 0);
     else if (deed == 12)
@@ -222,7 +222,7 @@ static struct rig *resume(struct rig *first, uint32_t seed)
     rig_handle_command(second, COMMAND_WALL_CLOCK, 17);
     struct archive *archive = rig_save(first);
     second->settings = first->settings;
-    second->outbox.settings_changed = true;
+    second->refreshed = false;
     second->hop.heard = first->hop.heard;
     rig_start_beats(second, first->hop.beats.bpm);
     second->next_beat_number = first->next_beat_number;

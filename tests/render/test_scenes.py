@@ -36,6 +36,29 @@ def test_a_set_or_another_glide_takes_over(product):
     assert peaks.column() == sorted(peaks.column(), reverse=True) and (peaks.times[-1], peaks.column()[-1]) == (2, 0)
 
 
+@pytest.mark.parametrize("address, start, goal, commands, value, settings", [
+    ("/clock/bpm", 120, 130, ["1.25 /clock/tap", "2 /clock/tap"], 80, FIXED),
+    ("/clock/bpm", 120, 130, ["2 /clock/halve"], 60.5, FIXED),
+    ("/clock/bpm", 120, 130, ["2 /clock/double"], 242, FIXED),
+    ("/clock/offset_ms", 0, 100, ["2 /clock/nudge f -30"], -20, {}),
+    ("/camera/heading", 0, 100, ["2 /camera/turn f 90"], 100, {}),
+    ("/camera/x", 0, 0.5, ["2 /camera/walk ff 0 1"], 0.05, {"/terrain/shape": "island"}),
+    ("/day/hour", 8, 18, ["2 /day/jump f 22"], 22, {"/day/source": "manual"}),
+    ("/palette/number", 0, 100, ["2 /palette/renew"], 11, {}),
+])
+def test_a_command_that_writes_a_value_ends_its_glide(product, address, start, goal, commands, value, settings):
+    echoes = product.render(seconds=3, only=address, settings={**settings, address: start},
+                            script=[f"0 /glide sff {address} {goal} 20", *commands]).log.at(address)
+    assert len(echoes.at(address, 0.1, 2)) > 5 and echoes.times[-1] < 2.02
+    assert echoes.column()[-1] == pytest.approx(value, rel=0.01)
+
+
+def test_an_echo_that_is_sent_back_leaves_the_glide_running(product):
+    counts = product.render(seconds=4, only="/spawn/count", settings={"/spawn/count": 1},
+                            script=["0 /glide sff /spawn/count 4 3", "1 /spawn/count i 2"]).log.at("/spawn/count", 0.1)
+    assert counts.column() == [2, 3, 4]
+
+
 def test_a_scene_ends_exactly_on_its_values(product):
     log = product.render(seconds=8, config=SCENES, script=["1 /scene/load sf wild 2", "4 /scene/load s CALM"]).log
     assert log.at("/scene/change").args == [["wild", 2], ["calm", 2]]

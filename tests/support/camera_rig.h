@@ -9,6 +9,7 @@
 struct camera_rig {
     struct settings settings;
     struct hop hop;
+    struct automation automation;
     struct outbox outbox;
     struct event position, profile; /* from the last camera_rig_stream */
     void *camera;
@@ -26,8 +27,9 @@ static inline struct camera_rig *camera_rig_new(int seed, enum ground_shape shap
                             .hop_frames = 48000 / HOPS_PER_SECOND,
                             .settings = &rig->settings,
                             .relief.height = 1};
-    rig->outbox =
-        (struct outbox){.events = ring_new(sizeof(struct event), 4), .settings = &rig->settings};
+    rig->outbox = (struct outbox){.events = ring_new(sizeof(struct event), 4),
+                                  .automation = &rig->automation};
+    automation_init(&rig->automation, &rig->settings, &rig->settings, rig->outbox.events);
     rig->camera = calloc(1, camera_part.bytes);
     if (!rig->outbox.events || !rig->camera || !camera_part.create(rig->camera, &rig->hop))
         abort();

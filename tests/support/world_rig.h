@@ -14,7 +14,9 @@ static const struct part *const rig_parts[RIG_PARTS] = {&day_part, &layers_part,
                                                         &spawns_part};
 
 struct rig {
-    struct settings settings;
+    struct settings settings; /* both the values and the effective ones */
+    struct automation automation;
+    bool refreshed;
     struct hop hop; /* a test writes `heard` itself */
     struct outbox outbox;
     struct engine_stats engine_stats;
@@ -33,9 +35,9 @@ static inline struct rig *rig_new(uint32_t seed, int rate_hz, int64_t now)
     settings_init(&rig->settings);
     rig->settings.numbers[PARAM_SEED_WORLD] = (float)seed;
     rig->outbox = (struct outbox){.events = ring_new(sizeof(struct event), RIG_EVENTS),
-                                  .settings = &rig->settings,
-                                  .engine_stats = &rig->engine_stats,
-                                  .settings_changed = true};
+                                  .automation = &rig->automation,
+                                  .engine_stats = &rig->engine_stats};
+    automation_init(&rig->automation, &rig->settings, &rig->settings, rig->outbox.events);
     struct hop *hop = &rig->hop;
     *hop = (struct hop){.rate_hz = rate_hz,
                         .hop_frames = rate_hz / HOPS_PER_SECOND,
@@ -60,15 +62,17 @@ static inline void rig_free(struct rig *rig)
 
 static inline void rig_set(struct rig *rig, int slot, float number)
 {
-    outbox_set_number(&rig->outbox, rig->hop.now, slot, number);
+    automation_set_number(&rig->automation, rig->hop.now, slot, number);
 }
 
 static inline void rig_refresh(struct rig *rig)
 {
-    for (int i = 0; rig->outbox.settings_changed && i < RIG_PARTS; i++)
+    for (int slot; automation_take_change(&rig->automation, &slot);)
+        rig->refreshed = false;
+    for (int i = 0; !rig->refreshed && i < RIG_PARTS; i++)
         if (rig_parts[i]->refresh)
             rig_parts[i]->refresh(rig->states[i], &rig->hop, &rig->outbox);
-    rig->outbox.settings_changed = false;
+    rig->refreshed = true;
 }
 
 static inline void rig_handle_command(struct rig *rig, enum command_id id, double number)

@@ -44,7 +44,6 @@ static int make_rig(void **state)
     rig->outbox = (struct outbox){.events = ring_new(sizeof(struct event), RING_ITEMS),
                                   .cues = ring_new(sizeof(struct cue), RING_ITEMS),
                                   .voices = voices_new(),
-                                  .settings = &rig->settings,
                                   .engine_stats = &rig->engine_stats};
     rig->birds = test_calloc(1, birds_part.bytes);
     set(rig, PARAM_SEED_WORLD, 1);

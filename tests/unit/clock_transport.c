@@ -23,6 +23,7 @@ struct rig {
     void *clock;
     struct settings settings;
     struct hop hop;
+    struct automation automation;
     struct outbox outbox;
     int tick_count, withdrawals;
     struct mark ticks[BEATS_MAX]; /* sent, and not taken back */
@@ -45,8 +46,9 @@ static int set_up(void **state)
                             .from = LEAD + HOP,
                             .until = LEAD + HOP,
                             .settings = &rig->settings};
-    rig->outbox =
-        (struct outbox){.events = ring_new(sizeof(struct event), 64), .settings = &rig->settings};
+    rig->outbox = (struct outbox){.events = ring_new(sizeof(struct event), 64),
+                                  .automation = &rig->automation};
+    automation_init(&rig->automation, &rig->settings, &rig->settings, rig->outbox.events);
     clock_part.refresh(rig->clock, &rig->hop, &rig->outbox);
     return 0;
 }

@@ -15,6 +15,7 @@ struct rig {
     void *palette;
     struct settings settings;
     struct hop hop;
+    struct automation automation;
     struct outbox outbox;
     struct air air;
     float largest_step; /* of the horizon, in one hop */
@@ -64,8 +65,9 @@ static int set_up(void **state)
                             .settings = &rig->settings,
                             .hour = 22,
                             .relief.rise = 0.5f};
-    rig->outbox =
-        (struct outbox){.events = ring_new(sizeof(struct event), 64), .settings = &rig->settings};
+    rig->outbox = (struct outbox){.events = ring_new(sizeof(struct event), 64),
+                                  .automation = &rig->automation};
+    automation_init(&rig->automation, &rig->settings, &rig->settings, rig->outbox.events);
     palette_part.create(rig->palette, &rig->hop);
     return 0;
 }

@@ -343,6 +343,7 @@ static void load(void *self, struct hop *hop, const struct archive *archive, str
 
 const struct part birds_part = {
     .bytes = sizeof(struct birds),
+    .refresh_on = {"/bird", "/seed"},
     .refresh = refresh,
     .handle_command = handle_command,
     .step = step,

@@ -287,6 +287,7 @@ static void clock_load(void *self, struct hop *hop, const struct archive *archiv
 }
 
 const struct part clock_part = {.bytes = sizeof(struct clock),
+                                .refresh_on = {"/clock", "/target"},
                                 .refresh = clock_refresh,
                                 .handle_command = clock_handle_command,
                                 .step = clock_step,

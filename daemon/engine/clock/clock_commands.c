@@ -45,7 +45,8 @@ static void tap(struct clock *clock, struct hop *hop, const struct command *comm
     }
     double beat_frames = fixed_tap(&clock->fixed, &clock->taps, hop->now, hop->rate_hz);
     if (beat_frames > 0)
-        outbox_set_number(outbox, hop->now, PARAM_CLOCK_BPM, (float)bpm_of(hop, beat_frames));
+        automation_set_number(outbox->automation, hop->now, PARAM_CLOCK_BPM,
+                              (float)bpm_of(hop, beat_frames));
     clock->fixed.beat_frames = fixed_beat_frames(hop);
 }
 
@@ -96,7 +97,8 @@ static void change_octave(struct clock *clock, struct hop *hop, const struct com
         if (!corrections->doubled)
             grid.number = last ? last->in_bar : 0;
         corrections->doubled |= step > 0;
-        outbox_set_number(outbox, hop->now, PARAM_CLOCK_BPM, bpm);
+        automation_set_number(outbox->automation, hop->now, PARAM_CLOCK_BPM,
+                              ldexpf(automation_value(outbox->automation, PARAM_CLOCK_BPM), step));
         clock->fixed = grid_doubled(grid, step);
         clock->fixed.beat_frames = fixed_beat_frames(hop);
     } else {
@@ -114,8 +116,8 @@ static void nudge(struct clock *clock, struct hop *hop, double ms, struct outbox
         clock->owed_frames += MAX(-frames, 0);
         return;
     }
-    outbox_set_number(outbox, hop->now, PARAM_CLOCK_OFFSET_MS,
-                      settings_number(hop->settings, PARAM_CLOCK_OFFSET_MS) + (float)ms);
+    automation_set_number(outbox->automation, hop->now, PARAM_CLOCK_OFFSET_MS,
+                          automation_value(outbox->automation, PARAM_CLOCK_OFFSET_MS) + (float)ms);
 }
 
 void clock_handle_command(void *self, struct hop *hop, const struct command *command,

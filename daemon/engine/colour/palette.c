@@ -244,10 +244,11 @@ static void renew_when_due(struct palette *palette, const struct hop *hop, struc
     if (count == 0)
         return;
     palette->renewals_asked = 0;
-    int number = settings_integer(hop->settings, PARAM_PALETTE_NUMBER) + count;
+    int number = (int)automation_value(outbox->automation, PARAM_PALETTE_NUMBER) + count;
     if (by_music && (renewal == RENEW_ON_SECTION || renewal == RENEW_ON_TRACK))
         number = next_unlike(&palette->recipe, number);
-    outbox_set_number(outbox, frame, PARAM_PALETTE_NUMBER, (float)(number % COUNTER_WRAP));
+    automation_set_number(outbox->automation, frame, PARAM_PALETTE_NUMBER,
+                          (float)(number % COUNTER_WRAP));
     follow_settings(palette, hop, frame);
 }
 
@@ -274,7 +275,8 @@ static void follow_hour(struct palette *palette, const struct hop *hop)
         shares[time_of_day] = stride < distance
                                   ? lerp(shares[time_of_day], goals[time_of_day], stride / distance)
                                   : goals[time_of_day];
-    palette->shown.valid &= distance == 0;
+    if (distance > 0)
+        palette->shown.valid = false;
 }
 
 static void follow_build(struct palette *palette, const struct hop *hop)
@@ -429,6 +431,7 @@ static void load(void *self, struct hop *hop, const struct archive *archive, str
 
 const struct part palette_part = {.bytes = sizeof(struct palette),
                                   .create = create,
+                                  .refresh_on = {"/palette", "/seed"},
                                   .refresh = refresh,
                                   .handle_command = handle_command,
                                   .step = step,

@@ -113,6 +113,7 @@ static void clips_load(void *self, struct hop *hop, const struct archive *archiv
 
 const struct part clips_part = {
     .bytes = sizeof(struct clips),
+    .refresh_on = {"/pool", "/seed"},
     .refresh = clips_refresh,
     .handle_command = clips_handle_command,
     .step = clips_step,

@@ -316,6 +316,7 @@ static void load(void *self, struct hop *hop, const struct archive *archive, str
 
 const struct part spawns_part = {.bytes = sizeof(struct spawns),
                                  .create = create,
+                                 .refresh_on = {"/seed"},
                                  .refresh = refresh,
                                  .handle_command = handle_command,
                                  .step = step,
