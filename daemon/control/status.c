@@ -17,8 +17,10 @@ static float counter(uint64_t count)
 static float load_percent(const struct live_stats *live_stats, double share)
 {
     uint64_t counts[LOAD_BINS], total = 0, below = 0;
-    for (int bin = 0; bin < LOAD_BINS; bin++)
-        total += counts[bin] = live_stats->load_counts[bin];
+    for (int bin = 0; bin < LOAD_BINS; bin++) {
+        counts[bin] = live_stats->load_counts[bin];
+        total += counts[bin];
+    }
     for (int bin = 0; total && bin < LOAD_BINS; bin++) {
         below += counts[bin];
         if ((double)below >= share * (double)total)
@@ -51,12 +53,14 @@ static void report_drops(struct server *server, const struct peer *peer)
     } drops[] = {
         {"input", server->live_stats.input_drops},
         {"commands", ring_drops(server->commands)},
-        {"events", ring_drops(server->engine.events) + schedule_drops(server->router.schedule)},
+        {"events",
+         ring_drops(server->engine.events) + schedule_event_drops(server->router.schedule)},
         {"cues", ring_drops(server->engine.cues)},
         {"voices", server->engine_stats.voices_dropped},
         {"spawns", server->engine_stats.spawns_skipped},
         {"replies", server->replies.drops},
         {"log", server->log_writer ? log_writer_drops(server->log_writer) : 0},
+        {"streams", server->engine_stats.streams_dropped + router_stream_drops(&server->router)},
     };
     for (int i = 0; i < COUNT_OF(drops); i++)
         REPORT(DROPS, .texts = {drops[i].what}, .numbers = {counter(drops[i].count)});

@@ -1,10 +1,16 @@
 #include "send/router.h"
 
+#include <assert.h>
 #include <math.h>
 
 #include "base/numbers.h"
 
 enum { ECHOES_PER_SECOND = 1000, ECHOES_AT_ONCE = 128, TRICKLE_AT_ONCE = 24 };
+
+/* Longer than JACK's longest period, whose frames of streams all come at once. */
+#define STALE_S 0.25
+
+_Static_assert(TARGETS_MAX <= 64, "struct recipients has a bit for each target");
 
 bool router_init(struct router *router, const struct settings *settings,
                  const struct server_time *time, int socket)
@@ -35,6 +41,7 @@ void router_note_demand(struct router *router)
 
 void router_add(struct router *router, struct destination *destination)
 {
+    assert(router->count < DESTINATIONS_MAX);
     router->destinations[router->count++] = destination;
     if (destination->kind == DESTINATION_LOG)
         router->log = destination;
@@ -59,7 +66,9 @@ static int64_t due_frame(const struct router *router, const struct event *event,
     const int64_t offset = llround(offset_ms / 1000.0 * router->time->rate_hz);
     if (offset <= 0 && heard)
         return MIN(event->frame, router->time->frame);
-    return event->frame + (offset < 0 && sent_rows[event->sent].kind == KIND_STREAM ? 0 : offset);
+    if (offset < 0 && event_is_stream(event))
+        return event->frame;
+    return event->frame + offset;
 }
 
 static struct recipients *recipients_at(struct delivery *deliveries, int *count, int64_t frame)
@@ -67,18 +76,18 @@ static struct recipients *recipients_at(struct delivery *deliveries, int *count,
     for (int i = 0; i < *count; i++)
         if (deliveries[i].due_frame == frame)
             return &deliveries[i].recipients;
-    deliveries[*count] = (struct delivery){frame};
+    deliveries[*count] = (struct delivery){.due_frame = frame};
     return &deliveries[(*count)++].recipients;
 }
 
 void router_schedule(struct router *router, const struct event *event)
 {
-    struct delivery deliveries[TARGETS_MAX + 2];
+    struct delivery deliveries[TARGETS_MAX + 2]; /* and one for subscribers, and one for the log */
     int count = 0;
     /* An event is held for whoever may have subscribed by the time that it is due. */
-    if (!router->demand.taken[event->sent] &&
-        (router->socket < 0 || sent_rows[event->sent].kind == KIND_STREAM))
+    if (!router->demand.taken[event->sent] && (router->socket < 0 || event_is_stream(event)))
         return;
+    router->newest_frames[event->sent] = event->frame;
     if (router->socket >= 0 && !event->is_forecast)
         recipients_at(deliveries, &count, due_frame(router, event, 0))->subscribers = true;
     if (router->log && !event->is_forecast)
@@ -101,7 +110,9 @@ static bool is_among(const struct destination *destination, struct recipients re
 {
     if (destination->kind == DESTINATION_TARGET)
         return recipients.targets >> destination->member & 1;
-    return destination->kind == DESTINATION_LOG ? recipients.log : recipients.subscribers;
+    if (destination->kind == DESTINATION_LOG)
+        return recipients.log;
+    return recipients.subscribers;
 }
 
 static void prepare_event(struct outgoing_message *outgoing, struct announcement *announcement,
@@ -115,9 +126,8 @@ static void prepare_event(struct outgoing_message *outgoing, struct announcement
     outgoing->packet.size = 0;
 }
 
-static void deliver(void *context, const struct event *event, struct recipients recipients)
+static void deliver(struct router *router, const struct event *event, struct recipients recipients)
 {
-    struct router *router = context;
     struct announcement announcement;
     struct outgoing_message outgoing;
     prepare_event(&outgoing, &announcement, event, (double)event->frame / router->time->rate_hz);
@@ -131,11 +141,31 @@ static void deliver(void *context, const struct event *event, struct recipients 
         retained_note(&router->retained, event, outgoing.seconds);
 }
 
+static bool is_stale(const struct router *router, const struct event *event, int64_t due)
+{
+    const int64_t newer_frame = MIN(router->time->frame, router->newest_frames[event->sent]);
+    return event_is_stream(event) && (double)(newer_frame - due) > STALE_S * router->time->rate_hz;
+}
+
+static void deliver_due(void *context, const struct event *event, const struct delivery *delivery)
+{
+    struct router *router = context;
+    const struct recipients recipients = delivery->recipients;
+    if ((recipients.targets || recipients.subscribers) &&
+        is_stale(router, event, delivery->due_frame)) {
+        router->stale_streams++;
+        if (recipients.log)
+            deliver(router, event, (struct recipients){.log = true});
+    } else {
+        deliver(router, event, recipients);
+    }
+}
+
 void router_release(struct router *router, int64_t before_frame)
 {
     if (schedule_next_frame(router->schedule) >= before_frame)
         return;
-    schedule_release(router->schedule, before_frame, deliver, router);
+    schedule_release(router->schedule, before_frame, deliver_due, router);
     for (int i = 0; i < router->count; i++)
         destination_flush(router->destinations[i]);
 }
@@ -145,11 +175,17 @@ void router_release_all(struct router *router)
     router_release(router, INT64_MAX);
 }
 
+uint64_t router_stream_drops(const struct router *router)
+{
+    return router->stale_streams + schedule_stream_drops(router->schedule);
+}
+
 void router_broadcast(struct router *router, const struct event *event)
 {
     struct event now = *event;
     now.frame = router->time->frame;
-    deliver(router, &now, (struct recipients){UINT64_MAX, true, true});
+    deliver(router, &now,
+            (struct recipients){.targets = UINT64_MAX, .subscribers = true, .log = true});
 }
 
 bool router_send_event(struct router *router, struct destination *destination,
@@ -168,8 +204,9 @@ static struct outgoing_message prepare_value(const struct router *router,
                                              struct announcement *announcement, int slot)
 {
     announce_value(announcement, router->settings, slot);
-    return (struct outgoing_message){&announcement->message, "name index",
-                                     server_time_s(router->time)};
+    return (struct outgoing_message){.message = &announcement->message,
+                                     .names = "name index",
+                                     .seconds = server_time_s(router->time)};
 }
 
 bool router_send_value(struct router *router, struct destination *destination, int slot)

@@ -21,6 +21,8 @@ struct router {
     struct demand demand; /* of all destinations together */
     struct schedule *schedule;
 
+    int64_t newest_frames[SENT_COUNT]; /* of each stream, as scheduled */
+    uint64_t stale_streams;
     struct retained retained;
 
     /* Changes whose echo waits, because they came faster than any client could use them. */
@@ -45,11 +47,15 @@ void router_note_demand(struct router *router);
 /* Holds a message from the engine until it is due. */
 void router_schedule(struct router *router, const struct event *event);
 
-/* Sends what is due before a frame. */
+/* Sends what is due before a frame, in order. A stream that is long overdue, and has newer frames
+ * behind it, goes only to the log, so that a backlog does not hold up the events among it. */
 void router_release(struct router *router, int64_t before_frame);
 
 /* Sends all that waits, as before a change of rate. */
 void router_release_all(struct router *router);
+
+/* Messages of streams that found no room or went stale. */
+uint64_t router_stream_drops(const struct router *router);
 
 /* Sends an event to every destination that wants it, now. */
 void router_broadcast(struct router *router, const struct event *event);

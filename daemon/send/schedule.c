@@ -1,10 +1,20 @@
 #include "send/schedule.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
+/* What one kind of event takes up. */
+struct share {
+    int events, deliveries;
+    uint64_t drops;
+};
+
+enum { SHARES = 2 };
+
 struct held_event {
     struct event event;
+    struct share *share;
     int deliveries; /* that still wait */
     bool withdrawn;
     struct held_event *next_free;
@@ -16,14 +26,16 @@ struct entry {
     struct held_event *held;
 };
 
-/* Freed places are used first, so only as much of the arrays is ever touched as is needed at once.
+/* Freed elements are used first, so only as much of the arrays is ever touched as is needed at
+ * once.
  */
 struct schedule {
     int entry_count, events_ever_used;
     struct held_event *free_events;
-    uint64_t next_order, drops;
-    struct entry heap[SCHEDULE_DELIVERIES_MAX];
-    struct held_event events[SCHEDULE_EVENTS_MAX];
+    uint64_t next_order;
+    struct share streams, others;
+    struct entry heap[SHARES * SCHEDULE_DELIVERIES_MAX];
+    struct held_event events[SHARES * SCHEDULE_EVENTS_MAX];
 };
 
 struct schedule *schedule_new(void)
@@ -65,8 +77,10 @@ static struct entry heap_pop(struct schedule *schedule)
 
 static void let_go(struct schedule *schedule, struct held_event *held)
 {
+    held->share->deliveries--;
     if (--held->deliveries)
         return;
+    held->share->events--;
     for (int i = 0; i < EVENT_TEXTS_MAX; i++)
         free((void *)held->event.texts[i]);
     held->next_free = schedule->free_events;
@@ -83,17 +97,21 @@ void schedule_free(struct schedule *schedule)
 void schedule_add(struct schedule *schedule, const struct event *event,
                   const struct delivery *deliveries, int count)
 {
-    struct held_event *held = schedule->free_events;
-    if (count > SCHEDULE_DELIVERIES_MAX - schedule->entry_count ||
-        (!held && schedule->events_ever_used == SCHEDULE_EVENTS_MAX)) {
-        schedule->drops++;
+    struct share *share = event_is_stream(event) ? &schedule->streams : &schedule->others;
+    assert(count > 0);
+    if (share->events == SCHEDULE_EVENTS_MAX ||
+        share->deliveries + count > SCHEDULE_DELIVERIES_MAX) {
+        share->drops++;
         return;
     }
+    share->events++;
+    share->deliveries += count;
+    struct held_event *held = schedule->free_events;
     if (held)
         schedule->free_events = held->next_free;
     else
         held = &schedule->events[schedule->events_ever_used++];
-    *held = (struct held_event){*event, count};
+    *held = (struct held_event){.event = *event, .share = share, .deliveries = count};
     for (int i = 0; i < EVENT_TEXTS_MAX; i++)
         held->event.texts[i] = event->texts[i] ? strdup(event->texts[i]) : NULL;
     for (int i = 0; i < count; i++)
@@ -111,7 +129,7 @@ void schedule_release(struct schedule *schedule, int64_t before_frame, schedule_
     while (schedule_next_frame(schedule) < before_frame) {
         const struct entry entry = heap_pop(schedule);
         if (!entry.held->withdrawn)
-            sink(context, &entry.held->event, entry.delivery.recipients);
+            sink(context, &entry.held->event, &entry.delivery);
         let_go(schedule, entry.held);
     }
 }
@@ -120,11 +138,17 @@ void schedule_withdraw(struct schedule *schedule, int64_t from_frame)
 {
     for (int i = 0; i < schedule->entry_count; i++) {
         struct held_event *held = schedule->heap[i].held;
-        held->withdrawn |= held->event.timing == TIMING_ON_BEAT && held->event.frame >= from_frame;
+        if (held->event.timing == TIMING_ON_BEAT && held->event.frame >= from_frame)
+            held->withdrawn = true;
     }
 }
 
-uint64_t schedule_drops(const struct schedule *schedule)
+uint64_t schedule_event_drops(const struct schedule *schedule)
 {
-    return schedule->drops;
+    return schedule->others.drops;
+}
+
+uint64_t schedule_stream_drops(const struct schedule *schedule)
+{
+    return schedule->streams.drops;
 }

@@ -15,7 +15,8 @@ struct delivery {
     struct recipients recipients;
 };
 
-/* Past either, an event is dropped and counted. */
+/* Streams and other events each have this much room, so neither can crowd the other out. What does
+ * not fit is dropped and counted. */
 enum { SCHEDULE_EVENTS_MAX = 1 << 16, SCHEDULE_DELIVERIES_MAX = 1 << 19 };
 
 struct schedule;
@@ -30,7 +31,8 @@ void schedule_add(struct schedule *schedule, const struct event *event,
 /* INT64_MAX when nothing waits. */
 int64_t schedule_next_frame(const struct schedule *schedule);
 
-typedef void schedule_sink(void *context, const struct event *event, struct recipients recipients);
+typedef void schedule_sink(void *context, const struct event *event,
+                           const struct delivery *delivery);
 
 /* Hands on all that is due before a frame. */
 void schedule_release(struct schedule *schedule, int64_t before_frame, schedule_sink *sink,
@@ -39,4 +41,5 @@ void schedule_release(struct schedule *schedule, int64_t before_frame, schedule_
 /* Drops the events timed ON_BEAT from a frame on. */
 void schedule_withdraw(struct schedule *schedule, int64_t from_frame);
 
-uint64_t schedule_drops(const struct schedule *schedule);
+uint64_t schedule_event_drops(const struct schedule *schedule);
+uint64_t schedule_stream_drops(const struct schedule *schedule);

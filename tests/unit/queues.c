@@ -52,10 +52,10 @@ struct seen {
     struct event last;
 };
 
-static void check_order(void *context, const struct event *event, struct recipients recipients)
+static void check_order(void *context, const struct event *event, const struct delivery *delivery)
 {
     struct seen *seen = context;
-    assert_true(recipients.log);
+    assert_true(delivery->recipients.log);
     assert_true(event->frame > seen->last.frame ||
                 (event->frame == seen->last.frame && event->numbers[0] > seen->last.numbers[0]));
     assert_false(event->timing == TIMING_ON_BEAT && event->frame >= 50);
@@ -73,7 +73,7 @@ static void events_leave_in_order_unless_withdrawn(void **state)
     (void)state;
     for (int i = 0; i < SCHEDULE_EVENTS_MAX + 5; i++) {
         char text[] = "kept";
-        const struct event event = {random_below(&random, 100),
+        const struct event event = {random_below(&random, 100), .sent = SENT_BEAT_TICK,
                                     .timing = i % 3 ? TIMING_DUE : TIMING_ON_BEAT, .texts = {text},
                                     .numbers = {i}};
         schedule_add(schedule, &event, &(struct delivery){event.frame, {.log = true}}, 1);
@@ -85,7 +85,7 @@ static void events_leave_in_order_unless_withdrawn(void **state)
     assert_int_equal(schedule_next_frame(schedule), 30);
     schedule_release(schedule, INT64_MAX, check_order, &seen);
     assert_int_equal(seen.count, expected);
-    assert_int_equal(schedule_drops(schedule), 5);
+    assert_int_equal(schedule_event_drops(schedule), 5);
     schedule_free(schedule);
 }
 

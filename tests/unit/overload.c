@@ -1,0 +1,172 @@
+/* Streams give way to what must arrive: in the engine's ring, in the schedule, and in a backlog. */
+#include "support/unit.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/numbers.h"
+#include "base/worker.h"
+#include "engine/outbox.h"
+#include "net/udp.h"
+#include "schema/network.h"
+#include "send/subscriptions.h"
+
+enum { RATE_HZ = 48000, STREAM_STEP_FRAMES = RATE_HZ / 10, BACKLOG_STEPS = 20 };
+
+static const struct event stream = {.sent = SENT_BEAT_BPM}, beat = {.sent = SENT_BEAT_TICK};
+
+static void streams_leave_room_in_the_ring(void **state)
+{
+    struct engine_stats stats = {0};
+    struct outbox outbox = {.events = ring_new(sizeof(struct event), EVENT_RING_ITEMS),
+                            .engine_stats = &stats};
+    const struct event kept[] = {beat,
+                                 {.kind = EVENT_VALUE, .sent = stream.sent},
+                                 {.sent = stream.sent, .peer.kind = PEER_SCRIPT}};
+    (void)state;
+    for (int i = 0; i < EVENT_RING_ITEMS; i++)
+        outbox_emit(&outbox, &stream);
+    assert_int_equal(stats.streams_dropped, EVENT_RING_ITEMS - EVENT_BURST_MAX);
+    for (int i = 0; i < EVENT_BURST_MAX; i++)
+        for (int kind = 0; kind < COUNT_OF(kept); kind++)
+            outbox_emit(&outbox, &kept[kind]);
+    assert_int_equal(ring_count(outbox.events), (1 + COUNT_OF(kept)) * EVENT_BURST_MAX);
+    assert_int_equal(ring_drops(outbox.events), 0);
+
+    while (ring_peek(outbox.events))
+        ring_skip(outbox.events);
+    outbox_emit(&outbox, &stream);
+    assert_int_equal(ring_count(outbox.events), 1);
+    ring_free(outbox.events);
+}
+
+static void count_beats(void *count, const struct event *event, const struct delivery *delivery)
+{
+    (void)delivery;
+    if (event->sent == beat.sent)
+        ++*(int *)count;
+}
+
+/* With one delivery each the streams run out of events, and with many, of deliveries. */
+static void held_streams_leave_room_in_the_schedule(void **state)
+{
+    static const struct delivery deliveries[TARGETS_MAX];
+    static const int counts[] = {1, TARGETS_MAX};
+    struct schedule *schedule = schedule_new();
+    uint64_t drops = 0;
+    (void)state;
+    for (int round = 0; round < COUNT_OF(counts); round++) {
+        const int count = counts[round];
+        const int fit = MIN(SCHEDULE_EVENTS_MAX, SCHEDULE_DELIVERIES_MAX / count);
+        int beats = 0;
+        for (int i = 0; i < fit + 7; i++)
+            schedule_add(schedule, &stream, deliveries, count);
+        schedule_add(schedule, &beat, deliveries, count);
+        schedule_release(schedule, INT64_MAX, count_beats, &beats);
+        drops += 7;
+        assert_int_equal(beats, count);
+        assert_int_equal(schedule_stream_drops(schedule), drops);
+        assert_int_equal(schedule_event_drops(schedule), 0);
+    }
+    schedule_free(schedule);
+}
+
+struct arrivals {
+    int beats, frames;
+};
+
+static void note_arrival(void *context, const struct message *message)
+{
+    struct arrivals *arrivals = context;
+    if (strcmp(message->address, sent_rows[beat.sent].address) == 0)
+        arrivals->beats++;
+    else
+        arrivals->frames++;
+}
+
+static struct log_writer *add_log(struct router *router, char *path)
+{
+    struct error error;
+    close(mkstemp(path));
+    struct destination *log = destination_new(DESTINATION_LOG, &(struct filter){0});
+    log->log_writer = log_writer_open(path, WORKER_INLINE, &error);
+    assert_non_null(log->log_writer);
+    log_writer_begin(log->log_writer);
+    router_add(router, log);
+    return log->log_writer;
+}
+
+static void assert_log_alternates(const char *path)
+{
+    FILE *file = fopen(path, "r");
+    int lines = 0;
+    assert_non_null(file);
+    for (char line[256]; fgets(line, sizeof line, file); lines++)
+        assert_non_null(strstr(line, sent_rows[lines % 2 ? beat.sent : stream.sent].address));
+    assert_int_equal(lines, 2 * BACKLOG_STEPS);
+    fclose(file);
+}
+
+/* Two seconds of frames and beats are released at once, when the clock stands at `now`. */
+static struct arrivals release_backlog(int64_t now)
+{
+    static struct settings settings;
+    struct router *router = calloc(1, sizeof *router);
+    const struct server_time time = {.rate_hz = RATE_HZ, .frame = now};
+    char path[] = "/tmp/terrasong-log-XXXXXX";
+    struct error error;
+    struct peer peer;
+    settings_init(&settings);
+    peer_parse(&peer, "127.0.0.1");
+    peer.port = 0;
+    const int client = udp_listen(&peer, &error);
+    assert_true(router_init(router, &settings, &time, udp_listen(&peer, &error)));
+    peer.port = (uint16_t)udp_port(client);
+    assert_true(subscriptions_add(router, &peer, &(struct filter){0}, &error));
+    struct log_writer *log_writer = add_log(router, path);
+
+    for (int64_t step = 0; step < BACKLOG_STEPS; step++) {
+        router_schedule(router,
+                        &(struct event){.sent = stream.sent, .frame = step * STREAM_STEP_FRAMES});
+        router_schedule(router,
+                        &(struct event){.sent = beat.sent, .frame = step * STREAM_STEP_FRAMES});
+    }
+    router_release_all(router);
+
+    struct arrivals arrivals = {0};
+    uint8_t bytes[DATAGRAM_BYTES_MAX];
+    for (ssize_t size; (size = udp_receive(client, bytes, sizeof bytes, &peer)) >= 0;)
+        osc_decode(bytes, (size_t)size, note_arrival, NULL, &arrivals);
+    assert_int_equal(arrivals.beats, BACKLOG_STEPS);
+    assert_int_equal(router_stream_drops(router), BACKLOG_STEPS - arrivals.frames);
+    assert_true(log_writer_close(log_writer, &error));
+    assert_log_alternates(path);
+
+    unlink(path);
+    close(client);
+    close(router->socket);
+    router_clear(router);
+    free(router);
+    return arrivals;
+}
+
+static void a_backlog_loses_only_stale_streams_and_the_log_nothing(void **state)
+{
+    (void)state;
+    assert_int_equal(release_backlog(0).frames, BACKLOG_STEPS);
+    assert_int_equal(release_backlog(RATE_HZ).frames, BACKLOG_STEPS - 8);
+    /* However late they are, the newest frames are sent. */
+    assert_int_equal(release_backlog((int64_t)60 * RATE_HZ).frames, 3);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(streams_leave_room_in_the_ring),
+        cmocka_unit_test(held_streams_leave_room_in_the_schedule),
+        cmocka_unit_test(a_backlog_loses_only_stale_streams_and_the_log_nothing),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
