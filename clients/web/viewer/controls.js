@@ -153,7 +153,8 @@ function commandWidget(method, connection) {
     const send = () => {
         const meant = !GRAVE_COMMANDS.includes(address) || confirm(`${method.DESCRIPTION}?`);
         if (meant && fields.every(field => field.reportValidity()))
-            connection.send(address, ...fields.map(field => field.type === "number" ? Number(field.value) : field.value));
+            connection.send(address,
+                ...fields.map(field => field.type === "number" ? Number(field.value) : field.value));
     };
     for (const field of fields.filter(each => each instanceof HTMLInputElement))
         field.addEventListener("keydown", event => /** @type {KeyboardEvent} */ (event).key === "Enter" && send());

@@ -49,9 +49,11 @@ export class Meters {
             bar.style.transform = `scaleY(${0.06 + 0.94 * connection.number(address)})`;
         GAUGES.forEach((word, i) => this.gauges[i].style.transform = `scaleX(${connection.number(`/audio/${word}`)})`);
         LAMPS.forEach(
-            (word, i) => this.lamps[i].classList.toggle("lit", connection.number(`/audio/pulse/${word}`) > LAMP_LIT_FROM));
+            (word, i) => this.lamps[i].classList.toggle("lit",
+                connection.number(`/audio/pulse/${word}`) > LAMP_LIT_FROM));
         SWATCHES.forEach(
-            (word, i) => this.swatches[i].style.background = hexOf(connection.values.get(`/palette/${word}`) || [0, 0, 0]));
+            (word, i) => this.swatches[i].style.background =
+                hexOf(connection.values.get(`/palette/${word}`) || [0, 0, 0]));
         const minutes = Math.round(connection.number("/day/phase") * 24 * 60);
         const time = [Math.floor(minutes / 60) % 24, minutes % 60];
         setText(this.hour, time.map(part => String(part).padStart(2, "0")).join(":"));

@@ -66,7 +66,10 @@ export class PlayPage {
         this.scene = { name: "", receivedSeconds: 0 };
         connection.on("tree", () => this.build());
         connection.on("/scene/change", ([name]) => this.scene = { name, receivedSeconds: performance.now() / 1000 });
-        connection.on("opened", ([since]) => this.scene.name = this.scene.receivedSeconds < since ? "" : this.scene.name);
+        connection.on("opened", ([since]) => {
+            if (this.scene.receivedSeconds < since)
+                this.scene.name = "";
+        });
         connection.on("/clip/start", ([pool, file]) => {
             this.clips.prepend(html("li", {}, html("b", {}, pool), file));
             [...this.clips.children].slice(CLIPS_SHOWN).forEach(item => item.remove());

@@ -112,14 +112,19 @@ export class Spheres {
                 makeMaterial(uniforms, FIREFLY, glowing), LAYER.seen));
         connection.on("/spawn/new", args => this.add(args));
         connection.on("/spawn/end", ([id]) => this.living.delete(id));
-        connection.on("opened", ([since]) => this.living.forEach(({ born }, id) => born < since && this.living.delete(id)));
+        connection.on("opened", ([since]) => {
+            for (const [id, { born }] of this.living)
+                if (born < since)
+                    this.living.delete(id);
+        });
     }
 
     /** @param {number[]} args of /spawn/new */
     add([id, x, y, z, radius, vx, vy, vz, seconds, ...colour]) {
         const born = performance.now() / 1000;
         this.living.set(id, {
-            position: [x, y, -z], radius, velocity: [vx, vy, -vz], colour: colour.slice(0, 3), born, ends: born + seconds,
+            position: [x, y, -z], radius, velocity: [vx, vy, -vz], colour: colour.slice(0, 3),
+            born, ends: born + seconds,
         });
     }
 
