@@ -1,12 +1,14 @@
 #include "cli/catalogue.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
+#include "net/received.h"
 #include "schema/address.h"
 #include "schema/text_forms.h"
 
-#define NAMES_S 0.3
+#define NAMES_TIMEOUT_MAX_S 0.3
 
 static void visit_members(const struct settings *names, enum scope scope, const char *row,
                           struct entry entry, entry_visitor *visit, void *context)
@@ -45,14 +47,14 @@ static bool read_name(void *context, const struct message *message)
         const int count = settings_list(names, scope, members);
         snprintf(address, sizeof address, "/list/%s", scope_word(scope));
         if (strcmp(message->address, address) == 0 && count < scope_capacity(scope) &&
-            name_parse(text_at(message, 0), name, &error))
+            name_parse(received_text(message, 0), name, &error))
             memcpy(names->names[scope][count], name, NAME_SIZE);
     }
-    return message_is_done(message, "/list");
+    return received_is_done(message, "/list");
 }
 
-bool catalogue_ask_names(struct link *link, struct settings *names)
+bool catalogue_ask_names(struct daemon_client *client, double timeout_s, struct settings *names)
 {
-    link_send_text(link, "/list", NULL);
-    return link_read(link, fmin(link->timeout_s, NAMES_S), read_name, names);
+    daemon_client_send_text(client, "/list", NULL);
+    return daemon_client_read(client, fmin(timeout_s, NAMES_TIMEOUT_MAX_S), read_name, names);
 }

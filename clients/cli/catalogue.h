@@ -1,7 +1,7 @@
 /* Every address there is: the rows of the tables, with the daemon's own names in place of NAME. */
 #pragma once
 
-#include "cli/link.h"
+#include "net/daemon_client.h"
 #include "schema/command.h"
 #include "schema/sent.h"
 
@@ -20,4 +20,4 @@ typedef void entry_visitor(void *context, const struct entry *entry);
 void catalogue_walk(const struct settings *names, entry_visitor *visit, void *context);
 
 /* Fills in the names of the daemon's pools, targets, biomes and scenes, if it answers soon. */
-bool catalogue_ask_names(struct link *link, struct settings *names);
+bool catalogue_ask_names(struct daemon_client *client, double timeout_s, struct settings *names);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "cli/catalogue.h"
+#include "cli/connect.h"
 #include "cli/verbs.h"
 #include "schema/address.h"
 
@@ -90,12 +91,12 @@ static void offer_words(struct completion *completion)
     const struct invocation *invocation = &completion->invocation;
     const bool takes_value = invocation->verb == VERB_SET || invocation->verb == VERB_SEND;
     struct error error;
-    struct link link;
+    struct daemon_client client;
     if (invocation->verb == VERB_REPLAY || invocation->count >= verb_rows[invocation->verb].most)
         return;
-    if (link_open(&link, invocation, &error)) {
-        catalogue_ask_names(&link, &completion->names);
-        link_close(&link);
+    if (connect_open(&client, invocation, &error)) {
+        catalogue_ask_names(&client, invocation->numbers[OPTION_TIMEOUT], &completion->names);
+        daemon_client_close(&client);
     }
     if (!invocation->count || invocation->verb == VERB_WATCH)
         catalogue_walk(&completion->names, offer_address, completion);

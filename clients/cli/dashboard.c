@@ -1,5 +1,6 @@
 #include "cli/dashboard.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "base/numbers.h"

@@ -5,9 +5,11 @@
 
 #include "base/log.h"
 #include "cli/catalogue.h"
+#include "cli/connect.h"
 #include "cli/printing.h"
 #include "cli/row_text.h"
 #include "cli/verbs.h"
+#include "net/received.h"
 #include "schema/address.h"
 
 struct listing {
@@ -26,21 +28,22 @@ static bool read_value(void *context, const struct message *message)
     if (slot >= 0) {
         listing->known[slot] = true;
         if (parameter_of_slot(slot)->type == TYPE_SWITCH)
-            snprintf(listing->values[slot], LIVE_TEXT_SIZE, number_at(message, 0) ? "on" : "off");
+            snprintf(listing->values[slot], LIVE_TEXT_SIZE,
+                     received_number(message, 0) ? "on" : "off");
         else
             format_values(message, listing->values[slot], LIVE_TEXT_SIZE);
     }
-    return message_is_done(message, "/subscribe");
+    return received_is_done(message, "/subscribe");
 }
 
 /* A new subscriber is told every value, and the mesh's parameters only if it names /mesh. */
-static bool ask_daemon(struct listing *listing, struct link *link)
+static bool ask_daemon(struct listing *listing, struct daemon_client *client, double timeout_s)
 {
-    static const struct filter everything = {2, {"/", "/mesh"}};
-    if (!catalogue_ask_names(link, &listing->names))
+    static const struct filter everything = {.count = 2, .prefixes = {"", "/mesh"}};
+    if (!catalogue_ask_names(client, timeout_s, &listing->names))
         return false;
-    link_subscribe(link, &everything);
-    link_read(link, link->timeout_s, read_value, listing);
+    daemon_client_subscribe(client, &everything);
+    daemon_client_read(client, timeout_s, read_value, listing);
     return true;
 }
 
@@ -64,17 +67,24 @@ static void print_parameter(const struct listing *listing, const struct entry *e
                entry->help, whens[entry->parameter->when]);
 }
 
-static void print_entry(void *context, const struct entry *entry)
+static const char *heading_of(const struct entry *entry)
 {
     static const char *const headings[] = {[KIND_STREAM] = "Streams (get, watch)",
                                            [KIND_EVENT] = "Events (watch)",
                                            [KIND_REPLY] = "Replies"};
+    if (entry->parameter)
+        return "Parameters (get, set)";
+    if (entry->command)
+        return "Commands (send)";
+    return headings[entry->sent->kind];
+}
+
+static void print_entry(void *context, const struct entry *entry)
+{
     struct listing *listing = context;
     if (!is_wanted(listing, entry))
         return;
-    const char *heading = entry->parameter ? "Parameters (get, set)"
-                          : entry->command ? "Commands (send)"
-                                           : headings[entry->sent->kind];
+    const char *heading = heading_of(entry);
     if (!listing->heading || strcmp(heading, listing->heading) != 0)
         printf("%s# %s\n", listing->heading ? "\n" : "", heading);
     listing->heading = heading;
@@ -92,22 +102,22 @@ static void print_entry(void *context, const struct entry *entry)
 
 static bool list(struct listing *listing, const struct invocation *invocation, struct error *error)
 {
-    struct link link;
+    struct daemon_client client;
     listing->word =
         invocation->count && strcmp(*invocation->words, "/") != 0 ? *invocation->words : "";
     if (*listing->word == '/' && !(filter_add(&listing->prefix, listing->word, error) &&
                                    filter_knows_prefix(listing->prefix.prefixes[0], error)))
         return false;
-    if (!link_open(&link, invocation, error))
+    if (!connect_open(&client, invocation, error))
         return false;
-    const bool answered = ask_daemon(listing, &link);
-    link_close(&link);
+    const bool answered = ask_daemon(listing, &client, invocation->numbers[OPTION_TIMEOUT]);
+    daemon_client_close(&client);
     catalogue_walk(&listing->names, print_entry, listing);
     if (!output_was_written(fflush(stdout) != 0 || ferror(stdout) ? errno : 0, error))
         return false;
     if (!answered)
         log_print(LOG_LEVEL_WARNING, "no daemon answers at %s, so the values are the defaults",
-                  link.name);
+                  client.name);
     return listing->heading ||
            error_set(error, "nothing matches \"%.80s\"; `terrasong list` shows every address",
                      listing->word);
@@ -116,8 +126,9 @@ static bool list(struct listing *listing, const struct invocation *invocation, s
 bool verb_list(const struct invocation *invocation, struct error *error)
 {
     struct listing *listing = calloc(1, sizeof *listing);
-    const bool done =
-        listing ? list(listing, invocation, error) : error_set(error, "out of memory");
+    if (!listing)
+        return error_set(error, "out of memory");
+    const bool done = list(listing, invocation, error);
     free(listing);
     return done;
 }

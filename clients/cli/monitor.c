@@ -4,11 +4,13 @@
 #include <string.h>
 
 #include "base/monotonic.h"
+#include "cli/connect.h"
 #include "cli/dashboard.h"
 #include "cli/printing.h"
 #include "cli/report.h"
 #include "cli/signals.h"
 #include "cli/verbs.h"
+#include "net/received.h"
 #include "schema/command.h"
 
 #define FRAME_S (1.0 / 25)
@@ -17,7 +19,7 @@
 #define SPECIES_NAME_S 60.0
 
 struct monitor {
-    struct link link;
+    struct daemon_client client;
     struct world_state world;
     struct screen screen;
     bool plain, away;
@@ -32,30 +34,30 @@ static void print_event(const struct world_state *world, int id, const struct me
     if (id == SENT_BEAT_TICK)
         print_line("beat %d (%d of the bar)  %.1f BPM  height %.2f  colour #%06x  intensity %.2f  "
                    "build %.2f",
-                   count_at(message, 0), count_at(message, 1), number_at(message, 2),
+                   count_at(message, 0), count_at(message, 1), received_number(message, 2),
                    world->streams[SENT_TERRAIN_HEIGHT][0],
                    style_of_colour(world->streams[SENT_PALETTE_MAIN]),
                    world->streams[SENT_AUDIO_INTENSITY][0], world->streams[SENT_AUDIO_BUILD][0]);
     else if (id == SENT_CLIP_START)
-        print_line("clip %s  %s  %.1f s", text_at(message, 0), text_at(message, 1),
-                   number_at(message, 2));
+        print_line("clip %s  %s  %.1f s", received_text(message, 0), received_text(message, 1),
+                   received_number(message, 2));
     else if (id == SENT_BIRD_SONG)
         print_line("song of species %d, bird %d  %.1f s", count_at(message, 0),
-                   count_at(message, 1), number_at(message, 2));
+                   count_at(message, 1), received_number(message, 2));
     else if (id == SENT_SPAWN_NEW)
         print_line("spawn %d at %.1f %.1f %.1f  radius %.2f", count_at(message, 0),
-                   number_at(message, 1), number_at(message, 2), number_at(message, 3),
-                   number_at(message, 4));
+                   received_number(message, 1), received_number(message, 2),
+                   received_number(message, 3), received_number(message, 4));
     else if (id == SENT_LAYER_CHANGE)
         print_line("layer %d", count_at(message, 0));
     else if (id == SENT_AUDIO_DROP)
-        print_line("drop %d  strength %.2f", count_at(message, 1), number_at(message, 0));
+        print_line("drop %d  strength %.2f", count_at(message, 1), received_number(message, 0));
     else if (id == SENT_AUDIO_SECTION)
-        print_line("section %d  strength %.2f", count_at(message, 1), number_at(message, 0));
+        print_line("section %d  strength %.2f", count_at(message, 1), received_number(message, 0));
     else if (id == SENT_AUDIO_TRACK)
         print_line("track %d", count_at(message, 0));
     else if (id == SENT_SCENE_CHANGE)
-        print_line("scene %s", text_at(message, 0));
+        print_line("scene %s", received_text(message, 0));
 }
 
 static void ask_species_name(struct monitor *monitor, int species, double now)
@@ -66,7 +68,7 @@ static void ask_species_name(struct monitor *monitor, int species, double now)
     monitor->name_s[species] = now + SPECIES_NAME_S;
     message_init(&question, command_rows[COMMAND_BIRD_LOOK].address);
     message_add_integer(&question, species);
-    link_send(&monitor->link, &question);
+    daemon_client_send(&monitor->client, &question);
 }
 
 static void note_write_error(struct monitor *monitor)
@@ -78,11 +80,11 @@ static void note_write_error(struct monitor *monitor)
 static bool handle_message(void *context, const struct message *message)
 {
     struct monitor *monitor = context;
-    const double now = monitor->link.received_s;
+    const double now = monitor->client.received_s;
     const int id = sent_find(message->address);
     world_state_update(&monitor->world, message, now);
-    message_is_fail(message, "/subscribe", &monitor->refusal);
-    if (message_is_done(message, "/subscribe")) { /* new, so the daemon may be new too */
+    received_is_fail(message, "/subscribe", &monitor->refusal);
+    if (received_is_done(message, "/subscribe")) { /* new, so the daemon may be new too */
         *monitor->refusal.text = '\0';
         monitor->status_s = 0;
         memset(monitor->name_s, 0, sizeof monitor->name_s);
@@ -101,17 +103,17 @@ static const char *find_alert(struct monitor *monitor, double now, struct error 
 {
     struct world_state *world = &monitor->world;
     const bool was_away = monitor->away;
-    monitor->away = link_is_silent(&monitor->link);
+    monitor->away = daemon_client_is_silent(&monitor->client);
     if (monitor->away) {
         if (!was_away)
             memset(world, 0, sizeof *world);
-        error_set(words, "The daemon at %s is away; waiting for it", monitor->link.name);
+        error_set(words, "The daemon at %s is away; waiting for it", monitor->client.name);
         return words->text;
     }
     const char *alert = report_explain_jack(world->jack_state);
     const bool unsure = alert || now - world->stream_s > STREAMS_LOST_S;
     if (monitor->status_s == 0 || (unsure && now > monitor->status_s)) {
-        link_send_text(&monitor->link, "/status", NULL);
+        daemon_client_send_text(&monitor->client, "/status", NULL);
         monitor->status_s = now + STATUS_S;
     }
     return *monitor->refusal.text ? monitor->refusal.text : alert;
@@ -129,7 +131,7 @@ static void run(struct monitor *monitor, const char *note, double end_s)
 {
     while (!signals_stop_came() && !monitor->write_error && monotonic_seconds() < end_s) {
         struct error words;
-        link_read(&monitor->link, FRAME_S, handle_message, monitor);
+        daemon_client_read(&monitor->client, FRAME_S, handle_message, monitor);
         const double now = monotonic_seconds();
         const char *alert = find_alert(monitor, now, &words);
         if (monitor->plain) {
@@ -141,8 +143,13 @@ static void run(struct monitor *monitor, const char *note, double end_s)
             return;
         world_state_expire(&monitor->world, now);
         screen_begin(&monitor->screen);
-        dashboard_draw(&(struct dashboard){&monitor->screen, &monitor->world, monitor->link.name,
-                                           note, alert, now});
+        const struct dashboard dashboard = {.screen = &monitor->screen,
+                                            .world = &monitor->world,
+                                            .daemon_name = monitor->client.name,
+                                            .note = note,
+                                            .alert = alert,
+                                            .now_s = now};
+        dashboard_draw(&dashboard);
         screen_show(&monitor->screen);
         note_write_error(monitor);
     }
@@ -163,13 +170,13 @@ bool verb_monitor(const struct invocation *invocation, struct error *error)
     struct monitor *monitor = calloc(1, sizeof *monitor);
     if (!monitor)
         return error_set(error, "out of memory");
-    if (!link_connect(&monitor->link, invocation, error)) {
+    if (!connect_and_ping(&monitor->client, invocation, error)) {
         free(monitor);
         return false;
     }
     monitor->plain = invocation->texts[OPTION_PLAIN] || !screen_is_possible();
     signals_catch_stop();
-    link_subscribe(&monitor->link, &shown);
+    daemon_client_subscribe(&monitor->client, &shown);
     if (monitor->plain)
         setvbuf(stdout, NULL, _IOLBF, 0);
     else
@@ -180,7 +187,7 @@ bool verb_monitor(const struct invocation *invocation, struct error *error)
     run(monitor, note, monotonic_seconds() + invocation->numbers[OPTION_SECONDS]);
     if (!monitor->plain)
         screen_close();
-    link_close(&monitor->link);
+    daemon_client_close(&monitor->client);
     const bool done = output_was_written(monitor->write_error, error);
     free(monitor);
     return done;

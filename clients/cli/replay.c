@@ -3,13 +3,15 @@
 #include <poll.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <unistd.h>
 
 #include "base/log.h"
 #include "base/monotonic.h"
-#include "cli/link.h"
+#include "cli/connect.h"
 #include "cli/log_reader.h"
 #include "cli/verbs.h"
 #include "net/osc.h"
+#include "net/received.h"
 #include "net/udp.h"
 #include "schema/address.h"
 #include "schema/sent.h"
@@ -26,11 +28,19 @@ enum {
 /* The pause between the last message and the first of a loop: one frame of streams. */
 #define LOOP_PAUSE_S (1.0 / 60)
 
+/* Where the log is sent. */
+struct receiver {
+    int socket;
+    struct peer peer;
+    const char *name;
+};
+
 struct replay {
     const struct invocation *invocation;
     struct log_reader reader;
-    struct link link; /* for another receiver, only its socket and its place */
     bool to_daemon;
+    struct daemon_client client; /* open only if `to_daemon` */
+    struct receiver receiver;
     struct filter filter;
     double origin_s; /* on the monotonic clock, of the log's time 0 */
     double last_s;   /* in the log */
@@ -59,8 +69,8 @@ static bool log_refusal(void *context, const struct message *message)
 {
     struct replay *replay = context;
     if (strcmp(message->address, "/fail") == 0 && replay->faults++ < BAD_LINES_MAX)
-        log_print(LOG_LEVEL_ERROR, "the daemon refused %s: %s", text_at(message, 0),
-                  text_at(message, 1));
+        log_print(LOG_LEVEL_ERROR, "the daemon refused %s: %s", received_text(message, 0),
+                  received_text(message, 1));
     return false;
 }
 
@@ -80,18 +90,18 @@ static void await_time(struct replay *replay, double seconds)
     if (++replay->burst % BURST_MESSAGES == 0)
         sleep_until(now + BURST_PAUSE_S);
     if (due > now && replay->to_daemon)
-        link_read(&replay->link, due - now, log_refusal, replay);
+        daemon_client_read(&replay->client, due - now, log_refusal, replay);
     if (due > now)
         sleep_until(due);
 }
 
 static bool send_packet(struct replay *replay, const struct packet *packet, struct error *error)
 {
-    const struct link *link = &replay->link;
-    while (!udp_send(link->socket, &link->daemon, packet->bytes, packet->size))
-        if (errno != EAGAIN ||
-            poll(&(struct pollfd){link->socket, POLLOUT}, 1, FULL_SOCKET_WAIT_MS) < 0)
-            return error_set(error, "cannot send to %s: %s", link->name, strerror(errno));
+    const struct receiver *receiver = &replay->receiver;
+    struct pollfd writable = {.fd = receiver->socket, .events = POLLOUT};
+    while (!udp_send(receiver->socket, &receiver->peer, packet->bytes, packet->size))
+        if (errno != EAGAIN || poll(&writable, 1, FULL_SOCKET_WAIT_MS) < 0)
+            return error_set(error, "cannot send to %s: %s", receiver->name, strerror(errno));
     replay->sent++;
     return true;
 }
@@ -150,7 +160,7 @@ static bool play(struct replay *replay, struct error *error)
             sleep_until(monotonic_seconds() + LOOP_PAUSE_S);
     } while (loops && replay->sent && !replay->faults);
     if (replay->to_daemon)
-        link_read(&replay->link, REFUSAL_WAIT_S, log_refusal, replay);
+        daemon_client_read(&replay->client, REFUSAL_WAIT_S, log_refusal, replay);
     if (replay->faults)
         return error_set(error, "%s: %lld of its lines had no effect", replay->reader.path,
                          replay->faults);
@@ -160,28 +170,41 @@ static bool play(struct replay *replay, struct error *error)
                                        : "");
 }
 
-static bool open_receiver(struct link *link, const char *name, struct error *error)
+static bool play_to_daemon(struct replay *replay, struct error *error)
 {
-    snprintf(link->name, sizeof link->name, "%s", name);
-    if (!link_resolve(name, &link->daemon, error))
+    struct daemon_client *client = &replay->client;
+    if (!connect_and_ping(client, replay->invocation, error))
         return false;
-    link->socket = udp_open_to(&link->daemon, 1, "", error);
-    return link->socket >= 0;
+    replay->receiver =
+        (struct receiver){.socket = client->socket, .peer = client->peer, .name = client->name};
+    const bool done = play(replay, error);
+    daemon_client_close(client);
+    return done;
+}
+
+static bool play_to_other(struct replay *replay, const char *name, struct error *error)
+{
+    struct receiver *receiver = &replay->receiver;
+    receiver->name = name;
+    if (!connect_resolve(name, &receiver->peer, error))
+        return false;
+    receiver->socket = udp_open_to(&receiver->peer, 1, "", error);
+    if (receiver->socket < 0)
+        return false;
+    const bool done = play(replay, error);
+    close(receiver->socket);
+    return done;
 }
 
 bool verb_replay(const struct invocation *invocation, struct error *error)
 {
-    struct replay replay = {invocation, .to_daemon = invocation->count == 1};
+    struct replay replay = {.invocation = invocation, .to_daemon = invocation->count == 1};
     const char *prefixes = invocation->texts[OPTION_FILTER];
     if ((prefixes && !filter_add(&replay.filter, prefixes, error)) ||
         !log_reader_open(&replay.reader, invocation->words[0], error))
         return false;
-    bool done = replay.to_daemon ? link_connect(&replay.link, invocation, error)
-                                 : open_receiver(&replay.link, invocation->words[1], error);
-    if (done) {
-        done = play(&replay, error);
-        link_close(&replay.link);
-    }
+    const bool done = replay.to_daemon ? play_to_daemon(&replay, error)
+                                       : play_to_other(&replay, invocation->words[1], error);
     log_reader_close(&replay.reader);
     return done;
 }

@@ -1,9 +1,12 @@
 #include "cli/report.h"
 
 #include <stdarg.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "base/utf8.h"
+#include "net/received.h"
+#include "schema/filter.h"
 #include "schema/parameter.h"
 
 #define HIGH_LOAD_PERCENT 70
@@ -18,8 +21,8 @@ void report_add(struct report *report, const struct message *message)
     struct report_entry *entry = &report->entries[report->count++];
     entry->id = id;
     for (int i = 0; i < REPORT_VALUES_MAX; i++) {
-        entry->numbers[i] = number_at(message, i);
-        utf8_copy(entry->texts[i], REPORT_TEXT_SIZE, text_at(message, i));
+        entry->numbers[i] = received_number(message, i);
+        utf8_copy(entry->texts[i], REPORT_TEXT_SIZE, received_text(message, i));
     }
 }
 

@@ -1,7 +1,7 @@
 /* The daemon's answer to /status, and what an operator should make of it. */
 #pragma once
 
-#include "cli/link.h"
+#include "schema/message.h"
 #include "schema/sent.h"
 
 enum {

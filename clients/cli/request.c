@@ -6,10 +6,11 @@
 #include "base/log.h"
 #include "base/monotonic.h"
 #include "base/spelling.h"
-#include "cli/link.h"
+#include "cli/connect.h"
 #include "cli/printing.h"
 #include "cli/verbs.h"
 #include "net/log_line.h"
+#include "net/received.h"
 #include "schema/address.h"
 #include "schema/pattern.h"
 #include "schema/sent.h"
@@ -23,7 +24,8 @@
 #define SLOW_COMMAND_S 600
 
 struct exchange {
-    struct link link;
+    struct daemon_client client;
+    double timeout_s;
     const char *address; /* of what was sent */
     const char *awaited; /* the address of the last reply; NULL for /done */
     bool prints_replies, refused;
@@ -31,17 +33,23 @@ struct exchange {
     struct error *error;
 };
 
+static bool exchange_open(struct exchange *exchange, const struct invocation *invocation)
+{
+    exchange->timeout_s = invocation->numbers[OPTION_TIMEOUT];
+    return connect_and_ping(&exchange->client, invocation, exchange->error);
+}
+
 static bool read_reply(void *context, const struct message *message)
 {
     struct exchange *exchange = context;
     const int id = sent_find(message->address);
     char line[LOG_LINE_SIZE];
-    exchange->refused = message_is_fail(message, exchange->address, exchange->error);
+    exchange->refused = received_is_fail(message, exchange->address, exchange->error);
     if (exchange->awaited && strcasecmp(message->address, exchange->awaited) == 0) {
         format_values(message, exchange->value, sizeof exchange->value);
         return true;
     }
-    if (exchange->refused || message_is_done(message, exchange->address))
+    if (exchange->refused || received_is_done(message, exchange->address))
         return true;
     if (exchange->prints_replies && id != SENT_PONG && log_line_format(line, 0, message))
         fputs(strchr(line, '/'), stdout);
@@ -50,16 +58,16 @@ static bool read_reply(void *context, const struct message *message)
 
 static bool await_reply(struct exchange *exchange)
 {
-    struct link *link = &exchange->link;
-    if (!link_read(link, link->timeout_s, read_reply, exchange))
-        return link_explain_silence(link, exchange->error);
+    struct daemon_client *client = &exchange->client;
+    if (!daemon_client_read(client, exchange->timeout_s, read_reply, exchange))
+        return connect_explain_silence(client, exchange->error);
     return !exchange->refused;
 }
 
 static bool await_value(struct exchange *exchange, const char *address)
 {
     exchange->awaited = address;
-    link_send_text(&exchange->link, "/get", address);
+    daemon_client_send_text(&exchange->client, "/get", address);
     return await_reply(exchange);
 }
 
@@ -67,28 +75,28 @@ static bool await_value(struct exchange *exchange, const char *address)
 static bool await_done(struct exchange *exchange)
 {
     for (int second = 0; second < SLOW_COMMAND_S; second++) {
-        if (link_read(&exchange->link, 1, read_reply, exchange))
+        if (daemon_client_read(&exchange->client, 1, read_reply, exchange))
             return !exchange->refused;
-        if (link_is_silent(&exchange->link))
+        if (daemon_client_is_silent(&exchange->client))
             break;
-        link_send_text(&exchange->link, "/ping", NULL);
+        daemon_client_send_text(&exchange->client, "/ping", NULL);
     }
-    return link_explain_silence(&exchange->link, exchange->error);
+    return connect_explain_silence(&exchange->client, exchange->error);
 }
 
 static bool await_quiet(struct exchange *exchange, bool needs_reply)
 {
-    struct link *link = &exchange->link;
-    const double before = link->received_s, end = monotonic_seconds() + link->timeout_s;
+    struct daemon_client *client = &exchange->client;
+    const double before = client->received_s, end = monotonic_seconds() + exchange->timeout_s;
     for (bool more = true; more;) {
-        const double last = link->received_s;
-        if (link_read(link, QUIET_S, read_reply, exchange))
+        const double last = client->received_s;
+        if (daemon_client_read(client, QUIET_S, read_reply, exchange))
             return !exchange->refused;
-        more = link->received_s != last ||
+        more = client->received_s != last ||
                (needs_reply && last == before && monotonic_seconds() < end);
     }
-    return !needs_reply || link->received_s != before ||
-           link_explain_silence(link, exchange->error);
+    return !needs_reply || client->received_s != before ||
+           connect_explain_silence(client, exchange->error);
 }
 
 /* Which names exist is for the daemon to say; here any will do. */
@@ -112,10 +120,10 @@ static bool check_message(const struct message *message, struct command *command
     struct settings *settings = calloc(1, sizeof *settings);
     if (!settings)
         return error_set(error, "out of memory");
-    assume_name_exists(settings, text_at(message, 0));
+    assume_name_exists(settings, received_text(message, 0));
     assume_name_exists(settings, message->address);
     if (!settings_has(settings, SCOPE_SCENE, 0)) /* The argument may be a scene's bare name. */
-        name_parse(text_at(message, 0), settings->names[SCOPE_SCENE][0], error);
+        name_parse(received_text(message, 0), settings->names[SCOPE_SCENE][0], error);
     const enum verdict verdict = validate_message(settings, message, command, error);
     if (verdict == VERDICT_UNKNOWN)
         validate_explain(settings, message, command, error);
@@ -143,11 +151,10 @@ static bool get_stream(struct exchange *exchange, const char *address)
     filter_add(&filter, address, exchange->error);
     exchange->address = "/subscribe";
     exchange->awaited = address;
-    link_subscribe(&exchange->link, &filter);
+    daemon_client_subscribe(&exchange->client, &filter);
     const bool done = await_reply(exchange);
     if (!done && !exchange->refused)
         error_set(exchange->error, "%s is not being sent; `terrasong status` may say why", address);
-    link_close(&exchange->link);
     return done;
 }
 
@@ -183,12 +190,11 @@ bool verb_get(const struct invocation *invocation, struct error *error)
     message_add_text(&message, address);
     if (!is_stream && !check_message(&message, &command, error))
         return suggest_stream(address, error);
-    if (!link_connect(&exchange.link, invocation, error))
+    if (!exchange_open(&exchange, invocation))
         return false;
     const bool done =
         is_stream ? get_stream(&exchange, sent_rows[id].address) : await_value(&exchange, address);
-    if (!is_stream)
-        link_close(&exchange.link);
+    daemon_client_close(&exchange.client);
     if (done)
         print_line("%s", exchange.value);
     return done;
@@ -228,13 +234,12 @@ bool verb_set(const struct invocation *invocation, struct error *error)
     message_init(&message, address);
     if (equals || invocation->count > 1)
         message_add_text(&message, value);
-    if (!check_message(&message, &command, error) ||
-        !link_connect(&exchange.link, invocation, error))
+    if (!check_message(&message, &command, error) || !exchange_open(&exchange, invocation))
         return false;
-    link_send(&exchange.link, &message);
+    daemon_client_send(&exchange.client, &message);
     const bool is_pattern = pattern_has_wildcards(address);
     const bool done = await_value(&exchange, is_pattern ? FENCE_ADDRESS : address);
-    link_close(&exchange.link);
+    daemon_client_close(&exchange.client);
     if (done && !is_pattern)
         warn_if_clamped(address, value, exchange.value);
     return done;
@@ -315,10 +320,10 @@ bool verb_send(const struct invocation *invocation, struct error *error)
         if (!check_message(&message, &command, error))
             return false;
     }
-    if (!link_connect(&exchange.link, invocation, error))
+    if (!exchange_open(&exchange, invocation))
         return false;
-    link_send(&exchange.link, &message);
+    daemon_client_send(&exchange.client, &message);
     const bool done = await_outcome(&exchange, &command);
-    link_close(&exchange.link);
+    daemon_client_close(&exchange.client);
     return done;
 }

@@ -5,9 +5,11 @@
 #include "base/decimal.h"
 #include "base/numbers.h"
 #include "base/tokens.h"
+#include "cli/connect.h"
 #include "cli/printing.h"
 #include "cli/report.h"
 #include "cli/verbs.h"
+#include "net/received.h"
 #include "schema/text_forms.h"
 
 struct status_request {
@@ -18,10 +20,10 @@ struct status_request {
 
 static bool read_report(void *context, const struct message *message)
 {
-    struct status_request *status_request = context;
-    report_add(&status_request->report, message);
-    status_request->refused = message_is_fail(message, "/status", status_request->error);
-    return status_request->refused || message_is_done(message, "/status");
+    struct status_request *request = context;
+    report_add(&request->report, message);
+    request->refused = received_is_fail(message, "/status", request->error);
+    return request->refused || received_is_done(message, "/status");
 }
 
 static void print_json_text(const char *text)
@@ -72,11 +74,15 @@ static void print_json(const struct report *report)
         printf("  \"%s\": %s", sent_rows[id].address + strlen("/report/"), repeats ? "[" : "");
         for (int i = 0; i < report->count && (repeats || !count); i++)
             if (report->entries[i].id == id) {
-                fputs(!repeats ? "" : count ? ",\n    " : "\n    ", stdout);
+                if (repeats)
+                    fputs(count ? ",\n    " : "\n    ", stdout);
                 print_json_entry(&report->entries[i]);
                 count++;
             }
-        puts(repeats ? "]," : count ? "," : "null,");
+        if (repeats)
+            puts("],");
+        else
+            puts(count ? "," : "null,");
     }
     fputs("  \"warnings\": [", stdout);
     report_diagnose(report, print_json_warning, &(int){0});
@@ -146,25 +152,31 @@ static void print_for_people(const struct report *report, const char *daemon_nam
         puts("All is well.");
 }
 
+static bool show_status(struct daemon_client *client, const struct invocation *invocation,
+                        struct status_request *request)
+{
+    daemon_client_send_text(client, "/status", NULL);
+    if (!daemon_client_read(client, invocation->numbers[OPTION_TIMEOUT], read_report, request))
+        return connect_explain_silence(client, request->error);
+    if (request->refused)
+        return false;
+    if (invocation->texts[OPTION_JSON])
+        print_json(&request->report);
+    else
+        print_for_people(&request->report, client->name);
+    return true;
+}
+
 bool verb_status(const struct invocation *invocation, struct error *error)
 {
-    struct link link;
-    if (!link_connect(&link, invocation, error))
-        return false;
-    struct status_request *status_request = calloc(1, sizeof *status_request);
-    bool done = status_request || error_set(error, "out of memory");
-    if (status_request) {
-        status_request->error = error;
-        link_send_text(&link, "/status", NULL);
-        done = link_read(&link, link.timeout_s, read_report, status_request)
-                   ? !status_request->refused
-                   : link_explain_silence(&link, error);
-        if (done && invocation->texts[OPTION_JSON])
-            print_json(&status_request->report);
-        else if (done)
-            print_for_people(&status_request->report, link.name);
-    }
-    free(status_request);
-    link_close(&link);
+    struct status_request *request = calloc(1, sizeof *request);
+    if (!request)
+        return error_set(error, "out of memory");
+    request->error = error;
+    struct daemon_client client = {0};
+    const bool done =
+        connect_and_ping(&client, invocation, error) && show_status(&client, invocation, request);
+    daemon_client_close(&client);
+    free(request);
     return done;
 }

@@ -1,13 +1,16 @@
 #include "cli/world_state.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "base/numbers.h"
 #include "base/utf8.h"
+#include "net/received.h"
+#include "schema/filter.h"
 
 int count_at(const struct message *message, int index)
 {
-    const double number = number_at(message, index);
+    const double number = received_number(message, index);
     return (int)CLAMP(number, 0, COUNTER_WRAP);
 }
 
@@ -16,7 +19,7 @@ static void copy_numbers(float *numbers, const struct message *message, int firs
     /* Far past any real value, and small enough for all arithmetic on it to stay in range. */
     const double limit = COUNTER_WRAP;
     for (int i = 0; i < count; i++) {
-        const double number = number_at(message, first + i);
+        const double number = received_number(message, first + i);
         numbers[i] = (float)CLAMP(number, -limit, limit);
     }
 }
@@ -34,7 +37,7 @@ static struct sound *add_sound(struct world_state *world, const struct message *
     if (world->sound_count == SOUNDS_MAX)
         remove_sound(world, 0);
     struct sound *sound = &world->sounds[world->sound_count++];
-    *sound = (struct sound){-1, .start_s = seconds, .end_s = seconds + number_at(message, 2)};
+    *sound = (struct sound){-1, .start_s = seconds, .end_s = seconds + received_number(message, 2)};
     return sound;
 }
 
@@ -44,7 +47,8 @@ static void handle_sound(struct world_state *world, int id, const struct message
     if (id == SENT_CLIP_START) {
         struct sound *sound = add_sound(world, message, seconds);
         sound->clip_id = count_at(message, 6);
-        snprintf(sound->label, LABEL_SIZE, "%s  %s", text_at(message, 0), text_at(message, 1));
+        snprintf(sound->label, LABEL_SIZE, "%s  %s", received_text(message, 0),
+                 received_text(message, 1));
     } else if (id == SENT_BIRD_SONG) {
         struct sound *sound = add_sound(world, message, seconds);
         sound->species = count_at(message, 0) % SPECIES_MAX;
@@ -68,7 +72,7 @@ static void handle_sphere(struct world_state *world, int id, const struct messag
     }
     world->spheres_alive = MIN(world->spheres_alive + 1, SPHERES_MAX);
     *sphere = (struct seen_sphere){sphere_id, .start_s = seconds,
-                                   .end_s = seconds + number_at(message, 8)};
+                                   .end_s = seconds + received_number(message, 8)};
     copy_numbers(sphere->position, message, 1, 3);
     copy_numbers(&sphere->radius, message, 4, 1);
     copy_numbers(sphere->velocity, message, 5, 3);
@@ -87,14 +91,14 @@ void world_state_update(struct world_state *world, const struct message *message
     } else if (id == SENT_SPAWN_NEW || id == SENT_SPAWN_END) {
         handle_sphere(world, id, message, seconds);
     } else if (id == SENT_SCENE_CHANGE) {
-        utf8_copy(world->scene, LABEL_SIZE, text_at(message, 0));
+        utf8_copy(world->scene, LABEL_SIZE, received_text(message, 0));
     } else if (id == SENT_REPORT_JACK) {
-        utf8_copy(world->jack_state, LABEL_SIZE, text_at(message, 0));
+        utf8_copy(world->jack_state, LABEL_SIZE, received_text(message, 0));
     } else if (id == SENT_REPORT_SPHERES) {
         world->spheres_alive = count_at(message, 0);
     } else if (id == SENT_LOOK_NAME) {
         utf8_copy(world->species_names[count_at(message, 0) % SPECIES_MAX], LABEL_SIZE,
-                  text_at(message, 1));
+                  received_text(message, 1));
     } else {
         handle_sound(world, id, message, seconds);
     }

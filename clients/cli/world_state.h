@@ -1,7 +1,7 @@
 /* What the monitor knows of the world, from the messages that it has been sent. */
 #pragma once
 
-#include "cli/link.h"
+#include "schema/message.h"
 #include "schema/sent.h"
 
 enum { STREAM_VALUES_MAX = 32, SOUNDS_MAX = 64, LABEL_SIZE = 128, SHOWN_SPHERES_MAX = 256 };

@@ -1,5 +1,6 @@
 #include "web/access.h"
 
+#include <assert.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
@@ -11,6 +12,7 @@
 static void add_name(struct access_policy *policy, const char *name, size_t length,
                      const char *domain)
 {
+    assert(policy->name_count < ACCESS_NAMES_MAX);
     snprintf(policy->names[policy->name_count++], HOST_SIZE, "%.*s%s", (int)length, name, domain);
 }
 
@@ -48,7 +50,9 @@ bool access_add_names(struct access_policy *policy, const char *list, struct err
             return error_set(error,
                              "there are too many names; %d fit, the machine's own among them",
                              ACCESS_NAMES_MAX);
-        add_name(policy, item, length - (item[length - 1] == '.'), "");
+        if (item[length - 1] == '.')
+            length--;
+        add_name(policy, item, length, "");
         if (!check_host(policy->names[policy->name_count - 1], error))
             return false;
     }
@@ -65,10 +69,15 @@ enum access_level access_level_of(const struct access_policy *policy, const stru
 /* A Host header without its port, its brackets or a closing dot. */
 static void bare_host(const char *host, char bare[HOST_SIZE])
 {
-    const bool bracketed = *host == '[';
-    size_t length = strcspn(host + bracketed, bracketed ? "]" : ":");
-    length -= length && host[bracketed + length - 1] == '.';
-    snprintf(bare, HOST_SIZE, "%.*s", (int)length, host + bracketed);
+    const char *ends = ":";
+    if (*host == '[') {
+        host++;
+        ends = "]";
+    }
+    size_t length = strcspn(host, ends);
+    if (length && host[length - 1] == '.')
+        length--;
+    snprintf(bare, HOST_SIZE, "%.*s", (int)length, host);
 }
 
 /* Another site can point a name of its own at this machine, but cannot own a numeric address. */

@@ -1,12 +1,12 @@
 /* Sets the bridge up, and hands what libwebsockets reports to HTTP and the sessions. */
 #include "web/bridge.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/epoll.h>
 #include <sys/signalfd.h>
 #include <sys/timerfd.h>
 #include <unistd.h>
@@ -16,6 +16,7 @@
 #include "base/utf8.h"
 #include "net/udp.h"
 #include "web/discovery.h"
+#include "web/event_loop.h"
 #include "web/http.h"
 #include "web/session.h"
 #include "web/tcp.h"
@@ -25,21 +26,54 @@ enum { THREE_BYTES_MAX = 16 << 20, REQUEST_HEAD_BYTES_MAX = 16384 };
 /* Hosts that are not allowed are told why, but not so many that they crowd out those that are. */
 enum { DENIED_PER_SECOND = 2, DENIED_BURST = 20 };
 
+/* Past these, a WebSocket is answered with 503, and a connection is closed. */
+enum { SESSIONS_MAX = 64, CONNECTIONS_MAX = 512 };
+
+_Static_assert(2 * SESSIONS_MAX < CONNECTIONS_MAX, "a session's two sockets leave room for HTTP");
+
+struct bridge {
+    const struct web_options *options;
+    struct daemon_state state;
+    struct http_site site;
+    struct session *sessions[SESSIONS_MAX];
+    int session_count;
+
+    struct lws_context *context;
+    struct lws_vhost *vhost;
+    int event_loop, tcp_socket, signals, timer; /* descriptors; -1 until opened */
+    struct event_source tcp_source, signal_source, timer_source;
+    struct token_bucket denied_connections;
+    bool stopping;
+};
+
 /* What libwebsockets keeps for each connection. */
 struct connection_data {
     struct response response;
     struct session *session;
 };
 
+static struct bridge *bridge_of(struct lws *connection)
+{
+    return lws_context_user(lws_get_context(connection));
+}
+
+static bool has_room_for_session(const struct bridge *bridge)
+{
+    return bridge->session_count < SESSIONS_MAX;
+}
+
 static bool open_session(struct lws *connection, struct connection_data *data)
 {
     struct bridge *bridge = bridge_of(connection);
-    const enum access_level level = http_access_level(connection);
-    if (bridge->session_count < SESSIONS_MAX && level != ACCESS_NONE)
-        data->session = session_new(connection, level);
-    if (data->session)
-        bridge->sessions[bridge->session_count++] = data->session;
-    return data->session;
+    const enum access_level level = http_access_level(&bridge->site, connection);
+    if (!has_room_for_session(bridge) || level == ACCESS_NONE)
+        return false;
+    data->session =
+        session_new(connection, level, bridge->event_loop, &bridge->state.subscription.peer);
+    if (!data->session)
+        return false;
+    bridge->sessions[bridge->session_count++] = data->session;
+    return true;
 }
 
 static void release_connection(struct bridge *bridge, struct connection_data *data)
@@ -51,6 +85,7 @@ static void release_connection(struct bridge *bridge, struct connection_data *da
             data->session = NULL;
             bridge->sessions[i] = bridge->sessions[--bridge->session_count];
         }
+    assert(!data->session);
 }
 
 static int serve(struct lws *connection, enum lws_callback_reasons reason, void *user, void *bytes,
@@ -62,11 +97,12 @@ static int serve(struct lws *connection, enum lws_callback_reasons reason, void 
         event_loop_dispatch(bridge_of(connection)->event_loop);
         return 0;
     case LWS_CALLBACK_HTTP:
-        return http_answer(connection, &data->response, bytes);
+        return http_answer(&bridge_of(connection)->site, connection, &data->response, bytes);
     case LWS_CALLBACK_HTTP_WRITEABLE:
         return data ? http_write(connection, &data->response) : 0;
     case LWS_CALLBACK_HTTP_CONFIRM_UPGRADE:
-        return http_confirm_upgrade(connection, bytes);
+        return http_confirm_upgrade(&bridge_of(connection)->site, connection, bytes,
+                                    has_room_for_session(bridge_of(connection)));
     case LWS_CALLBACK_ESTABLISHED:
         return open_session(connection, data) ? 0 : -1;
     case LWS_CALLBACK_RECEIVE:
@@ -86,12 +122,15 @@ static int serve(struct lws *connection, enum lws_callback_reasons reason, void 
 }
 
 static const struct lws_protocols protocols[] = {
-    {"oscquery", serve, sizeof(struct connection_data)}, {0}};
+    {.name = "oscquery",
+     .callback = serve,
+     .per_session_data_size = sizeof(struct connection_data)},
+    {0}};
 
 static void accept_connections(void *context)
 {
     struct bridge *bridge = context;
-    for (int connection; (connection = tcp_accept(bridge->listener.descriptor)) >= 0;) {
+    for (int connection; (connection = tcp_accept(bridge->tcp_socket)) >= 0;) {
         const struct peer peer = tcp_peer(connection);
         if (access_level_of(&bridge->options->policy, &peer) != ACCESS_NONE ||
             token_bucket_take(&bridge->denied_connections, monotonic_seconds(), DENIED_PER_SECOND,
@@ -111,7 +150,7 @@ static void poll_all(void *context)
 {
     struct bridge *bridge = context;
     uint64_t seconds;
-    if (read(bridge->timer.descriptor, &seconds, sizeof seconds) != sizeof seconds)
+    if (read(bridge->timer, &seconds, sizeof seconds) != sizeof seconds)
         return;
     daemon_state_poll(&bridge->state);
     for (int i = 0; i < bridge->session_count; i++)
@@ -135,22 +174,25 @@ static void send_path_changed(void *context)
 static bool open_event_sources(struct bridge *bridge, struct error *error)
 {
     const struct itimerspec each_second = {.it_interval.tv_sec = 1, .it_value.tv_sec = 1};
-    const int set = bridge->event_loop, flags = O_NONBLOCK | O_CLOEXEC;
+    const int loop = bridge->event_loop, flags = O_NONBLOCK | O_CLOEXEC;
     sigset_t endings;
     sigemptyset(&endings);
     sigaddset(&endings, SIGTERM);
     sigaddset(&endings, SIGINT);
     pthread_sigmask(SIG_BLOCK, &endings, NULL);
     signal(SIGPIPE, SIG_IGN);
-    const int listener = tcp_listen(&bridge->options->bound, error);
-    if (listener < 0)
+    bridge->tcp_socket = tcp_listen(&bridge->options->bound, error);
+    if (bridge->tcp_socket < 0)
         return false;
-    return (watch_open(&bridge->listener, set, listener, accept_connections, bridge) &&
-            watch_open(&bridge->signals, set, signalfd(-1, &endings, flags), stop, bridge) &&
-            watch_open(&bridge->timer, set, timerfd_create(CLOCK_MONOTONIC, flags), poll_all,
-                       bridge) &&
-            timerfd_settime(bridge->timer.descriptor, 0, &each_second, NULL) == 0) ||
-           error_set(error, "cannot set up the event loop: %s", strerror(errno));
+    bridge->signals = signalfd(-1, &endings, flags);
+    bridge->timer = timerfd_create(CLOCK_MONOTONIC, flags);
+    if (!event_loop_add(loop, bridge->tcp_socket, &bridge->tcp_source, accept_connections,
+                        bridge) ||
+        !event_loop_add(loop, bridge->signals, &bridge->signal_source, stop, bridge) ||
+        !event_loop_add(loop, bridge->timer, &bridge->timer_source, poll_all, bridge) ||
+        timerfd_settime(bridge->timer, 0, &each_second, NULL) != 0)
+        return error_set(error, "cannot set up the event loop: %s", strerror(errno));
+    return true;
 }
 
 static bool open_daemon_state(struct bridge *bridge, struct error *error)
@@ -192,7 +234,7 @@ static void choose_name(struct bridge *bridge)
     char host[HOST_SIZE] = "", name[2 * HOST_SIZE];
     gethostname(host, sizeof host - 1);
     snprintf(name, sizeof name, "terrasong on %.*s", (int)strcspn(host, "."), host);
-    utf8_copy(bridge->name, sizeof bridge->name, name);
+    utf8_copy(bridge->site.name, sizeof bridge->site.name, name);
 }
 
 static void print_start_messages(struct bridge *bridge)
@@ -203,8 +245,8 @@ static void print_start_messages(struct bridge *bridge)
     struct peer shown = options->bound;
     struct error error;
     char where[PEER_TEXT_SIZE];
-    if (!text_file_read(&bridge->three, options->three_path, THREE_BYTES_MAX, &error)) {
-        bridge->three.size = 0;
+    if (!text_file_read(&bridge->site.three, options->three_path, THREE_BYTES_MAX, &error)) {
+        bridge->site.three.size = 0;
         log_print(LOG_LEVEL_WARNING,
                   "%s; the viewer draws no world until you install libjs-three or give --three",
                   error.text);
@@ -227,25 +269,37 @@ static bool serve_until_stopped(struct bridge *bridge, struct error *error)
     choose_name(bridge);
     print_start_messages(bridge);
     struct discovery *discovery =
-        peer_is_loopback(bound) ? NULL : discovery_new(bridge->name, bound);
+        peer_is_loopback(bound) ? NULL : discovery_new(bridge->site.name, bound);
     while (!bridge->stopping && lws_service(bridge->context, 0) >= 0)
         continue;
     discovery_free(discovery);
     return bridge->stopping || error_set(error, "the event loop has failed");
 }
 
+static void close_if_open(int descriptor)
+{
+    if (descriptor >= 0)
+        close(descriptor);
+}
+
 bool bridge_run(const struct web_options *options, struct error *error)
 {
-    struct bridge bridge = {.options = options, .event_loop = epoll_create1(EPOLL_CLOEXEC)};
+    struct bridge bridge = {.options = options,
+                            .event_loop = event_loop_open(),
+                            .tcp_socket = -1,
+                            .signals = -1,
+                            .timer = -1};
+    bridge.site.policy = &options->policy;
+    bridge.site.state = &bridge.state;
     const bool good = open_event_sources(&bridge, error) && open_daemon_state(&bridge, error) &&
                       open_server(&bridge, error) && serve_until_stopped(&bridge, error);
     if (bridge.context)
         lws_context_destroy(bridge.context);
     daemon_state_close(&bridge.state);
-    watch_close(&bridge.listener);
-    watch_close(&bridge.signals);
-    watch_close(&bridge.timer);
-    close(bridge.event_loop);
-    free(bridge.three.bytes);
+    close_if_open(bridge.tcp_socket);
+    close_if_open(bridge.signals);
+    close_if_open(bridge.timer);
+    close_if_open(bridge.event_loop);
+    free(bridge.site.three.bytes);
     return good;
 }

@@ -1,9 +1,11 @@
 #include "web/daemon_state.h"
 
+#include <assert.h>
 #include <string.h>
 
 #include "base/log.h"
 #include "base/utf8.h"
+#include "net/received.h"
 #include "schema/address.h"
 #include "schema/network.h"
 #include "schema/sent.h"
@@ -14,27 +16,12 @@ enum { SILENT_MAX_S = 3 };
 
 static void log_daemon(const struct daemon_state *state, enum log_level level, const char *news)
 {
-    char where[PEER_TEXT_SIZE];
-    peer_format(&state->subscription.daemon, where);
-    log_print(level, "the daemon at %s %s", where, news);
-}
-
-static const char *first_text(const struct message *message)
-{
-    return message->count && message->arguments[0].text ? message->arguments[0].text : "";
-}
-
-static bool is_done(const struct message *message, enum command_id command)
-{
-    return strcmp(message->address, sent_rows[SENT_DONE].address) == 0 &&
-           strcmp(first_text(message), command_rows[command].address) == 0;
+    log_print(level, "the daemon at %s %s", state->subscription.name, news);
 }
 
 static void ask_for_names(struct daemon_state *state)
 {
-    struct message message;
-    message_init(&message, command_rows[COMMAND_LIST].address);
-    line_send(&state->listing, &message);
+    daemon_client_send_text(&state->listing, command_rows[COMMAND_LIST].address, NULL);
     state->list_pending = true;
 }
 
@@ -55,8 +42,8 @@ static void handle_name(void *context, const struct message *message)
     struct daemon_state *state = context;
     for (int scope = SCOPE_WORLD + 1; scope < SCOPE_COUNT; scope++)
         if (strcmp(message->address, sent_rows[sent_list_reply(scope)].address) == 0)
-            add_member(&state->members_arriving, scope, first_text(message));
-    if (!is_done(message, COMMAND_LIST))
+            add_member(&state->members_arriving, scope, received_text(message, 0));
+    if (!received_is_done(message, command_rows[COMMAND_LIST].address))
         return;
     const bool differs = state->resubscribed || memcmp(&state->members, &state->members_arriving,
                                                        sizeof state->members) != 0;
@@ -67,17 +54,23 @@ static void handle_name(void *context, const struct message *message)
         state->on_change(state->context);
 }
 
+static json_t *value_of(char type, const struct argument *argument)
+{
+    if (argument->text) {
+        char text[DATAGRAM_BYTES_MAX];
+        utf8_copy(text, sizeof text, argument->text);
+        return json_string(text);
+    }
+    if (type == 'i')
+        return json_integer((json_int_t)argument->number);
+    return json_real(argument->number);
+}
+
 static json_t *values_of(const struct message *message)
 {
     json_t *values = json_array();
     for (int i = 0; i < message->count; i++) {
-        const struct argument *argument = &message->arguments[i];
-        char text[DATAGRAM_BYTES_MAX];
-        if (argument->text)
-            utf8_copy(text, sizeof text, argument->text);
-        json_t *value = argument->text             ? json_string(text)
-                        : message->types[i] == 'i' ? json_integer((json_int_t)argument->number)
-                                                   : json_real(argument->number);
+        json_t *value = value_of(message->types[i], &message->arguments[i]);
         json_array_append_new(values, value ? value : json_null());
     }
     return values;
@@ -109,8 +102,10 @@ static void handle_message(void *context, const struct message *message)
         keep_parameter(state, message);
     else if (sent_rows[id].kind != KIND_REPLY)
         keep(state, message);
-    const bool opened = id == SENT_DONE && is_done(message, COMMAND_SUBSCRIBE);
-    state->resubscribed |= opened || !state->present;
+    const bool opened =
+        id == SENT_DONE && received_is_done(message, command_rows[COMMAND_SUBSCRIBE].address);
+    if (opened || !state->present)
+        state->resubscribed = true;
     if (opened || id == SENT_DAEMON_RELOADED)
         ask_for_names(state);
     if (!state->present) {
@@ -121,14 +116,26 @@ static void handle_message(void *context, const struct message *message)
     state->silent_s = 0;
 }
 
-static void take_subscribed(void *context, const struct packet *packet)
+static void decode_subscribed(void *context, const struct packet *packet)
 {
     osc_decode(packet->bytes, packet->size, handle_message, NULL, context);
 }
 
-static void take_listed(void *context, const struct packet *packet)
+static void decode_listed(void *context, const struct packet *packet)
 {
     osc_decode(packet->bytes, packet->size, handle_name, NULL, context);
+}
+
+static void receive_subscribed(void *context)
+{
+    struct daemon_state *state = context;
+    daemon_client_drain(&state->subscription, decode_subscribed, state);
+}
+
+static void receive_listed(void *context)
+{
+    struct daemon_state *state = context;
+    daemon_client_drain(&state->listing, decode_listed, state);
 }
 
 /* Everything but the chunks. The parameters under /mesh have to be named. */
@@ -140,24 +147,32 @@ static void subscribe(struct daemon_state *state)
     for (int i = 0; i < parameter_count; i++)
         if (!filter_passes(&filter, parameters[i].address))
             filter_add(&filter, parameters[i].address, &error);
-    line_subscribe(&state->subscription, &filter);
+    daemon_client_subscribe(&state->subscription, &filter);
 }
 
 bool daemon_state_open(struct daemon_state *state, int event_loop, const struct peer *daemon,
                        struct error *error)
 {
+    assert(state->on_message && state->on_change);
     state->values = json_object();
-    if (!line_open(&state->subscription, event_loop, daemon, take_subscribed, state, error) ||
-        !line_open(&state->listing, event_loop, daemon, take_listed, state, error))
+    if (!state->values)
+        return error_set(error, "out of memory");
+    if (!daemon_client_open(&state->subscription, daemon, error) ||
+        !daemon_client_open(&state->listing, daemon, error))
         return false;
+    if (!event_loop_add(event_loop, state->subscription.socket, &state->subscription_source,
+                        receive_subscribed, state) ||
+        !event_loop_add(event_loop, state->listing.socket, &state->listing_source, receive_listed,
+                        state))
+        return error_set(error, "cannot wait on another socket");
     subscribe(state);
-    return state->values || error_set(error, "out of memory");
+    return true;
 }
 
 void daemon_state_close(struct daemon_state *state)
 {
-    line_close(&state->subscription);
-    line_close(&state->listing);
+    daemon_client_close(&state->subscription);
+    daemon_client_close(&state->listing);
     json_decref(state->values);
 }
 
@@ -172,14 +187,16 @@ static void forget(struct daemon_state *state)
 
 void daemon_state_poll(struct daemon_state *state)
 {
-    if (state->silent_s <= SILENT_MAX_S && ++state->silent_s > SILENT_MAX_S)
+    if (state->silent_s == SILENT_MAX_S)
         forget(state);
+    if (state->silent_s <= SILENT_MAX_S)
+        state->silent_s++;
     /* A daemon that was only held up still has the subscription, and would not send its state. */
     if (state->silent_s > SILENT_MAX_S) {
-        line_subscribe(&state->subscription, &(struct filter){0});
+        daemon_client_subscribe(&state->subscription, &(struct filter){0});
         subscribe(state);
     } else {
-        line_renew(&state->subscription);
+        daemon_client_renew(&state->subscription);
     }
     if (state->list_pending)
         ask_for_names(state);

@@ -3,8 +3,9 @@
 
 #include <jansson.h>
 
+#include "net/daemon_client.h"
 #include "schema/parameter.h"
-#include "web/line.h"
+#include "web/event_loop.h"
 
 struct members {
     int counts[SCOPE_COUNT];
@@ -12,8 +13,9 @@ struct members {
 };
 
 struct daemon_state {
-    /* A subscription also hears the /done of other clients, so /list has a line to itself. */
-    struct line subscription, listing;
+    /* A subscription also hears the /done of other clients, so /list has a socket to itself. */
+    struct daemon_client subscription, listing;
+    struct event_source subscription_source, listing_source;
     struct members members, members_arriving;
     json_t *values; /* for each address, an array */
     bool present, list_pending, resubscribed;
@@ -25,7 +27,7 @@ struct daemon_state {
     void *context;
 };
 
-/* The caller zeroes the mirror, and sets `on_message`, `on_change` and `context`.
+/* The caller zeroes the state, and sets `on_message`, `on_change` and `context`.
  * `daemon_state_close` follows, whether or not this succeeds. */
 bool daemon_state_open(struct daemon_state *state, int event_loop, const struct peer *daemon,
                        struct error *error);

@@ -4,18 +4,20 @@
 
 #include <stdbool.h>
 
-struct watch {
-    int descriptor;
-    void (*readable)(void *context); /* NULL while closed */
+typedef void event_handler(void *context);
+
+struct event_source {
+    event_handler *on_readable;
     void *context;
 };
 
-/* Takes over the descriptor, which may be the -1 of a failed call. `watch` must not move. */
-bool watch_open(struct watch *watch, int set, int descriptor, void (*readable)(void *context),
-                void *context);
+/* The loop is a descriptor, which is readable while any of its sources is; -1 on failure. */
+int event_loop_open(void);
 
-/* Never from within a `readable`. */
-void watch_close(struct watch *watch);
+/* `descriptor` may be the -1 of a failed call. It leaves the loop when it is closed, which no
+ * handler may do. Until then `source` must not move. */
+bool event_loop_add(int loop, int descriptor, struct event_source *source,
+                    event_handler *on_readable, void *context);
 
-/* Calls `readable` for what is ready. It does not wait. */
-void event_loop_dispatch(int set);
+/* Calls the handlers of what is readable. It does not wait. */
+void event_loop_dispatch(int loop);

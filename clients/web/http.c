@@ -16,6 +16,9 @@ enum { HEADER_SIZE = 512, HEAD_BYTES = 2048, PIECE_BYTES = 16384, LOGGED_REFUSAL
 #define LOGGED_REFUSALS_PER_SECOND 0.1
 #define PLAIN_TEXT "text/plain; charset=utf-8"
 
+/* A refusal is written in one piece: its reason, and a head of under 256 bytes. */
+_Static_assert(sizeof(struct error) + 256 <= HEAD_BYTES, "a refusal fits the buffer");
+
 struct answer {
     int status;
     const char *type, *bytes;
@@ -41,25 +44,24 @@ static const char *header_of(struct lws *connection, enum lws_token_indexes toke
     return lws_hdr_total_length(connection, token) > 0 ? text : NULL;
 }
 
-enum access_level http_access_level(struct lws *connection)
+enum access_level http_access_level(const struct http_site *site, struct lws *connection)
 {
     const struct peer peer = tcp_peer(lws_get_socket_fd(connection));
-    return access_level_of(&bridge_of(connection)->options->policy, &peer);
+    return access_level_of(site->policy, &peer);
 }
 
-static bool authorize(struct lws *connection, struct error *error)
+static bool authorize(struct http_site *site, struct lws *connection, struct error *error)
 {
-    struct bridge *bridge = bridge_of(connection);
     char host[HEADER_SIZE], origin[HEADER_SIZE], who[PEER_TEXT_SIZE];
     header_of(connection, WSI_TOKEN_HOST, host);
-    if (http_access_level(connection) == ACCESS_NONE)
+    if (http_access_level(site, connection) == ACCESS_NONE)
         error_set(error, "this host is not allowed; add it to --allow-view or --allow-control");
-    else if (access_check_request(&bridge->options->policy, host,
+    else if (access_check_request(site->policy, host,
                                   header_of(connection, WSI_TOKEN_ORIGIN, origin), error))
         return true;
     const struct peer peer = tcp_peer(lws_get_socket_fd(connection));
     peer_format(&peer, who);
-    if (token_bucket_take(&bridge->logged_refusals, monotonic_seconds(), LOGGED_REFUSALS_PER_SECOND,
+    if (token_bucket_take(&site->logged_refusals, monotonic_seconds(), LOGGED_REFUSALS_PER_SECOND,
                           LOGGED_REFUSALS_BURST))
         log_print(LOG_LEVEL_WARNING, "refused %s: %s", who, error->text);
     return false;
@@ -67,10 +69,17 @@ static bool authorize(struct lws *connection, struct error *error)
 
 static struct answer answer_text(int status, const char *text)
 {
-    char *line;
-    const int size = asprintf(&line, "%s\n", text);
-    return size < 0 ? (struct answer){status, PLAIN_TEXT}
-                    : (struct answer){status, PLAIN_TEXT, line, (size_t)size, line};
+    char *body;
+    const int size = asprintf(&body, "%s\n", text);
+    if (size < 0)
+        return (struct answer){.status = status, .type = PLAIN_TEXT};
+    return (struct answer){
+        .status = status, .type = PLAIN_TEXT, .bytes = body, .size = (size_t)size, .owned = body};
+}
+
+static struct answer answer_ok(const char *type, const char *bytes, size_t size)
+{
+    return (struct answer){.status = HTTP_STATUS_OK, .type = type, .bytes = bytes, .size = size};
 }
 
 /* Takes over the JSON. */
@@ -78,8 +87,11 @@ static struct answer answer_json(json_t *json)
 {
     char *text = json ? json_dumps(json, JSON_COMPACT | JSON_REAL_PRECISION(12)) : NULL;
     json_decref(json);
-    return text ? (struct answer){HTTP_STATUS_OK, "application/json", text, strlen(text), text}
-                : answer_text(HTTP_STATUS_INTERNAL_SERVER_ERROR, "out of memory");
+    if (!text)
+        return answer_text(HTTP_STATUS_INTERNAL_SERVER_ERROR, "out of memory");
+    struct answer answer = answer_ok("application/json", text, strlen(text));
+    answer.owned = text;
+    return answer;
 }
 
 static const char *type_of(const char *path)
@@ -94,55 +106,57 @@ static const char *type_of(const char *path)
     return PLAIN_TEXT;
 }
 
-static struct answer answer_file(const struct bridge *bridge, const char *path)
+static struct answer answer_file(const struct http_site *site, const char *path)
 {
     /* A missing three.js is served as an empty one, since the viewer reloads when a file fails. */
     if (strcmp(path, "/three.js") == 0)
-        return (struct answer){HTTP_STATUS_OK, type_of(path), bridge->three.bytes,
-                               bridge->three.size};
+        return answer_ok(type_of(path), site->three.bytes, site->three.size);
     for (const struct asset *asset = assets; asset->path; asset++)
         if (strcmp(asset->path, path) == 0)
-            return (struct answer){HTTP_STATUS_OK, type_of(path), (const char *)asset->bytes,
-                                   asset->size};
+            return answer_ok(type_of(path), (const char *)asset->bytes, asset->size);
     return answer_text(HTTP_STATUS_NOT_FOUND, "there is no such file; the viewer is at /?HTML");
 }
 
-static struct answer answer_node(struct lws *connection, const char *path, const char *attribute)
+static struct answer answer_attribute(const json_t *node, const char *attribute)
 {
-    json_t *node =
-        oscquery_node(&bridge_of(connection)->state, http_access_level(connection), path);
+    if (!oscquery_has_attribute(attribute))
+        return answer_text(HTTP_STATUS_BAD_REQUEST, "there is no such attribute; see /?HOST_INFO");
+    const bool readable =
+        json_integer_value(json_object_get(node, "ACCESS")) & OSCQUERY_ACCESS_READ;
+    if (strcmp(attribute, "VALUE") == 0 && !readable)
+        return (struct answer){.status = HTTP_STATUS_NO_CONTENT, .type = PLAIN_TEXT};
+    return answer_json(json_pack("{sO*}", attribute, json_object_get(node, attribute)));
+}
+
+static struct answer answer_node(const struct http_site *site, struct lws *connection,
+                                 const char *path, const char *attribute)
+{
+    json_t *node = oscquery_node(site->state, http_access_level(site, connection), path);
     if (!node)
         return answer_text(HTTP_STATUS_NOT_FOUND, "there is no such address; / lists them all");
     if (!*attribute)
         return answer_json(node);
-    const bool readable =
-        json_integer_value(json_object_get(node, "ACCESS")) & OSCQUERY_ACCESS_READ;
-    const struct answer answer =
-        !oscquery_has_attribute(attribute)
-            ? answer_text(HTTP_STATUS_BAD_REQUEST, "there is no such attribute; see /?HOST_INFO")
-        : strcmp(attribute, "VALUE") == 0 && !readable
-            ? (struct answer){HTTP_STATUS_NO_CONTENT, PLAIN_TEXT}
-            : answer_json(json_pack("{sO*}", attribute, json_object_get(node, attribute)));
+    const struct answer answer = answer_attribute(node, attribute);
     json_decref(node);
     return answer;
 }
 
-static struct answer route(struct lws *connection, const char *path)
+static struct answer route(const struct http_site *site, struct lws *connection, const char *path)
 {
-    const struct bridge *bridge = bridge_of(connection);
     char query[HEADER_SIZE], accept[HEADER_SIZE];
     header_of(connection, WSI_TOKEN_HTTP_URI_ARGS, query);
     header_of(connection, WSI_TOKEN_HTTP_ACCEPT, accept);
     query[strcspn(query, "=&")] = '\0';
     if (strcmp(query, "HOST_INFO") == 0)
-        return answer_json(oscquery_host_info(&bridge->state, bridge->name));
+        return answer_json(oscquery_host_info(site->state, site->name));
     const bool wants_page = strcmp(query, "HTML") == 0;
     /* Some clients name HTML among all else that they accept; a browser names it first. */
     const bool is_browser = strncmp(accept, "text/html,application/xhtml", 27) == 0;
     if (strcmp(path, "/") == 0 && (wants_page || (is_browser && !oscquery_has_attribute(query))))
-        return answer_file(bridge, "/index.html");
-    return wants_page || strchr(path, '.') ? answer_file(bridge, path)
-                                           : answer_node(connection, path, query);
+        return answer_file(site, "/index.html");
+    if (wants_page || strchr(path, '.'))
+        return answer_file(site, path);
+    return answer_node(site, connection, path, query);
 }
 
 static bool write_head(struct lws *connection, const struct answer *answer)
@@ -171,11 +185,11 @@ static int reject(struct lws *connection, const char *status, const char *reason
 }
 
 /* Some clients offer HTTP/2 with every request. They are answered in HTTP/1.1, and in one piece. */
-static int answer_at_once(struct lws *connection)
+static int answer_at_once(const struct http_site *site, struct lws *connection)
 {
     char path[HEADER_SIZE];
     header_of(connection, WSI_TOKEN_GET_URI, path);
-    const struct answer answer = route(connection, path);
+    const struct answer answer = route(site, connection, path);
     uint8_t *body = malloc(LWS_PRE + answer.size);
     bool good = body && write_head(connection, &answer);
     if (good && answer.size) {
@@ -187,14 +201,15 @@ static int answer_at_once(struct lws *connection)
     return good ? 1 : -1;
 }
 
-int http_confirm_upgrade(struct lws *connection, const char *protocol)
+int http_confirm_upgrade(struct http_site *site, struct lws *connection, const char *protocol,
+                         bool has_room_for_websocket)
 {
     struct error error;
-    if (!authorize(connection, &error))
+    if (!authorize(site, connection, &error))
         return reject(connection, "403 Forbidden", error.text);
     if (strcasecmp(protocol, "websocket") != 0)
-        return answer_at_once(connection);
-    if (bridge_of(connection)->session_count == SESSIONS_MAX)
+        return answer_at_once(site, connection);
+    if (!has_room_for_websocket)
         return reject(connection, "503 Service Unavailable",
                       "too many WebSockets are open; close one");
     return 0;
@@ -206,7 +221,8 @@ void http_clear(struct response *response)
     *response = (struct response){0};
 }
 
-int http_answer(struct lws *connection, struct response *response, const char *path)
+int http_answer(struct http_site *site, struct lws *connection, struct response *response,
+                const char *path)
 {
     const bool is_get = lws_hdr_total_length(connection, WSI_TOKEN_GET_URI) > 0;
     const bool is_head = lws_hdr_total_length(connection, WSI_TOKEN_HEAD_URI) > 0;
@@ -214,11 +230,14 @@ int http_answer(struct lws *connection, struct response *response, const char *p
     if (!is_get && !is_head)
         return reject(connection, "405 Method Not Allowed",
                       "use GET; values are set by OSC, over UDP or a WebSocket");
-    if (!authorize(connection, &error))
+    if (!authorize(site, connection, &error))
         return reject(connection, "403 Forbidden", error.text);
-    const struct answer answer = route(connection, path);
+    const struct answer answer = route(site, connection, path);
     http_clear(response);
-    *response = (struct response){answer.bytes, is_get ? answer.size : 0, answer.owned, true};
+    *response = (struct response){.rest = answer.bytes,
+                                  .left = is_get ? answer.size : 0,
+                                  .owned = answer.owned,
+                                  .pending = true};
     lws_callback_on_writable(connection);
     return write_head(connection, &answer) ? 0 : -1;
 }

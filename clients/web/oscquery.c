@@ -1,6 +1,8 @@
 #include "web/oscquery.h"
 
 #include <arpa/inet.h>
+#include <assert.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -115,7 +117,11 @@ static void describe_value(json_t *node, const struct parameter *parameter)
         [TYPE_CHOICE] = "choice", [TYPE_TEXT] = "text",       [TYPE_COLOURS] = "colours",
         [TYPE_PATH] = "filepath"};
     const bool is_text = parameter_is_text(parameter) || parameter->type == TYPE_CHOICE;
-    const char *type = is_text ? "s" : parameter->type == TYPE_NUMBER ? "f" : "i";
+    const char *type = "i";
+    if (is_text)
+        type = "s";
+    else if (parameter->type == TYPE_NUMBER)
+        type = "f";
     char name[NAME_SIZE];
     json_object_set_new(node, "TYPE", json_string(type));
     set_single(node, "EXTENDED_TYPE", json_string(extended_types[parameter->type]));
@@ -219,6 +225,7 @@ static void add_sent(struct builder *builder, const struct sent_row *row, const 
         }
         json_array_append(names, json_array_get(words, MIN(count, json_array_size(words) - 1)));
         json_array_append_new(ranges, span_of(*type, row->min, row->max));
+        assert(count < ARGUMENTS_MAX);
         types[count++] = *type;
     }
     json_object_set_new(node, "TYPE", json_string(types));
@@ -253,11 +260,12 @@ json_t *oscquery_node(const struct daemon_state *state, enum access_level level,
 {
     char bare[ADDRESS_SIZE];
     size_t length = strlen(path);
-    length -= length && path[length - 1] == '/';
+    if (length && path[length - 1] == '/')
+        length--;
     if (length >= sizeof bare)
         return NULL;
     snprintf(bare, sizeof bare, "%.*s", (int)length, path);
-    struct builder builder = {state, level, bare};
+    struct builder builder = {.state = state, .level = level, .path = bare};
     add_member(&builder, SCOPE_WORLD, "");
     for (int scope = SCOPE_WORLD + 1; scope < SCOPE_COUNT; scope++)
         for (int i = 0; i < state->members.counts[scope]; i++)
@@ -281,7 +289,7 @@ bool oscquery_has_attribute(const char *name)
 
 json_t *oscquery_host_info(const struct daemon_state *state, const char *name)
 {
-    const struct peer *daemon = &state->subscription.daemon;
+    const struct peer *daemon = &state->subscription.peer;
     json_t *extensions = json_object();
     for (int i = 0; i < COUNT_OF(optional_attributes); i++)
         json_object_set_new(extensions, optional_attributes[i], json_true());

@@ -7,7 +7,7 @@
 
 enum { OSCQUERY_ACCESS_NONE = 0, OSCQUERY_ACCESS_READ = 1, OSCQUERY_ACCESS_WRITE = 2 };
 
-/* The node at a path with all that is under it, as a client with that right may use it. NULL if
+/* The node at a path with all that is under it, as a client of that level may use it. NULL if
  * there is no such node. */
 json_t *oscquery_node(const struct daemon_state *state, enum access_level level, const char *path);
 

@@ -1,9 +1,12 @@
 #include "web/send_queue.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { STREAM_BYTES_MAX = 16 << 10, BYTES_MAX = 8 << 20, FRAMES_AT_ONCE = 64 };
+
+_Static_assert(STREAM_BYTES_MAX < BYTES_MAX, "streams alone never fill the queue");
 
 struct frame {
     struct frame *next;
@@ -19,21 +22,27 @@ bool send_queue_add(struct send_queue *queue, enum frame_kind kind, const void *
     struct frame *frame = queue->bytes < BYTES_MAX ? malloc(sizeof *frame + LWS_PRE + size) : NULL;
     if (!frame)
         return false;
-    *frame = (struct frame){NULL, size, kind};
+    *frame = (struct frame){.size = size, .kind = kind};
     memcpy(frame->bytes + LWS_PRE, bytes, size);
-    *(queue->first ? &queue->last->next : &queue->first) = frame;
+    if (queue->first)
+        queue->last->next = frame;
+    else
+        queue->first = frame;
     queue->last = frame;
     queue->bytes += sizeof *frame + size;
-    queue->stream_bytes += kind == FRAME_STREAM ? size : 0;
+    if (kind == FRAME_STREAM)
+        queue->stream_bytes += size;
     return true;
 }
 
 static void drop_first(struct send_queue *queue)
 {
     struct frame *frame = queue->first;
+    assert(frame && queue->bytes >= sizeof *frame + frame->size);
     queue->first = frame->next;
     queue->bytes -= sizeof *frame + frame->size;
-    queue->stream_bytes -= frame->kind == FRAME_STREAM ? frame->size : 0;
+    if (frame->kind == FRAME_STREAM)
+        queue->stream_bytes -= frame->size;
     free(frame);
 }
 

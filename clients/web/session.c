@@ -1,13 +1,18 @@
 #include "web/session.h"
 
+#include <assert.h>
+#include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/log.h"
 #include "base/monotonic.h"
+#include "base/token_bucket.h"
 #include "base/utf8.h"
+#include "net/daemon_client.h"
 #include "schema/address.h"
 #include "schema/sent.h"
+#include "web/event_loop.h"
 #include "web/send_queue.h"
 #include "web/tcp.h"
 
@@ -21,12 +26,14 @@ enum {
 /* How much a client may ask of the daemon. */
 static const struct {
     double per_second, burst;
-} rate_limits[] = {[ACCESS_VIEW] = {50, 200}, [ACCESS_CONTROL] = {2000, 2000}};
+} rate_limits[] = {[ACCESS_VIEW] = {.per_second = 50, .burst = 200},
+                   [ACCESS_CONTROL] = {.per_second = 2000, .burst = 2000}};
 
 struct session {
     struct lws *connection;
     enum access_level level;
-    struct line line;
+    struct daemon_client client;
+    struct event_source source;
     struct filter subscribed;
     json_t *listens; /* a set of addresses */
     struct token_bucket rate_limit;
@@ -104,7 +111,7 @@ static bool check_rate_limit(struct session *session, struct error *error)
            error_set(error, "messages are limited to %g a second; send fewer", per_second);
 }
 
-/* A reply port is left out, so that the answer comes back along the line and goes nowhere else. */
+/* A reply port is left out, so that the answer comes back to our socket and goes nowhere else. */
 static void leave_out_port(struct message *message, enum command_id id)
 {
     for (int i = 0; i < message->count && command_rows[id].arguments[i].kind; i++)
@@ -125,7 +132,7 @@ static bool forward(struct session *session, struct message message, struct erro
     if (id >= 0)
         leave_out_port(&message, id);
     return check_rate_limit(session, error) &&
-           (line_send(&session->line, &message) ||
+           (daemon_client_send(&session->client, &message) ||
             error_set(error, "a message holds at most %d bytes", DATAGRAM_BYTES_MAX));
 }
 
@@ -154,8 +161,9 @@ static bool resubscribe(struct session *session, const struct filter *subscribed
             return false;
     if (!check_rate_limit(session, error))
         return false;
-    if (!line_subscribe(&session->line, &filter))
+    if (!daemon_client_filter_fits(&filter))
         return error_set(error, "the prefixes do not fit a datagram; give fewer");
+    daemon_client_subscribe(&session->client, &filter);
     session->subscribed = *subscribed;
     return true;
 }
@@ -237,7 +245,7 @@ bool session_write(struct session *session)
 
 void session_send_if_listening(struct session *session, const struct message *message)
 {
-    const struct filter *own = &session->line.filter;
+    const struct filter *own = &session->client.subscription;
     if (json_object_get(session->listens, message->address) &&
         !(own->count && filter_passes(own, message->address)))
         queue_message(session, message);
@@ -251,14 +259,32 @@ void session_send_path_changed(struct session *session)
 
 void session_poll(struct session *session)
 {
-    line_renew(&session->line);
+    daemon_client_renew(&session->client);
     if (session->send_queue.first && ++session->stalled_s > STALL_MAX_S)
         disconnect(session);
 }
 
-struct session *session_new(struct lws *connection, enum access_level level)
+static void receive_from_daemon(void *context)
 {
-    const struct bridge *bridge = bridge_of(connection);
+    struct session *session = context;
+    daemon_client_drain(&session->client, queue_packet, session);
+}
+
+static bool open_client(struct session *session, int event_loop, const struct peer *daemon,
+                        struct error *error)
+{
+    if (!daemon_client_open(&session->client, daemon, error))
+        return false;
+    if (!event_loop_add(event_loop, session->client.socket, &session->source, receive_from_daemon,
+                        session))
+        return error_set(error, "cannot wait on another socket");
+    return true;
+}
+
+struct session *session_new(struct lws *connection, enum access_level level, int event_loop,
+                            const struct peer *daemon)
+{
+    assert(level != ACCESS_NONE);
     struct session *session = calloc(1, sizeof *session);
     struct error error;
     if (!session)
@@ -266,8 +292,7 @@ struct session *session_new(struct lws *connection, enum access_level level)
     session->connection = connection;
     session->level = level;
     session->listens = json_object();
-    if (line_open(&session->line, bridge->event_loop, &bridge->state.subscription.daemon,
-                  queue_packet, session, &error))
+    if (open_client(session, event_loop, daemon, &error))
         return session;
     log_print(LOG_LEVEL_WARNING, "%s", error.text);
     session_free(session);
@@ -276,7 +301,7 @@ struct session *session_new(struct lws *connection, enum access_level level)
 
 void session_free(struct session *session)
 {
-    line_close(&session->line);
+    daemon_client_close(&session->client);
     send_queue_clear(&session->send_queue);
     json_decref(session->listens);
     free(session);

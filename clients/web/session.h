@@ -1,11 +1,15 @@
-/* One WebSocket. It has a line of its own to the daemon, so that answers find their asker, and a
+/* One WebSocket. It has a socket of its own to the daemon, so that answers find their asker, and a
  * client that comes late is sent the present state. */
 #pragma once
 
-#include "web/bridge.h"
+#include <libwebsockets.h>
+
+#include "schema/message.h"
+#include "web/access.h"
 
 /* NULL if there is no room. */
-struct session *session_new(struct lws *connection, enum access_level level);
+struct session *session_new(struct lws *connection, enum access_level level, int event_loop,
+                            const struct peer *daemon);
 void session_free(struct session *session);
 
 /* Both return false if the connection is to be closed. */

@@ -92,6 +92,16 @@ def test_a_recording_replays_the_moves(product, jack):
     assert read_log(product.run(*words(daemon, "watch", "--count", 2, "/beat/tick")).stdout).column(2) == [300, 300]
 
 
+def test_watch_takes_the_root_beside_other_prefixes(product, jack):
+    daemon = jack.daemon(settings=FAST_BEAT)
+    for prefixes in (["/", "/mesh"], ["/mesh,/"]):
+        watcher = product.start(*words(daemon, "watch", *prefixes))
+        wait_for(lambda: all(address in watcher.output for address in ("/beat/tick", "/audio/level", "/mesh/chunk")),
+                 "an event, a stream and a chunk")
+        watcher.stop()
+        assert watcher.returncode == 0 and not subscriptions(daemon)
+
+
 @pytest.mark.parametrize("verb", ["list", "status", "watch", "monitor"])
 def test_a_full_disk_is_a_failure_and_a_closed_pipe_is_not(product, verb):
     daemon = product.daemon()
