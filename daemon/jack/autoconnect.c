@@ -9,8 +9,6 @@
 #include "base/text_file.h"
 #include "schema/text_forms.h"
 
-enum { INPUT_PORTS = 2 };
-
 /* A program that quits loses its connections first and its ports a moment later. Only a port that
  * is still there after this long was disconnected on purpose. */
 #define DECLINE_S 1.0
@@ -28,7 +26,8 @@ static bool make_room(struct autoconnect *autoconnect)
     for (int i = 0; i < autoconnect->count; i++) {
         struct patch *patch = &autoconnect->patches[i];
         if (!patch->by_pattern && patch->state == PATCH_WANTED) {
-            memmove(patch, patch + 1, (size_t)(--autoconnect->count - i) * sizeof *patch);
+            autoconnect->count--;
+            memmove(patch, patch + 1, (size_t)(autoconnect->count - i) * sizeof *patch);
             return true;
         }
     }
@@ -62,18 +61,24 @@ static bool matches(const struct process *process, const char *pattern, const ch
     return strcmp(pattern, name) == 0 || fnmatch(pattern, name, 0) == 0;
 }
 
+static bool is_plain_name(const char *pattern)
+{
+    return *pattern && !strpbrk(pattern, "*?[") && strcmp(pattern, PHYSICAL_PATTERN) != 0;
+}
+
 /* The ports that match take ours in turn, each pattern giving at most one round. A plain name keeps
  * its turn even while it is absent, so that left stays left. */
 static void match_patterns(struct autoconnect *autoconnect, const struct process *process,
                            bool for_inputs)
 {
-    const char *list = for_inputs ? autoconnect->patterns.inputs : autoconnect->patterns.outputs,
-               *item;
-    const char **names = *list ? jack_get_ports(process->jack, NULL, JACK_DEFAULT_AUDIO_TYPE,
-                                                for_inputs ? JackPortIsOutput : JackPortIsInput)
-                               : NULL;
-    const int first = for_inputs ? 0 : INPUT_PORTS,
-              ours = for_inputs ? INPUT_PORTS : process->channels;
+    const char *list = for_inputs ? autoconnect->patterns.inputs : autoconnect->patterns.outputs;
+    if (!*list)
+        return;
+    const char **names = jack_get_ports(process->jack, NULL, JACK_DEFAULT_AUDIO_TYPE,
+                                        for_inputs ? JackPortIsOutput : JackPortIsInput);
+    const int first = for_inputs ? 0 : INPUT_PORTS;
+    const int ours = for_inputs ? INPUT_PORTS : process->channels;
+    const char *item;
     int turn = 0;
     for (size_t length; names && (length = list_next(&list, ",", &item));) {
         char text[PORT_NAME_SIZE];
@@ -83,29 +88,32 @@ static void match_patterns(struct autoconnect *autoconnect, const struct process
         for (const char **name = names; *name && found < ours; name++) {
             if (!matches(process, pattern, *name))
                 continue;
-            struct patch *patch =
-                remember(autoconnect, first + (turn + found++) % ours, *name, true);
+            struct patch *patch = remember(autoconnect, first + (turn + found) % ours, *name, true);
+            found++;
             if (patch)
                 patch->matched = true;
         }
-        turn +=
-            found ? found
-                  : *pattern && !strpbrk(pattern, "*?[") && strcmp(pattern, PHYSICAL_PATTERN) != 0;
+        turn += found;
+        if (found == 0 && is_plain_name(pattern))
+            turn++;
     }
     jack_free(names);
 }
 
-static void note_connections(struct autoconnect *autoconnect, const struct process *process)
+/* Remembers the connections of our ports from `first` up to `end`, and counts them. */
+static int note_connections(struct autoconnect *autoconnect, const struct process *process,
+                            int first, int end)
 {
-    int counts[2] = {0, 0};
-    for (int port = 0; port < INPUT_PORTS + process->channels; port++) {
+    int count = 0;
+    for (int port = first; port < end; port++) {
         const char **names = jack_port_get_connections(our_port(process, port));
-        for (const char **name = names; name && *name; name++, counts[port >= INPUT_PORTS]++)
+        for (const char **name = names; name && *name; name++) {
             remember(autoconnect, port, *name, false);
+            count++;
+        }
         jack_free(names);
     }
-    process->live_stats->input_connections = counts[0];
-    process->live_stats->output_connections = counts[1];
+    return count;
 }
 
 static int rewire(const struct patch *patch, const struct process *process,
@@ -177,7 +185,9 @@ bool autoconnect_poll(struct autoconnect *autoconnect, const struct process *pro
         autoconnect->patches[i].matched = false;
     match_patterns(autoconnect, process, true);
     match_patterns(autoconnect, process, false);
-    note_connections(autoconnect, process);
+    process->live_stats->input_connections = note_connections(autoconnect, process, 0, INPUT_PORTS);
+    process->live_stats->output_connections =
+        note_connections(autoconnect, process, INPUT_PORTS, INPUT_PORTS + process->channels);
     for (int i = 0; i < autoconnect->count; i++)
         if (poll_patch(&autoconnect->patches[i], process, &unsettled))
             autoconnect->patches[kept++] = autoconnect->patches[i];

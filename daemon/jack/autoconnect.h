@@ -1,6 +1,6 @@
 /* Keeps our ports connected: as the config's patterns ask, and as people have connected them by
  * hand, whenever the other port is there. What a person disconnects stays so until the other port
- * has gone and come again. The JACK link's thread. */
+ * has gone and come again. The JACK client's thread. */
 #pragma once
 
 #include "jack/process.h"

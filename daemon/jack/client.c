@@ -1,5 +1,6 @@
 #include "jack/client.h"
 
+#include <assert.h>
 #include <poll.h>
 #include <pthread.h>
 #include <sched.h>
@@ -10,6 +11,7 @@
 
 #include "base/log.h"
 #include "base/monotonic.h"
+#include "base/numbers.h"
 #include "config/output_layout.h"
 #include "files/sofa.h"
 #include "jack/autoconnect.h"
@@ -37,8 +39,9 @@ struct client {
     struct error last_error;
 
     pthread_t thread;
-    int wake, tried,
-        left; /* eventfds: to the thread; from it, after its first try and at its end */
+    /* Eventfds. */
+    int wake;        /* to the thread */
+    int tried, left; /* from it: after its first try, and at its end */
     _Atomic int server_rate_hz;
     _Atomic bool started, stopping, lost;
     _Atomic int64_t joined_ns; /* when periods were last to begin; 0 while not joined */
@@ -139,24 +142,23 @@ static bool prepare_process(struct client *client, int rate_hz, int64_t first_fr
     if (client->setup.input_path &&
         !(process->file_input = file_input_new(client->setup.input_path, rate_hz, error)))
         return false;
+    assert(layout.channels <= CHANNELS_MAX);
     process->channels = layout.channels;
     process->rate_hz = rate_hz;
     process->frame = process->first_frame = first_frame;
     return true;
 }
 
-static bool register_ports(struct process *process, struct error *error)
+static bool register_ports(jack_client_t *jack, const char *prefix, unsigned long flags,
+                           jack_port_t **ports, int count, struct error *error)
 {
-    for (int i = 0; i < 2 + process->channels; i++) {
-        const bool is_input = i < 2;
+    for (int i = 0; i < count; i++) {
         char name[NAME_SIZE];
-        snprintf(name, sizeof name, is_input ? "in_%d" : "out_%d", is_input ? i + 1 : i - 1);
-        jack_port_t *port = jack_port_register(process->jack, name, JACK_DEFAULT_AUDIO_TYPE,
-                                               is_input ? JackPortIsInput : JackPortIsOutput, 0);
-        if (!port)
+        snprintf(name, sizeof name, "%s_%d", prefix, i + 1);
+        ports[i] = jack_port_register(jack, name, JACK_DEFAULT_AUDIO_TYPE, flags, 0);
+        if (!ports[i])
             return error_set(
                 error, "JACK refuses the port %s; start the server with a higher --port-max", name);
-        *(is_input ? &process->inputs[i] : &process->outputs[i - 2]) = port;
     }
     return true;
 }
@@ -173,7 +175,8 @@ static bool activate(struct client *client, struct error *error)
         !prepare_process(client, rate_hz,
                          engine_inbox_change_rate(client->setup.engine_inbox, rate_hz), error))
         return false;
-    if (!register_ports(process, error))
+    if (!register_ports(jack, "in", JackPortIsInput, process->inputs, INPUT_PORTS, error) ||
+        !register_ports(jack, "out", JackPortIsOutput, process->outputs, process->channels, error))
         return false;
     client->setup.live_stats->period_frames = (int)jack_get_buffer_size(jack);
     process->thread_id = 0;
@@ -195,7 +198,7 @@ static double seconds_without_periods(const struct client *client)
 {
     const int64_t joined_ns = client->joined_ns,
                   period_at_ns = client->process.timeline.period_at_ns;
-    return (double)(monotonic_ns() - (joined_ns > period_at_ns ? joined_ns : period_at_ns)) * 1e-9;
+    return (double)(monotonic_ns() - MAX(joined_ns, period_at_ns)) * 1e-9;
 }
 
 /* JACK says that it is real-time even when the system has refused it, so the thread is asked. */
@@ -316,6 +319,7 @@ int client_await_rate(struct client *client)
 
 bool client_start(struct client *client, const struct client_setup *setup, struct error *error)
 {
+    assert(!client->started);
     client->setup = *setup;
     client->process.engine_inbox = setup->engine_inbox;
     client->process.cues = setup->cues;

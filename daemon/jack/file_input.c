@@ -46,8 +46,10 @@ static bool read_piece(struct file_input *input, struct piece *piece, struct err
             break;
         sound_reader_close(input->reader);
         input->reader = NULL;
+        if (!input->round_has_sound && given < 0)
+            return false;
         if (!input->round_has_sound)
-            return given < 0 ? false : error_set(error, "it holds no sound; give another file");
+            return error_set(error, "it holds no sound; give another file");
         if (given < 0 && !input->complained)
             log_print(LOG_LEVEL_WARNING, "%s: %s; it loops up to there", input->path, error->text);
         input->complained |= given < 0;
@@ -58,9 +60,12 @@ static bool read_piece(struct file_input *input, struct piece *piece, struct err
 
 static bool refill(struct file_input *input, struct error *error)
 {
-    for (struct piece piece; ring_room(input->pieces); ring_push(input->pieces, &piece))
+    while (ring_room(input->pieces)) {
+        struct piece piece;
         if (!read_piece(input, &piece, error))
             return error_locate(error, "%s", input->path);
+        ring_push(input->pieces, &piece);
+    }
     return true;
 }
 
@@ -83,7 +88,9 @@ struct file_input *file_input_new(const char *path, int rate_hz, struct error *e
     error_set(error, "out of memory");
     if (!input)
         return NULL;
-    *input = (struct file_input){path, rate_hz, .pieces = ring_new(sizeof(struct piece), PIECES),
+    *input = (struct file_input){.path = path,
+                                 .rate_hz = rate_hz,
+                                 .pieces = ring_new(sizeof(struct piece), PIECES),
                                  .stop = eventfd(0, EFD_CLOEXEC)};
     input->started = input->pieces && input->stop >= 0 && refill(input, error) &&
                      pthread_create(&input->thread, NULL, keep_filled, input) == 0;

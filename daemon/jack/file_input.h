@@ -7,9 +7,10 @@
 
 struct file_input;
 
-/* Returns with the first seconds read, or NULL with a problem that names the path. */
+/* Returns with the first seconds read, or NULL with an error that names the path. */
 struct file_input *file_input_new(const char *path, int rate_hz, struct error *error);
 void file_input_free(struct file_input *input);
 
-/* The next frames. If the disk has not kept up it gives silence, and returns false. */
+/* For the JACK thread: the next frames. If the disk has not kept up it gives silence, and returns
+ * false. */
 bool file_input_take(struct file_input *input, float *left, float *right, int frames) REALTIME;

@@ -59,17 +59,22 @@ static void play_block(struct process *process, struct input_block *block,
     const float *const heard[2] = {block->samples[0], block->samples[1]};
     float *channels[CHANNELS_MAX];
     bool whole = true;
-    if (process->file_input)
+    if (process->file_input) {
         whole = file_input_take(process->file_input, block->samples[0], block->samples[1],
                                 block->frames);
-    for (int channel = 0; channel < 2 && !process->file_input; channel++)
-        memcpy(block->samples[channel], inputs[channel] + offset, block->frames * sizeof(float));
+    } else {
+        for (int channel = 0; channel < INPUT_PORTS; channel++)
+            memcpy(block->samples[channel], inputs[channel] + offset,
+                   block->frames * sizeof(float));
+    }
     if (!ring_push(process->engine_inbox->input, block) || !whole)
         process->live_stats->input_drops++;
     for (int channel = 0; channel < process->channels; channel++)
         channels[channel] = outputs[channel] + offset;
-    mixer_run(process->mixer, process->cues, process->file_input ? NULL : heard,
-              process->file_input ? heard : NULL, channels, block->frames);
+    if (process->file_input)
+        mixer_run(process->mixer, process->cues, NULL, heard, channels, block->frames);
+    else
+        mixer_run(process->mixer, process->cues, heard, NULL, channels, block->frames);
 }
 
 static void note_load(struct process *process, int64_t woke_ns, int frames)

@@ -17,9 +17,11 @@ struct timeline {
     _Atomic int64_t period_at_ns; /* the steady clock's reading at its start; 0 before the first */
 };
 
+enum { INPUT_PORTS = 2 };
+
 struct process {
     jack_client_t *jack;
-    jack_port_t *inputs[2], *outputs[CHANNELS_MAX];
+    jack_port_t *inputs[INPUT_PORTS], *outputs[CHANNELS_MAX];
     int channels, rate_hz;
     int64_t frame, first_frame; /* the engine's hops are counted from the first */
     struct mixer *mixer;

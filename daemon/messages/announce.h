@@ -1,4 +1,4 @@
-/* Turns events and parameter values into the messages that clients are sent. */
+/* Turns events and parameter values into the messages that clients are sent. Main thread. */
 #pragma once
 
 #include "messages/event.h"

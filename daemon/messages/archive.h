@@ -1,5 +1,6 @@
 /* Saved state in memory: a list of records, each a key and a row of numbers and texts. The engine
- * fills and reads it without allocating; config/state_file turns it into a file and back.
+ * fills and reads it without allocating; config/state_file turns it into a file and back. One
+ * thread has it at a time.
  *
  * Keys and the order of their fields are a file format. A later release may add records, and
  * fields at a record's end; reading past the end gives the fallback. */
@@ -30,7 +31,7 @@ void archive_put_frame(struct archive *archive, int64_t frame);
 void archive_put_random(struct archive *archive, const struct random *random);
 bool archive_overflowed(const struct archive *archive);
 
-/* A place in an archive. Start with {archive}. */
+/* A position in an archive. Start with {archive}. */
 struct record {
     const struct archive *archive;
     const char *key;

@@ -1,4 +1,5 @@
-/* What the engine tells the mixer. Cues come about one lead early, and not always in order. */
+/* What the engine's thread tells the mixer. Cues come about one lead early, and not always in
+ * order. */
 #pragma once
 
 #include <stdbool.h>

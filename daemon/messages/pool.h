@@ -1,4 +1,5 @@
-/* The clips of every pool, as the loader hands them to the engine. */
+/* The clips of every pool, as the loader hands them to the engine. Once loaded they never change,
+ * so any thread may read them. */
 #pragma once
 
 #include <stddef.h>

@@ -1,4 +1,5 @@
-/* The live parameters as records of a saved state: `set ADDRESS VALUE`. */
+/* The live parameters as records of a saved state: `set ADDRESS VALUE`. Whichever thread has the
+ * archive. */
 #pragma once
 
 #include "messages/archive.h"

@@ -95,9 +95,9 @@ static void hear(struct engine_thread *engine_thread, const float (*samples)[BLO
 
 static void hear_blocks(struct engine_thread *engine_thread)
 {
-    for (const struct input_block *block;
-         !engine_thread->stopping && (block = ring_peek(engine_thread->inbox.input));
-         ring_skip(engine_thread->inbox.input)) {
+    const struct input_block *block;
+    while (!engine_thread->stopping && (block = ring_peek(engine_thread->inbox.input))) {
+        assert(block->frames <= BLOCK_FRAMES);
         hear(engine_thread, NULL,
              block->frame - engine_now(engine_thread->engine) - engine_thread->held_frames);
         if (block->begins_period &&
@@ -107,6 +107,7 @@ static void hear_blocks(struct engine_thread *engine_thread)
                 engine_thread->engine,
                 &(struct command){.id = COMMAND_TRANSPORT, .transport = block->transport});
         hear(engine_thread, block->samples, block->frames);
+        ring_skip(engine_thread->inbox.input);
     }
 }
 

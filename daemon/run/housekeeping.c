@@ -28,9 +28,9 @@ void housekeeping_init(struct housekeeping *housekeeping, struct server *server,
 {
     const double watchdog_s = systemd_watchdog_seconds();
     *housekeeping =
-        (struct housekeeping){{do_nothing, finish_probe},
-                              server,
-                              engine_thread,
+        (struct housekeeping){.probe = {do_nothing, finish_probe},
+                              .server = server,
+                              .engine_thread = engine_thread,
                               .interval_s = watchdog_s > 0 && watchdog_s < 1 ? watchdog_s : 1,
                               .next_s = server->started_s,
                               .saved_s = server->started_s,
@@ -39,8 +39,8 @@ void housekeeping_init(struct housekeeping *housekeeping, struct server *server,
         request_automatic(server, COMMAND_STATE_LOAD);
 }
 
-/* The engine is sent the time of day on every turn, so it must have stirred since the last. Waiting
- * for JACK is no illness, and neither is a slow disk, which a restart would not cure. */
+/* The engine is sent the time of day on every turn, so it must have run since the last. Waiting
+ * for JACK is no fault, and neither is a slow disk, which a restart would not cure. */
 static void feed_watchdog(struct housekeeping *housekeeping)
 {
     const uint32_t rounds = engine_thread_rounds(housekeeping->engine_thread);
@@ -55,7 +55,7 @@ static void feed_watchdog(struct housekeeping *housekeeping)
 static void tell_status(struct housekeeping *housekeeping)
 {
     const struct server *server = housekeeping->server;
-    const int clients = server->router.count - (server->router.log != NULL);
+    const int clients = server->router.log ? server->router.count - 1 : server->router.count;
     char status[sizeof housekeeping->status];
     if (server->live_stats.state == JACK_WAITING)
         snprintf(status, sizeof status, "Waiting for JACK; clients: %d", clients);
@@ -72,9 +72,11 @@ static void tell_reloading(struct housekeeping *housekeeping)
 {
     const struct reloader *reloader = &housekeeping->server->reloader;
     const bool reloading = reloader->stage != RELOAD_IDLE && reloader->served.count;
-    if (reloading != housekeeping->reloading)
-        systemd_notify(reloading ? "RELOADING=1\nMONOTONIC_USEC=%.0f" : "READY=1",
+    if (reloading && !housekeeping->reloading)
+        systemd_notify("RELOADING=1\nMONOTONIC_USEC=%.0f",
                        housekeeping->server->time.steady_s * 1e6);
+    if (!reloading && housekeeping->reloading)
+        systemd_notify("READY=1");
     housekeeping->reloading = reloading;
 }
 

@@ -15,7 +15,7 @@ struct housekeeping {
     char status[160];
 };
 
-/* Resumes the automatic state if the settings ask. The housekeeping outlive the server's workers.
+/* Resumes the automatic state if the settings ask. The struct outlives the server's workers.
  */
 void housekeeping_init(struct housekeeping *housekeeping, struct server *server,
                        struct engine_thread *engine_thread);

@@ -147,21 +147,25 @@ static double take_turn(struct live *live)
 
 static void turn_and_wait(struct live *live, double longest_s)
 {
-    struct pollfd watched[] = {
-        {live->wake, POLLIN}, {live->signals, POLLIN}, {live->socket, POLLIN}};
+    enum { WATCH_WAKE, WATCH_SIGNALS, WATCH_SOCKET, WATCH_COUNT };
+    struct pollfd watched[WATCH_COUNT] = {[WATCH_WAKE] = {live->wake, POLLIN},
+                                          [WATCH_SIGNALS] = {live->signals, POLLIN},
+                                          [WATCH_SOCKET] = {live->socket, POLLIN}};
     const bool was_leaving = live->server->quit;
     const double rest = take_turn(live);
     const struct timespec timeout =
         timespec_of_seconds(live->server->quit && !was_leaving ? 0 : MIN(rest, longest_s));
     eventfd_t count;
-    if (ppoll(watched, COUNT_OF(watched) - was_leaving, &timeout, NULL) <= 0)
+    /* On the way out, the socket is no longer heard. */
+    const nfds_t watched_count = was_leaving ? WATCH_SOCKET : WATCH_COUNT;
+    if (ppoll(watched, watched_count, &timeout, NULL) <= 0)
         return;
     read_clock(live);
-    if (watched[0].revents)
+    if (watched[WATCH_WAKE].revents)
         eventfd_read(live->wake, &count);
-    if (watched[1].revents)
+    if (watched[WATCH_SIGNALS].revents)
         take_signals(live);
-    if (watched[2].revents)
+    if (watched[WATCH_SOCKET].revents)
         take_packets(live);
 }
 

@@ -112,10 +112,10 @@ static void settle(struct render *render)
 {
     struct server *server = render->server;
     do {
-        for (const struct command *command; (command = ring_peek(server->commands));
-             server_collect(server)) {
+        for (const struct command *command; (command = ring_peek(server->commands));) {
             engine_handle_command(render->engine, command);
             ring_skip(server->commands);
+            server_collect(server);
         }
         server_poll(server);
     } while (server_collect(server) || ring_peek(server->commands));

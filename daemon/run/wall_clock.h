@@ -1,4 +1,4 @@
-/* The local time of day, as the engine is told it. */
+/* The local time of day, as the engine is told it. Main thread. */
 #pragma once
 
 #include <time.h>

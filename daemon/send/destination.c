@@ -49,10 +49,12 @@ bool destination_takes_frame(struct destination *destination, double seconds)
     destination->stream_s = seconds;
     const double wait = destination->next_stream_s - seconds;
     destination->takes_this_frame = wait < FRAME_SLACK_S || wait > interval;
-    if (destination->takes_this_frame)
-        destination->next_stream_s =
-            (wait < -interval || wait > interval ? seconds : destination->next_stream_s) + interval;
-    return destination->takes_this_frame;
+    if (!destination->takes_this_frame)
+        return false;
+    if (wait < -interval || wait > interval) /* The time has jumped. */
+        destination->next_stream_s = seconds;
+    destination->next_stream_s += interval;
+    return true;
 }
 
 static void transmit(struct destination *destination, const struct packet *packet)
@@ -60,7 +62,8 @@ static void transmit(struct destination *destination, const struct packet *packe
     const bool sent =
         udp_send(destination->socket, &destination->peer, packet->bytes, packet->size);
     destination->error = sent ? 0 : errno;
-    destination->drops += !sent;
+    if (!sent)
+        destination->drops++;
 }
 
 void destination_flush(struct destination *destination)

@@ -50,7 +50,7 @@ struct destination {
 
     double lapse_s; /* of a subscription */
 
-    /* What it is still owed of the opening state and the mesh, and how fast that may flow. */
+    /* What it is still owed of the initial sync and the mesh, and how fast that may flow. */
     struct token_bucket pace;
     struct {
         bool owed;

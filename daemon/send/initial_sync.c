@@ -6,10 +6,14 @@ enum { VALUES_PER_BUNDLE = 24 };
 /* Each step returns false when it has nothing left to send. */
 static bool send_values(struct router *router, struct destination *destination)
 {
-    int *slot = &destination->initial_sync.slot, sent = 0;
-    for (; *slot < SLOT_COUNT && sent < (destination->bundles ? VALUES_PER_BUNDLE : 1); ++*slot)
-        sent += settings_has_slot(router->settings, *slot) &&
-                router_send_value(router, destination, *slot);
+    const int wanted = destination->bundles ? VALUES_PER_BUNDLE : 1;
+    int sent = 0;
+    while (destination->initial_sync.slot < SLOT_COUNT && sent < wanted) {
+        const int slot = destination->initial_sync.slot++;
+        if (settings_has_slot(router->settings, slot) &&
+            router_send_value(router, destination, slot))
+            sent++;
+    }
     destination_flush(destination);
     return sent > 0;
 }

@@ -14,6 +14,8 @@
 /* A page holds some ten seconds of everything. A render writes as soon as it has a pipe's worth. */
 enum { PAGE_BYTES = 4 << 20, INLINE_FLUSH_BYTES = 1 << 16 };
 
+_Static_assert(INLINE_FLUSH_BYTES + LOG_LINE_SIZE <= PAGE_BYTES, "a render drops no line");
+
 struct page {
     size_t size;
     char bytes[PAGE_BYTES];
@@ -114,7 +116,8 @@ void log_writer_add(struct log_writer *log_writer, double seconds, const struct 
     const size_t length =
         has_room ? log_line_format(page->bytes + page->size, log_writer->seconds, message) : 0;
     page->size += length;
-    log_writer->drops += !length;
+    if (length == 0)
+        log_writer->drops++;
     if (log_writer->is_inline)
         log_writer_flush(log_writer);
 }

@@ -1,5 +1,6 @@
 #include "send/mesh_sender.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #include "base/log.h"
@@ -29,9 +30,9 @@ static struct kept_chunk *cell_of(struct mesh_sender *mesh_sender, struct chunk_
 static void keep(struct job *job)
 {
     struct mesh_sender *mesh_sender = (struct mesh_sender *)job;
-    struct kept_chunk *place = cell_of(mesh_sender, mesh_sender->built.key);
-    packet_list_clear(&place->packet_list);
-    *place = mesh_sender->built;
+    struct kept_chunk *cell = cell_of(mesh_sender, mesh_sender->built.key);
+    packet_list_clear(&cell->packet_list);
+    *cell = mesh_sender->built;
     mesh_sender->building = false;
 }
 
@@ -61,7 +62,8 @@ void mesh_sender_note(struct mesh_sender *mesh_sender, const struct event *event
     if (event->sent != SENT_TERRAIN_POSITION)
         return;
     const int column = (int)event->numbers[0], row = (int)event->numbers[1];
-    mesh_sender->revision += column != survey->column || row != survey->row;
+    if (column != survey->column || row != survey->row)
+        mesh_sender->revision++;
     mesh_sender->knows_camera = true;
     survey->column = column;
     survey->row = row;
@@ -81,12 +83,13 @@ const struct survey *mesh_sender_survey(struct mesh_sender *mesh_sender,
     const bool new_epoch = !land_same(&land, &survey->land);
     if (new_epoch) {
         survey->epoch = survey->epoch % (COUNTER_WRAP - 1) + 1;
-        mesh_sender->knows_camera =
-            false; /* A new land has its valley, and so the camera, elsewhere. */
+        /* A new land has its valley, and so the camera, elsewhere. */
+        mesh_sender->knows_camera = false;
     }
-    mesh_sender->revision +=
-        new_epoch || mesh_sender->view != settings_integer(settings, PARAM_MESH_VIEW);
+    if (new_epoch || mesh_sender->view != settings_integer(settings, PARAM_MESH_VIEW))
+        mesh_sender->revision++;
     mesh_sender->view = settings_integer(settings, PARAM_MESH_VIEW);
+    assert(2 * (mesh_sender->view + 1) + 1 <= CHUNK_GRID);
     mesh_sender->land_stale = false;
     survey->land = land;
     survey->size_m = settings_number(settings, PARAM_TERRAIN_SIZE);

@@ -1,4 +1,5 @@
-/* The datagrams of one chunk, or of one long reply, made on a worker and then sent bit by bit. */
+/* The datagrams of one chunk, or of one long reply, made on a worker and then sent bit by bit by
+ * the main thread. */
 #pragma once
 
 #include "net/osc.h"
@@ -9,6 +10,6 @@ struct packet_list {
     struct packet *packets;
 };
 
-/* A message_sink, whose context is the batch. */
+/* A message_sink, whose context is the list. */
 void packet_list_add(void *context, const struct message *message);
 void packet_list_clear(struct packet_list *packet_list);

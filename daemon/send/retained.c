@@ -5,6 +5,8 @@
 /* The arguments of /spawn/new. */
 enum { SPAWN_ID = 0, SPAWN_POSITION = 1, SPAWN_VELOCITY = 5, SPAWN_LEFT_S = 8 };
 
+_Static_assert((int)SPAWN_NUMBERS <= (int)EVENT_NUMBERS_MAX, "a sphere is copied from an event");
+
 static const enum sent_id sticky_rows[RETAINED_STICKY_COUNT] = {SENT_LAYER_CHANGE,
                                                                 SENT_SCENE_CHANGE};
 
@@ -13,20 +15,22 @@ static bool is_alive(const struct retained_sphere *sphere, double seconds)
     return sphere->birth && seconds < sphere->seconds + sphere->numbers[SPAWN_LEFT_S];
 }
 
-/* Ends the sphere of that id, and returns a free place, or -1. */
+/* Ends the sphere of that id, and returns a free index, or -1. */
 static int forget(struct retained *retained, float id, double seconds)
 {
-    int free_place = -1;
-    for (int place = retained->spheres_used - 1; place >= 0; place--) {
-        struct retained_sphere *sphere = &retained->spheres[place];
+    int free_index = -1;
+    for (int index = retained->spheres_used - 1; index >= 0; index--) {
+        struct retained_sphere *sphere = &retained->spheres[index];
         if (sphere->numbers[SPAWN_ID] != id && is_alive(sphere, seconds))
             continue;
         sphere->birth = 0;
-        free_place = place;
-        retained->spheres_used -= place == retained->spheres_used - 1;
+        free_index = index;
+        if (index == retained->spheres_used - 1)
+            retained->spheres_used--;
     }
-    return free_place < 0 && retained->spheres_used < RETAINED_SPHERES_MAX ? retained->spheres_used
-                                                                           : free_place;
+    if (free_index < 0 && retained->spheres_used < RETAINED_SPHERES_MAX)
+        return retained->spheres_used;
+    return free_index;
 }
 
 void retained_note(struct retained *retained, const struct event *event, double seconds)
@@ -38,19 +42,20 @@ void retained_note(struct retained *retained, const struct event *event, double 
         }
     if (event->sent != SENT_SPAWN_NEW && event->sent != SENT_SPAWN_END)
         return;
-    const int place = forget(retained, event->numbers[SPAWN_ID], seconds);
-    if (event->sent == SENT_SPAWN_END || place < 0)
+    const int index = forget(retained, event->numbers[SPAWN_ID], seconds);
+    if (event->sent == SENT_SPAWN_END || index < 0)
         return;
-    struct retained_sphere *sphere = &retained->spheres[place];
-    *sphere = (struct retained_sphere){++retained->births, seconds};
+    struct retained_sphere *sphere = &retained->spheres[index];
+    *sphere = (struct retained_sphere){.birth = ++retained->births, .seconds = seconds};
     memcpy(sphere->numbers, event->numbers, sizeof sphere->numbers);
-    retained->spheres_used += place == retained->spheres_used;
+    if (index == retained->spheres_used)
+        retained->spheres_used++;
 }
 
-bool retained_sphere(const struct retained *retained, int place, uint64_t last_birth,
+bool retained_sphere(const struct retained *retained, int index, uint64_t last_birth,
                      double seconds, struct event *event)
 {
-    const struct retained_sphere *sphere = &retained->spheres[place];
+    const struct retained_sphere *sphere = &retained->spheres[index];
     if (!is_alive(sphere, seconds) || sphere->birth > last_birth)
         return false;
     const float age = (float)(seconds - sphere->seconds);

@@ -11,7 +11,7 @@ struct retained {
     uint64_t births;
     struct event sticky[RETAINED_STICKY_COUNT];
     bool has_sticky[RETAINED_STICKY_COUNT];
-    int spheres_used; /* a sphere keeps its place for life; free places have birth 0 */
+    int spheres_used; /* a sphere keeps its index for life; free ones have birth 0 */
     struct retained_sphere {
         uint64_t birth;
         double seconds;
@@ -22,7 +22,7 @@ struct retained {
 /* Notes an event as it is sent. */
 void retained_note(struct retained *retained, const struct event *event, double seconds);
 
-/* The /spawn/new of the sphere in a place, as it stands at `seconds`. False if there is none there,
- * or it was born after the birth `last_birth`. */
-bool retained_sphere(const struct retained *retained, int place, uint64_t last_birth,
+/* The /spawn/new of the sphere at an index, as it stands at `seconds`. False if there is none
+ * there, or it was born after the birth `last_birth`. */
+bool retained_sphere(const struct retained *retained, int index, uint64_t last_birth,
                      double seconds, struct event *event);

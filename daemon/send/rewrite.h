@@ -1,4 +1,5 @@
 /* Rewrites messages to suit one receiver: a prefix, one value for each address, renaming, scaling.
+ * Main thread.
  */
 #pragma once
 

@@ -47,7 +47,8 @@ bool subscriptions_add(struct router *router, const struct peer *peer, const str
     int count = 0;
     subscriptions_remove(router, peer);
     for (int i = 0; i < router->count; i++)
-        count += router->destinations[i]->kind == DESTINATION_SUBSCRIPTION;
+        if (router->destinations[i]->kind == DESTINATION_SUBSCRIPTION)
+            count++;
     if (count == SUBSCRIPTIONS_MAX)
         return error_set(error,
                          "there are %d subscriptions already; wait for one to lapse, or send a "

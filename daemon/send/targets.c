@@ -12,7 +12,7 @@
 #include "schema/network.h"
 #include "send/subscriptions.h"
 
-enum { RETRY_S = 5, LOOK_UP_AGAIN_S = 60, SPELL_S = 60 };
+enum { RETRY_S = 5, LOOK_UP_AGAIN_S = 60, QUIET_S = 60 };
 
 /* What needs a new destination when it changes. Zeroed whole, so that it can be compared as bytes.
  */
@@ -53,7 +53,7 @@ struct targets *targets_new(struct router *router, int wake)
 {
     struct targets *targets = calloc(1, sizeof *targets);
     if (targets)
-        *targets = (struct targets){router, wake};
+        *targets = (struct targets){.router = router, .wake = wake};
     return targets;
 }
 
@@ -76,7 +76,7 @@ static void complain(struct target *target, const char *cause)
     if (now >= target->quiet_until_s)
         log_print(LOG_LEVEL_WARNING, "target %s: %s; it will be tried again", target->route.name,
                   cause);
-    target->quiet_until_s = now + SPELL_S;
+    target->quiet_until_s = now + QUIET_S;
 }
 
 static void close_destination(struct target *target)
@@ -208,7 +208,8 @@ void targets_refresh(struct targets *targets)
         const bool wanted = settings_target_is_on(settings, member);
         struct target **target = &targets->members[member];
         if (wanted && !*target && (*target = malloc(sizeof **target)))
-            **target = (struct target){{look_up, finish_lookup}, targets, member};
+            **target =
+                (struct target){.job = {look_up, finish_lookup}, .all = targets, .member = member};
         if (*target)
             refresh(*target, settings, wanted);
     }

@@ -8,7 +8,7 @@ struct targets;
 
 struct targets *targets_new(struct router *router, int wake);
 
-/* May wait for a look-up, and does not touch the post. */
+/* May wait for a look-up, and does not touch the router. */
 void targets_free(struct targets *targets);
 
 /* Brings the destinations into line with the settings. */
