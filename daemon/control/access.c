@@ -20,6 +20,12 @@ enum access_level access_level_of(const struct access *access, const struct peer
     return ACCESS_NONE;
 }
 
+bool access_allows(const struct access *access, const struct peer *peer, enum command_id id)
+{
+    const enum access_level level = access_level_of(access, peer);
+    return level == ACCESS_CONTROL || (level == ACCESS_VIEW && command_only_asks(id));
+}
+
 bool access_take_costly(struct access *access, const struct peer *peer, double steady_s)
 {
     return peer->kind == PEER_SCRIPT ||

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/token_bucket.h"
+#include "schema/command.h"
 #include "schema/network.h"
-#include "schema/settings.h"
 
 enum access_level { ACCESS_NONE, ACCESS_VIEW, ACCESS_CONTROL };
 
@@ -19,6 +19,9 @@ struct access {
 void access_configure(struct access *access, const struct settings *settings);
 
 enum access_level access_level_of(const struct access *access, const struct peer *peer);
+
+/* As the command's row says. To set a parameter takes control. */
+bool access_allows(const struct access *access, const struct peer *peer, enum command_id id);
 
 /* Takes a token for what costs far more than an ordinary command. */
 bool access_take_costly(struct access *access, const struct peer *peer, double steady_s);

@@ -1,5 +1,7 @@
 #include "control/requests.h"
 
+#include <assert.h>
+
 #include "control/status.h"
 #include "schema/pattern.h"
 #include "schema/validator.h"
@@ -8,11 +10,6 @@
 
 typedef void request_handler(struct server *server, const struct command *command,
                              const struct message *message);
-
-static bool may_control(const struct server *server, const struct peer *peer)
-{
-    return access_level_of(&server->access, peer) == ACCESS_CONTROL;
-}
 
 bool requests_admit(struct server *server, const struct peer *peer)
 {
@@ -60,7 +57,8 @@ static void report(struct server *server, const struct command *command,
         status_reply(server, &command->peer);
     else
         status_reply_names(server, &command->peer);
-    replies_done(&server->replies, &command->peer, command_rows[command->id].address);
+    if (command_rows[command->id].answer == ANSWER_DONE)
+        replies_done(&server->replies, &command->peer, command_rows[command->id].address);
 }
 
 static bool read_filter(const struct message *message, struct filter *filter, struct error *error)
@@ -174,7 +172,7 @@ static void take_pattern(struct server *server, const struct peer *peer,
 {
     struct error error;
     struct ring *queue = server_command_queue(server);
-    if (!may_control(server, peer))
+    if (!access_allows(&server->access, peer, COMMAND_SET))
         refuse_viewer(server, peer, message);
     else if (ring_room(queue) < SLOT_COUNT)
         replies_fail(&server->replies, peer, message->address,
@@ -186,8 +184,8 @@ static void take_pattern(struct server *server, const struct peer *peer,
 
 static void act(struct server *server, const struct command *command, const struct message *message)
 {
-    if (!may_control(server, &command->peer) &&
-        (command->id == COMMAND_SET || !command_only_asks(command->id)))
+    assert(handler_of(command) != HANDLER_HOST || host_handlers[command->id]);
+    if (!access_allows(&server->access, &command->peer, command->id))
         refuse_viewer(server, &command->peer, message);
     else if (handler_of(command) == HANDLER_SURVEY)
         terrain_queries_ask(&server->terrain_queries, command);

@@ -17,7 +17,6 @@ struct engine_thread {
     int rate_hz;
     struct engine_thread_links links;
     struct engine_inbox inbox;
-    int transport_choice; /* the index of that /clock/source */
 
     int held_frames; /* of the hop being gathered */
     float hop[2][HOP_FRAMES_MAX];
@@ -100,9 +99,8 @@ static void hear_blocks(struct engine_thread *engine_thread)
         assert(block->frames <= BLOCK_FRAMES);
         hear(engine_thread, NULL,
              block->frame - engine_now(engine_thread->engine) - engine_thread->held_frames);
-        if (block->begins_period &&
-            settings_integer(engine_settings(engine_thread->engine), PARAM_CLOCK_SOURCE) ==
-                engine_thread->transport_choice)
+        if (block->begins_period && settings_integer(engine_settings(engine_thread->engine),
+                                                     PARAM_CLOCK_SOURCE) == CLOCK_SOURCE_TRANSPORT)
             engine_handle_command(
                 engine_thread->engine,
                 &(struct command){.id = COMMAND_TRANSPORT, .transport = block->transport});
@@ -145,15 +143,6 @@ static void *run(void *context)
     return NULL;
 }
 
-static int choice_index(int slot, const char *wanted)
-{
-    char name[NAME_SIZE];
-    int index = 0;
-    while (parameter_choice_name(parameter_of_slot(slot), index, name) && strcmp(name, wanted) != 0)
-        index++;
-    return index;
-}
-
 struct engine_thread *engine_thread_new(const struct engine_config *engine_config, int rate_hz,
                                         struct engine_thread_links links)
 {
@@ -162,7 +151,6 @@ struct engine_thread *engine_thread_new(const struct engine_config *engine_confi
         return NULL;
     engine_thread->rate_hz = rate_hz;
     engine_thread->links = links;
-    engine_thread->transport_choice = choice_index(PARAM_CLOCK_SOURCE, "transport");
     engine_thread->engine = engine_new(engine_config, rate_hz, links.outputs);
     if (engine_inbox_init(&engine_thread->inbox) && engine_thread->engine) {
         engine_thread->started =
