@@ -78,25 +78,25 @@ static void wake(struct analyser *analyser, int64_t first_frame)
     analyser->top_power = 0;
 }
 
-static struct loudness measure(const struct analyser *analyser)
+static struct slice_levels measure(const struct analyser *analyser)
 {
-    struct loudness loudness = {.centre_hz = spectrum_centre_hz(analyser->attacks),
-                                .drive = analyser->tracker.novelty.rise,
-                                .musical = analyser->tracker.musical};
+    struct slice_levels measured = {.centre_hz = spectrum_centre_hz(analyser->attacks),
+                                    .drive = analyser->tracker.novelty.rise,
+                                    .musical = analyser->tracker.musical};
     float total = 0;
     for (int band = 0; band < BAND_COUNT; band++) {
         float power =
             spectrum_power(analyser->attacks, BAND_EDGES_HZ[band], BAND_EDGES_HZ[band + 1]);
         power += band == BAND_COUNT - 1 ? analyser->top_power : 0;
-        loudness.bands[band] = sqrtf(power);
+        measured.bands[band] = sqrtf(power);
         total += power;
     }
-    spectrum_powers(analyser->attacks, analyser->quarter_edges_hz, SPECTRUM_BANDS, loudness.powers);
-    loudness.level = sqrtf(total);
-    return loudness;
+    spectrum_powers(analyser->attacks, analyser->quarter_edges_hz, SPECTRUM_BANDS, measured.powers);
+    measured.level = sqrtf(total);
+    return measured;
 }
 
-static float beat_seconds(const struct analyser *analyser)
+static float beat_length_s(const struct analyser *analyser)
 {
     const struct grid *grid = &analyser->tracker.grid;
     return grid->running ? (float)grid->beat_frames / (float)analyser->rate_hz : 0;
@@ -118,13 +118,13 @@ static void hear_slice(struct analyser *analyser, const struct listen_options *o
     analyser->hits.wary = !analyser->tracker.musical;
     float onset = hits_onset(&analyser->hits, analyser->tracker.novelty.rise);
     heard->hits[HIT_ONSET] = heard->active ? onset : 0;
-    struct loudness loudness = measure(analyser);
-    levels_step(&analyser->levels, &loudness, options, heard);
-    const struct structure_slice slice = {.powers = loudness.powers,
+    struct slice_levels measured = measure(analyser);
+    levels_step(&analyser->levels, &measured, options, heard);
+    const struct structure_slice slice = {.powers = measured.powers,
                                           .bands = bands,
                                           .notes =
                                               has_harmony ? analyser->tracker.chords.notes : NULL,
-                                          .beat_s = beat_seconds(analyser),
+                                          .beat_s = beat_length_s(analyser),
                                           .musical = analyser->tracker.musical};
     structure_hear_slice(&analyser->structure, &slice, heard);
     analyser->top_power = 0;
@@ -148,7 +148,7 @@ static void hear_hop(struct analyser *analyser, const float *const input[2], int
     struct split split;
     front_end_split(&analyser->front_end, &split);
     hits_step(&analyser->hits, &split, power, db_to_gain(options->gate_db), heard);
-    structure_hear_hop(&analyser->structure, &analyser->hits, beat_seconds(analyser), heard);
+    structure_hear_hop(&analyser->structure, &analyser->hits, beat_length_s(analyser), heard);
     spectrum_feed(analyser->attacks, split.samples, split.count);
     spectrum_feed(analyser->harmony, split.low, split.low_count);
     grid_fit_feed(&analyser->tracker.grid_fit, split.samples, split.count);

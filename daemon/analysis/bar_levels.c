@@ -23,7 +23,7 @@ static const float *block_at(const struct bar_levels *levels, int age)
         ->blocks[(levels->slices / SLICES_PER_BLOCK + BLOCKS_KEPT - 1 - age) % BLOCKS_KEPT];
 }
 
-static float bar_seconds(float beat_s)
+static float bar_length_s(float beat_s)
 {
     if (beat_s <= 0)
         return BAR_WITHOUT_BEATS_S;
@@ -68,7 +68,7 @@ bool bar_levels_step(struct bar_levels *restrict levels,
     if (++levels->slices % (SLICES_PER_BLOCK * BLOCKS_PER_LOOK) != 0)
         return false;
 
-    levels->bar_s = bar_seconds(beat_s);
+    levels->bar_s = bar_length_s(beat_s);
     const int blocks = blocks_in(levels->bar_s);
     if (levels->slices / SLICES_PER_BLOCK < blocks)
         return false;

@@ -15,16 +15,16 @@ static bool should_release(const struct flywheel *flywheel, const struct passing
     if (!flywheel->sure || flywheel->strong_beats >= STRONG_BEATS_TO_RELEASE)
         return true;
     /* A machine's tempo is trusted over a quiet pulse; a band's is not. */
-    bool pulse = flywheel->exact ? passing->other_pulse : passing->clear_pulse;
-    return flywheel->held_beats >= (pulse ? DOUBT_BEATS : HELD_BEATS_MAX);
+    bool rival = flywheel->exact ? passing->other_beat : passing->clear_beat;
+    return flywheel->held_beats >= (rival ? DOUBT_BEATS : HELD_BEATS_MAX);
 }
 
 static void wind(struct flywheel *flywheel, const struct passing *passing)
 {
-    double period = passing->beat.period, former = flywheel->line.period;
+    double period = passing->beat.period, former = flywheel->even.period;
     if (!passing->exact && fabs(period - former) < 0.04 * period)
         period = former + PERIOD_SHARE * (period - former);
-    flywheel->line = (struct line){passing->beat.time, period};
+    flywheel->even = (struct even_beats){passing->beat.time, period};
     flywheel->exact = passing->exact;
     flywheel->sure = passing->sure || passing->exact;
     flywheel->usual_strength = lerp(flywheel->usual_strength, passing->strength, STRENGTH_SHARE);
@@ -35,7 +35,7 @@ static void wind(struct flywheel *flywheel, const struct passing *passing)
  * hat. That can be as loud as ever, and the filter would take it for the beat. */
 static bool is_hollow(const struct flywheel *flywheel, const struct passing *passing)
 {
-    return flywheel->exact && !passing->struck && !passing->other_pulse &&
+    return flywheel->exact && !passing->struck && !passing->other_beat &&
            passing->thump < THIN_SHARE * flywheel->usual_thump;
 }
 
@@ -53,7 +53,7 @@ void flywheel_beat(struct flywheel *flywheel, const struct passing *passing)
         flywheel->holding = flywheel->sure = false;
         flywheel->usual_strength = passing->strength;
         flywheel->usual_thump = passing->thump;
-    } else if (flywheel->line.period > 0 &&
+    } else if (flywheel->even.period > 0 &&
                (passing->idle ||
                 (flywheel->sure && flywheel->faint_beats >= FAINT_BEATS_TO_HOLD))) {
         flywheel->holding = true;

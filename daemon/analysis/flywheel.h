@@ -6,20 +6,20 @@
 
 /* What was heard up to one beat. */
 struct passing {
-    struct line beat;
-    bool exact;       /* the grid fit fits */
-    bool struck;      /* there was an attack on the beat itself */
-    bool sure;        /* the confidence is high */
-    bool idle;        /* the input is silent, or is not music */
-    bool other_pulse; /* there is a clear pulse, and it is not this one */
-    bool clear_pulse;
+    struct even_beats beat;
+    bool exact;      /* the grid fit fits */
+    bool struck;     /* there was an attack on the beat itself */
+    bool sure;       /* the confidence is high */
+    bool idle;       /* the input is silent, or is not music */
+    bool other_beat; /* there is a clear pulse, and it is not this one */
+    bool clear_beat;
     float strength, thump; /* the highest since the last beat; see struct novelty */
 };
 
 /* Zeroed, it is new. */
 struct flywheel {
     bool holding;
-    struct line line; /* from the last beat that was heard well */
+    struct even_beats even; /* from the last beat that was heard well */
     bool exact, sure;
     float usual_strength, usual_thump;
     int faint_beats, strong_beats; /* in a row */

@@ -63,7 +63,7 @@ static double find_attack(const struct grid_fit *grid_fit, double time)
 }
 
 /* Least squares through the times that are numbers; index i is i beats ago. */
-static struct line fit_line(const double *times, int length, int kept)
+static struct even_beats fit_beats(const double *times, int length, int kept)
 {
     double mean_index = 0, mean_time = 0, hop = 0, spread = 0;
     for (int i = 0; i < length; i++) {
@@ -79,11 +79,11 @@ static struct line fit_line(const double *times, int length, int kept)
         }
     }
     double period = -hop / spread;
-    return (struct line){mean_time + period * mean_index, period};
+    return (struct even_beats){mean_time + period * mean_index, period};
 }
 
 /* Fits the newest attacks, leaving out up to a quarter that stray. */
-static bool fit_newest(const double attacks[GRID_FIT_BEATS], int length, struct line *line)
+static bool fit_newest(const double attacks[GRID_FIT_BEATS], int length, struct even_beats *even)
 {
     double times[GRID_FIT_BEATS];
     int kept = 0;
@@ -92,11 +92,11 @@ static bool fit_newest(const double attacks[GRID_FIT_BEATS], int length, struct 
         kept += !isnan(times[i]);
     }
     for (; 4 * kept >= 3 * length && !(isnan(times[0]) && isnan(times[1])); kept--) {
-        *line = fit_line(times, length, kept);
+        *even = fit_beats(times, length, kept);
         int worst = 0;
         double worst_error = 0, squares = 0;
         for (int i = 0; i < length; i++) {
-            double error = isnan(times[i]) ? 0 : fabs(times[i] - (line->time - i * line->period));
+            double error = isnan(times[i]) ? 0 : fabs(times[i] - (even->time - i * even->period));
             squares += error * error;
             if (error > worst_error) {
                 worst_error = error;
@@ -116,5 +116,5 @@ void grid_fit_beat(struct grid_fit *grid_fit, double time)
     grid_fit->attacks[0] = find_attack(grid_fit, time);
     grid_fit->fits = false;
     for (int i = 0; i < COUNT_OF(FIT_LENGTHS) && !grid_fit->fits; i++)
-        grid_fit->fits = fit_newest(grid_fit->attacks, FIT_LENGTHS[i], &grid_fit->line);
+        grid_fit->fits = fit_newest(grid_fit->attacks, FIT_LENGTHS[i], &grid_fit->even);
 }

@@ -7,7 +7,7 @@
 enum { GRID_FIT_BEATS = 32 };
 
 /* Beats at `time` and whole periods from it, in slices. */
-struct line {
+struct even_beats {
     double time, period;
 };
 
@@ -20,7 +20,7 @@ struct grid_fit {
     struct trail energies;          /* of the differenced signal, a block each */
     double attacks[GRID_FIT_BEATS]; /* newest first; NAN where a beat had none */
     bool fits;
-    struct line line; /* while it fits; its time is the newest beat's */
+    struct even_beats even; /* while it fits; its time is the newest beat's */
 };
 
 /* `delay_slices` is how much later the samples are than the input. */

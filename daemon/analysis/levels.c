@@ -68,13 +68,13 @@ static float band_ceiling(const struct levels *levels, int band, float least)
     return MAX(least, levels->bands[band].value);
 }
 
-static float energy_now(struct levels *levels, const struct loudness *loudness, float least)
+static float energy_now(struct levels *levels, const struct slice_levels *measured, float least)
 {
     const float share = share_of(0.5f);
-    levels->mean_power = lerp(levels->mean_power, loudness->level * loudness->level, share);
-    levels->mean_drive = lerp(levels->mean_drive, loudness->musical ? loudness->drive : 0, share);
+    levels->mean_power = lerp(levels->mean_power, measured->level * measured->level, share);
+    levels->mean_drive = lerp(levels->mean_drive, measured->musical ? measured->drive : 0, share);
     float amplitude = sqrtf(levels->mean_power);
-    if (loudness->musical)
+    if (measured->musical)
         levels->mean_ceiling *=
             amplitude < ENERGY_RANGE * levels->mean_ceiling && levels->mean_drive > FULL_DRIVE / 2
                 ? CEILING_FALL
@@ -84,7 +84,7 @@ static float energy_now(struct levels *levels, const struct loudness *loudness, 
            lerp(ENERGY_WITHOUT_DRIVE, 1, MIN(levels->mean_drive / FULL_DRIVE, 1));
 }
 
-void levels_step(struct levels *levels, const struct loudness *loudness,
+void levels_step(struct levels *levels, const struct slice_levels *measured,
                  const struct listen_options *options, struct heard *heard)
 {
     float up = share_of(options->attack_s), down = share_of(options->release_s);
@@ -92,23 +92,23 @@ void levels_step(struct levels *levels, const struct loudness *loudness,
           energy = 0;
     if (heard->active) {
         float gate = db_to_gain(options->gate_db);
-        ceiling_step(&levels->level, levels->age, loudness->level, loudness->musical);
+        ceiling_step(&levels->level, levels->age, measured->level, measured->musical);
         for (int band = 0; band < BAND_COUNT; band++)
-            ceiling_step(&levels->bands[band], levels->age, loudness->bands[band],
-                         loudness->musical);
+            ceiling_step(&levels->bands[band], levels->age, measured->bands[band],
+                         measured->musical);
         levels->age++;
-        energy = energy_now(levels, loudness, CEILING_OVER_GATE * gate);
+        energy = energy_now(levels, measured, CEILING_OVER_GATE * gate);
         float ceiling = MAX(levels->level.value, CEILING_OVER_GATE * gate);
         if (!options->auto_gain)
             ceiling = FULL_SCALE;
-        level = loudness->level / ceiling;
+        level = measured->level / ceiling;
         for (int band = 0; band < SPECTRUM_BANDS; band++)
-            spectrum[band] = 1 + quick_db(loudness->powers[band] / (ceiling * ceiling) + 1e-10f) /
+            spectrum[band] = 1 + quick_db(measured->powers[band] / (ceiling * ceiling) + 1e-10f) /
                                      SPECTRUM_RANGE_DB;
         for (int band = 0; band < BAND_COUNT; band++)
-            bands[band] = loudness->bands[band] /
+            bands[band] = measured->bands[band] /
                           (options->auto_gain ? band_ceiling(levels, band, gate / 4) : FULL_SCALE);
-        brightness = quick_log(MAX(loudness->centre_hz / DULL_HZ, 1)) / logf(BRIGHT_HZ / DULL_HZ);
+        brightness = quick_log(MAX(measured->centre_hz / DULL_HZ, 1)) / logf(BRIGHT_HZ / DULL_HZ);
     } else {
         levels->mean_power = levels->mean_drive = 0;
     }

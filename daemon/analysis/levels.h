@@ -23,7 +23,7 @@ struct ceiling {
 };
 
 /* One slice, as amplitudes. */
-struct loudness {
+struct slice_levels {
     float level, bands[BAND_COUNT];
     float powers[SPECTRUM_BANDS]; /* these alone are mean squares */
     float centre_hz;
@@ -39,6 +39,6 @@ struct levels {
 
 void levels_init(struct levels *levels);
 
-/* Once a slice. A closed gate needs no `loudness`. */
-void levels_step(struct levels *levels, const struct loudness *loudness,
+/* Once a slice. A closed gate needs no `measured`. */
+void levels_step(struct levels *levels, const struct slice_levels *measured,
                  const struct listen_options *options, struct heard *heard);

@@ -5,12 +5,12 @@ enum {
     TIMBRE_NEIGHBOURS = 7,
     /* Prints are compared with those at least this much older, which a crossfade has not reached.
      */
-    APART_SECONDS = 16,
+    APART_S = 16,
     LEAST_PRINTS = 8,
-    TEMPO_SECONDS = 6,
+    TEMPO_S = 6,
     /* After a change is heard, or called, the old track is gone from the prints by then. */
-    HEARD_CLEAR_SECONDS = 4,
-    CALLED_CLEAR_SECONDS = 2 * PRINT_SECONDS,
+    HEARD_CLEAR_S = 4,
+    CALLED_CLEAR_S = 2 * PRINT_S,
 };
 
 /* The log odds of a change. The weights began as a logistic regression on crossfaded sets. Those of
@@ -36,7 +36,7 @@ static void scale_to_unit(float *values, int count)
 
 static void close_second(struct track_change *change, float beat_s)
 {
-    struct fingerprint *second = &change->seconds[change->now % PRINT_SECONDS];
+    struct fingerprint *second = &change->seconds[change->now % PRINT_S];
     *second = change->sum;
     const float least = 1e-6f * sum_of(second->timbre, FLUX_BANDS) / FLUX_BANDS + 1e-20f;
     for (int band = 0; band < FLUX_BANDS; band++)
@@ -45,7 +45,7 @@ static void close_second(struct track_change *change, float beat_s)
     change->harmonies = 0;
 
     struct fingerprint total = {0}, *print = &change->prints[change->now % PRINTS_KEPT];
-    for (int i = 0; i < PRINT_SECONDS; i++) {
+    for (int i = 0; i < PRINT_S; i++) {
         for (int band = 0; band < FLUX_BANDS; band++)
             total.timbre[band] += change->seconds[i].timbre[band];
         for (int band = 0; band < HARMONY_BANDS; band++)
@@ -93,7 +93,7 @@ static float tempo_novelty(const struct track_change *change, int64_t first, int
 {
     float familiar = 0, steadiness = 0;
     int with_beats = 0;
-    for (int age = 0; age < TEMPO_SECONDS; age++) {
+    for (int age = 0; age < TEMPO_S; age++) {
         const float beat_octaves = print_at(change, change->now - age)->beat_octaves;
         if (isnan(beat_octaves))
             continue;
@@ -116,9 +116,9 @@ static float log_distance(float likeness)
 
 static bool has_changed(const struct track_change *change)
 {
-    const int64_t own_first = MAX(change->first_print, PRINT_SECONDS);
+    const int64_t own_first = MAX(change->first_print, PRINT_S);
     const int64_t first = MAX(own_first, change->now - PRINTS_KEPT + 1);
-    const int64_t end = change->now - APART_SECONDS + 1;
+    const int64_t end = change->now - APART_S + 1;
     if (end - first < LEAST_PRINTS || change->now < change->build_until)
         return false;
 
@@ -130,7 +130,7 @@ static bool has_changed(const struct track_change *change)
         notes = fmaxf(notes, dot_of(latest->notes, print->notes, HARMONY_BANDS));
     }
     /* A young track is still bringing in its own parts. */
-    const float age_s = (float)(change->now - own_first + PRINT_SECONDS);
+    const float age_s = (float)(change->now - own_first + PRINT_S);
     float odds = BIAS + TIMBRE_WEIGHT * log_distance(timbre) + NOTES_WEIGHT * log_distance(notes) +
                  TEMPO_WEIGHT * tempo_novelty(change, first, end) +
                  AGE_WEIGHT * logf(MIN(age_s / GROWN_S, 1));
@@ -152,22 +152,22 @@ bool track_change_step(struct track_change *restrict change, const float bands[r
     close_second(change, beat_s);
     const bool changed = has_changed(change);
     if (changed)
-        change->first_print = change->now + HEARD_CLEAR_SECONDS;
+        change->first_print = change->now + HEARD_CLEAR_S;
     change->now++;
     return changed;
 }
 
 void track_change_note_pause(struct track_change *change)
 {
-    change->pause_until = change->now + APART_SECONDS;
+    change->pause_until = change->now + APART_S;
 }
 
 void track_change_note_build(struct track_change *change)
 {
-    change->build_until = change->now + PRINT_SECONDS;
+    change->build_until = change->now + PRINT_S;
 }
 
 void track_change_call(struct track_change *change)
 {
-    change->first_print = change->now + CALLED_CLEAR_SECONDS;
+    change->first_print = change->now + CALLED_CLEAR_S;
 }

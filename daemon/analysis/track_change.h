@@ -5,7 +5,7 @@
 #include "analysis/chords.h"
 #include "analysis/flux.h"
 
-enum { PRINT_SECONDS = 10, PRINTS_KEPT = 360 };
+enum { PRINT_S = 10, PRINTS_KEPT = 360 };
 
 /* The fingerprint of some seconds. As kept in `prints`, both lists have unit length. */
 struct fingerprint {
@@ -18,11 +18,11 @@ struct fingerprint {
 struct track_change {
     int harmonies; /* in the second that is being heard */
     struct fingerprint sum;
-    struct fingerprint seconds[PRINT_SECONDS]; /* a ring */
-    struct fingerprint prints[PRINTS_KEPT];    /* a ring, of the seconds up to each */
-    int64_t now, first_print;                  /* the first that holds this track alone */
-    int64_t pause_until;                       /* a pause speaks for a change until then */
-    int64_t build_until;                       /* and a build is in the latest print until then */
+    struct fingerprint seconds[PRINT_S];    /* a ring */
+    struct fingerprint prints[PRINTS_KEPT]; /* a ring, of the seconds up to each */
+    int64_t now, first_print;               /* the first that holds this track alone */
+    int64_t pause_until;                    /* a pause speaks for a change until then */
+    int64_t build_until;                    /* and a build is in the latest print until then */
 };
 
 /* Takes every long-windowed spectrum while there is music, with that slice's attack spectrum.

@@ -44,23 +44,23 @@ void tracker_init(struct tracker *tracker, const struct tracker_timing *timing)
     grid_fit_init(&tracker->grid_fit, (double)timing->slice_frames / timing->frames_per_sample,
                   (double)timing->delay_frames / timing->slice_frames);
     tracker->guess.period = SLICES_PER_SECOND / 2.0f;
-    tracker->last = (struct line){-SLICES_PER_SECOND, tracker->guess.period};
+    tracker->last = (struct even_beats){-SLICES_PER_SECOND, tracker->guess.period};
     tracker->next = tracker->last;
 }
 
 /* The line's beat nearest to a time. */
-static struct line nearest_on(struct line line, double time)
+static struct even_beats nearest_on(struct even_beats even, double time)
 {
-    line.time += round((time - line.time) / line.period) * line.period;
-    return line;
+    even.time += round((time - even.time) / even.period) * even.period;
+    return even;
 }
 
 /* The filter's beat, or the grid fit's where the two agree. */
-static bool snap(const struct tracker *tracker, struct line *beat)
+static bool snap(const struct tracker *tracker, struct even_beats *beat)
 {
     if (!tracker->grid_fit.fits)
         return false;
-    struct line exact = nearest_on(tracker->grid_fit.line, beat->time);
+    struct even_beats exact = nearest_on(tracker->grid_fit.even, beat->time);
     if (fabs(exact.time - beat->time) > SNAP_SLICES ||
         fabs(exact.period - beat->period) > SNAP_SHARE * beat->period)
         return false;
@@ -80,10 +80,10 @@ static void look_ahead(struct tracker *tracker)
     tracker->guess = beat_filter_guess(&tracker->beat_filter, tracker->tempo.salience);
     tracker->guessed_time = now + tracker->guess.wait - EVIDENCE_DELAY;
     if (tracker->flywheel.holding) {
-        struct line line = tracker->flywheel.line;
-        tracker->next = nearest_on(line, MAX(tracker->last.time + line.period, now));
+        struct even_beats even = tracker->flywheel.even;
+        tracker->next = nearest_on(even, MAX(tracker->last.time + even.period, now));
     } else {
-        tracker->next = (struct line){tracker->guessed_time, tracker->guess.period};
+        tracker->next = (struct even_beats){tracker->guessed_time, tracker->guess.period};
         snap(tracker, &tracker->next);
     }
     double wait = tracker->next.time - now - COMMIT_AHEAD;
@@ -112,14 +112,14 @@ static bool near_whole(double value, double tolerance)
 
 /* Whether the filter follows the beat's own pulse: at its tempo, doubled or halved, and on its
  * beats or halfway between them. */
-static bool filter_agrees(const struct tracker *tracker, struct line beat)
+static bool filter_agrees(const struct tracker *tracker, struct even_beats beat)
 {
     double half = beat.period / 2;
     return near_whole(log2(tracker->guess.period / beat.period), SNAP_SHARE) &&
            near_whole((tracker->guessed_time - beat.time) / half, SNAP_SLICES / half);
 }
 
-static void turn_flywheel(struct tracker *tracker, struct line beat, bool exact)
+static void turn_flywheel(struct tracker *tracker, struct even_beats beat, bool exact)
 {
     if (!tracker->grid.running) {
         tracker->flywheel = (struct flywheel){0};
@@ -131,23 +131,23 @@ static void turn_flywheel(struct tracker *tracker, struct line beat, bool exact)
                               .struck = beat_evidence(tracker) > STRUCK,
                               .sure = tracker->confidence > SURE,
                               .idle = silent || tracker->dull_slices > 0,
-                              .clear_pulse = clear,
-                              .other_pulse = clear && !filter_agrees(tracker, beat),
+                              .clear_beat = clear,
+                              .other_beat = clear && !filter_agrees(tracker, beat),
                               .strength = tracker->strength,
                               .thump = tracker->thump};
     flywheel_beat(&tracker->flywheel, &passing);
     if (tracker->flywheel.holding) {
         /* So that the filter is still in step when the music comes back. */
-        struct line line = tracker->flywheel.line;
-        double wait = nearest_on(line, beat.time + line.period).time - (double)tracker->now;
+        struct even_beats even = tracker->flywheel.even;
+        double wait = nearest_on(even, beat.time + even.period).time - (double)tracker->now;
         beat_filter_suggest(&tracker->beat_filter, (float)wait + EVIDENCE_DELAY,
-                            (float)line.period);
+                            (float)even.period);
     }
 }
 
 static void pass_beat(struct tracker *tracker, int meter)
 {
-    struct line beat = tracker->next;
+    struct even_beats beat = tracker->next;
     double interval = beat.time - tracker->last.time;
     float stray = (float)fabs(interval / tracker->last.period - 1);
     tracker->steady_beats = stray < STEADY_SHARE ? MIN(tracker->steady_beats + 1, STEADY_BEATS) : 0;

@@ -40,11 +40,11 @@ struct tracker {
     int64_t now, next_look;
     struct guess guess;
     double guessed_time;
-    struct line last, next; /* the beat that has passed, and the one expected */
-    bool committed;         /* the next is too near to be changed */
-    float strength, thump;  /* the highest since the last */
-    float clarity;          /* of the pulse that the filter follows */
-    float support;          /* for the last few beats, as log odds */
+    struct even_beats last, next; /* the beat that has passed, and the one expected */
+    bool committed;               /* the next is too near to be changed */
+    float strength, thump;        /* the highest since the last */
+    float clarity;                /* of the pulse that the filter follows */
+    float support;                /* for the last few beats, as log odds */
     int steady_beats;
     int64_t quiet_slices, dull_slices, music_slices;
 

@@ -1,7 +1,7 @@
 #include "config/output_layout.h"
 
 bool output_layout_load(const struct config *config, int rate_hz, struct layout *layout,
-                        struct head_filters **filters, struct error *error)
+                        struct hrtf **filters, struct error *error)
 {
     int slot = PARAM_MIX_LAYOUT;
     if (filters)

@@ -9,4 +9,4 @@
 /* The layout, and its head-related filters if it has any; `filters` may be NULL to do without them.
  * An error names the config's line. */
 bool output_layout_load(const struct config *config, int rate_hz, struct layout *layout,
-                        struct head_filters **filters, struct error *error);
+                        struct hrtf **filters, struct error *error);

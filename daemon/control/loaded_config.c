@@ -97,7 +97,7 @@ bool loaded_config_check(const struct options *options, struct config *config, s
 {
     struct loaded_config loaded_config = {config};
     struct layout layout;
-    struct head_filters *head = NULL;
+    struct hrtf *head = NULL;
     struct script script = {0};
     struct clip_store *store = loaded_config_store_new();
     const bool good =

@@ -152,7 +152,7 @@ bool voices_start(struct outbox *outbox, const struct hop *hop, const struct cue
     voices->last_frame = MAX(voices->last_frame, end_frame + frames_of_ms(hop, TAIL_MS));
 
     struct cue cue = *start;
-    cue.slot = index;
+    cue.voice_index = index;
     cue.serial = entry->serial;
     cue.end_frame = end_frame;
     memcpy(cue.place, entry->cued_place, sizeof cue.place);
@@ -173,7 +173,7 @@ static struct voice_entry *entry_of(struct voices *voices, struct voice_id id, i
 
 static struct cue cue_about(struct voice_id id, enum cue_kind kind, int64_t frame)
 {
-    return (struct cue){.frame = frame, .kind = kind, .slot = id.index, .serial = id.serial};
+    return (struct cue){.frame = frame, .kind = kind, .voice_index = id.index, .serial = id.serial};
 }
 
 void voices_sing(struct outbox *outbox, struct voice_id id, int64_t frame,
@@ -236,7 +236,7 @@ static void cue_move(struct outbox *outbox, const struct hop *hop, int index)
 {
     struct voice_entry *entry = &outbox->voices->entries[index];
     float place[3], moved = 0, distance = 0;
-    locate(outbox->voices, entry, hop->from + frames_of_ms(hop, CUE_GLIDE_MS), hop->rate_hz, place);
+    locate(outbox->voices, entry, hop->from + frames_of_ms(hop, CUE_RAMP_MS), hop->rate_hz, place);
     for (int axis = 0; axis < 3; axis++) {
         const float step = place[axis] - entry->cued_place[axis];
         moved += step * step;

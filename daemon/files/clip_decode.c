@@ -10,7 +10,7 @@
 enum { PIECE_FRAMES = 4096, GUARDS_FRAMES = 2 * CLIP_GUARD_FRAMES };
 
 /* A little more than the one block of 400 ms that a measurement of loudness needs. */
-#define MEASURED_SECONDS_MIN 0.5
+#define MEASURED_MIN_S 0.5
 /* Clips are measured at this peak, so that the standard's gate at -70 LUFS spares quiet ones. */
 #define MEASURED_PEAK 0.5f
 /* Below this a clip holds nothing but dither. */
@@ -18,10 +18,10 @@ enum { PIECE_FRAMES = 4096, GUARDS_FRAMES = 2 * CLIP_GUARD_FRAMES };
 /* An end of a clip is silent if it stays 60 dB under the peak for so long. A clip that would be
  * left with less sound than that has no silent ends. */
 #define SILENT_SHARE 1e-3f
-#define SILENT_SECONDS_MIN 0.02
+#define SILENT_MIN_S 0.02
 
 struct decoding {
-    struct recording *recording;
+    struct decoded_clip *decoded;
     int channels;
     int64_t capacity_frames;
     size_t room_bytes;
@@ -44,10 +44,10 @@ static enum clip_decode_result fail(const struct decoding *decoding, const char 
 static bool resize(struct decoding *decoding, int64_t frames)
 {
     for (int channel = 0; channel < decoding->channels; channel++) {
-        float *samples = realloc(decoding->recording->samples[channel], channel_bytes(frames));
+        float *samples = realloc(decoding->decoded->samples[channel], channel_bytes(frames));
         if (!samples)
             return false;
-        decoding->recording->samples[channel] = samples;
+        decoding->decoded->samples[channel] = samples;
     }
     decoding->capacity_frames = frames;
     return true;
@@ -55,7 +55,7 @@ static bool resize(struct decoding *decoding, int64_t frames)
 
 static enum clip_decode_result read_all(struct decoding *decoding, struct sound_reader *reader)
 {
-    struct clip *clip = &decoding->recording->clip;
+    struct clip *clip = &decoding->decoded->clip;
     float piece[2][PIECE_FRAMES];
     for (int got = PIECE_FRAMES; got == PIECE_FRAMES; clip->frames += got) {
         if (*decoding->abandoned)
@@ -78,7 +78,7 @@ static enum clip_decode_result read_all(struct decoding *decoding, struct sound_
         if (frames > decoding->capacity_frames && !resize(decoding, frames + frames / 2))
             return fail(decoding, "the system is out of memory");
         for (int channel = 0; channel < decoding->channels; channel++)
-            memcpy(decoding->recording->samples[channel] + CLIP_GUARD_FRAMES + clip->frames,
+            memcpy(decoding->decoded->samples[channel] + CLIP_GUARD_FRAMES + clip->frames,
                    piece[channel], got * sizeof(float));
     }
     return CLIP_DECODE_DONE;
@@ -106,7 +106,7 @@ static bool is_silent(const struct clip *clip, int64_t frame)
 /* Each search stops at the peak, if not before. */
 static void find_silent_ends(struct clip *clip)
 {
-    const int64_t least = (int64_t)(SILENT_SECONDS_MIN * clip->rate_hz);
+    const int64_t least = (int64_t)(SILENT_MIN_S * clip->rate_hz);
     int64_t head = 0, tail = 0;
     while (is_silent(clip, head))
         head++;
@@ -120,24 +120,24 @@ static void find_silent_ends(struct clip *clip)
 
 static void seal(struct decoding *decoding)
 {
-    struct recording *recording = decoding->recording;
-    struct clip *clip = &recording->clip;
+    struct decoded_clip *decoded = decoding->decoded;
+    struct clip *clip = &decoded->clip;
     resize(decoding, clip->frames); /* if it cannot shrink, it is still whole */
     for (int channel = 0; channel < decoding->channels; channel++) {
-        float *first = recording->samples[channel] + CLIP_GUARD_FRAMES;
+        float *first = decoded->samples[channel] + CLIP_GUARD_FRAMES;
         memset(first - CLIP_GUARD_FRAMES, 0, CLIP_GUARD_FRAMES * sizeof(float));
         memset(first + clip->frames, 0, CLIP_GUARD_FRAMES * sizeof(float));
         clip->peak = fmaxf(clip->peak, find_peak(first, clip->frames));
         clip->channels[channel] = first;
     }
-    recording->bytes = decoding->channels * channel_bytes(clip->frames);
+    decoded->bytes = decoding->channels * channel_bytes(clip->frames);
 }
 
 /* A clip that is too short for the standard is measured as if it were repeated. */
 static void feed_meter(const struct decoding *decoding, ebur128_state *meter, float gain)
 {
-    const struct clip *clip = &decoding->recording->clip;
-    const int64_t total = MAX(clip->frames, (int64_t)(MEASURED_SECONDS_MIN * clip->rate_hz));
+    const struct clip *clip = &decoding->decoded->clip;
+    const int64_t total = MAX(clip->frames, (int64_t)(MEASURED_MIN_S * clip->rate_hz));
     float piece[2 * PIECE_FRAMES];
     for (int64_t fed = 0, frames; fed < total && !*decoding->abandoned; fed += frames) {
         const int64_t first = fed % clip->frames;
@@ -151,7 +151,7 @@ static void feed_meter(const struct decoding *decoding, ebur128_state *meter, fl
 
 static enum clip_decode_result measure(const struct decoding *decoding)
 {
-    struct clip *clip = &decoding->recording->clip;
+    struct clip *clip = &decoding->decoded->clip;
     clip->loudness_lufs = CLIP_SILENT_LUFS;
     if (clip->peak < AUDIBLE_PEAK_MIN)
         return CLIP_DECODE_DONE;
@@ -167,28 +167,28 @@ static enum clip_decode_result measure(const struct decoding *decoding)
     return *decoding->abandoned ? fail(decoding, "the load was abandoned") : CLIP_DECODE_DONE;
 }
 
-enum clip_decode_result clip_decode(struct recording *recording, const char *path, int rate_hz,
+enum clip_decode_result clip_decode(struct decoded_clip *decoded, const char *path, int rate_hz,
                                     size_t room_bytes, const atomic_bool *abandoned,
                                     struct error *error)
 {
     struct sound_reader *reader = sound_reader_open(path, rate_hz, error);
     if (!reader)
         return CLIP_DECODE_BAD;
-    struct decoding decoding = {recording, sound_reader_is_mono(reader) ? 1 : 2,
+    struct decoding decoding = {decoded, sound_reader_is_mono(reader) ? 1 : 2,
                                 .room_bytes = room_bytes, .abandoned = abandoned, .error = error};
-    recording->clip.rate_hz = rate_hz;
+    decoded->clip.rate_hz = rate_hz;
     const enum clip_decode_result result = read_all(&decoding, reader);
     sound_reader_close(reader);
     if (result != CLIP_DECODE_DONE)
         return result;
     seal(&decoding);
-    find_silent_ends(&recording->clip);
+    find_silent_ends(&decoded->clip);
     return measure(&decoding);
 }
 
-void recording_clear(struct recording *recording)
+void decoded_clip_clear(struct decoded_clip *decoded)
 {
-    free(recording->samples[0]);
-    free(recording->samples[1]);
-    *recording = (struct recording){0};
+    free(decoded->samples[0]);
+    free(decoded->samples[1]);
+    *decoded = (struct decoded_clip){0};
 }

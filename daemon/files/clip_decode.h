@@ -7,7 +7,7 @@
 #include "base/error.h"
 #include "messages/clip.h"
 
-struct recording {
+struct decoded_clip {
     struct clip clip;  /* with no name, since pools may know one file by several */
     float *samples[2]; /* each channel with its guards */
     size_t bytes;
@@ -21,7 +21,7 @@ enum clip_decode_result {
 };
 
 /* Fills a zeroed recording, which must be cleared whatever the result. */
-enum clip_decode_result clip_decode(struct recording *recording, const char *path, int rate_hz,
+enum clip_decode_result clip_decode(struct decoded_clip *decoded, const char *path, int rate_hz,
                                     size_t room_bytes, const atomic_bool *abandoned,
                                     struct error *error);
-void recording_clear(struct recording *recording);
+void decoded_clip_clear(struct decoded_clip *decoded);

@@ -13,7 +13,7 @@ struct identity {
 };
 
 struct loan {
-    struct recording recording; /* first, so that a recording leads back to its loan */
+    struct decoded_clip decoded; /* first, so that a recording leads back to its loan */
     struct identity identity;
     int borrowers;
 };
@@ -84,7 +84,7 @@ static bool identify(const char *path, int rate_hz, struct identity *identity, s
 }
 
 enum clip_decode_result clip_store_borrow(struct clip_store *store, const char *path, int rate_hz,
-                                          size_t limit_bytes, struct recording **recording,
+                                          size_t limit_bytes, struct decoded_clip **decoded,
                                           struct error *error)
 {
     struct loan wanted = {.borrowers = 1};
@@ -93,35 +93,35 @@ enum clip_decode_result clip_store_borrow(struct clip_store *store, const char *
     struct loan **found = tfind(&wanted, &store->loans, compare_loans);
     if (found) {
         (*found)->borrowers++;
-        *recording = &(*found)->recording;
+        *decoded = &(*found)->decoded;
         return CLIP_DECODE_DONE;
     }
     const size_t room_bytes = limit_bytes > store->bytes ? limit_bytes - store->bytes : 0;
     enum clip_decode_result result =
-        clip_decode(&wanted.recording, path, rate_hz, room_bytes, &store->abandoned, error);
+        clip_decode(&wanted.decoded, path, rate_hz, room_bytes, &store->abandoned, error);
     if (result == CLIP_DECODE_DONE) {
         struct loan *loan = malloc(sizeof *loan);
         if (loan && tsearch(memcpy(loan, &wanted, sizeof wanted), &store->loans, compare_loans)) {
-            store->bytes += loan->recording.bytes;
-            *recording = &loan->recording;
+            store->bytes += loan->decoded.bytes;
+            *decoded = &loan->decoded;
             return CLIP_DECODE_DONE;
         }
         free(loan);
         error_set(error, "the system is out of memory");
         result = CLIP_DECODE_FAILED;
     }
-    recording_clear(&wanted.recording);
+    decoded_clip_clear(&wanted.decoded);
     return result;
 }
 
-void clip_store_return(struct clip_store *store, struct recording *recording)
+void clip_store_return(struct clip_store *store, struct decoded_clip *decoded)
 {
-    struct loan *loan = (struct loan *)recording;
+    struct loan *loan = (struct loan *)decoded;
     if (--loan->borrowers > 0)
         return;
     tdelete(loan, &store->loans, compare_loans);
-    store->bytes -= recording->bytes;
-    recording_clear(recording);
+    store->bytes -= decoded->bytes;
+    decoded_clip_clear(decoded);
     free(loan);
 }
 

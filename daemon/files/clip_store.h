@@ -6,9 +6,9 @@
 
 /* Lends the recording of a file, decoding it unless an unchanged one is on loan already. */
 enum clip_decode_result clip_store_borrow(struct clip_store *store, const char *path, int rate_hz,
-                                          size_t limit_bytes, struct recording **recording,
+                                          size_t limit_bytes, struct decoded_clip **decoded,
                                           struct error *error);
-void clip_store_return(struct clip_store *store, struct recording *recording);
+void clip_store_return(struct clip_store *store, struct decoded_clip *decoded);
 
 bool clip_store_abandoned(const struct clip_store *store);
 

@@ -14,7 +14,7 @@
 /* A recording under the name that one pool knows it by. */
 struct named_clip {
     struct clip clip; /* first, so that a clip leads back to this */
-    struct recording *recording;
+    struct decoded_clip *decoded;
     char name[];
 };
 
@@ -38,19 +38,19 @@ static bool refuse_for_memory(const struct load *load, const char *name)
 }
 
 static bool append_clip(const struct load *load, struct pool *pool, const char *name,
-                        struct recording *recording)
+                        struct decoded_clip *decoded)
 {
     const size_t name_bytes = strlen(name) + 1;
     struct named_clip *named = malloc(sizeof *named + name_bytes);
     if (!named) {
-        clip_store_return(load->store, recording);
+        clip_store_return(load->store, decoded);
         return error_set(load->error, "the system is out of memory");
     }
-    named->clip = recording->clip;
+    named->clip = decoded->clip;
     named->clip.name = memcpy(named->name, name, name_bytes);
-    named->recording = recording;
+    named->decoded = decoded;
     pool->clips[pool->count++] = &named->clip;
-    pool->bytes += recording->bytes;
+    pool->bytes += decoded->bytes;
     return true;
 }
 
@@ -62,13 +62,13 @@ static bool load_file(const struct load *load, struct pool *pool, const char *fo
         return error_set(load->error, "the load was abandoned");
     char path[PATH_MAX], warning[PATH_MAX + sizeof(struct error) + 16];
     snprintf(path, sizeof path, "%s/%s", folder_path, name);
-    struct recording *recording;
+    struct decoded_clip *decoded;
     struct error cause;
-    switch (clip_store_borrow(load->store, path, load->rate_hz, load->limit_bytes, &recording,
-                              &cause)) {
+    switch (
+        clip_store_borrow(load->store, path, load->rate_hz, load->limit_bytes, &decoded, &cause)) {
     case CLIP_DECODE_DONE:
         /* Shared clips need no room, but the limit may have been lowered. */
-        return append_clip(load, pool, name, recording) &&
+        return append_clip(load, pool, name, decoded) &&
                (clip_store_bytes(load->store) <= load->limit_bytes ||
                 refuse_for_memory(load, name));
     case CLIP_DECODE_BAD:
@@ -181,7 +181,7 @@ void pools_free(struct clip_store *store, struct pools *pools)
         struct pool *pool = &pools->members[member];
         for (int i = 0; i < pool->count; i++) {
             struct named_clip *named = (struct named_clip *)pool->clips[i];
-            clip_store_return(store, named->recording);
+            clip_store_return(store, named->decoded);
             free(named);
         }
         free(pool->clips);

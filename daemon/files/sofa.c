@@ -42,14 +42,14 @@ static bool is_complete(const struct MYSOFA_HRTF *sofa)
            sofa->DataSamplingRate.values[0] <= MEASURED_RATE_MAX_HZ;
 }
 
-static bool design_from(struct MYSOFA_HRTF *sofa, int rate_hz, struct head_filters *head)
+static bool design_from(struct MYSOFA_HRTF *sofa, int rate_hz, struct hrtf *hrtf)
 {
-    struct head_measurements measured = {.rate_hz = sofa->DataSamplingRate.values[0],
+    struct hrtf_measurements measured = {.rate_hz = sofa->DataSamplingRate.values[0],
                                          .frames = (int)sofa->N};
-    float directions[HEAD_DIRECTIONS][3];
-    head_directions(directions);
+    float directions[HRTF_DIRECTIONS][3];
+    hrtf_directions(directions);
     mysofa_tocartesian(sofa);
-    for (int i = 0; i < HEAD_DIRECTIONS; i++) {
+    for (int i = 0; i < HRTF_DIRECTIONS; i++) {
         const size_t nearest = nearest_measurement(sofa, directions[i]);
         for (size_t ear = 0; ear < 2; ear++) {
             measured.responses[i][ear] = sofa->DataIR.values + (2 * nearest + ear) * sofa->N;
@@ -59,10 +59,10 @@ static bool design_from(struct MYSOFA_HRTF *sofa, int rate_hz, struct head_filte
                     sofa->DataDelay.values[(2 * nearest + ear) % sofa->DataDelay.elements];
         }
     }
-    return head_design(head, &measured, rate_hz);
+    return hrtf_design(hrtf, &measured, rate_hz);
 }
 
-static bool read_sofa(const char *path, int rate_hz, struct head_filters *head, struct error *error)
+static bool read_sofa(const char *path, int rate_hz, struct hrtf *hrtf, struct error *error)
 {
     struct stat status;
     if (stat(path, &status) != 0 || access(path, R_OK) != 0)
@@ -78,7 +78,7 @@ static bool read_sofa(const char *path, int rate_hz, struct head_filters *head, 
     bool done = false;
     if (!sofa || error_code != MYSOFA_OK)
         error_set(error, "libmysofa cannot use it (error %d); " REMEDY, error_code);
-    else if (!is_complete(sofa) || !design_from(sofa, rate_hz, head))
+    else if (!is_complete(sofa) || !design_from(sofa, rate_hz, hrtf))
         error_set(error, "its responses are missing, silent or damaged; " REMEDY);
     else
         done = true;
@@ -89,37 +89,37 @@ static bool read_sofa(const char *path, int rate_hz, struct head_filters *head, 
 
 #else
 
-static bool read_sofa(const char *path, int rate_hz, struct head_filters *head, struct error *error)
+static bool read_sofa(const char *path, int rate_hz, struct hrtf *hrtf, struct error *error)
 {
     (void)path;
     (void)rate_hz;
-    (void)head;
+    (void)hrtf;
     return error_set(error, "this build cannot read it; install libmysofa-dev and build again");
 }
 
 #endif
 
 bool sofa_load(const struct settings *settings, const struct layout *layout, int rate_hz,
-               struct head_filters **head, struct error *error)
+               struct hrtf **hrtf, struct error *error)
 {
-    *head = NULL;
+    *hrtf = NULL;
     if (layout->kind != LAYOUT_BINAURAL)
         return true;
     const char *path = settings_text(settings, PARAM_MIX_SOFA_FILE);
     if (!*path)
         path = DEFAULT_SOFA_FILE;
-    struct head_filters *filters = calloc(1, sizeof *filters);
+    struct hrtf *filters = calloc(1, sizeof *filters);
     if (!filters)
         return error_set(error, "there is no memory for the head-related filters");
     if (!read_sofa(path, rate_hz, filters, error)) {
         free(filters);
         return error_locate(error, "%s", path);
     }
-    *head = filters;
+    *hrtf = filters;
     return true;
 }
 
-void sofa_free(struct head_filters *head)
+void sofa_free(struct hrtf *hrtf)
 {
-    free(head);
+    free(hrtf);
 }

@@ -5,5 +5,5 @@
 
 /* Loads what the layout needs: `*head` stays NULL unless it is binaural. Slow. */
 bool sofa_load(const struct settings *settings, const struct layout *layout, int rate_hz,
-               struct head_filters **head, struct error *error);
-void sofa_free(struct head_filters *head);
+               struct hrtf **hrtf, struct error *error);
+void sofa_free(struct hrtf *hrtf);

@@ -11,7 +11,7 @@ enum { BLOCK_SAMPLES = 16384, FILE_CHANNELS_MAX = 1024 };
 
 /* Floating-point recorders go far past full scale; what lies beyond +36 dB is damage. */
 #define SAMPLE_MAX 64.0f
-#define BELIEVABLE_SECONDS_MAX 1e6
+#define BELIEVABLE_MAX_S 1e6
 
 struct sound_reader {
     struct sound_file file;
@@ -155,5 +155,5 @@ bool sound_reader_is_mono(const struct sound_reader *reader)
 double sound_reader_claimed_seconds(const struct sound_reader *reader)
 {
     const double seconds = (double)reader->file.info.frames / reader->file.info.samplerate;
-    return seconds > 0 && seconds < BELIEVABLE_SECONDS_MAX ? seconds : 0;
+    return seconds > 0 && seconds < BELIEVABLE_MAX_S ? seconds : 0;
 }

@@ -125,7 +125,7 @@ static bool prepare_process(struct client *client, int rate_hz, int64_t first_fr
 {
     struct process *process = &client->process;
     struct layout layout;
-    struct head_filters *head;
+    struct hrtf *head;
     mixer_free(process->mixer);
     file_input_free(process->file_input);
     process->mixer = NULL;

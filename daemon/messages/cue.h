@@ -15,17 +15,17 @@ enum cue_kind {
     CUE_CLIP,     /* starts a voice; if its frame has passed, it joins where it should now be */
     CUE_SONG,     /* starts a voice that is silent but for its syllables */
     CUE_SYLLABLE, /* one syllable of a song; it ends before the next begins */
-    CUE_MOVE,     /* the voice glides to `place` */
-    CUE_GAIN,     /* the voice glides to `gain` */
+    CUE_MOVE,     /* the voice ramps to `place` */
+    CUE_GAIN,     /* the voice ramps to `gain` */
     CUE_STOP,     /* the voice fades out over `fade_frames` */
     CUE_CANCEL,   /* the voice never starts, or fades out at once */
-    CUE_MASTER,   /* the mix glides to `master`; the first that a mixer gets acts as it arrives */
+    CUE_MASTER,   /* the mix ramps to `master`; the first that a mixer gets acts as it arrives */
     CUE_TEST,     /* a burst of noise on one output channel */
 };
 
 enum {
-    /* How long a glide takes. */
-    CUE_GLIDE_MS = 25,
+    /* How long a ramp takes. */
+    CUE_RAMP_MS = 25,
     /* No stop is quicker than this, since it would click. */
     CUE_SHORT_FADE_MS = 5,
 };
@@ -60,8 +60,8 @@ struct cue {
     int64_t frame;
     int64_t end_frame; /* of a clip, which is not read after it; 0 leaves that to its length */
     enum cue_kind kind;
-    int slot;        /* below VOICE_SLOTS */
-    uint32_t serial; /* tells a voice from earlier ones in its slot; stale cues are ignored */
+    int voice_index; /* below VOICE_SLOTS */
+    uint32_t serial; /* tells a voice from earlier ones at its index; stale cues are ignored */
     float gain;      /* linear, before distance */
     float place[3];  /* metres from the listener, turned with the head: right, up, ahead */
     union {

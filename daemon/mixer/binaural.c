@@ -1,37 +1,40 @@
 #include "mixer/binaural.h"
 
-void binaural_init(struct binaural *binaural, const struct head_filters *head)
+void binaural_init(struct binaural *binaural, const struct hrtf *hrtf)
 {
-    binaural->bus.lines = binaural->lines;
-    binaural->head = *head;
+    binaural->bus.channels = binaural->channels;
+    binaural->hrtf = *hrtf;
 }
 
-static void filter_line(struct binaural *binaural, const struct stage *stage, int line, float *ear)
+static void filter_channel(struct binaural *binaural, const struct mix_context *context,
+                           int channel, float *ear)
 {
-    const int taps = binaural->head.taps, quantum = stage->quantum;
-    int *frames_to_ring = &binaural->frames_to_ring[line];
-    *frames_to_ring = binaural->bus.used & line_bit(line) ? taps : *frames_to_ring - quantum;
+    const int taps = binaural->hrtf.taps, quantum = context->quantum;
+    int *frames_to_ring = &binaural->frames_to_ring[channel];
+    *frames_to_ring = binaural->bus.used & channel_bit(channel) ? taps : *frames_to_ring - quantum;
     if (*frames_to_ring > 0)
-        binaural->ringing |= line_bit(line);
+        binaural->ringing |= channel_bit(channel);
 
-    float *recent = binaural->recent[line];
-    memcpy(recent + taps, bus_open(&binaural->bus, line), quantum * sizeof *recent);
-    stage->kernels->convolve(binaural->head.responses[line % EAR_LINES][line / EAR_LINES], taps,
-                             recent + taps, ear, quantum);
+    float *recent = binaural->recent[channel];
+    memcpy(recent + taps, bus_open(&binaural->bus, channel), quantum * sizeof *recent);
+    context->kernels->convolve(
+        binaural->hrtf.responses[channel % EAR_CHANNELS][channel / EAR_CHANNELS], taps,
+        recent + taps, ear, quantum);
     memmove(recent, recent + quantum, taps * sizeof *recent);
 }
 
-void binaural_render(struct binaural *binaural, const struct stage *stage, struct bus *ears)
+void binaural_render(struct binaural *binaural, const struct mix_context *context, struct bus *ears)
 {
-    uint64_t lines = binaural->bus.used | binaural->ringing;
+    uint64_t channels = binaural->bus.used | binaural->ringing;
     binaural->ringing = 0;
-    while (lines) {
-        const int line = lines_take(&lines);
-        float *ear = bus_open(ears, line / EAR_LINES);
-        if (line % EAR_LINES == EAR_DIRECT_LINE)
-            stage->kernels->add(binaural->lines[line], (struct slope){1}, ear, stage->quantum);
+    while (channels) {
+        const int channel = channels_take(&channels);
+        float *ear = bus_open(ears, channel / EAR_CHANNELS);
+        if (channel % EAR_CHANNELS == EAR_DIRECT_CHANNEL)
+            context->kernels->add(binaural->channels[channel], (struct slope){1}, ear,
+                                  context->quantum);
         else
-            filter_line(binaural, stage, line, ear);
+            filter_channel(binaural, context, channel, ear);
     }
     binaural->bus.used = 0;
 }

@@ -1,34 +1,34 @@
-/* One quantum of sound on several lines. Lines that nothing was added to cost nothing. */
+/* One quantum of sound on several channels. Lines that nothing was added to cost nothing. */
 #pragma once
 
 #include <stdint.h>
 #include <string.h>
 
-enum { QUANTUM_MAX = 128, LINES_MAX = 64 };
+enum { QUANTUM_MAX = 128, BUS_CHANNELS_MAX = 64 };
 
 struct bus {
-    uint64_t used; /* a bit for each line; the others are silent, whatever they hold */
-    float (*lines)[QUANTUM_MAX];
+    uint64_t used; /* a bit for each channel; the others are silent, whatever they hold */
+    float (*channels)[QUANTUM_MAX];
 };
 
-static inline uint64_t line_bit(int line)
+static inline uint64_t channel_bit(int channel)
 {
-    return UINT64_C(1) << line;
+    return UINT64_C(1) << channel;
 }
 
-/* Takes the lowest line out of a set that is not empty. */
-static inline int lines_take(uint64_t *lines)
+/* Takes the lowest channel out of a set that is not empty. */
+static inline int channels_take(uint64_t *channels)
 {
-    const int line = __builtin_ctzll(*lines);
-    *lines &= *lines - 1;
-    return line;
+    const int channel = __builtin_ctzll(*channels);
+    *channels &= *channels - 1;
+    return channel;
 }
 
-/* The line, ready to be added to. */
-static inline float *bus_open(struct bus *bus, int line)
+/* The channel, ready to be added to. */
+static inline float *bus_open(struct bus *bus, int channel)
 {
-    if (!(bus->used & line_bit(line)))
-        memset(bus->lines[line], 0, sizeof bus->lines[line]);
-    bus->used |= line_bit(line);
-    return bus->lines[line];
+    if (!(bus->used & channel_bit(channel)))
+        memset(bus->channels[channel], 0, sizeof bus->channels[channel]);
+    bus->used |= channel_bit(channel);
+    return bus->channels[channel];
 }

@@ -7,7 +7,7 @@ enum {
     /* Filters last 1/375 s: 128 taps at 48 kHz. */
     FILTERS_PER_SECOND = 375,
     BINS_PER_TAP = 2,
-    BINS_MAX = BINS_PER_TAP * HEAD_TAPS_MAX,
+    BINS_MAX = BINS_PER_TAP * HRTF_TAPS_MAX,
     /* Outside this band, a measurement says more of its loudspeaker than of the head. */
     TRUSTED_LOW_HZ = 200,
     TRUSTED_HIGH_HZ = 18000,
@@ -29,7 +29,7 @@ struct response {
     double onset_frames;
 };
 
-void head_directions(float directions[HEAD_DIRECTIONS][3])
+void hrtf_directions(float directions[HRTF_DIRECTIONS][3])
 {
     int index = 0;
     for (int circle = 0; circle < COUNT_OF(circles); circle++)
@@ -38,7 +38,7 @@ void head_directions(float directions[HEAD_DIRECTIONS][3])
                                   circles[circle].elevation_degrees, directions[index++]);
 }
 
-static bool response_init(struct response *response, const struct head_measurements *measured,
+static bool response_init(struct response *response, const struct hrtf_measurements *measured,
                           int direction, int ear)
 {
     const float *samples = measured->responses[direction][ear];
@@ -81,7 +81,7 @@ static double response_power(const struct response *response, double turns)
 static void minimum_phase(const float *log_magnitudes, int taps, float *filter)
 {
     const int bins = BINS_PER_TAP * taps;
-    double cepstrum[HEAD_TAPS_MAX] = {0};
+    double cepstrum[HRTF_TAPS_MAX] = {0};
     for (int bin = 0; bin < bins; bin++) {
         const double angle = M_PI * (bin + 0.5) / bins, twice_cosine = 2 * cos(angle);
         double cosine = 1, older = cos(angle);
@@ -103,43 +103,43 @@ static void minimum_phase(const float *log_magnitudes, int taps, float *filter)
         filter[n] *= smoothstep(4.0f * (taps - n) / taps);
 }
 
-static void design_ear(struct head_filters *head, int ear, const struct response *responses,
+static void design_ear(struct hrtf *hrtf, int ear, const struct response *responses,
                        double measured_rate_hz, int rate_hz)
 {
-    const int bins = BINS_PER_TAP * head->taps;
+    const int bins = BINS_PER_TAP * hrtf->taps;
     const double high_hz = fmin(TRUSTED_HIGH_HZ, 0.45 * measured_rate_hz);
-    float log_magnitudes[HEAD_DIRECTIONS][BINS_MAX] = {{0}};
+    float log_magnitudes[HRTF_DIRECTIONS][BINS_MAX] = {{0}};
     for (int bin = 0; bin < bins; bin++) {
         const double hz = CLAMP((bin + 0.5) / bins * rate_hz / 2, TRUSTED_LOW_HZ, high_hz);
-        double powers[HEAD_DIRECTIONS], mean = 0;
-        for (int i = 0; i < HEAD_DIRECTIONS; i++) {
+        double powers[HRTF_DIRECTIONS], mean = 0;
+        for (int i = 0; i < HRTF_DIRECTIONS; i++) {
             powers[i] = response_power(&responses[i], hz / measured_rate_hz);
-            mean += powers[i] / HEAD_DIRECTIONS;
+            mean += powers[i] / HRTF_DIRECTIONS;
         }
         /* Each ear gets half of the power, as each side of a stereo pair does. */
-        for (int i = 0; i < HEAD_DIRECTIONS; i++)
+        for (int i = 0; i < HRTF_DIRECTIONS; i++)
             log_magnitudes[i][bin] =
                 (float)log(fmax(powers[i] / mean / 2, notch_floor * notch_floor)) / 2;
     }
-    for (int i = 0; i < HEAD_DIRECTIONS; i++)
-        minimum_phase(log_magnitudes[i], head->taps, head->responses[i][ear]);
+    for (int i = 0; i < HRTF_DIRECTIONS; i++)
+        minimum_phase(log_magnitudes[i], hrtf->taps, hrtf->responses[i][ear]);
 }
 
-bool head_design(struct head_filters *head, const struct head_measurements *measured, int rate_hz)
+bool hrtf_design(struct hrtf *hrtf, const struct hrtf_measurements *measured, int rate_hz)
 {
-    struct response responses[2][HEAD_DIRECTIONS];
-    head->taps = MIN((rate_hz / FILTERS_PER_SECOND + 7) / 8 * 8, HEAD_TAPS_MAX);
-    head_directions(head->directions);
-    for (int i = 0; i < HEAD_DIRECTIONS; i++) {
+    struct response responses[2][HRTF_DIRECTIONS];
+    hrtf->taps = MIN((rate_hz / FILTERS_PER_SECOND + 7) / 8 * 8, HRTF_TAPS_MAX);
+    hrtf_directions(hrtf->directions);
+    for (int i = 0; i < HRTF_DIRECTIONS; i++) {
         if (!response_init(&responses[0][i], measured, i, 0) ||
             !response_init(&responses[1][i], measured, i, 1))
             return false;
-        const double most = HEAD_LAG_US_MAX / 1e6;
+        const double most = HRTF_LAG_US_MAX / 1e6;
         const double seconds =
             (responses[0][i].onset_frames - responses[1][i].onset_frames) / measured->rate_hz;
-        head->left_lag_frames[i] = (float)(CLAMP(seconds, -most, most) * rate_hz);
+        hrtf->left_lag_frames[i] = (float)(CLAMP(seconds, -most, most) * rate_hz);
     }
     for (int ear = 0; ear < 2; ear++)
-        design_ear(head, ear, responses[ear], measured->rate_hz, rate_hz);
+        design_ear(hrtf, ear, responses[ear], measured->rate_hz, rate_hz);
     return true;
 }

@@ -7,11 +7,11 @@
 
 #include "base/numbers.h"
 #include "mixer/binaural.h"
-#include "mixer/choir.h"
 #include "mixer/cue_queue.h"
 #include "mixer/limiter.h"
-#include "mixer/music.h"
+#include "mixer/passthrough.h"
 #include "mixer/test_noise.h"
+#include "mixer/voice_pool.h"
 
 enum {
     BLOCKS_MAX = RATE_MAX_HZ / 1000 * MIXER_AHEAD_MS / QUANTUM_MAX,
@@ -34,13 +34,13 @@ struct block {
 };
 
 struct mixer {
-    struct stage stage;
+    struct mix_context context;
     struct layout layout;
-    struct choir choir;
+    struct voice_pool pool;
     struct cue_queue queue;
     struct test_noise test_noise;
     struct limiter limiter;
-    struct music music;
+    struct passthrough passthrough;
     struct binaural *binaural; /* NULL in other layouts */
     bool has_master;
     _Atomic uint32_t late_cues;
@@ -51,7 +51,7 @@ struct mixer {
     int blocks_held; /* from that one on */
     int offset;      /* its next frame */
     bool limited;    /* it has been through the limiter */
-    _Alignas(64) float lines[][QUANTUM_MAX];
+    _Alignas(64) float channels[][QUANTUM_MAX];
 };
 
 /* Zeroed memory whose pages are all present, so that the JACK thread takes no fault on them. */
@@ -65,24 +65,24 @@ static void *allocate_present(size_t bytes)
     return memory;
 }
 
-static void stage_init(struct stage *stage, const struct layout *layout,
-                       const struct head_filters *head, int rate_hz, int quantum)
+static void mix_context_init(struct mix_context *context, const struct layout *layout,
+                             const struct hrtf *hrtf, int rate_hz, int quantum)
 {
-    stage->kernels = kernels_best();
-    sampler_init(&stage->sampler, stage->kernels);
-    panner_init(&stage->panner, layout, head);
-    lowpass_init(&stage->air, AIR_CORNER_HZ, rate_hz);
-    stage->rate_hz = rate_hz;
-    stage->quantum = quantum;
-    stage->glide_quanta = (rate_hz * CUE_GLIDE_MS / 1000 + quantum / 2) / quantum;
-    stage->short_fade_frames = rate_hz * CUE_SHORT_FADE_MS / 1000;
-    stage->tail_frames = rate_hz * TAIL_MS / 1000;
-    stage->law = first_master.law;
+    context->kernels = kernels_best();
+    interpolator_init(&context->interpolator, context->kernels);
+    panner_init(&context->panner, layout, hrtf);
+    lowpass_init(&context->air, AIR_CORNER_HZ, rate_hz);
+    context->rate_hz = rate_hz;
+    context->quantum = quantum;
+    context->slew_quanta = (rate_hz * CUE_RAMP_MS / 1000 + quantum / 2) / quantum;
+    context->short_fade_frames = rate_hz * CUE_SHORT_FADE_MS / 1000;
+    context->tail_frames = rate_hz * TAIL_MS / 1000;
+    context->law = first_master.law;
     for (int stem = 0; stem < STEM_COUNT; stem++)
-        stage->stems[stem] = glide_at(first_master.gains[stem]);
+        context->stems[stem] = slew_at(first_master.gains[stem]);
 }
 
-struct mixer *mixer_new(const struct layout *layout, const struct head_filters *head, int rate_hz,
+struct mixer *mixer_new(const struct layout *layout, const struct hrtf *hrtf, int rate_hz,
                         int64_t first_frame)
 {
     const int ahead_frames = rate_hz * MIXER_AHEAD_MS / 1000;
@@ -92,7 +92,7 @@ struct mixer *mixer_new(const struct layout *layout, const struct head_filters *
     const int block_count = CLAMP(ahead_frames / quantum, 2, BLOCKS_MAX);
 
     struct mixer *mixer = allocate_present(sizeof *mixer + (size_t)block_count * layout->channels *
-                                                               sizeof mixer->lines[0]);
+                                                               sizeof mixer->channels[0]);
     if (!mixer)
         return NULL;
     if (layout->kind == LAYOUT_BINAURAL) {
@@ -101,19 +101,19 @@ struct mixer *mixer_new(const struct layout *layout, const struct head_filters *
             free(mixer);
             return NULL;
         }
-        binaural_init(mixer->binaural, head);
+        binaural_init(mixer->binaural, hrtf);
     }
     mixer->layout = *layout;
-    stage_init(&mixer->stage, layout, head, rate_hz, quantum);
-    choir_init(&mixer->choir);
+    mix_context_init(&mixer->context, layout, hrtf, rate_hz, quantum);
+    voice_pool_init(&mixer->pool);
     cue_queue_init(&mixer->queue);
     limiter_init(&mixer->limiter, rate_hz, quantum);
-    music_init(&mixer->music, layout->channels, rate_hz);
+    passthrough_init(&mixer->passthrough, layout->channels, rate_hz);
     mixer->block_count = block_count;
     for (int i = 0; i < block_count; i++)
-        mixer->blocks[i].bus.lines = mixer->lines + i * layout->channels;
+        mixer->blocks[i].bus.channels = mixer->channels + i * layout->channels;
     mixer->offset = (int)((first_frame % quantum + quantum) % quantum);
-    mixer->stage.frame = first_frame - mixer->offset;
+    mixer->context.frame = first_frame - mixer->offset;
     return mixer;
 }
 
@@ -124,34 +124,34 @@ void mixer_free(struct mixer *mixer)
     free(mixer);
 }
 
-static void handle_command_master(struct mixer *mixer, const struct master_cue *master)
+static void set_master(struct mixer *mixer, const struct master_cue *master)
 {
-    struct stage *stage = &mixer->stage;
-    const bool nothing_to_glide_from = !mixer->has_master && !mixer->choir.sounding;
+    struct mix_context *context = &mixer->context;
+    const bool nothing_to_ramp_from = !mixer->has_master && !mixer->pool.sounding;
     for (int stem = 0; stem < STEM_COUNT; stem++)
-        if (nothing_to_glide_from && stem != STEM_INPUT && stem != STEM_BACKING)
-            stage->stems[stem] = glide_at(master->gains[stem]);
+        if (nothing_to_ramp_from && stem != STEM_INPUT && stem != STEM_BACKING)
+            context->stems[stem] = slew_at(master->gains[stem]);
         else
-            glide_aim(&stage->stems[stem], master->gains[stem], stage->glide_quanta);
-    if (master->law.rolloff_db != stage->law.rolloff_db ||
-        master->law.air_distance_m != stage->law.air_distance_m) {
-        stage->law = master->law;
-        choir_aim(&mixer->choir, stage);
+            slew_aim(&context->stems[stem], master->gains[stem], context->slew_quanta);
+    if (master->law.rolloff_db != context->law.rolloff_db ||
+        master->law.air_distance_m != context->law.air_distance_m) {
+        context->law = master->law;
+        voice_pool_aim(&mixer->pool, context);
     }
     mixer->has_master = true;
 }
 
-static void handle_command(struct mixer *mixer, const struct cue *cue)
+static void handle_cue(struct mixer *mixer, const struct cue *cue)
 {
     /* A cancel is meant for at once, so it is never late. */
-    if (cue->frame < mixer->stage.frame && cue->kind != CUE_CANCEL)
+    if (cue->frame < mixer->context.frame && cue->kind != CUE_CANCEL)
         atomic_fetch_add_explicit(&mixer->late_cues, 1, memory_order_relaxed);
     if (cue->kind == CUE_MASTER)
-        handle_command_master(mixer, &cue->master);
+        set_master(mixer, &cue->master);
     else if (cue->kind != CUE_TEST)
-        choir_handle_command(&mixer->choir, &mixer->stage, cue);
+        voice_pool_handle_cue(&mixer->pool, &mixer->context, cue);
     else if (cue->test.channel < mixer->layout.channels)
-        test_noise_start(&mixer->test_noise, &mixer->stage, cue,
+        test_noise_start(&mixer->test_noise, &mixer->context, cue,
                          mixer->layout.speakers[cue->test.channel].role);
 }
 
@@ -160,54 +160,55 @@ static void take_cues(struct mixer *mixer, struct ring *cues)
     const struct cue *cue;
     for (; mixer->queue.count < CUE_QUEUE_MAX && (cue = ring_peek(cues)); ring_skip(cues)) {
         if (cue->kind == CUE_MASTER && !mixer->has_master)
-            handle_command_master(mixer, &cue->master);
+            set_master(mixer, &cue->master);
         cue_queue_push(&mixer->queue, cue);
     }
 }
 
-static void handle_command_due_cues(struct mixer *mixer, struct ring *cues)
+static void handle_due_cues(struct mixer *mixer, struct ring *cues)
 {
-    const int64_t next_frame = mixer->stage.frame + mixer->stage.quantum;
+    const int64_t next_frame = mixer->context.frame + mixer->context.quantum;
     for (int i = 0; i < CUES_PER_QUANTUM_MAX; i++) {
         take_cues(mixer, cues);
         const struct cue *cue = cue_queue_pop(&mixer->queue, next_frame);
         if (!cue)
             return;
-        handle_command(mixer, cue);
+        handle_cue(mixer, cue);
     }
 }
 
 /* Finds the block's peak, and silences a channel that has overflowed. */
-static void measure(const struct stage *stage, struct block *block)
+static void measure(const struct mix_context *context, struct block *block)
 {
     block->peak = 0;
-    for (uint64_t lines = block->bus.used; lines;) {
-        const int line = lines_take(&lines);
-        const float peak = stage->kernels->peak(block->bus.lines[line], stage->quantum);
+    for (uint64_t channels = block->bus.used; channels;) {
+        const int channel = channels_take(&channels);
+        const float peak = context->kernels->peak(block->bus.channels[channel], context->quantum);
         if (isfinite(peak))
             block->peak = MAX(block->peak, peak);
         else
-            block->bus.used &= ~line_bit(line);
+            block->bus.used &= ~channel_bit(channel);
     }
 }
 
 static void mix_quantum(struct mixer *mixer, struct ring *cues, struct block *block)
 {
-    struct stage *stage = &mixer->stage;
-    handle_command_due_cues(mixer, cues);
+    struct mix_context *context = &mixer->context;
+    handle_due_cues(mixer, cues);
     for (int stem = 0; stem < STEM_COUNT; stem++)
-        glide_step(&stage->stems[stem]);
-    const struct glide *input = &stage->stems[STEM_INPUT], *backing = &stage->stems[STEM_BACKING];
-    block->input_gain = slope_between(input->from, input->to, stage->quantum);
-    block->backing_gain = slope_between(backing->from, backing->to, stage->quantum);
+        slew_step(&context->stems[stem]);
+    const struct slew *input = &context->stems[STEM_INPUT],
+                      *backing = &context->stems[STEM_BACKING];
+    block->input_gain = slope_between(input->from, input->to, context->quantum);
+    block->backing_gain = slope_between(backing->from, backing->to, context->quantum);
 
     block->bus.used = 0;
-    choir_mix(&mixer->choir, stage, mixer->binaural ? &mixer->binaural->bus : &block->bus);
+    voice_pool_mix(&mixer->pool, context, mixer->binaural ? &mixer->binaural->bus : &block->bus);
     if (mixer->binaural)
-        binaural_render(mixer->binaural, stage, &block->bus);
-    test_noise_mix(&mixer->test_noise, stage, &block->bus);
-    measure(stage, block);
-    stage->frame += stage->quantum;
+        binaural_render(mixer->binaural, context, &block->bus);
+    test_noise_mix(&mixer->test_noise, context, &block->bus);
+    measure(context, block);
+    context->frame += context->quantum;
 }
 
 static struct block *block_ahead(struct mixer *mixer, int ahead)
@@ -227,18 +228,19 @@ static void finish_oldest(struct mixer *mixer, struct ring *cues)
     const struct slope gain = limiter_step(&mixer->limiter, peaks, mixer->block_count);
     const struct bus *bus = &block_ahead(mixer, 0)->bus;
     if (gain.start != 1 || gain.step != 0)
-        for (uint64_t lines = bus->used; lines;)
-            mixer->stage.kernels->scale(bus->lines[lines_take(&lines)], gain, mixer->stage.quantum);
+        for (uint64_t channels = bus->used; channels;)
+            mixer->context.kernels->scale(bus->channels[channels_take(&channels)], gain,
+                                          mixer->context.quantum);
     mixer->limited = true;
 }
 
-static void hand_out(const struct mixer *mixer, const struct bus *bus, struct music_span span,
+static void hand_out(const struct mixer *mixer, const struct bus *bus, struct passthrough_span span,
                      float *const *outputs)
 {
     for (int channel = 0; channel < mixer->layout.channels; channel++) {
         float *out = outputs[channel] + span.first;
-        if (bus->used & line_bit(channel))
-            memcpy(out, bus->lines[channel] + span.offset, span.count * sizeof *out);
+        if (bus->used & channel_bit(channel))
+            memcpy(out, bus->channels[channel] + span.offset, span.count * sizeof *out);
         else
             memset(out, 0, span.count * sizeof *out);
     }
@@ -251,15 +253,15 @@ void mixer_run(struct mixer *mixer, struct ring *cues, const float *const input[
         if (!mixer->limited)
             finish_oldest(mixer, cues);
         const struct block *block = block_ahead(mixer, 0);
-        const struct music_span span = {done, mixer->offset,
-                                        MIN(frames - done, mixer->stage.quantum - mixer->offset)};
-        const struct music_feed feeds[2] = {{input, block->input_gain},
-                                            {backing, block->backing_gain}};
+        const struct passthrough_span span = {
+            done, mixer->offset, MIN(frames - done, mixer->context.quantum - mixer->offset)};
+        const struct passthrough_feed feeds[2] = {{input, block->input_gain},
+                                                  {backing, block->backing_gain}};
         hand_out(mixer, &block->bus, span, outputs);
-        music_add(&mixer->music, &mixer->stage.panner, feeds, span, outputs);
+        passthrough_add(&mixer->passthrough, &mixer->context.panner, feeds, span, outputs);
         done += span.count;
         mixer->offset += span.count;
-        if (mixer->offset == mixer->stage.quantum) {
+        if (mixer->offset == mixer->context.quantum) {
             mixer->oldest = (mixer->oldest + 1) % mixer->block_count;
             mixer->blocks_held--;
             mixer->offset = 0;

@@ -14,9 +14,9 @@ enum { MIXER_AHEAD_MS = 8 };
 
 struct mixer;
 
-/* `head` holds the filters of a binaural layout, is NULL otherwise, and is not kept. The first
+/* `hrtf` holds the filters of a binaural layout, is NULL otherwise, and is not kept. The first
  * frame to be played is `first_frame`. Returns NULL when memory is short. */
-struct mixer *mixer_new(const struct layout *layout, const struct head_filters *head, int rate_hz,
+struct mixer *mixer_new(const struct layout *layout, const struct hrtf *hrtf, int rate_hz,
                         int64_t first_frame);
 void mixer_free(struct mixer *mixer);
 

@@ -43,11 +43,11 @@ static float point_binaural(const struct panner *panner, const float direction[3
 {
     float sum = 0, lag_frames = 0;
     vbap_pan(&panner->vbap, direction, gains);
-    for (int i = 0; i < HEAD_DIRECTIONS; i++)
+    for (int i = 0; i < HRTF_DIRECTIONS; i++)
         sum += gains[i];
-    for (int i = 0; i < HEAD_DIRECTIONS; i++) {
+    for (int i = 0; i < HRTF_DIRECTIONS; i++) {
         gains[i] /= sum;
-        gains[EAR_LINES + i] = gains[i];
+        gains[EAR_CHANNELS + i] = gains[i];
         lag_frames += gains[i] * panner->left_lag_frames[i];
     }
     return lag_frames;
@@ -67,12 +67,12 @@ static float point(const struct panner *panner, const float direction[3], float 
     return 0;
 }
 
-/* `left` is the share of a stereo clip's left channel in what this line gets. */
-static void fill_line(struct panner *panner, int line, float gain, float left)
+/* `left` is the share of a stereo clip's left channel in what this channel gets. */
+static void fill_channel(struct panner *panner, int channel, float gain, float left)
 {
-    panner->fill[FILL_MONO][line] = gain;
-    panner->fill[FILL_LEFT][line] = gain * left / HALF_POWER;
-    panner->fill[FILL_RIGHT][line] = gain * (1 - left) / HALF_POWER;
+    panner->fill[FILL_MONO][channel] = gain;
+    panner->fill[FILL_LEFT][channel] = gain * left / HALF_POWER;
+    panner->fill[FILL_RIGHT][channel] = gain * (1 - left) / HALF_POWER;
 }
 
 static void init_speakers(struct panner *panner, const struct layout *layout)
@@ -91,54 +91,53 @@ static void init_speakers(struct panner *panner, const struct layout *layout)
     vbap_init(&panner->vbap, (const float *)directions, count);
     for (int i = 0; i < count; i++) {
         const float right = directions[i][AXIS_RIGHT];
-        fill_line(panner, panner->speaker_channels[i], 1 / sqrtf((float)count),
-                  fabsf(right) < midline ? 0.5f : (float)(right < 0));
+        fill_channel(panner, panner->speaker_channels[i], 1 / sqrtf((float)count),
+                     fabsf(right) < midline ? 0.5f : (float)(right < 0));
     }
 }
 
-static void init_binaural(struct panner *panner, const struct head_filters *head)
+static void init_binaural(struct panner *panner, const struct hrtf *hrtf)
 {
-    panner->line_count = LINES_MAX;
-    vbap_init(&panner->vbap, (const float *)head->directions, HEAD_DIRECTIONS);
-    memcpy(panner->left_lag_frames, head->left_lag_frames, sizeof panner->left_lag_frames);
-    fill_line(panner, EAR_DIRECT_LINE, HALF_POWER, 1);
-    fill_line(panner, EAR_LINES + EAR_DIRECT_LINE, HALF_POWER, 0);
+    panner->channel_count = BUS_CHANNELS_MAX;
+    vbap_init(&panner->vbap, (const float *)hrtf->directions, HRTF_DIRECTIONS);
+    memcpy(panner->left_lag_frames, hrtf->left_lag_frames, sizeof panner->left_lag_frames);
+    fill_channel(panner, EAR_DIRECT_CHANNEL, HALF_POWER, 1);
+    fill_channel(panner, EAR_CHANNELS + EAR_DIRECT_CHANNEL, HALF_POWER, 0);
 }
 
 /* A wide sound has no direction, and a stereo clip's channels come from the two sides. */
 static void init_ambix(struct panner *panner)
 {
-    fill_line(panner, AMBIX_W, 1, 0.5f);
+    fill_channel(panner, AMBIX_W, 1, 0.5f);
     panner->fill[FILL_LEFT][AMBIX_Y] = HALF_POWER;
     panner->fill[FILL_RIGHT][AMBIX_Y] = -HALF_POWER;
 }
 
-static void init_music(struct panner *panner)
+static void init_passthrough(struct panner *panner)
 {
     const enum layout_kind kind = panner->kind;
     for (int side = 0; side < 2; side++) {
         float direction[3];
         direction_from_angles(side ? MUSIC_AZIMUTH_DEGREES : -MUSIC_AZIMUTH_DEGREES, 0, direction);
         if (kind == LAYOUT_RING8 || kind == LAYOUT_AMBIX || kind == LAYOUT_CUSTOM)
-            point(panner, direction, panner->music[side]);
+            point(panner, direction, panner->passthrough_gains[side]);
         else
-            panner->music[side][side] = 1;
+            panner->passthrough_gains[side][side] = 1;
     }
 }
 
-void panner_init(struct panner *panner, const struct layout *layout,
-                 const struct head_filters *head)
+void panner_init(struct panner *panner, const struct layout *layout, const struct hrtf *hrtf)
 {
     memset(panner, 0, sizeof *panner);
     panner->kind = layout->kind;
-    panner->line_count = layout->channels;
+    panner->channel_count = layout->channels;
     if (layout->kind == LAYOUT_BINAURAL)
-        init_binaural(panner, head);
+        init_binaural(panner, hrtf);
     else if (layout->kind == LAYOUT_AMBIX)
         init_ambix(panner);
     else
         init_speakers(panner, layout);
-    init_music(panner);
+    init_passthrough(panner);
 }
 
 /* What keeps the power of a blend of point and fill the same at every width. In AmbiX and at the
@@ -148,8 +147,8 @@ static float blend_scale(const struct panner *panner, const float *gains, float 
     if (panner->kind == LAYOUT_AMBIX || panner->kind == LAYOUT_BINAURAL)
         return 1;
     float power = 0;
-    for (int line = 0; line < panner->line_count; line++) {
-        const float gain = lerp(gains[line], panner->fill[FILL_MONO][line], width);
+    for (int channel = 0; channel < panner->channel_count; channel++) {
+        const float gain = lerp(gains[channel], panner->fill[FILL_MONO][channel], width);
         power += gain * gain;
     }
     return 1 / sqrtf(power);
@@ -159,7 +158,7 @@ void panner_aim(const struct panner *panner, const struct distance_law *law, con
                 float width, int sides, struct aim *aim)
 {
     float distance_m = sqrtf(direction_dot(place, place));
-    float direction[3] = {0, 0, 1}, gains[LINES_MAX] = {0};
+    float direction[3] = {0, 0, 1}, gains[BUS_CHANNELS_MAX] = {0};
     if (!isfinite(distance_m))
         distance_m = 0;
     for (int axis = 0; axis < 3 && distance_m > 1e-6f; axis++)
@@ -180,11 +179,11 @@ void panner_aim(const struct panner *panner, const struct distance_law *law, con
 
     for (int side = 0; side < sides; side++) {
         const float *fill = panner->fill[sides == 2 ? FILL_LEFT + side : FILL_MONO];
-        aim->lines[side] = 0;
-        for (int line = 0; line < panner->line_count; line++) {
-            const float gain = gains[line] * point_level + fill[line] * level * width;
-            aim->gains[side][line] = gain;
-            aim->lines[side] |= gain != 0 ? line_bit(line) : 0;
+        aim->channels[side] = 0;
+        for (int channel = 0; channel < panner->channel_count; channel++) {
+            const float gain = gains[channel] * point_level + fill[channel] * level * width;
+            aim->gains[side][channel] = gain;
+            aim->channels[side] |= gain != 0 ? channel_bit(channel) : 0;
         }
     }
 }

@@ -1,5 +1,6 @@
-/* Turns a place into what each line of the bus gets. A line is an output channel, but for binaural
- * output, where each ear has a line for each head-related filter and one that goes straight in. */
+/* Turns a place into what each channel of the bus gets. A channel is an output channel, but for
+ * binaural output, where each ear has a channel for each head-related filter and one that goes
+ * straight in. */
 #pragma once
 
 #include "messages/cue.h"
@@ -7,30 +8,29 @@
 #include "mixer/vbap.h"
 #include "schema/layout.h"
 
-enum { EAR_LINES = LINES_MAX / 2, EAR_DIRECT_LINE = HEAD_DIRECTIONS };
+enum { EAR_CHANNELS = BUS_CHANNELS_MAX / 2, EAR_DIRECT_CHANNEL = HRTF_DIRECTIONS };
 
 /* How one voice is heard. Its sides are a stereo clip's channels; anything else has one. */
 struct aim {
-    uint64_t lines[2]; /* for each side, those with a gain */
-    float gains[2][LINES_MAX];
+    uint64_t channels[2]; /* for each side, those with a gain */
+    float gains[2][BUS_CHANNELS_MAX];
     float dullness;      /* 0..1: how much of the treble is gone */
     float lag_frames[2]; /* of each ear, when binaural */
 };
 
 struct panner {
     enum layout_kind kind;
-    int line_count;
+    int channel_count;
     struct vbap vbap;
     int speaker_channels[CHANNELS_MAX]; /* of the panning's speakers */
-    float left_lag_frames[HEAD_DIRECTIONS];
+    float left_lag_frames[HRTF_DIRECTIONS];
     /* The gains at full width: for a mono sound, then a stereo clip's left and right. */
-    float fill[3][LINES_MAX];
+    float fill[3][BUS_CHANNELS_MAX];
     /* What each output channel gets of the music's left and right. */
-    float music[2][CHANNELS_MAX];
+    float passthrough_gains[2][CHANNELS_MAX];
 };
 
-void panner_init(struct panner *panner, const struct layout *layout,
-                 const struct head_filters *head);
+void panner_init(struct panner *panner, const struct layout *layout, const struct hrtf *hrtf);
 
 void panner_aim(const struct panner *panner, const struct distance_law *law, const float place[3],
                 float width, int sides, struct aim *aim);

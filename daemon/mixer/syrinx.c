@@ -108,15 +108,15 @@ ALWAYS_INLINE void find_knots(const struct syrinx *syrinx, int frame, int count,
 {
     _Static_assert(SYLLABLE_RAMPS == 3, "the ramps are written out below");
     const struct syllable s = syrinx->syllable;
-    const float frame_seconds = syrinx->frame_seconds, scale = syrinx->scale;
-    const float pull_seconds = s.sway.pull / (2 * PI_F * MAX(s.sway.rate_hz, 0.01f));
+    const float frame_s = syrinx->frame_s, scale = syrinx->scale;
+    const float pull_s = s.sway.pull / (2 * PI_F * MAX(s.sway.rate_hz, 0.01f));
     for (int k = 0; k < count; k++) {
-        const float at = (float)(frame + k * KNOT_FRAMES), seconds = at * frame_seconds;
+        const float at = (float)(frame + k * KNOT_FRAMES), seconds = at * frame_s;
         const float share = unit_clamp(at * (1 / (float)s.frames));
 
         const float sway = sine(s.sway.rate_hz * seconds);
-        const float turns = s.flutter.rate_hz * (seconds * (1 + s.flutter.quickening * share / 2) +
-                                                 pull_seconds * sway);
+        const float turns =
+            s.flutter.rate_hz * (seconds * (1 + s.flutter.quickening * share / 2) + pull_s * sway);
         const float flutter = sine(turns + s.flutter.skew / (2 * PI_F) * sine(turns));
         const float rough = s.roughness * (noise(s.noise_seed, NOISE_HZ * seconds) - 0.5f);
 
@@ -125,7 +125,7 @@ ALWAYS_INLINE void find_knots(const struct syrinx *syrinx, int frame, int count,
                               ramp_octaves(&s.ramps[2], s.ramps[1].until, share) +
                               flutter * lerp(s.flutter.octaves[0], s.flutter.octaves[1], share) +
                               sway * s.sway.octaves + rough * 2 * NOISE_OCTAVES;
-        steps[k] = s.pitch_hz * frame_seconds * octaves_to_ratio(octaves);
+        steps[k] = s.pitch_hz * frame_s * octaves_to_ratio(octaves);
 
         const float envelope = ease(share * (1 / s.attack)) * ease((1 - share) * (1 / s.release));
         const float dip = s.roughness * NOISE_DIP * noise(~s.noise_seed, NOISE_HZ * seconds);
@@ -266,8 +266,8 @@ static float top_pitch_hz(const struct syllable *syllable)
 static void start_grain(struct syrinx *syrinx)
 {
     struct syllable *syllable = &syrinx->syllable;
-    float top_speed = top_pitch_hz(syllable) * syrinx->frame_seconds *
-                      (float)syllable->grain.frames / (float)syllable->grain.cycles;
+    float top_speed = top_pitch_hz(syllable) * syrinx->frame_s * (float)syllable->grain.frames /
+                      (float)syllable->grain.cycles;
     const float lowering = exp2f(ceilf(log2f(MAX(top_speed / GRAIN_SPEED_MAX, 1.0f))));
     syllable->pitch_hz /= lowering;
     grain_loop_init(&syrinx->loop, &syllable->grain, top_speed / lowering);
@@ -291,7 +291,7 @@ void syrinx_start(struct syrinx *syrinx, const struct syllable *syllable, int ra
     syrinx->sung_frames = syrinx->loop.frames = 0;
     syrinx->phase = syrinx->second_phase = 0;
     syrinx->wide = cpu_has_avx2();
-    syrinx->frame_seconds = 1 / (float)rate_hz;
+    syrinx->frame_s = 1 / (float)rate_hz;
     if (syllable->frames <= 0)
         return;
 

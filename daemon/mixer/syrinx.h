@@ -16,7 +16,7 @@ struct syrinx {
     int32_t sung_frames;
     bool wide; /* use AVX2; tests clear it after syrinx_start */
     int harmonics;
-    float frame_seconds;
+    float frame_s;
     float scale;                /* brings the sources' sum to the syllable's gain */
     float phase, second_phase;  /* in turns, at the start of the next block */
     float last_step, last_gain; /* and the pitch, in turns a frame, and the gain there */

@@ -12,18 +12,18 @@ static float lowpass_share(float corner_hz, int rate_hz)
     return 1 - expf(-2 * PI_F * corner_hz / (float)rate_hz);
 }
 
-void test_noise_start(struct test_noise *noise, const struct stage *stage, const struct cue *cue,
-                      enum speaker_role role)
+void test_noise_start(struct test_noise *noise, const struct mix_context *context,
+                      const struct cue *cue, enum speaker_role role)
 {
-    const int64_t frame = MAX(cue->frame, stage->frame);
+    const int64_t frame = MAX(cue->frame, context->frame);
     *noise = (struct test_noise){.channel = cue->test.channel,
                                  .rumble = role == SPEAKER_LFE,
                                  .start_frame = frame,
                                  .end_frame = cue->frame + cue->test.frames,
-                                 .rumble_share = lowpass_share(RUMBLE_HZ, stage->rate_hz)};
+                                 .rumble_share = lowpass_share(RUMBLE_HZ, context->rate_hz)};
     /* Low-passed noises of equal power, an octave apart, add up to pink. */
     for (int octave = 0; octave < PINK_OCTAVES; octave++) {
-        const float share = lowpass_share((float)(LOWEST_HZ << octave), stage->rate_hz);
+        const float share = lowpass_share((float)(LOWEST_HZ << octave), context->rate_hz);
         noise->shares[octave] = share;
         noise->gains[octave] = pink_gain * sqrtf((2 - share) / share / 2);
     }
@@ -45,18 +45,18 @@ static float next_sample(struct test_noise *noise)
     return sample * rumble_gain;
 }
 
-void test_noise_mix(struct test_noise *noise, const struct stage *stage, struct bus *bus)
+void test_noise_mix(struct test_noise *noise, const struct mix_context *context, struct bus *bus)
 {
-    if (noise->end_frame <= MAX(stage->frame, noise->start_frame))
+    if (noise->end_frame <= MAX(context->frame, noise->start_frame))
         return;
-    const float fade_frames = (float)stage->rate_hz * FADE_MS / 1000;
+    const float fade_frames = (float)context->rate_hz * FADE_MS / 1000;
     float samples[QUANTUM_MAX];
-    for (int i = 0; i < stage->quantum; i++) {
-        const int64_t frame = stage->frame + i;
+    for (int i = 0; i < context->quantum; i++) {
+        const int64_t frame = context->frame + i;
         const int64_t from_edge = MIN(frame - noise->start_frame, noise->end_frame - frame);
         samples[i] = next_sample(noise) * smoothstep((float)from_edge / fade_frames);
     }
-    const struct glide *gain = &stage->stems[STEM_TEST];
-    stage->kernels->add(samples, slope_between(gain->from, gain->to, stage->quantum),
-                        bus_open(bus, noise->channel), stage->quantum);
+    const struct slew *gain = &context->stems[STEM_TEST];
+    context->kernels->add(samples, slope_between(gain->from, gain->to, context->quantum),
+                          bus_open(bus, noise->channel), context->quantum);
 }

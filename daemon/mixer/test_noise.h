@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/random.h"
-#include "mixer/stage.h"
+#include "mixer/mix_context.h"
 
 enum { PINK_OCTAVES = 8 };
 
@@ -15,8 +15,8 @@ struct test_noise {
     float rumble_share, rumble_states[2];
 };
 
-void test_noise_start(struct test_noise *noise, const struct stage *stage, const struct cue *cue,
-                      enum speaker_role role);
+void test_noise_start(struct test_noise *noise, const struct mix_context *context,
+                      const struct cue *cue, enum speaker_role role);
 
 /* Adds the quantum, if the burst reaches into it, to the bus of the output channels. */
-void test_noise_mix(struct test_noise *noise, const struct stage *stage, struct bus *bus);
+void test_noise_mix(struct test_noise *noise, const struct mix_context *context, struct bus *bus);

@@ -2,13 +2,13 @@
  * stage's present quantum, and a cue's frame lies in it, or before it if the cue is late. */
 #pragma once
 
-#include "mixer/stage.h"
+#include "mixer/mix_context.h"
 #include "mixer/syrinx.h"
 
 enum {
     /* Interpolation looks two frames ahead, so both ears lag by that much. */
     EAR_LAG_MIN_FRAMES = 2,
-    EAR_HISTORY_FRAMES = RATE_MAX_HZ / 1000 * HEAD_LAG_US_MAX / 1000 + LANES,
+    EAR_HISTORY_FRAMES = RATE_MAX_HZ / 1000 * HRTF_LAG_US_MAX / 1000 + LANES,
 };
 
 /* A quarter of a sine, from silence at one frame to the full level at another, earlier or later.
@@ -21,14 +21,14 @@ struct fade {
 enum { FADE_IN, FADE_JOIN, FADE_OUT, FADE_STOP, FADE_COUNT };
 
 struct voice {
-    int slot;
+    int voice_index;
     uint32_t serial;
     enum stem stem;
     int sides;
     int64_t start_frame, end_frame;
     int64_t silent_frame; /* a song has nothing more to sing from here, so far */
 
-    struct glide gain;
+    struct slew gain;
     float stopped_gain; /* what an earlier, slower stop had left when a quicker one took over */
     struct fade fades[FADE_COUNT];
 
@@ -52,14 +52,15 @@ struct voice {
 };
 
 /* Takes a CUE_CLIP or CUE_SONG. False if it is so late that nothing of it is left. */
-bool voice_start(struct voice *voice, const struct stage *stage, const struct cue *cue);
+bool voice_start(struct voice *voice, const struct mix_context *context, const struct cue *cue);
 
-void voice_sing(struct voice *voice, const struct stage *stage, const struct cue *cue);
+void voice_sing(struct voice *voice, const struct mix_context *context, const struct cue *cue);
 
-/* Glides to how `place` is heard under the stage's law. */
-void voice_aim(struct voice *voice, const struct stage *stage);
+/* Moves to how `place` is heard under the stage's law. */
+void voice_aim(struct voice *voice, const struct mix_context *context);
 
-void voice_stop(struct voice *voice, const struct stage *stage, int64_t frame, int fade_frames);
+void voice_stop(struct voice *voice, const struct mix_context *context, int64_t frame,
+                int fade_frames);
 
 /* Adds the quantum to the bus. False once the voice is over. */
-bool voice_mix(struct voice *voice, const struct stage *stage, struct bus *bus);
+bool voice_mix(struct voice *voice, const struct mix_context *context, struct bus *bus);

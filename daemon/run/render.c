@@ -67,7 +67,7 @@ static bool open_output(struct render *render, const struct config *config, stru
 {
     const struct options *options = render->options;
     struct layout layout;
-    struct head_filters *head = NULL;
+    struct hrtf *head = NULL;
     if (!output_layout_load(config, options->rate_hz, &layout, options->out ? &head : NULL, error))
         return false;
     if (!options->out)

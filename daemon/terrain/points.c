@@ -68,7 +68,7 @@ static inline struct dart throw_dart(struct random *random, float margin)
 
 struct bitmap {
     float pixels_per_chunk;
-    uint32_t lines[BITMAP_SIDE_MAX][BITMAP_SIDE_MAX / WORD_BITS + 2];
+    uint32_t scan_rows[BITMAP_SIDE_MAX][BITMAP_SIDE_MAX / WORD_BITS + 2];
 };
 
 static unsigned pixel_at(const struct bitmap *bitmap, float along)
@@ -83,9 +83,9 @@ static void stamp_disc(struct bitmap *bitmap, struct dart dart)
                                                       0x7fc,  0x3f8,  0x0e0};
     const unsigned left = pixel_at(bitmap, dart.x) - GAP_PIXELS;
     const unsigned top = pixel_at(bitmap, dart.z) - GAP_PIXELS;
-    for (int line = 0; line < COUNT_OF(disc); line++) {
-        const uint64_t bits = (uint64_t)disc[line] << left % WORD_BITS;
-        uint32_t *words = &bitmap->lines[top + line][left / WORD_BITS];
+    for (int scan_row = 0; scan_row < COUNT_OF(disc); scan_row++) {
+        const uint64_t bits = (uint64_t)disc[scan_row] << left % WORD_BITS;
+        uint32_t *words = &bitmap->scan_rows[top + scan_row][left / WORD_BITS];
         words[0] |= (uint32_t)bits;
         words[1] |= (uint32_t)(bits >> WORD_BITS);
     }
@@ -94,7 +94,7 @@ static void stamp_disc(struct bitmap *bitmap, struct dart dart)
 static bool is_stamped(const struct bitmap *bitmap, struct dart dart)
 {
     const unsigned x = pixel_at(bitmap, dart.x);
-    return bitmap->lines[pixel_at(bitmap, dart.z)][x / WORD_BITS] >> x % WORD_BITS & 1;
+    return bitmap->scan_rows[pixel_at(bitmap, dart.z)][x / WORD_BITS] >> x % WORD_BITS & 1;
 }
 
 static void add_poisson(struct points *points, const struct land *land, struct random *random,
@@ -102,7 +102,8 @@ static void add_poisson(struct points *points, const struct land *land, struct r
 {
     struct bitmap bitmap;
     bitmap.pixels_per_chunk = PIXELS_PER_SPACING / points_spacing(land);
-    memset(bitmap.lines, 0, (pixel_at(&bitmap, 1) + GAP_PIXELS + 1) * sizeof bitmap.lines[0]);
+    memset(bitmap.scan_rows, 0,
+           (pixel_at(&bitmap, 1) + GAP_PIXELS + 1) * sizeof bitmap.scan_rows[0]);
     for (int i = 0; i < points->count; i++)
         stamp_disc(&bitmap, (struct dart){points->x[i], points->z[i]});
 

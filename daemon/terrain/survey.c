@@ -150,13 +150,13 @@ bool survey_chunk(const struct survey *survey, int column, int row, message_sink
 static void write_grid(struct writer *writer, int samples)
 {
     float heights[LIST_MAX];
-    for (int line = 0; line < samples; line++) {
+    for (int scan_row = 0; scan_row < samples; scan_row++) {
         chunk_sample_line(&writer->survey->land, writer->column,
-                          writer->row + (double)line / (samples - 1), samples - 1, samples,
+                          writer->row + (double)scan_row / (samples - 1), samples - 1, samples,
                           heights);
         struct message *message = begin(writer, SENT_MESH_GRID);
         message_add_integer(message, samples);
-        message_add_integer(message, line);
+        message_add_integer(message, scan_row);
         for (int i = 0; i < samples; i++)
             message_add_float(message, heights[i]);
         finish(writer);

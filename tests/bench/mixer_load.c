@@ -66,7 +66,7 @@ static void make_players(struct load *load, float semitones)
         const double pitch = semitones * (2.0 * i / (VOICES_MAX - 1) - 1);
         struct cue *cue = &load->players[i].cue;
         *cue = (struct cue){.kind = CUE_CLIP,
-                            .slot = i,
+                            .voice_index = i,
                             .gain = 0.05f,
                             .clip = {.clip = &load->clips[i % CLIPS],
                                      .first_frame = random_below(&random, CLIP_FRAMES),
@@ -137,16 +137,16 @@ int main(int count, char **words)
 {
     static struct load load;
     struct layout layout;
-    struct head_filters *head;
+    struct hrtf *hrtf;
     struct error error = {"usage: mixer_load LAYOUT SEMITONES SECONDS still|moving"};
     int slot;
     if (count != 5 || !choose_layout(&load.settings, words[1], &error) ||
         !layout_init(&layout, &load.settings, &slot, &error) ||
-        !sofa_load(&load.settings, &layout, RATE_HZ, &head, &error)) {
+        !sofa_load(&load.settings, &layout, RATE_HZ, &hrtf, &error)) {
         fprintf(stderr, "%s\n", error.text);
         return 1;
     }
-    struct mixer *mixer = mixer_new(&layout, head, RATE_HZ, 0);
+    struct mixer *mixer = mixer_new(&layout, hrtf, RATE_HZ, 0);
     struct ring *cues = ring_new(sizeof(struct cue), 1024);
     const double periods = strtod(words[3], NULL) * RATE_HZ / PERIOD;
     const bool ready = mixer && cues;
@@ -156,6 +156,6 @@ int main(int count, char **words)
         run(&load, mixer, cues, (int)CLAMP(periods, 1, PERIODS_MAX), !strcmp(words[4], "moving"));
     ring_free(cues);
     mixer_free(mixer);
-    sofa_free(head);
+    sofa_free(hrtf);
     return !ready;
 }

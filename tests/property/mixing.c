@@ -73,8 +73,8 @@ static void compose(uint32_t seed, int rate_hz, float loudest, bool songs)
     for (int frame = 0; frame < score.frames; frame += random_below(&random, rate_hz / 200)) {
         struct cue cue = random_cue(&random, songs);
         cue.frame = score.first_frame + frame;
-        cue.slot = random_below(&random, SLOTS);
-        cue.serial = serials[cue.slot] += cue.kind == CUE_CLIP || cue.kind == CUE_SONG;
+        cue.voice_index = random_below(&random, SLOTS);
+        cue.serial = serials[cue.voice_index] += cue.kind == CUE_CLIP || cue.kind == CUE_SONG;
         cue.gain = loudest * random_unit(&random);
         const float reach_m = random_below(&random, 4) ? 6 : random_below(&random, 2) * 500.0f;
         for (int axis = 0; axis < 3; axis++)

@@ -148,7 +148,7 @@ static void the_gains_point_at_the_source(void **state)
             ahead += aim.gains[0][channel] * cosf(PI_F / 4 * channel);
         }
         assert_float_equal(atan2f(right, ahead) / RADIANS_PER_DEGREE, azimuth, 0.01);
-        assert_true(__builtin_popcountll(aim.lines[0]) <= 2);
+        assert_true(__builtin_popcountll(aim.channels[0]) <= 2);
     }
     use(LAYOUT_7_1_4, "");
     const struct aim overhead = aim_at(0, 90, 0);
@@ -188,17 +188,17 @@ static void custom_layouts_are_read_as_people_type_them(void **state)
 static void head_filters_keep_level_and_lag_at_every_rate(void **state)
 {
     (void)state;
-    static struct head_filters head;
+    static struct hrtf hrtf;
     enum { AHEAD = 0, RIGHT = 3 };
     for (int rate_hz = 24000; rate_hz <= RATE_MAX_HZ; rate_hz *= 2) {
-        rig_head(&head, rate_hz);
+        rig_hrtf(&hrtf, rate_hz);
         float gains[2] = {0};
         for (int ear = 0; ear < 2; ear++)
-            for (int tap = 0; tap < head.taps; tap++)
-                gains[ear] += head.responses[RIGHT][ear][tap];
+            for (int tap = 0; tap < hrtf.taps; tap++)
+                gains[ear] += hrtf.responses[RIGHT][ear][tap];
         assert_float_equal(gains[1] / gains[0], 3, 0.01);
-        assert_float_equal(head.responses[AHEAD][0][0], M_SQRT1_2, 0.07);
-        assert_float_equal(head.left_lag_frames[RIGHT], 32.0f * rate_hz / 48000, 0.01);
+        assert_float_equal(hrtf.responses[AHEAD][0][0], M_SQRT1_2, 0.07);
+        assert_float_equal(hrtf.left_lag_frames[RIGHT], 32.0f * rate_hz / 48000, 0.01);
     }
 }
 

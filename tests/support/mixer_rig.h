@@ -29,35 +29,35 @@ static inline bool rig_layout(struct layout *layout, enum layout_kind kind, cons
 }
 
 /* A head whose ears differ by a gain and a lag, so that no test needs a SOFA file. */
-static inline void rig_head(struct head_filters *head, int rate_hz)
+static inline void rig_hrtf(struct hrtf *hrtf, int rate_hz)
 {
     enum { MEASURED_HZ = 48000, FRAMES = 64 };
-    static float responses[HEAD_DIRECTIONS][2][FRAMES];
-    struct head_measurements measured = {.rate_hz = MEASURED_HZ, .frames = FRAMES};
-    head_directions(head->directions);
-    for (int i = 0; i < HEAD_DIRECTIONS; i++)
+    static float responses[HRTF_DIRECTIONS][2][FRAMES];
+    struct hrtf_measurements measured = {.rate_hz = MEASURED_HZ, .frames = FRAMES};
+    hrtf_directions(hrtf->directions);
+    for (int i = 0; i < HRTF_DIRECTIONS; i++)
         for (int ear = 0; ear < 2; ear++) {
-            const float facing = (ear ? 1.0f : -1.0f) * head->directions[i][AXIS_RIGHT];
+            const float facing = (ear ? 1.0f : -1.0f) * hrtf->directions[i][AXIS_RIGHT];
             responses[i][ear][10] = 1 + 0.5f * facing;
-            responses[i][ear][14] = 0.3f * head->directions[i][AXIS_UP];
+            responses[i][ear][14] = 0.3f * hrtf->directions[i][AXIS_UP];
             measured.responses[i][ear] = responses[i][ear];
             measured.delay_frames[i][ear] = 16 - 16 * facing;
         }
-    assert_true(head_design(head, &measured, rate_hz));
+    assert_true(hrtf_design(hrtf, &measured, rate_hz));
 }
 
 static inline struct rig rig_new(enum layout_kind kind, int rate_hz, int64_t first_frame,
                                  int frames)
 {
-    static struct head_filters head;
+    static struct hrtf hrtf;
     struct rig rig = {.cues = ring_new(sizeof(struct cue), 1 << 14)};
     struct error error;
     const bool binaural = kind == LAYOUT_BINAURAL;
     assert_true(rig_layout(&rig.layout, binaural ? LAYOUT_STEREO : kind, "-40 lfe 50/20", &error));
     rig.layout.kind = kind;
     if (binaural)
-        rig_head(&head, rate_hz);
-    rig.mixer = mixer_new(&rig.layout, binaural ? &head : NULL, rate_hz, first_frame);
+        rig_hrtf(&hrtf, rate_hz);
+    rig.mixer = mixer_new(&rig.layout, binaural ? &hrtf : NULL, rate_hz, first_frame);
     assert_non_null(rig.mixer);
     for (int channel = 0; channel < CHANNELS_MAX; channel++)
         rig.out[channel] = calloc(channel < rig.layout.channels ? frames : 1, sizeof(float));

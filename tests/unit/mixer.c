@@ -35,7 +35,7 @@ static struct cue wide(const struct clip *clip, int64_t frame, int slot, float g
 {
     return (struct cue){.frame = frame,
                         .kind = CUE_CLIP,
-                        .slot = slot,
+                        .voice_index = slot,
                         .gain = gain,
                         .place = {30, 0, 0},
                         .clip = {.clip = clip, .speed = 1, .width = 1}};
@@ -92,8 +92,9 @@ static void a_cancelled_voice_never_starts(void **state)
     const int cancel_frames[] = {0, 4990, 5000};
     for (int slot = 0; slot < COUNT_OF(cancel_frames); slot++) {
         rig_cue(&bench->rig, wide(&bench->steady, 5000, slot, 1));
-        rig_cue(&bench->rig,
-                (struct cue){.frame = cancel_frames[slot], .kind = CUE_CANCEL, .slot = slot});
+        rig_cue(
+            &bench->rig,
+            (struct cue){.frame = cancel_frames[slot], .kind = CUE_CANCEL, .voice_index = slot});
     }
     struct cue next = wide(&bench->steady, 9000, 0, 1);
     next.serial = 1;

@@ -1,15 +1,16 @@
-/* Each set of kernels against plain arithmetic in double precision, and the sampler's quality. */
+/* Each set of kernels against plain arithmetic in double precision, and the interpolator's quality.
+ */
 #include <math.h>
 #include <string.h>
 
 #include "base/numbers.h"
 #include "base/random.h"
-#include "mixer/sampler.h"
+#include "mixer/interpolator.h"
 #include "support/unit.h"
 
 enum { COUNT = 128, MARGIN = 512, TRIALS = 200 };
 
-static struct sampler sampler;
+static struct interpolator interpolator;
 static float signal[4096];
 static const float *const noise = signal + MARGIN;
 
@@ -65,9 +66,9 @@ static void sinc_applies_its_rows(void **state)
 {
     (void)state;
     struct random random = fill_noise();
-    sampler_init(&sampler, kernels_best());
+    interpolator_init(&interpolator, kernels_best());
     for (int trial = 0; trial < TRIALS; trial++) {
-        const struct sinc *sinc = &sampler.bands[trial / 2 % SAMPLER_BANDS];
+        const struct sinc *sinc = &interpolator.bands[trial / 2 % INTERPOLATOR_BANDS];
         struct stride stride = random_stride(&random, 0.2f, 5);
         const int count = 1 + random_below(&random, COUNT);
         float out[COUNT + 1] = {0};
@@ -171,7 +172,7 @@ static double reading_error_db(double turns_per_frame, double speed)
     for (int i = 0; i < COUNT_OF(signal); i++)
         signal[i] = (float)sin(2 * M_PI * turns_per_frame * (i - MARGIN));
     const struct stride stride = {0, (uint64_t)(speed * STRIDE_ONE)};
-    const float *out = sampler_read(&sampler, noise, stride, scratch, FRAMES);
+    const float *out = interpolator_read(&interpolator, noise, stride, scratch, FRAMES);
     for (int i = 0; i < FRAMES; i++) {
         const double turns = turns_per_frame * speed;
         energy += pow(out[i] - (turns < 0.5 ? sin(2 * M_PI * turns * i) : 0), 2);
@@ -182,7 +183,7 @@ static double reading_error_db(double turns_per_frame, double speed)
 static void two_octaves_either_way_stay_clean(void **state)
 {
     (void)state;
-    sampler_init(&sampler, kernels_best());
+    interpolator_init(&interpolator, kernels_best());
     for (int semitones = -24; semitones <= 24; semitones++) {
         const double speed = exp2(semitones / 12.0);
         assert_true(reading_error_db(0.05, speed) < -48);

@@ -107,11 +107,11 @@ static struct note note_at(const struct bar *bar, const char *pattern, int step,
                          .brightness = bar->brightness};
 }
 
-static struct note voiced(struct note note, float key, float seconds, float place)
+static struct note voiced(struct note note, float key, float seconds, float balance)
 {
     note.key = key;
     note.seconds = seconds;
-    note.place = place;
+    note.balance = balance;
     return note;
 }
 
@@ -142,7 +142,7 @@ static void play_echoing(struct studio *studio, struct note note)
         note.frame += 3 * STEP_FRAMES;
         note.gain *= 0.3f;
         note.brightness *= 0.5f;
-        note.place = echo % 2 ? 0.7f : -0.7f;
+        note.balance = echo % 2 ? 0.7f : -0.7f;
     }
 }
 
@@ -208,9 +208,9 @@ static void play_section(struct studio *studio, const struct section *section, i
     for (int side = -1; side <= 1; side += 2) {
         const int rise_frames = section->riser_bars * BAR_FRAMES;
         const struct note crash = {frame, 0.6f, .gain = 0.14f * section->gain,
-                                   .place = 0.7f * side};
+                                   .balance = 0.7f * side};
         const struct note riser = {frame + section->bars * BAR_FRAMES - rise_frames,
-                                   seconds_of(rise_frames), .gain = 0.25f, .place = 0.9f * side};
+                                   seconds_of(rise_frames), .gain = 0.25f, .balance = 0.9f * side};
         if (section->crash)
             play_cymbal(&studio->dry, crash, studio->random);
         play_riser(&studio->wet, riser, studio->random);

@@ -14,7 +14,7 @@ static float gate(float time, float attack_seconds, float held_seconds, float re
 
 void play_kick(struct tape *tape, struct note note, struct random *random)
 {
-    const struct pan pan = pan_at(note.place, note.gain);
+    const struct pan pan = pan_at(note.balance, note.gain);
     const float hz = hz_of(note.key);
     struct filter beater = filter_of(BAND_PASS, 3200, 0.8f);
     float phase = 0;
@@ -31,7 +31,7 @@ void play_kick(struct tape *tape, struct note note, struct random *random)
 
 void play_snare(struct tape *tape, struct note note, struct random *random)
 {
-    const struct pan pan = pan_at(note.place, note.gain);
+    const struct pan pan = pan_at(note.balance, note.gain);
     const float hz = hz_of(note.key), clap_seconds = 0.009f;
     struct filter wires = filter_of(BAND_PASS, 4800, 0.6f),
                   hands = filter_of(BAND_PASS, 1300, 1.4f);
@@ -50,7 +50,7 @@ void play_snare(struct tape *tape, struct note note, struct random *random)
 void play_cymbal(struct tape *tape, struct note note, struct random *random)
 {
     static const float modes_hz[] = {317, 421, 563, 683, 829, 1117};
-    const struct pan pan = pan_at(note.place, note.gain);
+    const struct pan pan = pan_at(note.balance, note.gain);
     const float decay = decay_over(note.seconds);
     struct filter edge = filter_of(HIGH_PASS, lerp(3500, 7500, note.brightness), 0.9f);
     struct filter top = filter_of(LOW_PASS, 13000, 0.7f);
@@ -68,7 +68,7 @@ void play_cymbal(struct tape *tape, struct note note, struct random *random)
 
 void play_riser(struct tape *tape, struct note note, struct random *random)
 {
-    const struct pan pan = pan_at(note.place, note.gain);
+    const struct pan pan = pan_at(note.balance, note.gain);
     struct filter sweep = {.kind = BAND_PASS};
     for (int i = 0; i < frames_of(note.seconds); i++) {
         const float time = seconds_of(i), share = time / note.seconds;
@@ -82,7 +82,7 @@ void play_riser(struct tape *tape, struct note note, struct random *random)
 
 void play_bass(struct tape *tape, struct note note)
 {
-    const struct pan pan = pan_at(note.place, note.gain);
+    const struct pan pan = pan_at(note.balance, note.gain);
     const float hz = hz_of(note.key), release_seconds = 0.04f;
     struct filter tone = {.kind = LOW_PASS};
     float phase = 0;
@@ -119,7 +119,7 @@ void play_pad(struct tape *tape, struct note note, struct random *random)
 /* One sine bends another's phase, less and less as the note dies. */
 void play_keys(struct tape *tape, struct note note)
 {
-    const struct pan pan = pan_at(note.place, note.gain);
+    const struct pan pan = pan_at(note.balance, note.gain);
     const float hz = hz_of(note.key), release_seconds = 0.15f;
     const float decay = decay_over(0.1f + 0.8f * note.seconds), dulling = decay_over(0.18f);
     float phase = 0, level = 1, bite = 0.55f * note.brightness;

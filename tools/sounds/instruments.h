@@ -7,7 +7,7 @@ struct note {
     int frame;
     float seconds; /* how long it is held, or a drum's decay time */
     float key;     /* as in MIDI: 69 is A at 440 Hz */
-    float gain, place;
+    float gain, balance;
     float brightness; /* 0..1 */
 };
 

@@ -36,9 +36,9 @@ void tape_clear(struct tape *tape)
     *tape = (struct tape){0};
 }
 
-struct pan pan_at(float place, float gain)
+struct pan pan_at(float balance, float gain)
 {
-    return (struct pan){gain * sqrtf((1 - place) / 2), gain * sqrtf((1 + place) / 2)};
+    return (struct pan){gain * sqrtf((1 - balance) / 2), gain * sqrtf((1 + balance) / 2)};
 }
 
 static void reverb_step(struct reverb *reverb, const float in[2], float out[2])

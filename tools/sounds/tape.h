@@ -29,11 +29,11 @@ static inline float seconds_of(int frames)
     return (float)frames / TAPE_RATE_HZ;
 }
 
-/* The gains of a place between left, at -1, and right, at 1. */
+/* The gains of a balance between left, at -1, and right, at 1. */
 struct pan {
     float left, right;
 };
-struct pan pan_at(float place, float gain);
+struct pan pan_at(float balance, float gain);
 
 static inline void tape_add(struct tape *tape, int frame, struct pan pan, float sample)
 {

@@ -1,4 +1,4 @@
-#include "mixer/sampler.h"
+#include "mixer/interpolator.h"
 
 #include "base/numbers.h"
 #include "messages/clip.h"
@@ -9,7 +9,7 @@ static const double cubic_speed_min = 0.79, cubic_speed_max = 1.26;
 static const struct band {
     double speed_max;
     int taps;
-} bands[SAMPLER_BANDS] = {{0.94, 8}, {1.59, 16}, {2.0, 24}, {2.52, 32}, {3.18, 40}, {4.0, 48}};
+} bands[INTERPOLATOR_BANDS] = {{0.94, 8}, {1.59, 16}, {2.0, 24}, {2.52, 32}, {3.18, 40}, {4.0, 48}};
 
 _Static_assert(48 / 2 < CLIP_GUARD_FRAMES, "the longest filter stays within a clip's guard");
 
@@ -42,30 +42,30 @@ static void design_row(float *row, const struct band *band, double fraction)
         row[tap] /= (float)sum;
 }
 
-void sampler_init(struct sampler *sampler, const struct kernels *kernels)
+void interpolator_init(struct interpolator *interpolator, const struct kernels *kernels)
 {
-    float *row = sampler->rows;
-    sampler->kernels = kernels;
-    for (int band = 0; band < SAMPLER_BANDS; band++) {
-        sampler->bands[band] = (struct sinc){bands[band].taps, row};
+    float *row = interpolator->rows;
+    interpolator->kernels = kernels;
+    for (int band = 0; band < INTERPOLATOR_BANDS; band++) {
+        interpolator->bands[band] = (struct sinc){bands[band].taps, row};
         for (int phase = 0; phase < SINC_PHASES; phase++, row += bands[band].taps)
             design_row(row, &bands[band], (phase + 0.5) / SINC_PHASES);
     }
 }
 
-const float *sampler_read(const struct sampler *sampler, const float *signal, struct stride stride,
-                          float *scratch, int count)
+const float *interpolator_read(const struct interpolator *interpolator, const float *signal,
+                               struct stride stride, float *scratch, int count)
 {
     if (stride.step == STRIDE_ONE && stride.position % STRIDE_ONE == 0)
         return signal + stride.position / STRIDE_ONE;
     const double speed = (double)stride.step / STRIDE_ONE;
     if (speed >= cubic_speed_min && speed <= cubic_speed_max) {
-        sampler->kernels->cubic(signal, stride, scratch, count);
+        interpolator->kernels->cubic(signal, stride, scratch, count);
         return scratch;
     }
     int band = 0;
-    while (band < SAMPLER_BANDS - 1 && speed > bands[band].speed_max)
+    while (band < INTERPOLATOR_BANDS - 1 && speed > bands[band].speed_max)
         band++;
-    sampler->kernels->sinc(&sampler->bands[band], signal, stride, scratch, count);
+    interpolator->kernels->sinc(&interpolator->bands[band], signal, stride, scratch, count);
     return scratch;
 }

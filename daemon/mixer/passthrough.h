@@ -2,9 +2,9 @@
  * a limiter of its own, which acts on the very sample that would pass full scale. */
 #pragma once
 
-#include "mixer/stage.h"
+#include "mixer/mix_context.h"
 
-struct music {
+struct passthrough {
     float envelope; /* the sum's recent peak, where that is over 1; else 1 */
     float decay;    /* of the envelope, for each frame */
     int hold_frames, frames_to_hold;
@@ -12,19 +12,20 @@ struct music {
 };
 
 /* One stereo signal, with its gain over the quantum. */
-struct music_feed {
+struct passthrough_feed {
     const float *const *samples; /* may be NULL */
     struct slope gain;
 };
 
 /* A stretch that lies within one quantum. */
-struct music_span {
+struct passthrough_span {
     int first;  /* in the feeds and the outputs */
     int offset; /* in the quantum */
     int count;
 };
 
-void music_init(struct music *music, int channels, int rate_hz);
+void passthrough_init(struct passthrough *passthrough, int channels, int rate_hz);
 
-void music_add(struct music *music, const struct panner *panner, const struct music_feed feeds[2],
-               struct music_span span, float *const *outputs);
+void passthrough_add(struct passthrough *passthrough, const struct panner *panner,
+                     const struct passthrough_feed feeds[2], struct passthrough_span span,
+                     float *const *outputs);
