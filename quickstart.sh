@@ -11,7 +11,7 @@ TERRASONG_WEB_PORT (7771) move the daemon and the viewer."
 
 build_packages=(
     build-essential autoconf automake pkg-config libaubio-dev liblo-dev liblo-tools libsndfile1-dev
-    libsoxr-dev libinih-dev libqhull-dev libebur128-dev libmysofa-dev libsystemd-dev
+    libsoxr-dev libqhull-dev libebur128-dev libmysofa-dev libsystemd-dev
     libwebsockets-dev libjansson-dev libavahi-client-dev libjs-three libcmocka-dev
 )
 test_packages=(

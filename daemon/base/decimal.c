@@ -8,6 +8,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/typeset.h"
+
+/* Holds the largest double with all its digits written out. */
+enum { NUMBER_TEXT_SIZE = 512 };
+
 enum { PLACES_MAX = 13 };
 
 static int write_digits(bool negative, uint64_t digits, int places, char *text)
@@ -53,14 +58,12 @@ int decimal_of_double(double number, char text[DECIMAL_SIZE])
 
 bool number_parse(const char *text, double *number)
 {
-    static const char minus_sign[] = "\u2212";
-    const bool negated = strncmp(text, minus_sign, strlen(minus_sign)) == 0;
-    char *end;
-    text += negated ? strlen(minus_sign) : 0;
+    char plain[NUMBER_TEXT_SIZE], *end;
     /* strtod alone would also take hexadecimal, "inf" and "nan". */
-    if (!*text || strspn(text, "0123456789+-.eE") != strlen(text))
+    if (!*text || !typeset_fold(plain, sizeof plain, text) ||
+        strspn(plain, "0123456789+-.eE") != strlen(plain))
         return false;
-    *number = strtod(text, &end) * (negated ? -1 : 1);
+    *number = strtod(plain, &end);
     return !*end && isfinite(*number);
 }
 

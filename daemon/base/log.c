@@ -37,12 +37,6 @@ static bool stderr_is_journal(void)
     return strcmp(named, actual) == 0;
 }
 
-/* Controls of both ranges, and the line separators that some viewers obey. */
-static bool is_printable(uint32_t code)
-{
-    return code >= 0x20 && (code < 0x7f || code >= 0xa0) && code != 0x2028 && code != 0x2029;
-}
-
 void log_print(enum log_level level, const char *format, ...)
 {
     /* A pipe that polls as writable has room for PIPE_BUF bytes. */
@@ -63,7 +57,7 @@ void log_print(enum log_level level, const char *format, ...)
     for (const char *at = text; *at && used < PIPE_BUF - TAIL_SIZE - ESCAPE_BYTES;) {
         uint32_t code;
         const int length = utf8_decode(at, &code);
-        if (length && is_printable(code)) {
+        if (length && !utf8_is_control(code)) {
             used += utf8_encode(code, line + used);
             at += length;
         } else {

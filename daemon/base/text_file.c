@@ -9,9 +9,6 @@
 
 enum { FIRST_READ_BYTES = 1 << 14 };
 
-/* The last is a byte-order mark, which joining two files leaves in the middle. */
-static const char *const blanks[] = {" ", "\t", "\f", "\u00a0", "\u200b", "\ufeff"};
-
 /* Reads until the end, or until it holds more than `bytes_max`. Returns an errno. */
 static int read_all(struct text_file *file, FILE *stream, size_t bytes_max)
 {
@@ -45,11 +42,20 @@ bool text_file_read(struct text_file *file, const char *path, size_t bytes_max, 
     return error_set(error, "%s: is larger than the limit of %zu MB", path, bytes_max >> 20);
 }
 
+/* ASCII letters in UTF-16 have a NUL beside each: after it, or before. */
+static bool looks_like_utf16(const struct text_file *file)
+{
+    const char *bytes = file->bytes;
+    if (file->size < 4)
+        return false;
+    return (bytes[0] && !bytes[1] && !bytes[3]) || (!bytes[0] && bytes[1] && !bytes[2]);
+}
+
 bool text_file_check(const struct text_file *file, struct error *error)
 {
     const char *bytes = file->bytes;
     const bool marked = strncmp(bytes, "\xff\xfe", 2) == 0 || strncmp(bytes, "\xfe\xff", 2) == 0;
-    if (marked || (file->size >= 4 && (bytes[0] ? !bytes[1] && !bytes[3] : bytes[1] && !bytes[2])))
+    if (marked || looks_like_utf16(file))
         return error_set(error, "the file is saved as UTF-16; save it as UTF-8");
     if (strncmp(bytes, "{\\rtf", 5) == 0)
         return error_set(error, "the file is saved as rich text; save it as plain text");
@@ -58,42 +64,14 @@ bool text_file_check(const struct text_file *file, struct error *error)
     return true;
 }
 
-static size_t blank_at_start(const char *text)
-{
-    for (int i = 0; i < COUNT_OF(blanks); i++)
-        if (strncmp(text, blanks[i], strlen(blanks[i])) == 0)
-            return strlen(blanks[i]);
-    return 0;
-}
-
-static size_t blank_at_end(const char *text, size_t length)
-{
-    for (int i = 0; i < COUNT_OF(blanks); i++) {
-        const size_t size = strlen(blanks[i]);
-        if (length >= size && memcmp(text + length - size, blanks[i], size) == 0)
-            return size;
-    }
-    return 0;
-}
-
-char *text_trim(char *text)
-{
-    for (size_t blank; (blank = blank_at_start(text));)
-        text += blank;
-    size_t length = strlen(text);
-    for (size_t blank; (blank = blank_at_end(text, length));)
-        length -= blank;
-    text[length] = '\0';
-    return text;
-}
-
 char *text_file_line(struct text_file *file)
 {
     if (file->offset >= file->size)
         return NULL;
     char *line = file->bytes + file->offset;
     const size_t length = strcspn(line, "\r\n");
-    file->offset += length + 1 + (line[length] == '\r' && line[length + 1] == '\n');
+    const bool is_crlf = line[length] == '\r' && line[length + 1] == '\n';
+    file->offset += length + (is_crlf ? 2 : 1);
     file->line_number++;
     line[length] = '\0';
     return text_trim(line);

@@ -5,6 +5,7 @@
 #include <stddef.h>
 
 #include "base/error.h"
+#include "base/typeset.h"
 
 struct text_file {
     char *bytes; /* ends in an added NUL; the reader's to free */
@@ -23,6 +24,3 @@ bool text_file_check(const struct text_file *file, struct error *error);
 /* The next line, or NULL. LF, CRLF and CR all end one; a byte-order mark and blanks at either end
  * are left out. The line is cut out of the file's own bytes. */
 char *text_file_line(struct text_file *file);
-
-/* Leaves out blanks at both ends, no-break spaces among them. */
-char *text_trim(char *text);

@@ -5,22 +5,10 @@
 #include <string.h>
 
 #include "base/numbers.h"
+#include "base/typeset.h"
 #include "base/utf8.h"
-#include "schema/text_forms.h"
 
 static const char escape_letters[] = "\"\\/bfnrt", escaped[] = "\"\\/\b\f\n\r\t";
-
-const char *token_open_quote(char **text)
-{
-    static const char *const pairs[][2] = {
-        {"\"", "\""}, {"'", "'"}, {"\u201c", "\u201d"}, {"\u2018", "\u2019"}, {"\u201e", "\u201c"}};
-    for (int i = 0; i < COUNT_OF(pairs); i++)
-        if (strncmp(*text, pairs[i][0], strlen(pairs[i][0])) == 0) {
-            *text += strlen(pairs[i][0]);
-            return pairs[i][1];
-        }
-    return NULL;
-}
 
 /* The 16 bits of a \uXXXX, or 0. */
 static uint32_t read_unit(char **from)
@@ -79,7 +67,7 @@ bool token_next(char **line, struct token *word, struct error *error)
     *word = (struct token){0};
     if (!**line || **line == '#' || **line == ';')
         return true;
-    const char *closing = token_open_quote(line);
+    const char *closing = typeset_open_quote(line);
     *word = (struct token){*line, closing != NULL};
     if (closing)
         return read_quoted(line, closing, error);
@@ -104,8 +92,7 @@ size_t token_quote(char *out, const char *text)
             out[used++] = escape_letters[special - escaped];
         } else if (!length) {
             out[used++] = *text; /* a name in another encoding has to read back as it was */
-        } else if (code < 0x20 || (code >= 0x7f && code < 0xa0) || code == 0x2028 ||
-                   code == 0x2029) {
+        } else if (utf8_is_control(code)) {
             used += (size_t)snprintf(out + used, 7, "\\u%04x", code);
         } else {
             used += (size_t)utf8_encode(code, out + used);

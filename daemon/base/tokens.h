@@ -20,6 +20,3 @@ bool token_next(char **line, struct token *word, struct error *error);
 
 /* Writes text as a quoted word, and returns its length. */
 size_t token_quote(char *out, const char *text);
-
-/* If a quote opens the text, steps past it and returns the quote that closes it; else NULL. */
-const char *token_open_quote(char **text);

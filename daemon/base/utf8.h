@@ -1,6 +1,7 @@
 /* Text from outside, which may be in any encoding. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -13,3 +14,6 @@ int utf8_encode(uint32_t code, char *out);
 /* Copies text as valid UTF-8: a stray byte is read as Latin-1, and the end is cut between
  * characters to fit `size`. */
 void utf8_copy(char *out, size_t size, const char *text);
+
+/* Controls of both ranges, and the line separators that some viewers obey. */
+bool utf8_is_control(uint32_t code);

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/spelling.h"
-#include "base/tokens.h"
+#include "base/typeset.h"
 #include "schema/address.h"
 #include "schema/text_forms.h"
 

@@ -1,119 +1,93 @@
 #include "config/ini_file.h"
 
-#include <ini.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/tokens.h"
+#include "base/typeset.h"
 
-/* inih splits long lines, joins indented ones, cuts values at a ; even in quotes, and says nothing
- * of an empty section. So it is fed one trimmed line at a time, without the value, and each section
- * is followed by a key of no name. */
-struct feed {
-    struct text_file *file;
-    struct ini_entries *entries;
-    int room;
-    char *line, *value;
-    bool owes_empty_key, awaits_entry, out_of_memory;
-};
-
-enum { SECTION_LETTERS_MAX = 49, ENTRIES_MAX = 1 << 15 };
+enum { SECTION_LINE_BYTES_MAX = 49, FIRST_ENTRIES = 64, ENTRIES_MAX = 1 << 15 };
 
 static bool is_comment(const char *line)
 {
     return !*line || *line == '#' || *line == ';';
 }
 
-/* How much of the line inih is to see; 0 for a line that it would misread. */
-static size_t head_length(char *line)
+/* Folds and trims the first `length` bytes of a text, which are fewer than INI_WORD_SIZE. */
+static void copy_word(char word[INI_WORD_SIZE], const char *text, size_t length)
 {
-    const size_t length = strcspn(line, *line == '[' ? "]" : "=:");
-    if (!line[length] || length >= INI_WORD_SIZE - 1)
-        return 0;
-    if (*line != '[')
-        return length ? length + 1 : 0;
-    return length <= SECTION_LETTERS_MAX && is_comment(text_trim(line + length + 1)) ? length + 1
-                                                                                     : 0;
+    char typed[INI_WORD_SIZE];
+    snprintf(typed, sizeof typed, "%.*s", (int)length, text);
+    typeset_fold(word, INI_WORD_SIZE, text_trim(typed));
 }
 
-static char *give_line(char *buffer, int size, void *stream)
+static bool parse_section(char *line, struct ini_entry *entry, struct error *error)
 {
-    struct feed *feed = stream;
-    if (feed->owes_empty_key) {
-        feed->owes_empty_key = false;
-        snprintf(buffer, (size_t)size, "=");
-        return buffer;
-    }
-    if (feed->awaits_entry)
-        return NULL;
-    do
-        feed->line = text_file_line(feed->file);
-    while (feed->line && is_comment(feed->line));
-    if (!feed->line)
-        return NULL;
-    const size_t length = head_length(feed->line);
-    feed->awaits_entry = true;
-    feed->owes_empty_key = *feed->line == '[';
-    feed->value = feed->line + length;
-    snprintf(buffer, (size_t)size, "%.*s", (int)length, feed->line);
-    return length ? buffer : NULL;
+    const size_t length = strcspn(line, "]");
+    if (!line[length] || length > SECTION_LINE_BYTES_MAX ||
+        !is_comment(text_trim(line + length + 1)))
+        return error_set(error,
+                         "\"%.80s\" is not a section; write [terrain] or [pool NAME] alone on "
+                         "its line, with a name of up to 32 letters",
+                         line);
+    copy_word(entry->section, line + 1, length - 1);
+    *entry->key = '\0';
+    entry->value = strchr(line, '\0');
+    return true;
 }
 
-static int take_entry(void *user, const char *section, const char *key, const char *value)
+static bool parse_setting(char *line, struct ini_entry *entry, struct error *error)
 {
-    struct feed *feed = user;
-    struct ini_entries *entries = feed->entries;
-    (void)value;
-    if (entries->count == feed->room) {
-        feed->room = feed->room ? 2 * feed->room : 64;
-        struct ini_entry *grown =
-            feed->room <= ENTRIES_MAX ? realloc(entries->list, feed->room * sizeof *grown) : NULL;
-        feed->out_of_memory = !grown;
+    const size_t length = strcspn(line, "=:");
+    if (!length || !line[length] || length >= INI_WORD_SIZE)
+        return error_set(error,
+                         "\"%.80s\" is not a setting; write KEY = VALUE, or start a comment with #",
+                         line);
+    copy_word(entry->key, line, length);
+    entry->value = text_trim(line + length + 1);
+    return true;
+}
+
+static bool append(struct ini_entries *entries, const struct ini_entry *entry, struct error *error)
+{
+    if (entries->count == ENTRIES_MAX)
+        return error_set(error, "a config holds at most %d keys and sections", ENTRIES_MAX);
+    if (entries->count == entries->room) {
+        entries->room = entries->room ? 2 * entries->room : FIRST_ENTRIES;
+        struct ini_entry *grown = realloc(entries->list, (size_t)entries->room * sizeof *grown);
         if (!grown)
-            return 0;
+            return error_set(error, "out of memory");
         entries->list = grown;
     }
-    struct ini_entry *entry = &entries->list[entries->count++];
-    *entry = (struct ini_entry){.line = feed->file->line_number, .value = text_trim(feed->value)};
-    char word[INI_WORD_SIZE];
-    snprintf(word, sizeof word, "%s", section);
-    snprintf(entry->section, sizeof entry->section, "%s", text_trim(word));
-    snprintf(word, sizeof word, "%s", key);
-    snprintf(entry->key, sizeof entry->key, "%s", text_trim(word));
-    feed->awaits_entry = false;
-    return 1;
+    entries->list[entries->count++] = *entry;
+    return true;
 }
 
 bool ini_file_parse(struct text_file *file, struct ini_entries *entries, struct error *error)
 {
-    struct feed feed = {.file = file, .entries = entries};
+    struct ini_entry entry = {0}; /* its section holds from line to line */
     *entries = (struct ini_entries){0};
     if (!text_file_check(file, error)) {
         file->line_number = 1;
         return false;
     }
-    const int error_code = ini_parse_stream(give_line, &feed, take_entry, &feed);
-    if (feed.out_of_memory || error_code < 0)
-        return error_set(error, "a config holds at most %d keys and sections", ENTRIES_MAX);
-    if (!feed.awaits_entry)
-        return true;
-    if (*feed.line == '[')
-        return error_set(error,
-                         "\"%.80s\" is not a section; write [terrain] or [pool NAME] alone on "
-                         "its line, with a name of up to 32 letters",
-                         feed.line);
-    return error_set(error,
-                     "\"%.80s\" is not a setting; write KEY = VALUE, or start a comment with #",
-                     feed.line);
+    for (char *line; (line = text_file_line(file));) {
+        if (is_comment(line))
+            continue;
+        entry.line = file->line_number;
+        const bool good =
+            *line == '[' ? parse_section(line, &entry, error) : parse_setting(line, &entry, error);
+        if (!good || !append(entries, &entry, error))
+            return false;
+    }
+    return true;
 }
 
 static bool starts_comment(const char *value, const char *at, enum ini_comments comments)
 {
     if (*at != '#' && *at != ';')
         return false;
-    /* A mistyped colour is to be refused, not skipped: among colours a comment's # needs a blank.
-     */
+    /* Among colours a comment's # needs a blank, so that a mistyped one is refused. */
     if (comments == COMMENT_UNLESS_COLOUR)
         return *at == ';' || strchr(" \t#", at[1]);
     return comments == COMMENT_ANYWHERE || at == value || at[-1] == ' ' || at[-1] == '\t';
@@ -121,7 +95,7 @@ static bool starts_comment(const char *value, const char *at, enum ini_comments 
 
 const char *ini_file_value(char *value, enum ini_comments comments, struct error *error)
 {
-    const char *closing = token_open_quote(&value);
+    const char *closing = typeset_open_quote(&value);
     if (!closing) {
         char *end = value;
         while (*end && !starts_comment(value, end, comments))
@@ -131,7 +105,9 @@ const char *ini_file_value(char *value, enum ini_comments comments, struct error
     }
     for (char *end = value; (end = strstr(end, closing)); end++) {
         const char *rest = end + strlen(closing);
-        if (is_comment(rest + strspn(rest, " \t"))) {
+        while (blank_bytes(rest))
+            rest += blank_bytes(rest);
+        if (is_comment(rest)) {
             *end = '\0';
             return value;
         }

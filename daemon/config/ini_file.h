@@ -13,7 +13,7 @@ struct ini_entry {
 };
 
 struct ini_entries {
-    int count;
+    int count, room;
     struct ini_entry *list; /* the caller's to free, also after a failure */
 };
 

@@ -1,20 +1,18 @@
 #include "config/state_file.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <float.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/decimal.h"
+#include "base/draft.h"
 #include "base/path.h"
 #include "base/tokens.h"
 #include "messages/saved_parameters.h"
-#include "schema/text_forms.h"
 
 #define FIRST_WORD "terrasong-state"
 #define LAST_WORD "end"
@@ -63,19 +61,6 @@ void state_file_print(const struct archive *archive, FILE *out)
     fprintf(out, LAST_WORD " %08x\n", sum);
 }
 
-static bool write_whole(const char *path, const struct archive *archive)
-{
-    FILE *out = fopen(path, "we");
-    if (!out)
-        return false;
-    state_file_print(archive, out);
-    const bool written = fflush(out) == 0 && !ferror(out) && fsync(fileno(out)) == 0;
-    const int error_code = errno;
-    const bool closed = fclose(out) == 0;
-    errno = written ? errno : error_code;
-    return written && closed;
-}
-
 static void path_of(const char *folder, const char *name, char path[PATH_MAX])
 {
     snprintf(path, PATH_MAX, "%s/%s.state", folder, name);
@@ -84,26 +69,18 @@ static void path_of(const char *folder, const char *name, char path[PATH_MAX])
 bool state_file_save(const char *folder, const char *name, const struct archive *archive,
                      struct error *error)
 {
-    char path[PATH_MAX], draft[PATH_MAX];
+    char path[PATH_MAX];
+    struct draft draft;
     path_of(folder, name, path);
-    snprintf(draft, sizeof draft, "%s/.draft", folder);
     if (archive_overflowed(archive))
         return error_set(error, "the state is too large to save; use fewer or smaller pools");
-    /* The lock keeps two daemons that share the folder out of each other's draft. */
-    const int held =
-        path_make_folder(folder) ? open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
-    if (held >= 0)
-        flock(held, LOCK_EX);
-    const bool saved = held >= 0 && write_whole(draft, archive) && rename(draft, path) == 0;
-    if (!saved)
-        error_set(error, "cannot save %s: %s; any earlier file is unchanged", path,
-                  strerror(errno));
-    if (held >= 0) {
-        unlink(draft);
-        fsync(held);
-        close(held);
+    if (path_make_folder(folder) && draft_open(&draft, path)) {
+        state_file_print(archive, draft.out);
+        if (draft_commit(&draft, DRAFT_SYNCED))
+            return true;
     }
-    return saved;
+    return error_set(error, "cannot save %s: %s; any earlier file is unchanged", path,
+                     strerror(errno));
 }
 
 static bool parse_version(struct text_file *file, struct error *error)

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/typeset.h"
 #include "schema/parameter.h"
 
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
@@ -28,11 +29,10 @@ bool check_name_or_none(const char *text, struct error *error)
     return !*text || name_parse(text, name, error);
 }
 
-/* Colours copied from a web page come with no-break spaces. */
 static const char *skip_between_colours(const char *text)
 {
-    for (size_t bytes; (bytes = *text == ',' ? 1 : blank_bytes(text));)
-        text += bytes;
+    while (*text == ',' || blank_bytes(text))
+        text += *text == ',' ? 1 : blank_bytes(text);
     return text;
 }
 
@@ -40,7 +40,8 @@ int colours_parse(const char *text, float (*colours)[3], int most)
 {
     int count = 0;
     for (; *(text = skip_between_colours(text)); count++) {
-        text += *text == '#';
+        if (*text == '#')
+            text++;
         const size_t digits = strspn(text, "0123456789abcdefABCDEF");
         if ((digits != 3 && digits != 6) ||
             (text[digits] && skip_between_colours(text + digits) == text + digits) || count == most)
@@ -75,23 +76,10 @@ size_t list_next(const char **list, const char *separators, const char **item)
     return length;
 }
 
-bool has_control_character(const char *text)
-{
-    for (; *text; text++)
-        if (iscntrl((unsigned char)*text) && *text != '\t')
-            return true;
-    return false;
-}
-
 void address_fold(const char *text, char folded[ADDRESS_SIZE])
 {
     int length = 0;
     for (; text[length] && length < ADDRESS_SIZE - 1; length++)
         folded[length] = (char)tolower((unsigned char)text[length]);
     folded[length] = '\0';
-}
-
-size_t blank_bytes(const char *text)
-{
-    return *text == ' ' || *text == '\t' ? 1 : strncmp(text, NO_BREAK_SPACE, 2) == 0 ? 2 : 0;
 }

@@ -8,8 +8,6 @@
 #include "base/decimal.h"
 #include "base/error.h"
 
-#define NO_BREAK_SPACE "\u00a0"
-
 /* Checks a NAME and folds it to lower case. */
 bool name_parse(const char *text, char name[NAME_SIZE], struct error *error);
 
@@ -20,9 +18,6 @@ int colours_parse(const char *text, float (*colours)[3], int most);
 /* Steps `*list` past its next item and returns the item's length, which is 0 at the end. */
 size_t list_next(const char **list, const char *separators, const char **item);
 
-/* A tab is no control. */
-bool has_control_character(const char *text);
-
 /* Checks that any table row may name. */
 bool check_name(const char *text, struct error *error);
 bool check_name_or_none(const char *text, struct error *error);
@@ -30,6 +25,3 @@ bool check_any_text(const char *text, struct error *error);
 
 /* Copies an address in lower case, cut to fit. */
 void address_fold(const char *text, char folded[ADDRESS_SIZE]);
-
-/* The bytes of the space, tab or no-break space that a text starts with; else 0. */
-size_t blank_bytes(const char *text);

@@ -5,6 +5,8 @@
 #include <strings.h>
 
 #include "base/numbers.h"
+#include "base/typeset.h"
+#include "base/utf8.h"
 #include "schema/address.h"
 #include "schema/filter.h"
 #include "schema/pattern.h"
@@ -17,8 +19,8 @@ static void describe_choices(const struct parameter *parameter, char *text, size
     char name[NAME_SIZE];
     size_t used = 0;
     for (int i = 0; used < size && parameter_choice_name(parameter, i, name); i++) {
-        const char *joint = !i ? "" : i < (int)parameter_max(parameter) ? ", " : " or ";
-        used += (size_t)snprintf(text + used, size - used, "%s%s", joint, name);
+        const char *joint = i < (int)parameter->max ? ", " : " or ";
+        used += (size_t)snprintf(text + used, size - used, "%s%s", i ? joint : "", name);
     }
 }
 
@@ -71,16 +73,12 @@ static bool read_word(const struct parameter *parameter, const char *text, doubl
 static bool read_number(const struct parameter *parameter, const char *text, double *number)
 {
     char bare[LIVE_TEXT_SIZE];
-    size_t length = strlen(text);
-    const size_t unit_length = strlen(parameter->unit);
-    if (length > unit_length && strcasecmp(text + length - unit_length, parameter->unit) == 0)
-        length -= unit_length;
-    while (length && text[length - 1] == ' ')
-        length--;
-    if (length > 2 && strncmp(text + length - 2, NO_BREAK_SPACE, 2) == 0)
-        length -= 2;
-    snprintf(bare, sizeof bare, "%.*s", (int)length, text);
-    return length < sizeof bare && number_parse(bare, number);
+    if (!typeset_fold(bare, sizeof bare, text))
+        return false;
+    const size_t length = strlen(bare), unit_length = strlen(parameter->unit);
+    if (length > unit_length && strcasecmp(bare + length - unit_length, parameter->unit) == 0)
+        bare[length - unit_length] = '\0';
+    return number_parse(text_trim(bare), number);
 }
 
 static float fit(const struct parameter *parameter, double number)
@@ -89,6 +87,15 @@ static float fit(const struct parameter *parameter, double number)
         number = round(number);
     /* Adding zero turns -0 into 0. */
     return (float)CLAMP(number, parameter->min, parameter_max(parameter)) + 0.0f;
+}
+
+/* Only ASCII's, and a tab is none: a file's name may be in any encoding. */
+static bool has_control_character(const char *text)
+{
+    for (const unsigned char *byte = (const unsigned char *)text; *byte; byte++)
+        if (*byte < 0x80 && *byte != '\t' && utf8_is_control(*byte))
+            return true;
+    return false;
 }
 
 static bool check_text(const struct parameter *parameter, const char *text, struct error *error)
@@ -104,6 +111,14 @@ static bool check_text(const struct parameter *parameter, const char *text, stru
     return !parameter->check || parameter->check(text, error);
 }
 
+static const char *fault_of_unreadable(const char *text)
+{
+    if (has_comma_in_number(text))
+        return "has a comma, which could mean two things: write decimals with a point, and "
+               "thousands with nothing";
+    return *text ? "will not do" : "is empty";
+}
+
 bool validate_text(const struct parameter *parameter, const char *text, enum strictness strictness,
                    float *number, struct error *error)
 {
@@ -112,13 +127,7 @@ bool validate_text(const struct parameter *parameter, const char *text, enum str
     if (parameter_is_text(parameter))
         return check_text(parameter, text, error);
     if (!read_word(parameter, text, &exact) && !read_number(parameter, text, &exact))
-        return refuse_text(parameter, text,
-                           has_comma_in_number(text)
-                               ? "has a comma, which could mean two things: write decimals with a "
-                                 "point, and thousands with nothing"
-                           : *text ? "will not do"
-                                   : "is empty",
-                           error);
+        return refuse_text(parameter, text, fault_of_unreadable(text), error);
     *number = fit(parameter, exact);
     if (strictness == REFUSE_OUT_OF_RANGE && (fabs(exact) > 1e30 || *number != (float)exact))
         return refuse_text(parameter, text,
@@ -264,15 +273,21 @@ static enum verdict take_arguments(const struct settings *settings, const struct
 {
     const struct command_row *row = &command_rows[command->id];
     const struct command_argument *wanted = row->arguments;
-    for (int i = 0; i < message->count; i++, wanted += wanted->kind != ARGUMENT_PREFIXES) {
+    for (int i = 0; i < message->count; i++) {
         const struct argument *given = &message->arguments[i];
-        if (!(!wanted->kind ? refuse_arguments(row, "too many arguments", error)
-              : command_argument_type(wanted) == 's'
-                  ? take_text(settings, wanted, given, command, error)
-                  : take_number(wanted, given, &command->numbers[i], error)))
+        bool good;
+        if (wanted->kind == ARGUMENT_END)
+            good = refuse_arguments(row, "too many arguments", error);
+        else if (command_argument_type(wanted) == 's')
+            good = take_text(settings, wanted, given, command, error);
+        else
+            good = take_number(wanted, given, &command->numbers[i], error);
+        if (!good)
             return VERDICT_REFUSED;
         if (wanted->kind == ARGUMENT_PORT && command->numbers[i] >= LOWEST_REPLY_PORT)
             command->peer.port = (uint16_t)command->numbers[i];
+        if (wanted->kind != ARGUMENT_PREFIXES)
+            wanted++;
     }
     command->given = message->count;
     if (wanted->kind && !wanted->optional) {

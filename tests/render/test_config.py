@@ -9,7 +9,7 @@ from support.product import BUILD
 
 @pytest.fixture
 def folder(product):
-    return product.clip_folder([music.tone(440, 0.05)]).rename(product.folder / ("Vögel im Wald; C#m " + "ä" * 100))
+    return product.clip_folder([music.tone(440, 0.05)]).rename(product.folder / ("Vögel’s\u00a0−3 im Wald; C#m " + "ä" * 100))
 
 
 def check(product, config=None, *options):
@@ -48,6 +48,8 @@ SPELLINGS = {
     "no last newline": str.rstrip,
     "indented": lambda text: "    " + text.replace("\n", "\n\t  "),
     "no-break spaces": lambda text: text.replace(" = ", "\u00a0=\u00a0"),
+    "no-break spaces within": lambda text: text.replace("[pool ", "[pool\u00a0").replace("2.5", "2.5\u202fm/s")
+    .replace("fixed", "“fixed”\u00a0# a note"),
     "tight": lambda text: text.replace(" = ", "="),
     "colons": lambda text: text.replace(" = ", ": "),
     "comments": lambda text: text.replace("\n", "   # a note ; more\n"),
