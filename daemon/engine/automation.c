@@ -104,7 +104,7 @@ void automation_glide(struct automation *automation, const struct hop *hop, int 
 
 void automation_set_offset(struct automation *automation, int slot, float offset)
 {
-    assert(isfinite(offset) && !parameter_is_text(parameter_of_slot(slot)));
+    assert(isfinite(offset) && parameter_may_be_modulated(parameter_of_slot(slot)));
     automation->offsets[slot] = offset;
     add_offset(automation, slot);
 }

@@ -44,7 +44,7 @@ void automation_glide(struct automation *automation, const struct hop *hop, int 
                       const struct value *value, double seconds);
 
 /* Makes the effective value lie so far from the value, as far as the row's range allows, until the
- * next call. The offset is finite, and the slot is one that can glide. */
+ * next call. The offset is finite, and the slot is one that may be modulated. */
 void automation_set_offset(struct automation *automation, int slot, float offset);
 
 /* Once a hop: brings the parameters to hop.now. */

@@ -12,9 +12,9 @@
 
 /* The order of one hop. */
 static const struct part *const parts[] = {
-    &hearing_part, &loudness_part, &clock_part,  &day_part,   &layers_part,
-    &camera_part,  &palette_part,  &spawns_part, &clips_part, &birds_part,
-    &looks_part,   &master_part,   &scenes_part,
+    &hearing_part, &loudness_part, &clock_part,   &beat_streams_part, &day_part,
+    &layers_part,  &camera_part,   &palette_part, &spawns_part,       &clips_part,
+    &birds_part,   &looks_part,    &master_part,  &scenes_part,
 };
 
 enum { PART_COUNT = COUNT_OF(parts) };

@@ -38,7 +38,8 @@ struct beats {
      * server drops the messages timed ON_BEAT. */
     bool withdrawn;
     int64_t withdrawn_from;
-    struct restart restart; /* in this hop */
+    struct restart restart;             /* in this hop */
+    const struct beat_history *history; /* these beats and those before */
 };
 
 struct relief {

@@ -57,6 +57,7 @@ extern const struct part camera_part;  /* writes hop.camera */
 extern const struct part palette_part; /* writes the hop's colours */
 extern const struct part spawns_part;  /* writes hop.births */
 extern const struct part loudness_part;
+extern const struct part beat_streams_part;
 extern const struct part clips_part;
 extern const struct part birds_part;
 extern const struct part looks_part;

@@ -107,7 +107,7 @@ static void commands_add_to_the_value_and_not_to_the_offset(void **state)
                  {&camera_part, COMMAND_CAMERA_WALK, PARAM_CAMERA_Z, 0.25f, 0},
                  {&clock_part, COMMAND_CLOCK_NUDGE, PARAM_CLOCK_OFFSET_MS, 20, 10}};
     struct rig *rig = *state;
-    automation_set_number(&rig->automation, 0, PARAM_TERRAIN_SHAPE, 1); /* the island */
+    automation_set_number(&rig->automation, 0, PARAM_TERRAIN_SHAPE, TERRAIN_SHAPE_ISLAND);
     for (int i = 0; i < COUNT_OF(cases); i++) {
         const int slot = cases[i].slot;
         automation_set_number(&rig->automation, 0, PARAM_CAMERA_HEADING, 0);
@@ -151,10 +151,10 @@ static void check_refresh_list(struct rig *rig, const struct part *part)
 static void parts_list_all_that_their_refresh_reads(void **state)
 {
     static const struct part *const parts[] = {
-        &hearing_part, &clock_part, &day_part,   &layers_part, &camera_part, &palette_part,
-        &spawns_part,  &clips_part, &birds_part, &master_part, &scenes_part};
+        &hearing_part, &clock_part,  &beat_streams_part, &day_part,   &layers_part, &camera_part,
+        &palette_part, &spawns_part, &clips_part,        &birds_part, &master_part, &scenes_part};
     struct rig *rig = *state;
-    for (int shape = 0; shape < 2; shape++) {
+    for (int shape = 0; shape < TERRAIN_SHAPE_COUNT; shape++) {
         rig->effective.numbers[PARAM_TERRAIN_SHAPE] = (float)shape;
         for (int i = 0; i < COUNT_OF(parts); i++)
             check_refresh_list(rig, parts[i]);

@@ -1,5 +1,6 @@
 #include "engine/clock/beat_history.h"
 
+#include <assert.h>
 #include <string.h>
 
 #include "base/numbers.h"
@@ -9,6 +10,7 @@ static const float PHASE_MAX = 1 - 0x1p-20f;
 void beat_renumber(struct beat *beat, int64_t number)
 {
     /* A count-in comes before bar 0, and is counted back from the wrap. */
+    assert(beat->meter > 0);
     int64_t wrap = (int64_t)COUNTER_WRAP * beat->meter;
     beat->number = (number % wrap + wrap) % wrap;
     beat->bar = beat->number / beat->meter;

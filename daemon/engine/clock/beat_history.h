@@ -7,6 +7,8 @@
 /* More than the longest lead holds at the fastest tempo. */
 enum { BEAT_HISTORY_MAX = 16 };
 
+_Static_assert((int)BEAT_HISTORY_MAX >= BEATS_PER_HOP_MAX, "it holds all the beats of a hop");
+
 struct beat_history {
     int length;
     struct beat beats[BEAT_HISTORY_MAX]; /* oldest first */
@@ -16,7 +18,7 @@ struct beat_history {
     struct beat landing;
 };
 
-/* Sets a beat's number, bar and place, given its meter. */
+/* Sets a beat's number, bar and beat in the bar, given its meter. */
 void beat_renumber(struct beat *beat, int64_t number);
 
 /* The last beat decided, or NULL. */

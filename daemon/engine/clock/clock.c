@@ -1,62 +1,25 @@
 /* Decides the beats. Each source offers a grid of even beats, which may move at any time. The
  * clock plays the first beat of it that is far enough from the last one played, so that no change
  * of source, tempo or phase can give a double beat. */
-#include "engine/clock/clock.h"
+#include <assert.h>
 
 #include "base/numbers.h"
+#include "engine/clock/clock_commands.h"
+#include "engine/clock/clock_grid.h"
+#include "engine/clock/clock_phrase.h"
 
-/* The least time from one beat to the next, in periods. */
-static const double RESTS[] = {
-    [SOURCE_AUDIO] = 0.4, [SOURCE_TRANSPORT] = 0.5, [SOURCE_FIXED] = 0.5};
-static const double REST_AT_NEW_SOURCE = 0.6;
-static const double REST_AT_JUMP_S = 0.12; /* closer than this, a DAW's loop repeats one beat */
-static const double LATE_S = 0.03;         /* a beat that moved this far into the past is played */
-
-struct grid clock_grid(const struct clock *clock, const struct hop *hop)
-{
-    if (clock->source == SOURCE_FIXED)
-        return clock->fixed;
-    struct grid grid = clock->source == SOURCE_AUDIO ? hop->heard.grid : clock->follower.grid;
-    if (!grid.running)
-        return grid;
-    const struct corrections *corrections = &clock->corrections;
-    grid = grid_doubled(grid, corrections->octaves);
-    grid.offset_frames += clock->offset_frames;
-    grid.number += corrections->bars * grid.meter + corrections->beats;
-    return grid;
-}
-
-struct grid clock_next_beat(const struct clock *clock, const struct hop *hop,
-                            const struct grid *grid)
-{
-    double late = MAX(clock->owed_frames, LATE_S * hop->rate_hz);
-    double earliest = grid_frames_to(grid, hop->from) - late;
-    /* With an offset, the grid's beats from before the DAW's landing would still lie ahead. */
-    if (clock->jumped)
-        earliest =
-            MAX(earliest, grid_frames_to(grid, clock->follower.owed_frame) + clock->offset_frames);
-    const struct beat *last = beat_history_last(&clock->history);
-    if (last) {
-        double rest = clock->new_source
-                          ? REST_AT_NEW_SOURCE * grid->beat_frames
-                          : RESTS[clock->source] * MIN(grid->beat_frames, last->beat_frames);
-        if (clock->jumped)
-            rest = MIN(rest, REST_AT_JUMP_S * hop->rate_hz);
-        earliest = MAX(earliest, grid_frames_to(grid, last->frame) + rest);
-    }
-    return grid_advanced(*grid, (int64_t)ceil(earliest / grid->beat_frames));
-}
-
-/* A DAW knows the bar and the place, the tracker only the place, and the fixed clock neither. */
+/* What the source does not know is counted on from the last beat. */
 static int64_t number_for(const struct clock *clock, const struct grid *next)
 {
-    if (clock->source == SOURCE_TRANSPORT)
+    if (clock->source->knows == KNOWS_BARS)
         return next->number;
     const struct beat *last = beat_history_last(&clock->history);
     int64_t in_bar = last && last->in_bar < next->meter ? last->in_bar : 0;
-    if (clock->source == SOURCE_AUDIO && !clock->corrections.marked)
+    if (clock->source->knows == KNOWS_DOWNBEATS && !clock->corrections.marked)
         in_bar = (next->number % next->meter + next->meter) % next->meter;
-    int64_t bar = last ? last->bar + (in_bar == 0 || in_bar < last->in_bar - 1) : 0;
+    int64_t bar = last ? last->bar : 0;
+    if (last && (in_bar == 0 || in_bar < last->in_bar - 1))
+        bar++;
     return bar * next->meter + in_bar;
 }
 
@@ -65,7 +28,7 @@ static void play(struct clock *clock, struct hop *hop, const struct grid *next,
 {
     struct beat beat = {
         .frame = next->frame, .meter = next->meter, .beat_frames = next->beat_frames};
-    if (clock->source != SOURCE_TRANSPORT)
+    if (!clock->source->keeps_late_frames)
         beat.frame = MAX(beat.frame, hop->from);
     int64_t number = phrase_number(clock, hop, next, number_for(clock, next));
     if (clock->corrections.mark_next) {
@@ -76,6 +39,7 @@ static void play(struct clock *clock, struct hop *hop, const struct grid *next,
     int count = beat_history_add(&clock->history, &beat);
 
     struct beats *beats = &hop->beats;
+    assert(beats->count < BEATS_PER_HOP_MAX);
     beats->list[beats->count++] = beat;
     beats->bpm = (float)bpm_of(hop, beat.beat_frames);
     outbox_emit(outbox, &(struct event){.sent = SENT_BEAT_TICK,
@@ -83,7 +47,7 @@ static void play(struct clock *clock, struct hop *hop, const struct grid *next,
                                         .timing = TIMING_ON_BEAT,
                                         .numbers = {count, beat.in_bar, beats->bpm}});
 
-    if (clock->source == SOURCE_FIXED)
+    if (clock->source->is_internal)
         clock->fixed = grid_advanced(*next, 1);
     clock->corrections.strange_beats++;
     clock->corrections.mark_next = clock->new_source = clock->jumped = false;
@@ -113,10 +77,10 @@ static const struct beat *first_void_beat(const struct beat_history *history,
 static void handle_discontinuity(struct clock *clock, struct hop *hop, const struct grid *grid,
                                  struct outbox *outbox)
 {
-    struct follower *follower = &clock->follower;
+    struct discontinuity *discontinuity = &clock->discontinuity;
     struct beat_history *history = &clock->history;
     const struct beat *void_beat = first_void_beat(
-        history, grid, follower->discontinuity_frame + (int64_t)MAX(clock->offset_frames, 0));
+        history, grid, discontinuity->frame + (int64_t)MAX(clock->offset_frames, 0));
     if (void_beat) {
         int64_t frame = void_beat->frame;
         beat_history_withdraw(history, frame);
@@ -126,16 +90,17 @@ static void handle_discontinuity(struct clock *clock, struct hop *hop, const str
     }
     if (grid->running) {
         clock->owed_frames =
-            (double)(hop->from - follower->owed_frame) + MAX(-clock->offset_frames, 0);
-        clock->jumped |= follower->discontinuity == DISCONTINUITY_JUMP;
-        double beats = grid_frames_to(grid, follower->discontinuity_frame) / grid->beat_frames;
+            (double)(hop->from - discontinuity->owed_frame) + MAX(-clock->offset_frames, 0);
+        if (discontinuity->kind == DISCONTINUITY_JUMP)
+            clock->jumped = true;
+        double beats = grid_frames_to(grid, discontinuity->frame) / grid->beat_frames;
         struct grid landing = grid_advanced(*grid, (int64_t)floor(beats));
         history->has_landing = true;
         history->landing = (struct beat){
             .frame = landing.frame, .meter = grid->meter, .beat_frames = grid->beat_frames};
         beat_renumber(&history->landing, landing.number);
     }
-    follower->discontinuity = DISCONTINUITY_NONE;
+    discontinuity->kind = DISCONTINUITY_NONE;
 }
 
 static void clock_step(void *self, struct hop *hop, struct outbox *outbox)
@@ -145,14 +110,14 @@ static void clock_step(void *self, struct hop *hop, struct outbox *outbox)
     beats->count = 0;
     beats->withdrawn = false;
 
-    if (clock->source == SOURCE_AUDIO)
+    if (clock->source->is_heard)
         corrections_review(&clock->corrections, &hop->heard.grid);
     phrase_follow(clock, hop);
     struct grid grid = clock_grid(clock, hop);
-    if (clock->follower.discontinuity != DISCONTINUITY_NONE)
+    if (clock->discontinuity.kind != DISCONTINUITY_NONE)
         handle_discontinuity(clock, hop, &grid, outbox);
     beats->running = grid.running;
-    if (grid.running && clock->source != SOURCE_AUDIO)
+    if (grid.running && !clock->source->is_heard)
         beats->bpm = (float)bpm_of(hop, grid.beat_frames);
 
     while (grid.running && beats->count < BEATS_PER_HOP_MAX) {
@@ -167,13 +132,15 @@ static void clock_step(void *self, struct hop *hop, struct outbox *outbox)
     beats->pulse = beat_history_pulse(&clock->history, hop->now);
 }
 
-static void change_source(struct clock *clock, const struct hop *hop, enum source source)
+static void change_source(struct clock *clock, const struct hop *hop,
+                          const struct clock_source *source)
 {
-    clock->source = source;
     clock->new_source = true;
+    clock->source = source;
     clock->jumped = clock->history.has_landing = clock->drop_waits = false;
     clock->corrections = (struct corrections){0};
     clock->follower = (struct follower){0};
+    clock->discontinuity = (struct discontinuity){0};
     /* The fixed clock picks up from the last beat, if that is recent. */
     const struct beat *last = beat_history_last(&clock->history);
     double beat_frames = fixed_beat_frames(hop);
@@ -184,32 +151,14 @@ static void change_source(struct clock *clock, const struct hop *hop, enum sourc
                                  .beat_frames = beat_frames};
 }
 
-static void group_early_targets(struct clock *clock, const struct hop *hop)
-{
-    const struct settings *settings = hop->settings;
-    clock->early_targets = 0;
-    clock->forecast_count = 0;
-    for (int member = 0; member < TARGETS_MAX; member++) {
-        int64_t ahead =
-            hop_frames(hop, -settings_number(settings, PARAM_TARGET_OFFSET_MS + member) / 1000.0);
-        if (!settings_target_is_on(settings, member) || ahead <= 0)
-            continue;
-        int group = 0;
-        while (group < clock->forecast_count && clock->forecasts[group].ahead_frames != ahead)
-            group++;
-        if (group == clock->forecast_count)
-            clock->forecasts[clock->forecast_count++] = (struct forecast){ahead};
-        clock->forecasts[group].targets |= (uint64_t)1 << member;
-        clock->early_targets |= (uint64_t)1 << member;
-    }
-}
-
 static void clock_refresh(void *self, struct hop *hop, struct outbox *outbox)
 {
     (void)outbox;
     struct clock *clock = self;
     const struct settings *settings = hop->settings;
-    enum source source = settings_integer(settings, PARAM_CLOCK_SOURCE);
+    const struct clock_source *source =
+        &clock_sources[settings_integer(settings, PARAM_CLOCK_SOURCE)];
+    hop->beats.history = &clock->history;
     if (source != clock->source)
         change_source(clock, hop, source);
     fixed_set_tempo(&clock->fixed, hop->until, fixed_beat_frames(hop));
@@ -217,42 +166,30 @@ static void clock_refresh(void *self, struct hop *hop, struct outbox *outbox)
     clock->fixed.meter = meter ? meter : 4;
 
     struct range range = settings_range(settings, PARAM_CLOCK_BPM_MIN, PARAM_CLOCK_BPM_MAX);
-    if (source == SOURCE_AUDIO &&
+    if (source->is_heard &&
         (range.low != clock->bpm_range.low || range.high != clock->bpm_range.high))
         clock->corrections = (struct corrections){0};
     clock->bpm_range = range;
 
     double offset = settings_number(settings, PARAM_CLOCK_OFFSET_MS) * 1e-3 * hop->rate_hz;
-    if (source != SOURCE_FIXED)
+    if (!source->is_internal)
         clock->owed_frames += MAX(clock->offset_frames - offset, 0);
     clock->offset_frames = offset;
-    group_early_targets(clock, hop);
 }
 
 static void clock_stream(void *self, const struct hop *hop, int64_t frame, struct outbox *outbox)
 {
     const struct clock *clock = self;
-    float confidence = clock->source == SOURCE_AUDIO ? hop->heard.confidence : 1;
+    float confidence = clock->source->is_heard ? hop->heard.confidence : 1;
     OUTBOX_SEND(outbox, SENT_BEAT_BPM, frame, hop->beats.bpm);
     OUTBOX_SEND(outbox, SENT_BEAT_CONFIDENCE, frame, hop->beats.running ? confidence : 0);
-    beat_history_stream(&clock->history, hop, frame,
-                        (struct event){.frame = frame, .skipped_targets = clock->early_targets},
-                        outbox);
-    for (int i = 0; i < clock->forecast_count; i++) {
-        const struct forecast *forecast = &clock->forecasts[i];
-        beat_history_stream(&clock->history, hop, frame + forecast->ahead_frames,
-                            (struct event){.frame = frame,
-                                           .skipped_targets = ~forecast->targets,
-                                           .is_forecast = true},
-                            outbox);
-    }
 }
 
 /* The other sources follow the world outside, so only the fixed clock has a state to keep. */
 static void clock_save(const void *self, const struct hop *hop, struct archive *archive)
 {
     const struct clock *clock = self;
-    if (clock->source != SOURCE_FIXED)
+    if (!clock->source->is_internal)
         return;
     archive_begin(archive, "clock");
     archive_put_frame(archive, clock->fixed.frame);
@@ -271,7 +208,7 @@ static void clock_load(void *self, struct hop *hop, const struct archive *archiv
     (void)outbox;
     struct clock *clock = self;
     struct record record = {archive};
-    if (clock->source != SOURCE_FIXED || !record_next(&record, "clock"))
+    if (!clock->source->is_internal || !record_next(&record, "clock"))
         return;
     clock->fixed.frame = record_frame(&record);
     clock->fixed.offset_frames = record_number(&record, -1e8, 1e8, 0) * record_rate_ratio(&record);
@@ -287,7 +224,7 @@ static void clock_load(void *self, struct hop *hop, const struct archive *archiv
 }
 
 const struct part clock_part = {.bytes = sizeof(struct clock),
-                                .refresh_on = {"/clock", "/target"},
+                                .refresh_on = {"/clock"},
                                 .refresh = clock_refresh,
                                 .handle_command = clock_handle_command,
                                 .step = clock_step,

@@ -1,44 +1,16 @@
-/* The user's hand on the clock: taps, the downbeat, double, halve and nudge. */
-#include "base/numbers.h"
-#include "engine/clock/clock.h"
+#include "engine/clock/clock_commands.h"
 
-enum { OCTAVES_MAX = 3, BEATS_TO_FORGET = 8 };
+#include "base/numbers.h"
+#include "engine/clock/clock_grid.h"
+
+enum { OCTAVES_MAX = 3 };
 
 static const double SLOWEST_BPM = 20, FASTEST_BPM = 400;
-static const double SAME_TEMPO_OCTAVES = 0.06;
-
-void clock_count_from(struct clock *clock, int64_t number, int meter)
-{
-    if (clock->source != SOURCE_TRANSPORT)
-        return;
-    struct corrections *corrections = &clock->corrections;
-    int64_t shift = corrections->bars * meter + corrections->beats - number;
-    corrections->bars = shift / meter;
-    corrections->beats = (int)(shift % meter);
-}
-
-void corrections_review(struct corrections *corrections, const struct grid *tracked)
-{
-    if (corrections->octaves == 0 && !corrections->marked)
-        return;
-    if (!tracked->running) {
-        *corrections = (struct corrections){0};
-        return;
-    }
-    double change = log2(tracked->beat_frames / corrections->beat_frames);
-    if (fabs(change - round(change)) < SAME_TEMPO_OCTAVES) {
-        corrections->octaves += (int)lround(change);
-        corrections->beat_frames = tracked->beat_frames;
-        corrections->strange_beats = 0;
-    } else if (corrections->strange_beats >= BEATS_TO_FORGET) {
-        *corrections = (struct corrections){0};
-    }
-}
 
 static void tap(struct clock *clock, struct hop *hop, const struct command *command,
                 struct outbox *outbox)
 {
-    if (clock->source != SOURCE_FIXED) {
+    if (!clock->source->is_internal) {
         outbox_refuse(outbox, hop->now, command,
                       "taps set the fixed clock; first set /clock/source to fixed");
         return;
@@ -62,7 +34,7 @@ static void mark_downbeat(struct clock *clock, const struct hop *hop)
             nearest = i;
         }
     }
-    if (clock->source == SOURCE_AUDIO && grid.running) {
+    if (clock->source->is_heard && grid.running) {
         clock->corrections.marked = true;
         clock->corrections.marked_by_drop = false;
         clock->corrections.beat_frames = hop->heard.grid.beat_frames;
@@ -82,21 +54,23 @@ static void change_octave(struct clock *clock, struct hop *hop, const struct com
     int step = command->id == COMMAND_CLOCK_DOUBLE ? 1 : -1;
     struct corrections *corrections = &clock->corrections;
     struct grid grid = clock_grid(clock, hop);
-    if (!grid.running && clock->source == SOURCE_AUDIO) {
+    if (!grid.running && clock->source->is_heard) {
         outbox_refuse(outbox, hop->now, command, "there is no beat to change yet");
         return;
     }
     float bpm = grid.running ? ldexpf((float)bpm_of(hop, grid.beat_frames), step) : 0;
-    if ((grid.running && (step > 0 ? bpm > FASTEST_BPM : bpm < SLOWEST_BPM)) ||
+    const bool too_fast = step > 0 && bpm > FASTEST_BPM, too_slow = step < 0 && bpm < SLOWEST_BPM;
+    if ((grid.running && (too_fast || too_slow)) ||
         abs(corrections->octaves + step) > OCTAVES_MAX) {
         outbox_refuse(outbox, hop->now, command, "the tempo would leave %g to %g BPM", SLOWEST_BPM,
                       FASTEST_BPM);
-    } else if (clock->source == SOURCE_FIXED) {
+    } else if (clock->source->is_internal) {
         /* Halving keeps the beats that there were before a doubling, or else the bar's first. */
         const struct beat *last = beat_history_last(&clock->history);
         if (!corrections->doubled)
             grid.number = last ? last->in_bar : 0;
-        corrections->doubled |= step > 0;
+        if (step > 0)
+            corrections->doubled = true;
         automation_set_number(outbox->automation, hop->now, PARAM_CLOCK_BPM,
                               ldexpf(automation_value(outbox->automation, PARAM_CLOCK_BPM), step));
         clock->fixed = grid_doubled(grid, step);
@@ -110,7 +84,7 @@ static void change_octave(struct clock *clock, struct hop *hop, const struct com
 
 static void nudge(struct clock *clock, struct hop *hop, double ms, struct outbox *outbox)
 {
-    if (clock->source == SOURCE_FIXED) {
+    if (clock->source->is_internal) {
         double frames = ms * 1e-3 * hop->rate_hz;
         clock->fixed.offset_frames += frames;
         clock->owed_frames += MAX(-frames, 0);
@@ -125,12 +99,6 @@ void clock_handle_command(void *self, struct hop *hop, const struct command *com
 {
     struct clock *clock = self;
     switch (command->id) {
-    case COMMAND_TRANSPORT:
-        if (clock->source == SOURCE_TRANSPORT)
-            follower_report(&clock->follower, &command->transport, hop->rate_hz,
-                            settings_number(hop->settings, PARAM_CLOCK_BPM),
-                            settings_integer(hop->settings, PARAM_CLOCK_METER));
-        break;
     case COMMAND_CLOCK_TAP:
         tap(clock, hop, command, outbox);
         break;
@@ -145,6 +113,8 @@ void clock_handle_command(void *self, struct hop *hop, const struct command *com
         nudge(clock, hop, command->numbers[0], outbox);
         break;
     default:
+        if (clock->source->handle_command)
+            clock->source->handle_command(clock, hop, command);
         break;
     }
 }

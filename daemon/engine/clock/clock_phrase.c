@@ -1,8 +1,9 @@
-/* /clock/phrase_sync: a drop starts the count again. Beats are renumbered and never moved, so none
- * is doubled or lost. A drop is better evidence of a bar line than the tracker's guess or the fixed
- * clock's count, but a DAW knows its bars, so there the count starts at the nearest bar line. */
+#include "engine/clock/clock_phrase.h"
+
+#include <assert.h>
+
 #include "base/numbers.h"
-#include "engine/clock/clock.h"
+#include "engine/clock/clock_grid.h"
 
 /* A drop is told after its kick rather than before, whether it is heard or called. */
 static const double LATE_S = 0.32, LATE_BEATS_MIN = 0.5, LATE_BEATS_MAX = 0.8;
@@ -11,7 +12,7 @@ static const double LATE_S = 0.32, LATE_BEATS_MIN = 0.5, LATE_BEATS_MAX = 0.8;
 static const double SAME_DROP_S = 1;
 
 /* Over a longer wait for the beats, those that were missed cannot be counted. */
-static const double WAIT_S_MAX = 16;
+static const double WAIT_MAX_S = 16;
 
 /* The drop's beat is the first at or after this frame. */
 static int64_t earliest_frame(const struct hop *hop, int64_t drop_frame, double beat_frames)
@@ -23,7 +24,7 @@ static int64_t earliest_frame(const struct hop *hop, int64_t drop_frame, double 
 
 static void overrule_tracker(struct clock *clock, const struct hop *hop)
 {
-    if (clock->source != SOURCE_AUDIO)
+    if (!clock->source->is_heard)
         return;
     clock->corrections.marked = clock->corrections.marked_by_drop = true;
     clock->corrections.beat_frames = hop->heard.grid.beat_frames;
@@ -35,11 +36,12 @@ static int first_of_phrase(const struct clock *clock, const struct hop *hop,
                            const struct grid *grid)
 {
     const struct beat_history *history = &clock->history;
+    assert(history->length > 0);
     const int64_t earliest = earliest_frame(hop, hop->now, grid->beat_frames);
     int index = history->length;
     while (index > 0 && history->beats[index - 1].frame >= earliest)
         index--;
-    if (clock->source != SOURCE_TRANSPORT)
+    if (clock->source->knows != KNOWS_BARS)
         return index;
     const struct beat *last = beat_history_last(history);
     const int beats_past_bar_line =
@@ -89,7 +91,7 @@ void phrase_follow(struct clock *clock, struct hop *hop)
     corrections->doubled = false;
     if (grid.running && clock->history.length > 0) {
         restart_among_beats(clock, hop, &grid);
-    } else if (clock->source == SOURCE_AUDIO) {
+    } else if (clock->source->is_heard) {
         if (clock->drop_waits && hop->now - clock->drop_frame < hop_frames(hop, SAME_DROP_S))
             return;
         hop->beats.restart.kind = RESTART_WITHOUT_BEATS;
@@ -100,12 +102,12 @@ void phrase_follow(struct clock *clock, struct hop *hop)
 int64_t phrase_number(struct clock *clock, const struct hop *hop, const struct grid *next,
                       int64_t number)
 {
-    if (next->frame - clock->drop_frame > hop_frames(hop, WAIT_S_MAX))
+    if (next->frame - clock->drop_frame > hop_frames(hop, WAIT_MAX_S))
         clock->drop_waits = false;
-    if (!clock->drop_waits || (clock->source == SOURCE_TRANSPORT && number % next->meter != 0))
+    if (!clock->drop_waits || (clock->source->knows == KNOWS_BARS && number % next->meter != 0))
         return number;
     clock->drop_waits = false;
-    if (clock->source == SOURCE_TRANSPORT) {
+    if (clock->source->knows == KNOWS_BARS) {
         clock_count_from(clock, number, next->meter);
         return 0;
     }

@@ -64,19 +64,9 @@ static struct reading read_position(int64_t position, int rate_hz, double bpm, i
                             .meter = meter ? meter : 4};
 }
 
-static void note_discontinuity(struct follower *follower, enum discontinuity discontinuity,
-                               int64_t frame, double owed_frames)
-{
-    if (follower->discontinuity == DISCONTINUITY_NONE)
-        follower->discontinuity_frame = frame;
-    if (discontinuity >= follower->discontinuity)
-        follower->owed_frame = frame - (int64_t)ceil(owed_frames);
-    follower->discontinuity = MAX(follower->discontinuity, discontinuity);
-}
-
 /* Notes any surprise in the reading, and returns its fraction, refined by the earlier ones. */
-static double compare(struct follower *follower, const struct reading *reading, int64_t frame,
-                      int rate_hz)
+static double compare(const struct follower *follower, const struct reading *reading, int64_t frame,
+                      int rate_hz, struct discontinuity *discontinuity)
 {
     const struct grid *grid = &follower->grid;
     double elapsed = (double)(frame - grid->frame), beat_frames = reading->beat_frames;
@@ -92,37 +82,39 @@ static double compare(struct follower *follower, const struct reading *reading, 
 
     if (fabs(jump_frames) >= beat_frames / 2) {
         /* A loop may have turned inside the last period, and so already passed its first beat. */
-        note_discontinuity(follower, DISCONTINUITY_JUMP, frame,
+        discontinuity_note(discontinuity, DISCONTINUITY_JUMP, frame,
                            CLAMP(elapsed, 0, LOOP_GRACE_S * rate_hz));
         return reading->first_guess;
     }
     bool slipped = fabs(jump_frames) > SLIP_S * rate_hz;
     if (slipped || reading->meter != grid->meter ||
         fabs(beat_frames / grid->beat_frames - 1) > TEMPO_STEP)
-        note_discontinuity(follower, DISCONTINUITY_SLIP, frame, MAX(jump_frames, 0) + 1);
+        discontinuity_note(discontinuity, DISCONTINUITY_SLIP, frame, MAX(jump_frames, 0) + 1);
     return slipped ? reading->first_guess : fraction;
 }
 
 void follower_report(struct follower *follower, const struct transport *report, int rate_hz,
-                     double own_bpm, int meter)
+                     double own_bpm, int meter, struct discontinuity *discontinuity)
 {
     bool was_running = follower->grid.running, had_report = follower->has_report;
     follower->has_report = true;
     if (!report->rolling) {
         if (was_running)
-            note_discontinuity(follower, DISCONTINUITY_JUMP, report->frame, 0);
+            discontinuity_note(discontinuity, DISCONTINUITY_JUMP, report->frame, 0);
         follower->grid.running = false;
         follower->last_move.has_tempo = false;
         return;
     }
-    struct reading reading = has_master(report) && !master_stands_still(follower, report, rate_hz)
-                                 ? read_master(report, rate_hz, meter)
-                                 : read_position(report->position, rate_hz, own_bpm, meter);
+    struct reading reading;
+    if (has_master(report) && !master_stands_still(follower, report, rate_hz))
+        reading = read_master(report, rate_hz, meter);
+    else
+        reading = read_position(report->position, rate_hz, own_bpm, meter);
     double fraction = reading.first_guess;
     if (was_running)
-        fraction = compare(follower, &reading, report->frame, rate_hz);
+        fraction = compare(follower, &reading, report->frame, rate_hz, discontinuity);
     else if (had_report || report->position == 0)
-        note_discontinuity(follower, DISCONTINUITY_JUMP, report->frame, SLIP_S * rate_hz);
+        discontinuity_note(discontinuity, DISCONTINUITY_JUMP, report->frame, SLIP_S * rate_hz);
     follower->grid = (struct grid){.running = true,
                                    .frame = report->frame,
                                    .offset_frames = -fraction * reading.beat_frames,
