@@ -21,6 +21,8 @@ struct crest {
     int hops;         /* of this window */
 };
 
+_Static_assert((int)PROFILE_HEIGHTS <= EVENT_NUMBERS_MAX, "the profile is one event");
+
 struct camera {
     struct land land;
     double x, z; /* in chunks */

@@ -2,8 +2,6 @@
 #include "base/numbers.h"
 #include "engine/part.h"
 
-enum day_source { DAY_CYCLE, DAY_WALL, DAY_MANUAL };
-
 #define SECONDS_PER_DAY 86400.0
 
 struct day {
@@ -21,9 +19,9 @@ static double within_a_day(double hour)
 static void publish(struct day *day, struct hop *hop)
 {
     const int source = settings_integer(hop->settings, PARAM_DAY_SOURCE);
-    if (source == DAY_WALL)
+    if (source == DAY_SOURCE_WALL)
         day->hour = day->wall_hour;
-    else if (source == DAY_MANUAL)
+    else if (source == DAY_SOURCE_MANUAL)
         day->hour = day->set_hour;
     hop->hour = (float)day->hour;
 }

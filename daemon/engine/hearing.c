@@ -11,6 +11,9 @@ static const float LONG_PULSE_TIMES = 10;
 /* In time constants: by then a pulse is too small to see. */
 static const float PULSE_AGE_MAX = 10;
 
+_Static_assert(SENT_AUDIO_TRACK - SENT_AUDIO_ONSET == HIT_COUNT - 1, "a message for each hit");
+_Static_assert((int)SPECTRUM_BANDS <= EVENT_NUMBERS_MAX, "the spectrum is one event");
+
 struct hearing {
     struct analyser *analyser;
     struct listen_options options;

@@ -2,7 +2,8 @@
 
 #include "engine/tween.h"
 
-enum pulse_source { PULSE_OF_BEAT, PULSE_OF_FIRST_SIGNAL };
+_Static_assert(HEIGHT_PULSE_SOURCE_BUILD - HEIGHT_PULSE_SOURCE_LEVEL == SIGNAL_BUILD,
+               "the choices from `level` on are the signals");
 
 static struct faders fader_goals(const struct settings *settings)
 {
@@ -34,9 +35,9 @@ void height_move_faders(struct height *height, const struct settings *settings)
 static float pulse_now(const struct hop *hop)
 {
     const int source = settings_integer(hop->settings, PARAM_HEIGHT_PULSE_SOURCE);
-    if (source == PULSE_OF_BEAT)
+    if (source == HEIGHT_PULSE_SOURCE_BEAT)
         return hop->beats.pulse;
-    return heard_signal(&hop->heard, source - PULSE_OF_FIRST_SIGNAL);
+    return heard_signal(&hop->heard, source - HEIGHT_PULSE_SOURCE_LEVEL);
 }
 
 static float pulse_and_freeze(const struct height *height, const struct hop *hop, float rise)

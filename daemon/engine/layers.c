@@ -4,9 +4,6 @@
 #include "engine/part.h"
 #include "engine/tween.h"
 
-enum layer_source { LAYER_BY_ENERGY, LAYER_BY_HAND, LAYER_BY_INTENSITY };
-enum tween_unit { TWEEN_IN_BEATS, TWEEN_IN_SECONDS };
-
 /* A shorter silence is a rest in the music, and leaves the land standing. */
 #define REST_S_MAX 2.0
 
@@ -44,7 +41,7 @@ struct layers {
     struct height height;
 };
 
-static enum layer_source source_of(const struct hop *hop)
+static enum LAYER_SOURCE source_of(const struct hop *hop)
 {
     return settings_integer(hop->settings, PARAM_LAYER_SOURCE);
 }
@@ -54,7 +51,7 @@ static enum layer_source source_of(const struct hop *hop)
 static float rise_of_layer(const struct hop *hop, int layer, int count)
 {
     const float share = (float)layer / (float)(count - 1);
-    return source_of(hop) == LAYER_BY_INTENSITY ? share : sqrtf(share);
+    return source_of(hop) == LAYER_SOURCE_INTENSITY ? share : sqrtf(share);
 }
 
 static const struct climb *climb_at(const struct layers *layers, int64_t frame)
@@ -84,7 +81,7 @@ static int layer_of_energy(const struct settings *settings, float energy, int co
 /* The gap before a drop is no rest, however long it is. */
 static bool is_silent(const struct layers *layers, const struct hop *hop)
 {
-    if (source_of(hop) == LAYER_BY_INTENSITY && hop->heard.build > LEAST_BUILD)
+    if (source_of(hop) == LAYER_SOURCE_INTENSITY && hop->heard.build > LEAST_BUILD)
         return false;
     return layers->quiet_frames >= hop_frames(hop, REST_S_MAX);
 }
@@ -99,19 +96,19 @@ static bool must_stay(const struct layers *layers, const struct hop *hop, int la
 static int wanted_layer(const struct layers *layers, const struct hop *hop, int count)
 {
     const struct settings *settings = hop->settings;
-    const enum layer_source source = source_of(hop);
-    if (source == LAYER_BY_HAND)
+    const enum LAYER_SOURCE source = source_of(hop);
+    if (source == LAYER_SOURCE_MANUAL)
         return MIN(settings_integer(settings, PARAM_LAYER_MANUAL), count - 1);
     if (is_silent(layers, hop))
         return 0;
     if (layers->drop_frames_left > 0)
         return count - 1;
-    const float energy = source == LAYER_BY_INTENSITY ? layers->drive : hop->heard.energy;
+    const float energy = source == LAYER_SOURCE_INTENSITY ? layers->drive : hop->heard.energy;
     const float hysteresis = settings_number(settings, PARAM_LAYER_HYSTERESIS);
     const int least = layer_of_energy(settings, energy, count);
     const int most = layer_of_energy(settings, energy + hysteresis, count);
     const int layer = CLAMP(layers->climb.layer, least, most);
-    if (source == LAYER_BY_INTENSITY && must_stay(layers, hop, layer))
+    if (source == LAYER_SOURCE_INTENSITY && must_stay(layers, hop, layer))
         return layers->climb.layer;
     return layer;
 }
@@ -119,7 +116,7 @@ static int wanted_layer(const struct layers *layers, const struct hop *hop, int 
 static double tween_s(const struct hop *hop)
 {
     const double length = settings_number(hop->settings, PARAM_LAYER_TWEEN);
-    if (settings_integer(hop->settings, PARAM_LAYER_TWEEN_UNIT) == TWEEN_IN_SECONDS)
+    if (settings_integer(hop->settings, PARAM_LAYER_TWEEN_UNIT) == LAYER_TWEEN_UNIT_SECONDS)
         return length;
     const float bpm = hop->beats.bpm;
     return length * 60 / (bpm > 0 ? bpm : settings_number(hop->settings, PARAM_CLOCK_BPM));
@@ -136,7 +133,7 @@ static void announce(struct outbox *outbox, int layer, int64_t frame, enum event
 static bool waits_for_bar(const struct hop *hop)
 {
     return hop->beats.running && settings_integer(hop->settings, PARAM_LAYER_ON_BAR) &&
-           source_of(hop) != LAYER_BY_HAND;
+           source_of(hop) != LAYER_SOURCE_MANUAL;
 }
 
 static const struct beat *bar_line(const struct beats *beats)
@@ -174,7 +171,7 @@ static void choose_layer(struct layers *layers, const struct hop *hop, struct ou
 
 static float drive_share_goal(const struct hop *hop)
 {
-    return source_of(hop) == LAYER_BY_INTENSITY ? DRIVE_SHARE : 0;
+    return source_of(hop) == LAYER_SOURCE_INTENSITY ? DRIVE_SHARE : 0;
 }
 
 static float rise_at(const struct layers *layers, int64_t frame)
@@ -224,7 +221,7 @@ static void time_rests_and_drops(struct layers *layers, const struct hop *hop)
     layers->drop_frames_left = MAX(layers->drop_frames_left - hop->hop_frames, 0);
     if (hop->heard.hits[HIT_DROP] == 0)
         return;
-    layers->drop_due = source_of(hop) == LAYER_BY_INTENSITY;
+    layers->drop_due = source_of(hop) == LAYER_SOURCE_INTENSITY;
     layers->drop_frames_left = hop_frames(hop, layers->drop_due ? DROP_S_OF_INTENSITY : DROP_S);
 }
 

@@ -12,7 +12,7 @@ enum {
     DUCK_KNEE_DB = 10,
 };
 
-static const double test_interval_s = 1, test_burst_s = 0.7;
+static const double TEST_INTERVAL_S = 1, TEST_BURST_S = 0.7;
 
 struct master {
     struct master_cue unducked;
@@ -97,12 +97,12 @@ static void step_test(struct master *master, const struct hop *hop, struct outbo
     if (master->test_channel >= master->test_end || frame >= hop->until)
         return;
     const int channel = master->test_channel++;
-    const int32_t frames = (int32_t)hop_frames(hop, test_burst_s);
+    const int32_t frames = (int32_t)hop_frames(hop, TEST_BURST_S);
     outbox_cue(outbox, &(struct cue){.frame = frame, .kind = CUE_TEST, .test = {channel, frames}});
     struct event event = {.sent = SENT_MIX_TESTING, .frame = frame, .numbers = {channel + 1}};
     memcpy(event.name, master->layout.speakers[channel].name, sizeof event.name);
     outbox_emit(outbox, &event);
-    master->test_frame = frame + hop_frames(hop, test_interval_s);
+    master->test_frame = frame + hop_frames(hop, TEST_INTERVAL_S);
 }
 
 /* Returns whether the ducking has changed. */

@@ -6,15 +6,6 @@
 
 enum { NO_SCENE = -1, NO_HOUR = -1 };
 
-enum advance {
-    ADVANCE_MANUAL,
-    ADVANCE_BEATS,
-    ADVANCE_DROP,
-    ADVANCE_HOUR,
-    ADVANCE_SECTION,
-    ADVANCE_TRACK
-};
-
 enum wait { WAIT_NONE, WAIT_FOR_BAR, WAIT_FOR_FRAME };
 
 _Static_assert(SCENES_MAX <= 64, "in_hours has a bit for each scene");
@@ -213,7 +204,7 @@ static void follow_beat(struct scenes *scenes, const struct hop *hop, const stru
     bool due = beat->in_bar == 1;
     const bool answered = scenes->advanced_early && beat->number == 0;
     scenes->advanced_early = false;
-    if (settings_integer(settings, PARAM_SCENE_ADVANCE) == ADVANCE_BEATS && !answered &&
+    if (settings_integer(settings, PARAM_SCENE_ADVANCE) == SCENE_ADVANCE_BEATS && !answered &&
         scenes->coming.wait == WAIT_NONE &&
         beat->number % settings_integer(settings, PARAM_SCENE_BEATS) == 0) {
         advance(scenes, hop, true, outbox);
@@ -239,7 +230,7 @@ static void follow_restart(struct scenes *scenes, const struct hop *hop, struct 
     const int beats = settings_integer(hop->settings, PARAM_SCENE_BEATS);
     const bool just_changed =
         restart->kind == RESTART_BEHIND && restart->former.number % beats < restart->former.meter;
-    if (settings_integer(hop->settings, PARAM_SCENE_ADVANCE) == ADVANCE_BEATS &&
+    if (settings_integer(hop->settings, PARAM_SCENE_ADVANCE) == SCENE_ADVANCE_BEATS &&
         scenes->coming.wait == WAIT_NONE && !just_changed) {
         advance(scenes, hop, false, outbox);
         scenes->advanced_early = restart->kind == RESTART_WITHOUT_BEATS;
@@ -247,14 +238,14 @@ static void follow_restart(struct scenes *scenes, const struct hop *hop, struct 
 }
 
 /* A drop cannot wait. Sections and tracks are told late in any case, so they may. */
-static void follow_music(struct scenes *scenes, const struct hop *hop, enum advance cause,
+static void follow_music(struct scenes *scenes, const struct hop *hop, enum SCENE_ADVANCE cause,
                          struct outbox *outbox)
 {
     const float *hits = hop->heard.hits;
-    if ((cause == ADVANCE_DROP || cause == ADVANCE_SECTION) && hits[HIT_DROP] > 0)
+    if ((cause == SCENE_ADVANCE_DROP || cause == SCENE_ADVANCE_SECTION) && hits[HIT_DROP] > 0)
         advance(scenes, hop, false, outbox);
-    else if ((cause == ADVANCE_SECTION && hits[HIT_SECTION] > 0) ||
-             (cause == ADVANCE_TRACK && hits[HIT_TRACK] > 0))
+    else if ((cause == SCENE_ADVANCE_SECTION && hits[HIT_SECTION] > 0) ||
+             (cause == SCENE_ADVANCE_TRACK && hits[HIT_TRACK] > 0))
         advance(scenes, hop, settings_integer(hop->settings, PARAM_SCENE_ON_BAR), outbox);
 }
 
@@ -262,13 +253,13 @@ static void step(void *self, struct hop *hop, struct outbox *outbox)
 {
     struct scenes *scenes = self;
     const struct beats *beats = &hop->beats;
-    const enum advance cause = settings_integer(hop->settings, PARAM_SCENE_ADVANCE);
+    const enum SCENE_ADVANCE cause = settings_integer(hop->settings, PARAM_SCENE_ADVANCE);
     if (beats->withdrawn && scenes->coming.wait == WAIT_FOR_FRAME &&
         scenes->coming.frame >= beats->withdrawn_from)
         scenes->coming.wait = WAIT_FOR_BAR;
     follow_music(scenes, hop, cause, outbox);
     follow_restart(scenes, hop, outbox);
-    if (cause == ADVANCE_HOUR)
+    if (cause == SCENE_ADVANCE_HOUR)
         follow_hours(scenes, hop, outbox);
     else
         scenes->whole_hour = NO_HOUR;

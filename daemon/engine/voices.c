@@ -1,6 +1,6 @@
-/* The table of voices, and the following of their sources. */
 #include "engine/voices.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,7 +8,7 @@
 #include "terrain/land.h"
 
 enum {
-    /* A moving voice is cued a little more often than a glide lasts, so that it never rests. */
+    /* A moving voice is cued a little more often than its move lasts, so that it never rests. */
     MOVE_INTERVAL_MS = 20,
     /* An entry stays taken this long after its end, while the mixer's filters ring out. */
     TAIL_MS = 10,
@@ -132,6 +132,7 @@ bool voices_start(struct outbox *outbox, const struct hop *hop, const struct cue
                   const struct source *source, int64_t end_frame, struct voice_id *id)
 {
     struct voices *voices = outbox->voices;
+    assert(start->kind == CUE_CLIP || start->kind == CUE_SONG);
     const int index = find_free_index(voices, hop, start->frame);
     if (index < 0) {
         atomic_fetch_add_explicit(&outbox->engine_stats->voices_dropped, 1, memory_order_relaxed);
@@ -231,7 +232,7 @@ void voices_cancel(struct outbox *outbox, const struct hop *hop, struct voice_id
     entry->end_frame = MIN(entry->end_frame, MAX(silent_from, entry->start_frame));
 }
 
-/* Sends the voice towards where its source will be when the glide ends. */
+/* Sends the voice towards where its source will be when the move ends. */
 static void cue_move(struct outbox *outbox, const struct hop *hop, int index)
 {
     struct voice_entry *entry = &outbox->voices->entries[index];
@@ -262,7 +263,8 @@ void voices_step(struct outbox *outbox, const struct hop *hop)
         entry->taken = entry->taken && entry->end_frame > over_by;
         if (!entry->taken)
             continue;
-        sounding += entry->start_frame <= hop->now && hop->now < entry->end_frame;
+        if (entry->start_frame <= hop->now && hop->now < entry->end_frame)
+            sounding++;
         if (entry->next_move_frame <= hop->from && hop->from < entry->end_frame)
             cue_move(outbox, hop, index);
     }

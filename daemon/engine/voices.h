@@ -36,7 +36,7 @@ void voices_set_source(struct outbox *outbox, const struct hop *hop, struct voic
 void voices_stop(struct outbox *outbox, struct voice_id id, int64_t frame, int32_t fade_frames);
 void voices_cancel(struct outbox *outbox, const struct hop *hop, struct voice_id id);
 
-/* The engine's own: after the parts' steps, cues the moves and frees the entries that have ended.
+/* After the parts' steps: cues the moves, and frees the entries that have ended.
  */
 void voices_step(struct outbox *outbox, const struct hop *hop);
 

@@ -50,7 +50,7 @@ static void draw_all(struct trial *trial, const float *weights)
 static void for_every_trial(void (*check)(struct trial *))
 {
     static struct trial trial;
-    for (int method = PICKER_GUARDED; method <= PICKER_QUEUE; method++)
+    for (int method = POOL_PICKER_GUARDED; method <= POOL_PICKER_QUEUE; method++)
         for (int size = 0; size < COUNT_OF(sizes); size++)
             for (int seed = 1; seed <= SEEDS; seed++) {
                 begin(&trial, method, sizes[size], seed);
@@ -71,7 +71,7 @@ static int distance_back(const int *picks, int end, int length)
 static int least_distance(const struct trial *trial)
 {
     const int size = trial->size;
-    return trial->method == PICKER_HISTORY ? size / 2 + 1 : MAX(size - 2, MIN(size, 2));
+    return trial->method == POOL_PICKER_HISTORY ? size / 2 + 1 : MAX(size - 2, MIN(size, 2));
 }
 
 static void check_spacing(struct trial *trial)
@@ -82,9 +82,9 @@ static void check_spacing(struct trial *trial)
         const int distance = distance_back(trial->picks, i, 1);
         uses[trial->picks[i]]++;
         EXPECT(trial, distance >= least_distance(trial));
-        if (trial->method != PICKER_HISTORY && trial->size >= 5 && i > trial->size + 2)
+        if (trial->method != POOL_PICKER_HISTORY && trial->size >= 5 && i > trial->size + 2)
             EXPECT(trial, distance <= trial->size + 2);
-        if (trial->method == PICKER_GUARDED && trial->size >= 8 && i > 0)
+        if (trial->method == POOL_PICKER_GUARDED && trial->size >= 8 && i > 0)
             EXPECT(trial, distance_back(trial->picks, i, 2) >= 2 * trial->size);
     }
     for (int clip = 0; clip < trial->size; clip++)
@@ -134,7 +134,7 @@ static void check_renumbering(struct trial *trial)
         trial->picks[i] = draw(trial, NULL, &silence);
         EXPECT(trial, distance_back(trial->picks, i, 1) >= least_distance(trial) - 1);
     }
-    if (trial->method != PICKER_HISTORY && size >= 5)
+    if (trial->method != POOL_PICKER_HISTORY && size >= 5)
         EXPECT(trial, trial->picks[kept] + trial->picks[kept + 1] == 1);
 }
 
@@ -166,7 +166,7 @@ static void any_clip_can_come_first(void **state)
 {
     (void)state;
     static struct trial trial;
-    for (int method = PICKER_GUARDED; method <= PICKER_QUEUE; method++) {
+    for (int method = POOL_PICKER_GUARDED; method <= POOL_PICKER_QUEUE; method++) {
         int firsts = 0;
         for (int seed = 1; seed <= 100; seed++) {
             begin(&trial, method, 8, seed);
@@ -183,7 +183,7 @@ static void weights_sway_history(void **state)
     const float weights[10] = {0, 0, 0.05f, 1, 1, 1, 1, 1, 1, 20};
     for (int seed = 1; seed <= SEEDS; seed++) {
         int uses[10] = {0};
-        begin(&trial, PICKER_HISTORY, 10, seed);
+        begin(&trial, POOL_PICKER_HISTORY, 10, seed);
         draw_all(&trial, weights);
         for (int i = 0; i < DRAWS; i++) {
             uses[trial.picks[i]]++;
@@ -199,7 +199,7 @@ static void the_largest_pool_is_played_through(void **state)
     (void)state;
     static struct trial trial;
     struct clip_set heard = {0};
-    begin(&trial, PICKER_QUEUE, POOL_CLIPS_MAX, 1);
+    begin(&trial, POOL_PICKER_QUEUE, POOL_CLIPS_MAX, 1);
     for (int i = 0; i < POOL_CLIPS_MAX; i++) {
         const int clip = draw(&trial, NULL, &silence);
         assert_false(clip_set_has(&heard, clip));

@@ -4,10 +4,6 @@
 #include "engine/birds/singers.h"
 #include "engine/part.h"
 
-/* In the order of the parameters' choices. */
-enum trigger { TRIGGER_FREE, TRIGGER_BEAT, TRIGGER_BAR };
-enum sound_source { SOURCE_BOTH, SOURCE_OSCILLATOR, SOURCE_GRAINS };
-
 enum {
     EXCHANGES_MAX = 5,
     OVERHEAD_EVERY = 4, /* birds */
@@ -51,9 +47,10 @@ static int count_singing(const struct birds *birds, int64_t frame)
 static const struct pool *grain_pool(const struct hop *hop, int number)
 {
     const struct settings *settings = hop->settings;
-    const enum sound_source source = settings_integer(settings, PARAM_BIRD_SOURCE);
+    const enum BIRD_SOURCE source = settings_integer(settings, PARAM_BIRD_SOURCE);
     const char *name = settings_text(settings, PARAM_BIRD_POOL);
-    if (!*name || source == SOURCE_OSCILLATOR || (source == SOURCE_BOTH && number % 2 == 0))
+    if (!*name || source == BIRD_SOURCE_OSCILLATOR ||
+        (source == BIRD_SOURCE_BOTH && number % 2 == 0))
         return NULL;
     const int member = settings_find(settings, SCOPE_POOL, name);
     return member < 0 ? NULL : &hop->pools->members[member];
@@ -124,14 +121,14 @@ static void plan_answer(struct flock *flock, const struct plan *sung,
 /* Whether the plan's song starts in this span; if so, `start` says when. */
 static bool find_start(const struct plan *plan, const struct hop *hop, struct song_start *start)
 {
-    const enum trigger trigger = settings_integer(hop->settings, PARAM_BIRD_TRIGGER);
+    const enum BIRD_TRIGGER trigger = settings_integer(hop->settings, PARAM_BIRD_TRIGGER);
     start->frame = MAX(plan->frame, hop->from);
-    start->on_beat = trigger != TRIGGER_FREE && hop->beats.running;
+    start->on_beat = trigger != BIRD_TRIGGER_FREE && hop->beats.running;
     if (!start->on_beat)
         return start->frame < hop->until;
     for (int i = 0; i < hop->beats.count; i++) {
         const struct beat *beat = &hop->beats.list[i];
-        if (beat->frame >= start->frame && (trigger == TRIGGER_BEAT || beat->in_bar == 1)) {
+        if (beat->frame >= start->frame && (trigger == BIRD_TRIGGER_BEAT || beat->in_bar == 1)) {
             start->frame = beat->frame;
             return true;
         }

@@ -36,7 +36,8 @@ int flock_singing(const struct flock *flock, int64_t frame)
 {
     int count = 0;
     for (int i = 0; i < INDIVIDUALS_MAX; i++)
-        count += is_singing(&flock->birds[i], frame);
+        if (is_singing(&flock->birds[i], frame))
+            count++;
     return count;
 }
 
@@ -95,10 +96,10 @@ static void save_bird(const struct bird *bird, int number, int individual, struc
 
 static bool is_untouched(const struct flock *flock)
 {
-    bool requested = false;
     for (int i = 0; i < INDIVIDUALS_MAX; i++)
-        requested |= flock->birds[i].requested;
-    return !requested && flock->songs.count == 0 && flock->rest == first_rest(flock);
+        if (flock->birds[i].requested)
+            return false;
+    return flock->songs.count == 0 && flock->rest == first_rest(flock);
 }
 
 void flock_save(const struct flock *flock, int number, struct archive *archive)
@@ -158,7 +159,7 @@ void flocks_load(struct flock flocks[SPECIES_MAX], const struct archive *archive
         struct bird *bird = &flock->birds[read_index(&record, INDIVIDUALS_MAX)];
         bird->start_frame = read_frame(&record, horizon);
         bird->end_frame = read_frame(&record, horizon);
-        bird->requested = read_index(&record, 2);
+        bird->requested = read_index(&record, 2) != 0;
         perch_load(&bird->perch, &record);
     }
 }

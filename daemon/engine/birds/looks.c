@@ -119,7 +119,8 @@ static void describe(uint32_t seed, int species, const struct event *blank, stru
 {
     const struct random looks = random_stream(seed, "looks");
     struct random random = random_branch(&looks, species);
-    const struct scheme scheme = scheme_draw(random_branch(&random, 0), HARMONY_ANY, NULL, 0);
+    const struct scheme scheme =
+        scheme_draw(random_branch(&random, 0), PALETTE_HARMONY_ANY, NULL, 0);
 
     struct event reply = *blank;
     reply.sent = SENT_LOOK_NAME;

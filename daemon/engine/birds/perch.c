@@ -45,7 +45,7 @@ static bool locate(const struct perch *perch, const struct hop *hop, float reach
 static bool suits(const struct perch *perch, const struct perch_wish *wish, const struct hop *hop,
                   float place[3])
 {
-    /* Rounding must not unseat a bird that was put right at a limit. */
+    /* Rounding must not dislodge a bird that was put right at a limit. */
     const float slack = 1.001f;
     if (!locate(perch, hop, wish->away.high * slack, place))
         return false;
@@ -62,8 +62,10 @@ static struct perch draw_air(const struct perch_wish *wish, struct random *rando
     const float bearing = random_between(random, 0, 2 * PI_F);
     const float angle = random_between(random, degrees.low, degrees.high) * RADIANS_PER_DEGREE;
     const float distance_m = lerp(wish->away.low, wish->away.high, random_bell(random, 0, 0.8f));
-    return (struct perch){PERCH_AIR, distance_m * cosf(angle) * sinf(bearing),
-                          distance_m * cosf(angle) * cosf(bearing), distance_m * sinf(angle)};
+    return (struct perch){.kind = PERCH_AIR,
+                          .x_m = distance_m * cosf(angle) * sinf(bearing),
+                          .z_m = distance_m * cosf(angle) * cosf(bearing),
+                          .height = distance_m * sinf(angle)};
 }
 
 static struct range wished_degrees(const struct perch_wish *wish)
@@ -84,15 +86,18 @@ static struct perch alight(const struct perch *air, const struct perch_wish *wis
 {
     const float chance = random_unit(random);
     if (!wish->overhead && wish->level < GROUND_LEVEL && !is_over_sea(air, hop))
-        return (struct perch){PERCH_GROUND, hop->camera.x_m + air->x_m, hop->camera.z_m + air->z_m,
-                              chance * chance * BUSH_HEIGHT_M};
+        return (struct perch){.kind = PERCH_GROUND,
+                              .x_m = hop->camera.x_m + air->x_m,
+                              .z_m = hop->camera.z_m + air->z_m,
+                              .height = chance * chance * BUSH_HEIGHT_M};
     struct tree tree;
     if (!surroundings_tree(hop, (float)air->x_m, (float)air->z_m, wish->away.high / 3, &tree))
         return (struct perch){PERCH_NONE};
     const float level = wish->overhead ? 1 : wish->level;
-    return (struct perch){PERCH_TREE, hop->camera.x_m + tree.foot[0],
-                          hop->camera.z_m + tree.foot[2],
-                          lerp(CROWN_FROM, 1, level * lerp(0.8f, 1, chance))};
+    return (struct perch){.kind = PERCH_TREE,
+                          .x_m = hop->camera.x_m + tree.foot[0],
+                          .z_m = hop->camera.z_m + tree.foot[2],
+                          .height = lerp(CROWN_FROM, 1, level * lerp(0.8f, 1, chance))};
 }
 
 /* Changes nothing unless it finds a place to land. */

@@ -1,5 +1,7 @@
 #include "engine/birds/singers.h"
 
+#include <assert.h>
+
 #include "base/numbers.h"
 
 /* A song at 10 m then peaks near -18 dBFS. */
@@ -30,7 +32,8 @@ static void make_room(struct singers *singers, const struct song_start *start,
             break_off(singers, i, start->frame, hop, outbox);
             return;
         }
-        soonest = singer->end_frame < singers->list[soonest].end_frame ? i : soonest;
+        if (singer->end_frame < singers->list[soonest].end_frame)
+            soonest = i;
     }
     if (singers->count == SINGERS_MAX)
         break_off(singers, soonest, start->frame, hop, outbox);
@@ -60,6 +63,7 @@ void singers_begin(struct singers *singers, const struct song_start *start, cons
                    const struct hop *hop, struct outbox *outbox)
 {
     make_room(singers, start, hop, outbox);
+    assert(singers->count < SINGERS_MAX);
 
     const int64_t frames = hop_frames(hop, song->seconds);
     const struct cue cue = {
@@ -103,6 +107,7 @@ int singers_sounding(const struct singers *singers, int64_t frame)
 {
     int count = 0;
     for (int i = 0; i < singers->count; i++)
-        count += singers->list[i].start.frame <= frame && frame < singers->list[i].end_frame;
+        if (singers->list[i].start.frame <= frame && frame < singers->list[i].end_frame)
+            count++;
     return count;
 }

@@ -7,8 +7,6 @@
 #include "engine/tween.h"
 #include "schema/text_forms.h"
 
-enum renewal { RENEW_BY_HAND, RENEW_BY_BARS, RENEW_ON_DROP, RENEW_ON_SECTION, RENEW_ON_TRACK };
-
 /* Main colours this far apart in OKLab's plane of hues, some 60 degrees, are plainly different. */
 #define UNLIKE_DISTANCE 0.12f
 enum { SKIPS_MAX = 32 };
@@ -49,6 +47,8 @@ struct shown {
     float share, rise, glow;
     float srgb[SWATCH_COUNT][3];
 };
+
+_Static_assert(3 * GRADIENT_STOPS <= EVENT_NUMBERS_MAX, "the gradient is one event");
 
 struct palette {
     struct recipe recipe;
@@ -201,17 +201,18 @@ static bool restart_renews(const struct palette *palette, const struct hop *hop)
            restart->former.bar % settings_integer(hop->settings, PARAM_PALETTE_BARS) != 0;
 }
 
-static bool music_renews(const struct palette *palette, const struct hop *hop, enum renewal renewal)
+static bool music_renews(const struct palette *palette, const struct hop *hop,
+                         enum PALETTE_RENEWAL renewal)
 {
     const float *hits = hop->heard.hits;
     switch (renewal) {
-    case RENEW_BY_BARS:
+    case PALETTE_RENEWAL_BARS:
         return restart_renews(palette, hop);
-    case RENEW_ON_DROP:
+    case PALETTE_RENEWAL_DROP:
         return hits[HIT_DROP] > 0;
-    case RENEW_ON_SECTION:
+    case PALETTE_RENEWAL_SECTION:
         return hits[HIT_SECTION] > 0 || hits[HIT_DROP] > 0;
-    case RENEW_ON_TRACK:
+    case PALETTE_RENEWAL_TRACK:
         return hits[HIT_TRACK] > 0;
     default:
         return false;
@@ -224,7 +225,8 @@ static void renew_when_due(struct palette *palette, const struct hop *hop, struc
     const int renewal = settings_integer(hop->settings, PARAM_PALETTE_RENEWAL);
     if (beats->withdrawn && palette->bar_frame >= beats->withdrawn_from)
         palette->bar_renewal = false;
-    for (int i = 0; renewal == RENEW_BY_BARS && !palette->bar_renewal && i < beats->count; i++) {
+    for (int i = 0; renewal == PALETTE_RENEWAL_BARS && !palette->bar_renewal && i < beats->count;
+         i++) {
         const struct beat *beat = &beats->list[i];
         const int bars = settings_integer(hop->settings, PARAM_PALETTE_BARS);
         palette->bar_renewal = beat->in_bar == 1 && beat->bar != 0 && beat->bar % bars == 0;
@@ -245,7 +247,7 @@ static void renew_when_due(struct palette *palette, const struct hop *hop, struc
         return;
     palette->renewals_asked = 0;
     int number = (int)automation_value(outbox->automation, PARAM_PALETTE_NUMBER) + count;
-    if (by_music && (renewal == RENEW_ON_SECTION || renewal == RENEW_ON_TRACK))
+    if (by_music && (renewal == PALETTE_RENEWAL_SECTION || renewal == PALETTE_RENEWAL_TRACK))
         number = next_unlike(&palette->recipe, number);
     automation_set_number(outbox->automation, frame, PARAM_PALETTE_NUMBER,
                           (float)(number % COUNTER_WRAP));

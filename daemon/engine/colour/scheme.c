@@ -9,16 +9,17 @@
 
 /* How far round the hue circle each role lies from the main colour. */
 static const float turns_degrees[][ROLE_COUNT] = {
-    [HARMONY_ANALOGOUS] = {0, 35, 70}, [HARMONY_COMPLEMENTARY] = {0, 15, 180},
-    [HARMONY_SPLIT] = {0, 150, 210},   [HARMONY_TRIADIC] = {0, 120, 240},
-    [HARMONY_MONOCHROME] = {0, 0, 0},
+    [PALETTE_HARMONY_ANALOGOUS] = {0, 35, 70}, [PALETTE_HARMONY_COMPLEMENTARY] = {0, 15, 180},
+    [PALETTE_HARMONY_SPLIT] = {0, 150, 210},   [PALETTE_HARMONY_TRIADIC] = {0, 120, 240},
+    [PALETTE_HARMONY_MONOCHROME] = {0, 0, 0},
 };
 
-/* What HARMONY_ANY picks from: the calmer harmonies make the better landscapes. */
-static const enum harmony lottery[] = {
-    HARMONY_ANALOGOUS,     HARMONY_ANALOGOUS,     HARMONY_ANALOGOUS, HARMONY_COMPLEMENTARY,
-    HARMONY_COMPLEMENTARY, HARMONY_COMPLEMENTARY, HARMONY_SPLIT,     HARMONY_SPLIT,
-    HARMONY_TRIADIC,       HARMONY_MONOCHROME,
+/* What PALETTE_HARMONY_ANY picks from: the calmer harmonies make the better landscapes. */
+static const enum PALETTE_HARMONY lottery[] = {
+    PALETTE_HARMONY_ANALOGOUS,     PALETTE_HARMONY_ANALOGOUS,     PALETTE_HARMONY_ANALOGOUS,
+    PALETTE_HARMONY_COMPLEMENTARY, PALETTE_HARMONY_COMPLEMENTARY, PALETTE_HARMONY_COMPLEMENTARY,
+    PALETTE_HARMONY_SPLIT,         PALETTE_HARMONY_SPLIT,         PALETTE_HARMONY_TRIADIC,
+    PALETTE_HARMONY_MONOCHROME,
 };
 
 static const struct {
@@ -41,13 +42,13 @@ static float yellow_lift(float hue_degrees)
     return YELLOW_LIFT * nearness * nearness;
 }
 
-struct scheme scheme_draw(struct random random, enum harmony harmony, const struct oklab *given,
-                          int given_count)
+struct scheme scheme_draw(struct random random, enum PALETTE_HARMONY harmony,
+                          const struct oklab *given, int given_count)
 {
-    const enum harmony drawn_harmony = lottery[random_below(&random, COUNT_OF(lottery))];
+    const enum PALETTE_HARMONY drawn_harmony = lottery[random_below(&random, COUNT_OF(lottery))];
     const float drawn_hue = random_between(&random, 0, 360);
     const float way_round = random_below(&random, 2) ? 1 : -1;
-    const float *turns = turns_degrees[harmony == HARMONY_ANY ? drawn_harmony : harmony];
+    const float *turns = turns_degrees[harmony == PALETTE_HARMONY_ANY ? drawn_harmony : harmony];
     const float main_hue = given_count ? oklab_hue_degrees(given[ROLE_MAIN]) : drawn_hue;
     const float strength = given_count ? scheme_colourfulness(given[ROLE_MAIN]) : 1;
 

@@ -3,16 +3,7 @@
 
 #include "base/random.h"
 #include "engine/colour/oklab.h"
-
-/* In the order of /palette/harmony. */
-enum harmony {
-    HARMONY_ANY,
-    HARMONY_ANALOGOUS,
-    HARMONY_COMPLEMENTARY,
-    HARMONY_SPLIT,
-    HARMONY_TRIADIC,
-    HARMONY_MONOCHROME,
-};
+#include "schema/choices.h"
 
 enum role { ROLE_MAIN, ROLE_SECONDARY, ROLE_ACCENT, ROLE_COUNT };
 
@@ -22,8 +13,8 @@ struct scheme {
 
 /* Draws a scheme, all in gamut, whose first `given_count` colours are those given. The draws do
  * not depend on the harmony, so a change of harmony keeps the main colour. */
-struct scheme scheme_draw(struct random random, enum harmony harmony, const struct oklab *given,
-                          int given_count);
+struct scheme scheme_draw(struct random random, enum PALETTE_HARMONY harmony,
+                          const struct oklab *given, int given_count);
 
 /* 0 for a grey, whose hue means nothing, and 1 for a colour as strong as a drawn one. */
 float scheme_colourfulness(struct oklab colour);

@@ -65,7 +65,8 @@ void bed_step(struct pool_player *player, const struct pool_context *context)
     if (!bed->running || bed->next.clip == NO_CLIP)
         prepare_next(player, hop);
 
-    struct playback playback = {player->member, BED_VOICE, bed->next, frame};
+    struct playback playback = {
+        .member = player->member, .voice = BED_VOICE, .variation = bed->next, .start_frame = frame};
     struct variation following = draw_variation(player, hop);
     following.fade_in_s = MIN(longest_fade_s(player, hop, &playback.variation),
                               longest_fade_s(player, hop, &following));
@@ -75,7 +76,9 @@ void bed_step(struct pool_player *player, const struct pool_context *context)
         picker_put_back(&player->picker, following.clip);
         return;
     }
-    *bed = (struct bed){true, playback.end_frame - hop_frames(hop, following.fade_in_s), following};
+    *bed = (struct bed){.running = true,
+                        .next_frame = playback.end_frame - hop_frames(hop, following.fade_in_s),
+                        .next = following};
 }
 
 void bed_stop(struct pool_player *player, const struct pool_context *context)

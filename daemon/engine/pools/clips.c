@@ -6,8 +6,8 @@
 
 struct clips {
     int count;
-    struct pool_player
-        *present[POOLS_MAX]; /* the players that have a pool, in the order of its name */
+    /* The players that have a pool, in the order of its name. */
+    struct pool_player *present[POOLS_MAX];
     struct playbacks playbacks;
     struct pool_player players[POOLS_MAX]; /* by member index */
     int16_t scratch[POOL_CLIPS_MAX];
@@ -26,12 +26,14 @@ static void list_player(struct clips *clips, struct pool_player *player)
 static void clips_refresh(void *self, struct hop *hop, struct outbox *outbox)
 {
     struct clips *clips = self;
-    const struct pool_context context = {hop, outbox, &clips->playbacks};
+    const struct pool_context context = {
+        .hop = hop, .outbox = outbox, .playbacks = &clips->playbacks};
     bool pools_changed = false;
     for (int member = 0; member < POOLS_MAX; member++) {
         const struct pool *former = clips->players[member].pool;
         pool_player_refresh(&clips->players[member], member, &context, clips->scratch);
-        pools_changed |= clips->players[member].pool != former;
+        if (clips->players[member].pool != former)
+            pools_changed = true;
     }
     playbacks_update_gains(&context);
     if (!pools_changed)
@@ -71,7 +73,8 @@ static void withdraw(struct clips *clips, const struct pool_context *context)
 static void clips_step(void *self, struct hop *hop, struct outbox *outbox)
 {
     struct clips *clips = self;
-    const struct pool_context context = {hop, outbox, &clips->playbacks};
+    const struct pool_context context = {
+        .hop = hop, .outbox = outbox, .playbacks = &clips->playbacks};
     if (hop->beats.withdrawn)
         withdraw(clips, &context);
     for (int i = 0; i < clips->count; i++)
@@ -99,7 +102,8 @@ static void clips_load(void *self, struct hop *hop, const struct archive *archiv
                        struct outbox *outbox)
 {
     struct clips *clips = self;
-    const struct pool_context context = {hop, outbox, &clips->playbacks};
+    const struct pool_context context = {
+        .hop = hop, .outbox = outbox, .playbacks = &clips->playbacks};
     for (int i = 0; i < clips->playbacks.count; i++)
         playbacks_dismiss(&context, &clips->playbacks.list[i], STATE_CROSSFADE_S);
     struct record record = {archive};

@@ -1,5 +1,6 @@
 #include "engine/pools/picker.h"
 
+#include <assert.h>
 #include <string.h>
 
 #include "base/numbers.h"
@@ -74,7 +75,8 @@ static int find_draw(const struct picker *picker, uint16_t clip, int age)
     for (; age + SEARCH_BLOCK <= picker->recent_count; age += SEARCH_BLOCK) {
         uint16_t hits = 0;
         for (int i = 0; i < SEARCH_BLOCK; i++)
-            hits += picker->recent[age + i] == clip;
+            if (picker->recent[age + i] == clip)
+                hits++;
         if (hits)
             break;
     }
@@ -92,9 +94,12 @@ static int guarded_rank(const struct picker *picker, int clip)
         const int draws_ago = age + 1, older = picker->recent_count - draws_ago;
         const bool same_one_before = older >= 1 && recent[age + 1] == recent[0];
         const bool same_two_before = same_one_before && older >= 2 && recent[age + 2] == recent[1];
-        overdue &= draws_ago >= patience;
-        pair |= same_one_before && draws_ago < pair_draws(picker);
-        triple |= same_two_before && draws_ago < triple_draws(picker);
+        if (draws_ago < patience)
+            overdue = false;
+        if (same_one_before && draws_ago < pair_draws(picker))
+            pair = true;
+        if (same_two_before && draws_ago < triple_draws(picker))
+            triple = true;
     }
     return overdue ? RANK_OVERDUE : pair * RANK_PAIR_HEARD + triple * RANK_TRIPLE_HEARD;
 }
@@ -133,7 +138,8 @@ static int history_index(const struct picker *picker, const float *weights,
 {
     int weighty = 0, end = 0;
     for (int index = 0; index < picker->count; index++)
-        weighty += weight_at(picker, weights, index) > 0;
+        if (weight_at(picker, weights, index) > 0)
+            weighty++;
     double total = 0;
     for (int eligible = weighty - weighty / 2; eligible > 0; end++) {
         eligible -= weight_at(picker, weights, end) > 0;
@@ -188,18 +194,19 @@ static int pick_at(struct picker *picker, int index)
     return clip;
 }
 
-int picker_draw(struct picker *picker, enum picker_method method, const float *weights,
+int picker_draw(struct picker *picker, enum POOL_PICKER method, const float *weights,
                 const struct clip_set *sounding, struct random *random)
 {
+    assert(picker->count > 0);
     int index = NO_INDEX;
-    if (method == PICKER_GUARDED)
+    if (method == POOL_PICKER_GUARDED)
         index = guarded_index(picker, sounding, random);
-    else if (method == PICKER_HISTORY)
+    else if (method == POOL_PICKER_HISTORY)
         index = history_index(picker, weights, sounding, random);
     if (index == NO_INDEX)
-        index = first_free_index(picker, method == PICKER_HISTORY ? weights : NULL, sounding);
+        index = first_free_index(picker, method == POOL_PICKER_HISTORY ? weights : NULL, sounding);
     const int clip = pick_at(picker, index);
-    if (method == PICKER_QUEUE)
+    if (method == POOL_PICKER_QUEUE)
         gather(picker, random);
     return clip;
 }

@@ -6,11 +6,11 @@
 
 #include "base/random.h"
 #include "messages/pool.h"
-
-/* In the order of /pool/NAME/picker. */
-enum picker_method { PICKER_GUARDED, PICKER_HISTORY, PICKER_QUEUE };
+#include "schema/choices.h"
 
 enum { PICKER_RECENT_MAX = 2 * POOL_CLIPS_MAX };
+
+_Static_assert(POOL_CLIPS_MAX <= INT16_MAX, "the index of a clip is kept in 16 bits");
 
 /* Zeroed, it knows no clips. */
 struct picker {
@@ -39,9 +39,9 @@ static inline bool clip_set_has(const struct clip_set *set, int clip)
 void picker_renumber(struct picker *picker, const int16_t *new_indices, int count,
                      struct random *random);
 
-/* For a picker with clips. One that is sounding is taken only when all are. Only PICKER_HISTORY
- * reads `weights`, which may be NULL; at least one is above 0. */
-int picker_draw(struct picker *picker, enum picker_method method, const float *weights,
+/* For a picker with clips. One that is sounding is taken only when all are. Only
+ * POOL_PICKER_HISTORY reads `weights`, which may be NULL; at least one is above 0. */
+int picker_draw(struct picker *picker, enum POOL_PICKER method, const float *weights,
                 const struct clip_set *sounding, struct random *random);
 
 /* A clip that was drawn is not heard after all: it is first in line again. */

@@ -59,8 +59,7 @@ void playbacks_stop(const struct pool_context *context, struct playback *playbac
 /* The same, but it no longer counts as sounding: it has ended at hop.from. */
 void playbacks_dismiss(const struct pool_context *context, struct playback *playback, float fade_s);
 
-/* Acts on beats.withdrawn. True if the playback is never to start; it is then as good as unlisted.
- */
+/* Acts on beats.withdrawn. True if the playback is now never to start. */
 bool playbacks_withdraw(const struct pool_context *context, struct playback *playback);
 
 /* Brings the settings' levels to the playbacks. */

@@ -1,21 +1,11 @@
 #include "engine/pools/pool_player.h"
 
+#include <assert.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "base/numbers.h"
 #include "engine/pools/bed.h"
-
-/* In the order of /pool/NAME/trigger. */
-enum trigger {
-    TRIGGER_FREE,
-    TRIGGER_BEAT,
-    TRIGGER_BAR,
-    TRIGGER_ONSET,
-    TRIGGER_SPAWN,
-    TRIGGER_BED,
-    TRIGGER_MANUAL,
-};
 
 /* Rounding must not make a clip that is cut to the length of a bar miss the next bar. */
 enum { ROUNDING_FRAMES = 2 };
@@ -39,7 +29,7 @@ static int own_integer(const struct pool_player *player, const struct hop *hop, 
 static struct pool_voice idle_voice(const struct hop *hop)
 {
     const int64_t long_ago = hop->now - hop->rate_hz;
-    return (struct pool_voice){long_ago, long_ago};
+    return (struct pool_voice){.start_frame = long_ago, .end_frame = long_ago};
 }
 
 static int64_t ready_frame(const struct pool_player *player, const struct hop *hop,
@@ -55,8 +45,10 @@ static int64_t ready_frame(const struct pool_player *player, const struct hop *h
 
 static void occupy(struct pool_player *player, int voice, int64_t start_frame, int64_t end_frame)
 {
-    player->voices[voice] =
-        (struct pool_voice){start_frame, end_frame, random_bell(&player->turns, 0, 1), 1};
+    player->voices[voice] = (struct pool_voice){.start_frame = start_frame,
+                                                .end_frame = end_frame,
+                                                .gap_share = random_bell(&player->turns, 0, 1),
+                                                .portion = 1};
 }
 
 /* Draws a clip and starts it in the playback's voice, at its frame. `source` may be NULL. */
@@ -64,6 +56,7 @@ static bool start(struct pool_player *player, const struct pool_context *context
                   struct playback playback, const struct source *source, bool steal)
 {
     const struct hop *hop = context->hop;
+    assert(player->pool && playback.voice >= 0 && playback.voice < VOICES_MAX);
     struct clip_set sounding;
     playbacks_clips(context->playbacks, player->member, playback.start_frame, &sounding);
     const int clip = picker_draw(&player->picker, own_integer(player, hop, PARAM_POOL_PICKER),
@@ -159,30 +152,30 @@ static bool is_active(const struct pool_player *player, const struct hop *hop)
 void pool_player_step_trigger(struct pool_player *player, const struct pool_context *context)
 {
     const struct hop *hop = context->hop;
-    const enum trigger trigger =
-        is_active(player, hop) ? own_integer(player, hop, PARAM_POOL_TRIGGER) : TRIGGER_MANUAL;
-    if (trigger != TRIGGER_BED)
+    const enum POOL_TRIGGER trigger =
+        is_active(player, hop) ? own_integer(player, hop, PARAM_POOL_TRIGGER) : POOL_TRIGGER_MANUAL;
+    if (trigger != POOL_TRIGGER_BED)
         bed_stop(player, context);
     switch (trigger) {
-    case TRIGGER_FREE:
+    case POOL_TRIGGER_FREE:
         for (int voice = 0; voice < own_integer(player, hop, PARAM_POOL_VOICES); voice++)
             step_free_voice(player, context, voice);
         break;
-    case TRIGGER_BEAT:
-    case TRIGGER_BAR:
-        step_beats(player, context, trigger == TRIGGER_BAR);
+    case POOL_TRIGGER_BEAT:
+    case POOL_TRIGGER_BAR:
+        step_beats(player, context, trigger == POOL_TRIGGER_BAR);
         break;
-    case TRIGGER_ONSET:
+    case POOL_TRIGGER_ONSET:
         if (hop->heard.hits[HIT_ONSET] > 0)
             fire(player, context, player->turn_count++, hop->from, false, NULL);
         break;
-    case TRIGGER_SPAWN:
+    case POOL_TRIGGER_SPAWN:
         step_spawns(player, context);
         break;
-    case TRIGGER_BED:
+    case POOL_TRIGGER_BED:
         bed_step(player, context);
         break;
-    case TRIGGER_MANUAL:
+    case POOL_TRIGGER_MANUAL:
         break;
     }
 }
@@ -210,7 +203,7 @@ void pool_player_step_asked(struct pool_player *player, const struct pool_contex
 {
     const struct hop *hop = context->hop;
     const int asked = player->muted ? 0 : player->plays_asked;
-    const bool is_trigger = own_integer(player, hop, PARAM_POOL_TRIGGER) == TRIGGER_MANUAL;
+    const bool is_trigger = own_integer(player, hop, PARAM_POOL_TRIGGER) == POOL_TRIGGER_MANUAL;
     player->plays_asked = 0;
     for (int play = 0; play < asked; play++) {
         if (is_trigger && !turn_counts(player, hop, player->turn_count++))

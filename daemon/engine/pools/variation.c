@@ -3,9 +3,6 @@
 #include "base/numbers.h"
 #include "engine/surroundings.h"
 
-/* In the order of /pool/NAME/anchor. */
-enum anchor { ANCHOR_LISTENER, ANCHOR_WORLD, ANCHOR_COAST };
-
 /* The least fades, against clicks. A clip that starts from nothing keeps its attack whole. */
 #define DECLICK_IN_S 0.002f
 #define DECLICK_OUT_S 0.005f
@@ -34,7 +31,7 @@ static struct source place_in_region(const struct hop *hop, int member, float ro
     const struct settings *settings = hop->settings;
     const int anchor = settings_integer(settings, PARAM_POOL_ANCHOR + member);
     struct source source = {.grounded = true};
-    if (anchor == ANCHOR_COAST && surroundings_coast(hop, source.place))
+    if (anchor == POOL_ANCHOR_COAST && surroundings_coast(hop, source.place))
         return source;
 
     const struct range distances = settings_range(settings, PARAM_POOL_DISTANCE_MIN + member,
@@ -47,7 +44,7 @@ static struct source place_in_region(const struct hop *hop, int member, float ro
     return (struct source){.place = {distance_m * sinf(degrees * RADIANS_PER_DEGREE),
                                      lerp(heights.low, heights.high, up_share),
                                      distance_m * cosf(degrees * RADIANS_PER_DEGREE)},
-                           .grounded = anchor == ANCHOR_WORLD};
+                           .grounded = anchor == POOL_ANCHOR_WORLD};
 }
 
 static bool starts_abruptly(const struct clip *clip)
@@ -108,7 +105,7 @@ void variation_place_bed(struct variation *variation, const struct hop *hop, int
 
 bool variation_follow_bed(const struct hop *hop, int member, struct source *source)
 {
-    if (settings_integer(hop->settings, PARAM_POOL_ANCHOR + member) == ANCHOR_WORLD)
+    if (settings_integer(hop->settings, PARAM_POOL_ANCHOR + member) == POOL_ANCHOR_WORLD)
         return false;
     *source = place_of_bed(hop, member);
     return true;

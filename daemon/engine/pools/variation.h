@@ -1,4 +1,5 @@
-/* One playing of a clip: its pitch, level, fades and place, drawn as its pool's settings allow. */
+/* How a clip is played this time: its pitch, level, fades and place, drawn as its pool's settings
+ * allow. */
 #pragma once
 
 #include "base/random.h"

@@ -3,6 +3,8 @@
  * either is and whatever their sizes. Only those few take the exact test. */
 #include "engine/spawns/broad_phase.h"
 
+#include <assert.h>
+
 /* Covers the rounding of a path's far end, which is worked out in floats. */
 #define BOUNDS_SLACK_M 0.01f
 
@@ -61,8 +63,9 @@ void broad_phase_focus(struct broad_phase *broad_phase, const struct box *box)
 {
     bool same = true;
     for (int axis = 0; axis < AXIS_COUNT; axis++)
-        same &= box->low[axis] == broad_phase->box.low[axis] &&
-                box->high[axis] == broad_phase->box.high[axis];
+        if (box->low[axis] != broad_phase->box.low[axis] ||
+            box->high[axis] != broad_phase->box.high[axis])
+            same = false;
     if (same)
         return;
     broad_phase->box = *box;
@@ -128,6 +131,7 @@ bool broad_phase_has_room(struct broad_phase *broad_phase, const struct sphere *
 
 int broad_phase_free_index(const struct broad_phase *broad_phase)
 {
+    assert(broad_phase->count < SPHERES_MAX);
     int word = 0;
     while (!~broad_phase->taken[word])
         word++;
@@ -137,6 +141,7 @@ int broad_phase_free_index(const struct broad_phase *broad_phase)
 void broad_phase_add(struct broad_phase *broad_phase, int index, int id,
                      const struct sphere *sphere)
 {
+    assert(id > 0 && broad_phase->ids[index] == 0);
     broad_phase->spheres[index] = *sphere;
     broad_phase->ids[index] = id;
     broad_phase->taken[index / 64] |= UINT64_C(1) << index % 64;
@@ -148,6 +153,7 @@ void broad_phase_add(struct broad_phase *broad_phase, int index, int id,
 
 void broad_phase_remove(struct broad_phase *broad_phase, int index)
 {
+    assert(broad_phase->ids[index] != 0);
     broad_phase->ids[index] = 0;
     broad_phase->taken[index / 64] &= ~(UINT64_C(1) << index % 64);
     broad_phase->count--;

@@ -1,5 +1,5 @@
-/* The spheres that are alive or decided, each in an index, with an index that finds the few that a
- * new path could meet. All zeros is an empty broad phase, to be given broad_phase_init. */
+/* The spheres that are alive or decided, each at a fixed index, with a search that finds the few
+ * that a new path could meet. All zeros is an empty broad phase, to be given broad_phase_init. */
 #pragma once
 
 #include "base/capacity.h"
@@ -14,8 +14,11 @@ enum {
         2 * AXIS_COUNT, /* for each axis, a path's first slab and the one past its last */
 };
 
+_Static_assert(SPHERES_MAX % (64 * BROAD_PHASE_BLOCK_WORDS) == 0, "the spheres fill whole blocks");
+_Static_assert(BROAD_PHASE_SLABS <= UINT8_MAX, "a bound is kept in a byte");
+
 struct broad_phase {
-    /* Read these freely. A seated sphere's life may be cut short, but its path must not change. */
+    /* Read these freely. A sphere's life may be cut short, but its path must not change. */
     int count;
     struct sphere spheres[SPHERES_MAX];
     int ids[SPHERES_MAX]; /* 0 for an empty index */

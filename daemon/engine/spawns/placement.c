@@ -36,7 +36,7 @@ struct placement placement_read(const struct settings *settings, int rate_hz)
         box->high[axis] = centre + settings_number(settings, sizes[axis]) / 2;
     }
     /* One height is a box with no height. */
-    if (placement.distribution == SPREAD_HEIGHT)
+    if (placement.distribution == SPAWN_DISTRIBUTION_HEIGHT)
         box->low[AXIS_Y] = box->high[AXIS_Y] =
             lerp(box->low[AXIS_Y], box->high[AXIS_Y], placement.height);
     return placement;
@@ -115,13 +115,13 @@ static void draw_place(const struct placement *placement, const struct box *box,
                        const struct birthplaces *birthplaces, const float travel[AXIS_COUNT],
                        struct random *random, struct sphere *sphere)
 {
-    if (placement->distribution == SPREAD_GRID)
+    if (placement->distribution == SPAWN_DISTRIBUTION_GRID)
         draw_on_grid(box, placement->grid_step_m, random, sphere->place);
-    else if (placement->distribution == SPREAD_NEAR && birthplaces->count > 0)
+    else if (placement->distribution == SPAWN_DISTRIBUTION_NEAR && birthplaces->count > 0)
         draw_near(placement, box, birthplaces, random, sphere);
     else
         draw_anywhere(box, travel, random, sphere->place);
-    if (placement->distribution == SPREAD_EDGES)
+    if (placement->distribution == SPAWN_DISTRIBUTION_EDGES)
         move_to_edge(box, random, sphere->place);
     for (int axis = 0; axis < AXIS_COUNT; axis++) {
         const float above_floor = MAX(sphere->place[axis], box->low[axis]);
@@ -163,7 +163,8 @@ static bool draw_drift(const struct placement *placement, const struct birthplac
     const float room_m = fit_in_box(box, sphere->place, length_m, direction);
     if (room_m < length_m) {
         speed = MAX(room_m / life_s, placement->speed_mps.low);
-        life_s = speed * life_s > room_m ? room_m / speed : life_s;
+        if (speed * life_s > room_m)
+            life_s = room_m / speed;
     }
     for (int axis = 0; axis < AXIS_COUNT; axis++)
         sphere->velocity[axis] = direction[axis] * speed + 0.0f; /* never a negative zero */
@@ -207,7 +208,8 @@ bool placement_is_recent(const struct placement *placement, const struct birthpl
                          const float place[AXIS_COUNT])
 {
     const int count = MIN(placement->recent, birthplaces->count);
-    const int newest = placement->distribution == SPREAD_NEAR; /* which seeks out the last one */
+    /* `near` seeks out the last birthplace, so that one does not count. */
+    const int newest = placement->distribution == SPAWN_DISTRIBUTION_NEAR ? 1 : 0;
     const float least = placement->recent_distance_m * placement->recent_distance_m;
     for (int age = newest; age < count; age++) {
         const float *other = birthplaces_ago(birthplaces, age);

@@ -5,9 +5,6 @@
 #include "engine/spawns/sphere.h"
 #include "schema/settings.h"
 
-/* In the order of /spawn/distribution. */
-enum distribution { SPREAD_BOX, SPREAD_EDGES, SPREAD_HEIGHT, SPREAD_GRID, SPREAD_NEAR };
-
 enum { BIRTHPLACES_MAX = 32 };
 
 /* The latest birthplaces, in a ring. */
@@ -22,7 +19,7 @@ struct placement {
     struct box box;
     struct range radius_m, speed_mps;
     float lifetime_s, gap_m;
-    enum distribution distribution;
+    enum SPAWN_DISTRIBUTION distribution;
     float height, grid_step_m, near_reach_m;
     int recent;
     float recent_distance_m;

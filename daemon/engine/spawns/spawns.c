@@ -4,18 +4,6 @@
 #include "engine/spawns/placement.h"
 #include "engine/spawns/spheres.h"
 
-/* In the order of their parameters' choices. */
-enum trigger {
-    ON_BEAT,
-    ON_BAR,
-    ON_FIRST_HIT,
-    ON_COMMAND = ON_FIRST_HIT + HIT_DROP + 1,
-    ON_SECTION,
-    ON_TRACK
-};
-enum follow { FOLLOW_ENERGY, FOLLOW_FIRST_SIGNAL };
-enum motion { MOTION_DRIFT, MOTION_APPROACH };
-
 enum {
     /* Paths tried for one sphere. The last of them may use a recent birthplace. */
     TRIES_MAX = 48,
@@ -27,6 +15,9 @@ enum {
     EFFORT_PER_HOP = 150000,
 };
 
+_Static_assert(SPAWN_FOLLOW_BUILD - SPAWN_FOLLOW_LEVEL == SIGNAL_BUILD,
+               "the choices from `level` on are the signals");
+
 struct spawns {
     struct spheres spheres;
     struct birthplaces birthplaces;
@@ -35,7 +26,8 @@ struct spawns {
     int backlog;          /* spheres of bursts that are still to be tried */
     int hits_to_skip;     /* before the next that counts for /spawn/every */
     float count_owed;     /* the fraction of a sphere that following the music has left over */
-    /* The latest beat, from which later ones are predicted; a period of 0 when there is none. */
+    /* The latest beat, from which later ones are predicted; `beat_frames` is 0 when there is none.
+     */
     int64_t last_beat_frame;
     double beat_frames;
 };
@@ -43,9 +35,9 @@ struct spawns {
 static float followed_level(const struct hop *hop)
 {
     const int follow = settings_integer(hop->settings, PARAM_SPAWN_FOLLOW);
-    if (follow == FOLLOW_ENERGY)
+    if (follow == SPAWN_FOLLOW_ENERGY)
         return hop->heard.energy;
-    return heard_signal(&hop->heard, follow - FOLLOW_FIRST_SIGNAL);
+    return heard_signal(&hop->heard, follow - SPAWN_FOLLOW_LEVEL);
 }
 
 /* From a birth to the beat on which it should arrive, counted from the nearest beat. */
@@ -101,7 +93,10 @@ static void list_birth(struct births *births, int id, const struct sphere *spher
     if (births->count == BIRTHS_PER_HOP_MAX)
         return;
     struct birth *birth = &births->list[births->count++];
-    *birth = (struct birth){sphere->birth_frame, sphere->end_frame, id, sphere->on_beat};
+    *birth = (struct birth){.frame = sphere->birth_frame,
+                            .end_frame = sphere->end_frame,
+                            .id = id,
+                            .on_beat = sphere->on_beat};
     memcpy(birth->place, sphere->place, sizeof birth->place);
     memcpy(birth->velocity, sphere->velocity, sizeof birth->velocity);
 }
@@ -117,7 +112,7 @@ static int spawn(struct spawns *spawns, struct hop *hop, int count, int64_t fram
 {
     struct broad_phase *broad_phase = &spawns->spheres.broad_phase;
     struct placement placement = placement_read(hop->settings, hop->rate_hz);
-    if (settings_integer(hop->settings, PARAM_SPAWN_MOTION) == MOTION_APPROACH)
+    if (settings_integer(hop->settings, PARAM_SPAWN_MOTION) == SPAWN_MOTION_APPROACH)
         placement.flight_frames = flight_frames(spawns, hop, frame);
     broad_phase_focus(broad_phase, &placement.box);
 
@@ -155,18 +150,30 @@ static void fire(struct spawns *spawns, struct hop *hop, int64_t frame, bool on_
 
 static bool beat_counts(const struct beat *beat, int trigger, int every)
 {
-    return (trigger == ON_BEAT && beat->number % every == 0) ||
-           (trigger == ON_BAR && beat->in_bar == 1 && beat->bar % every == 0);
+    return (trigger == SPAWN_TRIGGER_BEAT && beat->number % every == 0) ||
+           (trigger == SPAWN_TRIGGER_BAR && beat->in_bar == 1 && beat->bar % every == 0);
 }
 
-static bool is_heard(const struct heard *heard, int trigger)
+static bool is_heard(const struct heard *heard, enum SPAWN_TRIGGER trigger)
 {
-    if (trigger == ON_SECTION)
+    switch (trigger) {
+    case SPAWN_TRIGGER_ONSET:
+        return heard->hits[HIT_ONSET] > 0;
+    case SPAWN_TRIGGER_KICK:
+        return heard->hits[HIT_KICK] > 0;
+    case SPAWN_TRIGGER_SNARE:
+        return heard->hits[HIT_SNARE] > 0;
+    case SPAWN_TRIGGER_HAT:
+        return heard->hits[HIT_HAT] > 0;
+    case SPAWN_TRIGGER_DROP:
+        return heard->hits[HIT_DROP] > 0;
+    case SPAWN_TRIGGER_SECTION:
         return heard->hits[HIT_SECTION] > 0 || heard->hits[HIT_DROP] > 0;
-    if (trigger == ON_TRACK)
+    case SPAWN_TRIGGER_TRACK:
         return heard->hits[HIT_TRACK] > 0;
-    return trigger >= ON_FIRST_HIT && trigger < ON_COMMAND &&
-           heard->hits[trigger - ON_FIRST_HIT] > 0;
+    default:
+        return false;
+    }
 }
 
 static void follow_triggers(struct spawns *spawns, struct hop *hop, struct outbox *outbox)
@@ -184,8 +191,8 @@ static void follow_triggers(struct spawns *spawns, struct hop *hop, struct outbo
     }
     /* A beat that a drop has made the first is owed its spheres. */
     const struct restart *restart = &hop->beats.restart;
-    if ((trigger == ON_BEAT || trigger == ON_BAR) && restart->kind == RESTART_BEHIND &&
-        !beat_counts(&restart->former, trigger, every))
+    if ((trigger == SPAWN_TRIGGER_BEAT || trigger == SPAWN_TRIGGER_BAR) &&
+        restart->kind == RESTART_BEHIND && !beat_counts(&restart->former, trigger, every))
         fire(spawns, hop, hop->from, false, outbox);
     if (is_heard(&hop->heard, trigger)) {
         const int to_skip = MIN(spawns->hits_to_skip, every - 1);

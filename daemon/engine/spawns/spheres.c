@@ -4,7 +4,7 @@ enum {
     STREAMED_SLOTS = 16,
     /* Ids are handed out in runs. There are more runs than indices, so one is always unused. */
     ID_RUN = COUNTER_WRAP / SPHERES_MAX / 2,
-    /* How much of a loaded broad phase is checked for touching: all, unless it is huge and tangled.
+    /* Loaded spheres are all checked for touching, unless they are very many and tangled.
      */
     LOAD_EFFORT_MAX = 150000,
 };
@@ -153,7 +153,8 @@ static bool is_newer(const struct broad_phase *broad_phase, int index, int other
     return ahead < COUNTER_WRAP / 2;
 }
 
-/* A sphere's slot follows from its id, and the newest living claimant has it; -1 for none. */
+/* A sphere's slot in the /spawn/slot streams follows from its id, and the newest living claimant
+ * has it; -1 for none. */
 static void fill_slots(const struct broad_phase *broad_phase, int64_t frame,
                        int indices[STREAMED_SLOTS])
 {
@@ -290,7 +291,8 @@ void spheres_load(struct spheres *spheres, const struct hop *hop, const struct a
         const int index = (int)record_number(&record, 0, SPHERES_MAX - 1, 0);
         struct sphere sphere = read_sphere(&record, hop);
         const int64_t frame = MAX(sphere.birth_frame, spheres->loaded_frame);
-        sphere.on_beat &= frame == sphere.birth_frame;
+        if (frame != sphere.birth_frame)
+            sphere.on_beat = false;
         if (broad_phase->ids[index] || sphere.end_frame <= frame ||
             (broad_phase->effort < LOAD_EFFORT_MAX &&
              !broad_phase_has_room(broad_phase, &sphere, 0)))

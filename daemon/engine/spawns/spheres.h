@@ -13,7 +13,7 @@ struct spheres {
     bool all_ending;      /* nothing has been added since spheres_end_all */
 };
 
-/* Indices and announces a sphere that the broad phase has room for, and returns its id. */
+/* Adds and announces a sphere that the broad phase has room for, and returns its id. */
 int spheres_add(struct spheres *spheres, const struct sphere *sphere, struct outbox *outbox);
 
 /* Ends one as a hit; false if it is not alive. One that is yet to be born ends at its birth. */
