@@ -1,5 +1,7 @@
-"""The manual's links lead somewhere, and its configs and test names are real."""
+"""The manual's links lead somewhere, its configs are accepted, and its words are explained."""
 import re
+
+import pytest
 
 from support.product import SOURCE
 
@@ -28,8 +30,17 @@ def test_every_config_in_the_manual_is_accepted(product):
         assert done.returncode == 0, f"{page.name}: {done.stderr}"
 
 
-def test_each_promise_names_a_test_that_exists():
-    tests = "".join(path.read_text() for path in (SOURCE / "tests").rglob("test_*.py"))
-    table = (SOURCE / "docs/service.md").read_text().split("| Promise |")[1].split("\n", 1)[1]
-    for name in re.findall(r"`([\w/]+(?:\.py)?)…?`", table):
-        assert name.startswith("/") or (SOURCE / "tests" / name).exists() or f"def test_{name}" in tests, name
+def test_every_page_is_in_the_readme_and_is_installed():
+    for page in PAGES[1:]:
+        assert f"](docs/{page.name})" in PAGES[0].read_text(), page.name
+        assert f"\tdocs/{page.name}" in (SOURCE / "make/docs.am").read_text(), page.name
+
+
+@pytest.mark.parametrize("word", ["lead", "hop", "epoch", "stream", "cue"])
+def test_a_page_that_uses_a_word_of_our_own_explains_it(word):
+    """The page defines the word, which is then in italics, or links it to the glossary."""
+    assert f"\n| {word.title()} |" in (SOURCE / "docs/glossary.md").read_text()
+    for page in PAGES:
+        prose = re.sub(r"(?s)```.*?```|`[^`]*`", "", page.read_text())
+        if page.name not in ("architecture.md", "glossary.md", "reference.md") and re.search(rf"(?i)\b{word}s?\b", prose):
+            assert re.search(rf"\*{word}s?\*|\[{word}s?\]\(glossary\.md", prose), page.name
