@@ -107,15 +107,16 @@ static void offer_words(struct completion *completion)
 static void complete(struct completion *completion, int count, char **words)
 {
     struct error unfinished;
-    const int option =
-        count && !strchr(words[count - 1], '=') ? usage_find_option(words[count - 1]) : -1;
-    if (option >= 0 && option_rows[option].argument)
+    const int option = count && !strchr(words[count - 1], '=')
+                           ? option_find(&usage_options, words[count - 1])
+                           : -1;
+    if (option >= 0 && usage_options.rows[option].argument)
         return;
     usage_parse(&completion->invocation, count, words, &unfinished);
     if (*completion->typed_word == '-') {
         for (int id = 0; id < OPTION_ROW_COUNT; id++)
             if (usage_verb_takes(completion->invocation.verb, id))
-                offer(completion, option_rows[id].name);
+                offer(completion, usage_options.rows[id].name);
     } else if (completion->invocation.verb < 0) {
         for (int verb = 0; verb < VERB_COMPLETE; verb++)
             offer(completion, verb_rows[verb].name);

@@ -6,8 +6,6 @@
 #include "cli/printing.h"
 #include "cli/verbs.h"
 
-enum { EXIT_DONE, EXIT_FAILED, EXIT_BAD_USAGE };
-
 static verb_action *const actions[VERB_ROW_COUNT] = {
     [VERB_STATUS] = verb_status,   [VERB_GET] = verb_get,       [VERB_SET] = verb_set,
     [VERB_SEND] = verb_send,       [VERB_LIST] = verb_list,     [VERB_WATCH] = verb_watch,

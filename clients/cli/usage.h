@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-#include "base/error.h"
+#include "base/option_table.h"
 
 enum option_id {
     OPTION_DAEMON,
@@ -36,18 +36,12 @@ enum verb_id {
     VERB_ROW_COUNT,
 };
 
-struct client_option {
-    const char *name, *argument, *help; /* `argument` is NULL for a flag */
-    unsigned verbs;                     /* a bit for each verb that takes it; 0 for all */
-    double min, max, initial;           /* max is 0 unless it takes a number */
-};
-
 struct verb_row {
     const char *name, *words, *help;
     int fewest, most; /* words */
 };
 
-extern const struct client_option option_rows[OPTION_ROW_COUNT];
+extern const struct option_table usage_options;
 extern const struct verb_row verb_rows[VERB_ROW_COUNT];
 
 struct invocation {
@@ -58,9 +52,7 @@ struct invocation {
     double numbers[OPTION_ROW_COUNT];    /* the default where not given */
 };
 
-/* Both give -1 for a word that is in no row. An option may have =VALUE after it. */
-int usage_find_verb(const char *word);
-int usage_find_option(const char *word);
+/* `verb` is -1 for none. */
 bool usage_verb_takes(int verb, enum option_id option);
 
 /* `words` are those after the program's name, and are reordered. */

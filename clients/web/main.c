@@ -1,8 +1,7 @@
 /* terrasong-web: reads the options, and serves. */
 #include "base/log.h"
+#include "base/option_table.h"
 #include "web/bridge.h"
-
-enum { STATUS_DONE, STATUS_FAILED, STATUS_BAD_USAGE };
 
 static bool run(const struct web_options *options, struct error *error)
 {
@@ -19,9 +18,9 @@ int main(int count, char **words)
 {
     struct web_options options;
     struct error error;
-    const bool understood = web_options_parse(&options, count, words, &error);
+    const bool understood = web_options_parse(&options, count - 1, words + 1, &error);
     if (understood && run(&options, &error))
-        return STATUS_DONE;
+        return EXIT_DONE;
     log_print(LOG_LEVEL_ERROR, "%s", error.text);
-    return understood ? STATUS_FAILED : STATUS_BAD_USAGE;
+    return understood ? EXIT_FAILED : EXIT_BAD_USAGE;
 }

@@ -16,5 +16,6 @@ struct web_options {
     struct access_policy policy;
 };
 
+/* `words` are those after the program's name. */
 bool web_options_parse(struct web_options *options, int count, char **words, struct error *error);
 void web_options_print_help(FILE *out);

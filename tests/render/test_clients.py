@@ -97,7 +97,7 @@ def test_man_page_is_clean(product, page, holds):
     ("replay /no/such.log", 1, "/no/such.log: cannot be read"),
     ("", 2, "give a verb"), ("stauts", 2, "did you mean status?"), ("status --jsno", 2, "did you mean --json?"),
     ("get", 2, "terrasong get ADDRESS"), ("get /a --json", 2, "no option --json"), ("watch --count x", 2, "a number"),
-    ("--daemon nowhere status", 2, "HOST:PORT"), ("monitor --note", 2, "needs TEXT")])
+    ("--daemon nowhere status", 2, "HOST:PORT"), ("monitor --note", 2, "needs a value: TEXT")])
 def test_mistakes_are_explained_with_no_daemon(terrasong, words, status, says):
     done = terrasong(*words.split())
     assert (done.returncode, done.stdout) == (status, "") and says in done.stderr
