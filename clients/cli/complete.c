@@ -68,10 +68,9 @@ static void offer_values(struct completion *completion, const char *text)
     const struct parameter *parameter = address_parameter(&address);
     const int command = address_command(&address);
     char name[NAME_SIZE];
-    for (int i = 0;
-         parameter && parameter->type == TYPE_CHOICE && parameter_choice_name(parameter, i, name);
-         i++)
-        offer(completion, name);
+    if (parameter && parameter->type == TYPE_CHOICE)
+        for (int i = 0; parameter_choice_name(parameter, i, name); i++)
+            offer(completion, name);
     if (parameter && parameter->type == TYPE_SWITCH) {
         offer(completion, "on");
         offer(completion, "off");

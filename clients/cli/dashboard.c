@@ -88,12 +88,10 @@ static int draw_bar_beats(const struct dashboard *dashboard, int column, int row
     const int beats = (int)CLAMP(stream(dashboard, SENT_BAR_METER), 1.0f, (float)BAR_BEATS_MAX);
     const int width = dashboard->screen->columns >= WIDE_COLUMNS && beats <= 4 ? 3 : 1;
     for (int beat = 1; beat <= beats; beat++, column++) {
+        const style lit_style = beat == 1 ? STYLE_HOT : STYLE_HIGH;
         const bool lit = beating && beat == dashboard->world->beat_in_bar;
         for (int i = 0; i < width; i++)
-            put(dashboard, column++, row, lit ? L'█' : L'▁',
-                !lit        ? STYLE_FAINT
-                : beat == 1 ? STYLE_HOT
-                            : STYLE_HIGH);
+            put(dashboard, column++, row, lit ? L'█' : L'▁', lit ? lit_style : STYLE_FAINT);
     }
     return column;
 }
@@ -229,7 +227,8 @@ static void draw_sounds(const struct dashboard *dashboard, int column, int top, 
     const struct world_state *world = dashboard->world;
     int songs = 0;
     for (int i = 0; i < world->sound_count; i++)
-        songs += world->sounds[i].clip_id < 0;
+        if (world->sounds[i].clip_id < 0)
+            songs++;
     const int clips = world->sound_count - songs;
     if (rows > 0)
         screen_print(dashboard->screen, column, top, dashboard->screen->columns, STYLE_BOLD,
@@ -261,7 +260,9 @@ static int draw_wrapped(const struct dashboard *dashboard, int row, style foregr
                 length--;
         }
         screen_print(screen, MARGIN, row++, screen->columns, foreground, "%.*s", length, text);
-        text += length + (text[length] == ' ');
+        text += length;
+        if (*text == ' ')
+            text++;
     }
     return row;
 }
@@ -269,7 +270,7 @@ static int draw_wrapped(const struct dashboard *dashboard, int row, style foregr
 void dashboard_draw(const struct dashboard *dashboard)
 {
     const struct screen *screen = dashboard->screen;
-    const int gap = screen->rows >= ROOMY_ROWS;
+    const int gap = screen->rows >= ROOMY_ROWS ? 1 : 0;
     draw_title(dashboard, 0);
     int row = draw_wrapped(dashboard, 1, STYLE_BOLD, dashboard->note);
     row = draw_wrapped(dashboard, row, STYLE_ALERT, dashboard->alert) + gap;

@@ -1,8 +1,14 @@
 #include "cli/landscape.h"
 
+#include <assert.h>
+
 #include "base/numbers.h"
 
 enum { PROFILE_POINTS = 32, GRADIENT_COLOURS = 8, EIGHTHS = 8 };
+
+_Static_assert((int)PROFILE_POINTS <= STREAM_VALUES_MAX &&
+                   3 * GRADIENT_COLOURS <= STREAM_VALUES_MAX,
+               "the world state keeps the whole profile and gradient");
 
 /* The tangents of half the view across, and of all of it from the bottom edge to the top. */
 #define VIEW_HALF_WIDTH 1.0f
@@ -18,6 +24,7 @@ enum { PROFILE_POINTS = 32, GRADIENT_COLOURS = 8, EIGHTHS = 8 };
 /* Reads between the items of a list, each `stride` numbers long, from 0 to 1. */
 static float sample(const float *list, int items, int stride, float share)
 {
+    assert(items >= 2);
     const float position = CLAMP(share, 0.0f, 1.0f) * (float)(items - 1);
     const int index = MIN((int)position, items - 2);
     return lerp(list[index * stride], list[(index + 1) * stride], position - (float)index);

@@ -12,9 +12,10 @@ static bool refuse_file(const struct log_reader *reader, struct error *error)
 
 bool log_reader_open(struct log_reader *reader, const char *path, struct error *error)
 {
-    const bool is_input = strcmp(path, "-") == 0;
-    *reader = (struct log_reader){is_input ? stdin : fopen(path, "rbe"),
-                                  is_input ? "standard input" : path};
+    if (strcmp(path, "-") == 0)
+        *reader = (struct log_reader){.stream = stdin, .path = "standard input"};
+    else
+        *reader = (struct log_reader){.stream = fopen(path, "rbe"), .path = path};
     return reader->stream || refuse_file(reader, error);
 }
 

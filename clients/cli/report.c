@@ -1,5 +1,6 @@
 #include "cli/report.h"
 
+#include <assert.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -65,6 +66,7 @@ __attribute__((format(printf, 2, 3))) static void add_warning(const struct diagn
 
 static double figure(const struct diagnosis *diagnosis, enum sent_id id, int index)
 {
+    assert(index < REPORT_VALUES_MAX);
     return report_find(diagnosis->report, id)->numbers[index];
 }
 
@@ -94,6 +96,15 @@ static void diagnose_audio(const struct diagnosis *diagnosis)
                     figure(diagnosis, SENT_REPORT_LOAD, 1));
 }
 
+static const char *remedy_for_drops(const char *what)
+{
+    if (strcmp(what, "spawns") == 0)
+        return "Make the box larger, or spawn fewer spheres";
+    if (strcmp(what, "voices") == 0)
+        return "Play fewer clips at once";
+    return "The machine is too busy, or is sent too much";
+}
+
 static void diagnose_entry(const struct diagnosis *diagnosis, const struct report_entry *entry)
 {
     const double first = entry->numbers[0], second = entry->numbers[1];
@@ -107,9 +118,7 @@ static void diagnose_entry(const struct diagnosis *diagnosis, const struct repor
                     first);
     if (entry->id == SENT_REPORT_DROPS && second > 0)
         add_warning(diagnosis, "Dropped at a limit: %s (%.0f). %s", name, second,
-                    strcmp(name, "spawns") == 0   ? "Make the box larger, or spawn fewer spheres"
-                    : strcmp(name, "voices") == 0 ? "Play fewer clips at once"
-                                                  : "The machine is too busy, or is sent too much");
+                    remedy_for_drops(name));
     if (entry->id == SENT_REPORT_REFUSED && first > 0)
         add_warning(diagnosis,
                     "Messages have been refused (%.0f): the daemon's own output says why", first);
@@ -126,7 +135,7 @@ static void diagnose_entry(const struct diagnosis *diagnosis, const struct repor
 
 void report_diagnose(const struct report *report, warning_sink *sink, void *context)
 {
-    const struct diagnosis diagnosis = {report, sink, context};
+    const struct diagnosis diagnosis = {.report = report, .sink = sink, .context = context};
     const char *alert = report_explain_jack(report_find(report, SENT_REPORT_JACK)->texts[0]);
     if (alert)
         sink(context, alert);

@@ -84,19 +84,23 @@ static bool await_done(struct exchange *exchange)
     return connect_explain_silence(&exchange->client, exchange->error);
 }
 
+/* For replies that end in no /done: they are over when the daemon falls quiet. */
 static bool await_quiet(struct exchange *exchange, bool needs_reply)
 {
     struct daemon_client *client = &exchange->client;
     const double before = client->received_s, end = monotonic_seconds() + exchange->timeout_s;
-    for (bool more = true; more;) {
+    for (;;) {
         const double last = client->received_s;
         if (daemon_client_read(client, QUIET_S, read_reply, exchange))
             return !exchange->refused;
-        more = client->received_s != last ||
-               (needs_reply && last == before && monotonic_seconds() < end);
+        if (client->received_s != last)
+            continue;
+        const bool answered = last != before;
+        if (answered || !needs_reply)
+            return true;
+        if (monotonic_seconds() >= end)
+            return connect_explain_silence(client, exchange->error);
     }
-    return !needs_reply || client->received_s != before ||
-           connect_explain_silence(client, exchange->error);
 }
 
 /* Which names exist is for the daemon to say; here any will do. */

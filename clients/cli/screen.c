@@ -54,7 +54,7 @@ static void give_terminal_back(void)
 /* Lets the signal do what it would have done. Only a suspension comes back from that. */
 static void yield_to_signal(int number)
 {
-    const int error = errno;
+    const int saved_errno = errno;
     struct sigaction ours;
     give_terminal_back();
     sigaction(number, &(struct sigaction){.sa_handler = SIG_DFL}, &ours);
@@ -62,7 +62,7 @@ static void yield_to_signal(int number)
     sigaction(number, &ours, NULL);
     take_terminal();
     was_resumed = 1;
-    errno = error;
+    errno = saved_errno;
 }
 
 static void handle_signals(void (*handler)(int))
@@ -89,9 +89,12 @@ void screen_open(struct screen *screen)
 {
     const char *depth = variable("COLORTERM");
     screen->unicode = strcmp(nl_langinfo(CODESET), "UTF-8") == 0;
-    screen->colours = *variable("NO_COLOR")                                  ? COLOURS_NONE
-                      : strstr(depth, "truecolor") || strstr(depth, "24bit") ? COLOURS_TRUE
-                                                                             : COLOURS_256;
+    if (*variable("NO_COLOR"))
+        screen->colours = COLOURS_NONE;
+    else if (strstr(depth, "truecolor") || strstr(depth, "24bit"))
+        screen->colours = COLOURS_TRUE;
+    else
+        screen->colours = COLOURS_256;
     setvbuf(stdout, NULL, _IOFBF, 0);
     take_terminal();
     handle_signals(yield_to_signal);
@@ -110,7 +113,8 @@ void screen_begin(struct screen *screen)
     ioctl(STDOUT_FILENO, TIOCGWINSZ, &size);
     const int columns = size.ws_col ? MIN(size.ws_col, SCREEN_COLUMNS_MAX) : 80;
     const int rows = size.ws_row ? MIN(size.ws_row, SCREEN_ROWS_MAX) : 24;
-    screen->stale |= columns != screen->columns || rows != screen->rows || was_resumed;
+    if (columns != screen->columns || rows != screen->rows || was_resumed)
+        screen->stale = true;
     was_resumed = 0;
     screen->columns = columns;
     screen->rows = rows;
@@ -186,15 +190,20 @@ bool screen_wants_quit(void)
     if (!has_keyboard || poll(&(struct pollfd){STDIN_FILENO, POLLIN}, 1, 0) <= 0)
         return false;
     const ssize_t count = read(STDIN_FILENO, keys, sizeof keys);
-    return count > 0 ? memchr(keys, 'q', (size_t)count) != NULL : count == 0 || errno == EIO;
+    if (count > 0)
+        return memchr(keys, 'q', (size_t)count) != NULL;
+    return count == 0 || errno == EIO; /* the terminal has gone */
 }
 
 static uint32_t nearest_in_ascii(uint32_t code)
 {
     static const wchar_t drawn[] = L"▁▂▃▄▅▆▇█▏▎▍▌▋▊▉●•·♪━─…";
     static const char plain[] = "__..==##...####Oo.~=-~";
+    _Static_assert(COUNT_OF(drawn) == COUNT_OF(plain), "one letter for each sign");
+    if (code < 0x80)
+        return code;
     const wchar_t *found = wcschr(drawn, (wchar_t)code);
-    return code < 0x80 ? code : found ? (uint32_t)plain[found - drawn] : '?';
+    return found ? (uint32_t)plain[found - drawn] : '?';
 }
 
 void screen_put(struct screen *screen, int column, int row, struct cell cell)
@@ -217,10 +226,14 @@ int screen_print(struct screen *screen, int column, int row, int end, style fore
     for (const char *at = text; *at && column < end;) {
         uint32_t code = printable_next(&at);
         int width = screen->unicode ? wcwidth((wchar_t)code) : 1;
-        if (width < 0 || column + width + (*at != '\0') > end) {
-            code = width < 0 ? '?' : L'…';
-            end = width < 0 ? end : column + 1;
+        const int room_for_ellipsis = *at ? 1 : 0;
+        if (width < 0) {
+            code = '?';
             width = 1;
+        } else if (column + width + room_for_ellipsis > end) {
+            code = L'…';
+            width = 1;
+            end = column + 1;
         }
         for (int i = 0; i < width; i++)
             screen_put(screen, column++, row, (struct cell){i ? 0 : code, foreground, STYLE_PLAIN});

@@ -1,5 +1,6 @@
 #include "cli/world_state.h"
 
+#include <assert.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -26,8 +27,10 @@ static void copy_numbers(float *numbers, const struct message *message, int firs
 
 static void remove_sound(struct world_state *world, int index)
 {
+    assert(index >= 0 && index < world->sound_count);
+    world->sound_count--;
     memmove(&world->sounds[index], &world->sounds[index + 1],
-            (size_t)(--world->sound_count - index) * sizeof *world->sounds);
+            (size_t)(world->sound_count - index) * sizeof *world->sounds);
 }
 
 /* A clip and a song both have their length third. */
@@ -37,7 +40,8 @@ static struct sound *add_sound(struct world_state *world, const struct message *
     if (world->sound_count == SOUNDS_MAX)
         remove_sound(world, 0);
     struct sound *sound = &world->sounds[world->sound_count++];
-    *sound = (struct sound){-1, .start_s = seconds, .end_s = seconds + received_number(message, 2)};
+    *sound = (struct sound){
+        .clip_id = -1, .start_s = seconds, .end_s = seconds + received_number(message, 2)};
     return sound;
 }
 
@@ -53,10 +57,11 @@ static void handle_sound(struct world_state *world, int id, const struct message
         struct sound *sound = add_sound(world, message, seconds);
         sound->species = count_at(message, 0) % SPECIES_MAX;
         sound->individual = count_at(message, 1);
+    } else if (id == SENT_CLIP_END) {
+        for (int i = 0; i < world->sound_count; i++)
+            if (world->sounds[i].clip_id == count_at(message, 0))
+                remove_sound(world, i);
     }
-    for (int i = 0; id == SENT_CLIP_END && i < world->sound_count; i++)
-        if (world->sounds[i].clip_id == count_at(message, 0))
-            remove_sound(world, i);
 }
 
 static void handle_sphere(struct world_state *world, int id, const struct message *message,
@@ -71,8 +76,8 @@ static void handle_sphere(struct world_state *world, int id, const struct messag
         return;
     }
     world->spheres_alive = MIN(world->spheres_alive + 1, SPHERES_MAX);
-    *sphere = (struct seen_sphere){sphere_id, .start_s = seconds,
-                                   .end_s = seconds + received_number(message, 8)};
+    *sphere = (struct seen_sphere){
+        .id = sphere_id, .start_s = seconds, .end_s = seconds + received_number(message, 8)};
     copy_numbers(sphere->position, message, 1, 3);
     copy_numbers(&sphere->radius, message, 4, 1);
     copy_numbers(sphere->velocity, message, 5, 3);
@@ -106,9 +111,10 @@ void world_state_update(struct world_state *world, const struct message *message
 
 void world_state_expire(struct world_state *world, double seconds)
 {
-    for (int id = 0; id < SENT_COUNT && seconds - world->stream_s > STREAMS_LOST_S; id++)
-        if (address_is_under(sent_rows[id].address, "/audio"))
-            world->streams[id][0] = 0;
+    if (seconds - world->stream_s > STREAMS_LOST_S)
+        for (int id = 0; id < SENT_COUNT; id++)
+            if (address_is_under(sent_rows[id].address, "/audio"))
+                world->streams[id][0] = 0;
     for (int i = world->sound_count - 1; i >= 0; i--)
         if (world->sounds[i].end_s <= seconds)
             remove_sound(world, i);
