@@ -8,7 +8,7 @@
 #include "base/tokens.h"
 #include "schema/text_forms.h"
 
-#define SECONDS_MAX 1e9
+#define TIME_MAX_S 1e9
 
 size_t log_line_format(char line[LOG_LINE_SIZE], double seconds, const struct message *message)
 {
@@ -66,7 +66,9 @@ static bool parse_arguments(char *line, struct message *message, struct error *e
         return false;
     if (!types.text)
         return true;
-    const char *type = types.text + (*types.text == ',');
+    const char *type = types.text;
+    if (*type == ',')
+        type++;
     if (strspn(type, "ihfdsSTF") != strlen(type) || strlen(type) > ARGUMENTS_MAX)
         return error_set(error,
                          "\"%.80s\" is not a list of types; put up to %d letters of i, f and s "
@@ -74,7 +76,7 @@ static bool parse_arguments(char *line, struct message *message, struct error *e
                          type, ARGUMENTS_MAX);
     for (; *type; type++) {
         if (*type == 'T' || *type == 'F') {
-            message_add_integer(message, *type == 'T');
+            message_add_integer(message, *type == 'T' ? 1 : 0);
             continue;
         }
         if (!token_next(&line, &word, error))
@@ -103,7 +105,7 @@ bool log_line_parse(char *line, double *seconds, struct message *message, struct
         return false;
     if (!time.text)
         return true;
-    if (!number_parse(time.text, seconds) || *seconds < 0 || *seconds > SECONDS_MAX)
+    if (!number_parse(time.text, seconds) || *seconds < 0 || *seconds > TIME_MAX_S)
         return refuse_number(
             time.text, "a time; start the line with seconds from 0, as in: 1.5 /terrain/speed f 4",
             error);

@@ -1,6 +1,7 @@
 #include "net/osc.h"
 
 #include <arpa/inet.h>
+#include <assert.h>
 #include <lo/lo.h>
 #include <math.h>
 #include <string.h>
@@ -96,16 +97,31 @@ static void add_argument(struct message *message, char type, const void *value)
         float f;
         double d;
     } number = {0};
-    if (strchr("ifhd", type))
-        memcpy(&number, value, type == 'i' || type == 'f' ? 4 : 8);
-    if (type == 's' || type == 'S')
+    switch (type) {
+    case 'i':
+        memcpy(&number.i, value, sizeof number.i);
+        message_add_integer(message, number.i);
+        break;
+    case 'h':
+        memcpy(&number.h, value, sizeof number.h);
+        message_add_integer(message, (double)number.h);
+        break;
+    case 'f':
+        memcpy(&number.f, value, sizeof number.f);
+        message_add_float(message, number.f);
+        break;
+    case 'd':
+        memcpy(&number.d, value, sizeof number.d);
+        message_add_float(message, number.d);
+        break;
+    case 's':
+    case 'S':
         message_add_text(message, value);
-    else if (type == 'f' || type == 'd')
-        message_add_float(message, type == 'f' ? number.f : number.d);
-    else
-        message_add_integer(message, type == 'h'   ? (double)number.h
-                                     : type == 'i' ? number.i
-                                                   : type == 'T');
+        break;
+    default:
+        assert(type == 'T' || type == 'F'); /* `check_types` has refused the others */
+        message_add_integer(message, type == 'T' ? 1 : 0);
+    }
 }
 
 /* liblo reads past the end for some types that we have no use for, so they never reach it. */

@@ -8,48 +8,10 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "net/socket_address.h"
 #include "schema/network.h"
 
-enum { RECEIVE_BUFFER_BYTES = 4 << 20, IPV4_BYTES = 4, MAPPED_IPV4_OFFSET = 12 };
-
-union socket_address {
-    struct sockaddr any;
-    struct sockaddr_in ipv4;
-    struct sockaddr_in6 ipv6;
-};
-
-static socklen_t address_of_peer(const struct peer *peer, union socket_address *address)
-{
-    if (peer->kind == PEER_IPV4) {
-        address->ipv4 = (struct sockaddr_in){.sin_family = AF_INET, .sin_port = htons(peer->port)};
-        memcpy(&address->ipv4.sin_addr, peer->host, IPV4_BYTES);
-        return sizeof address->ipv4;
-    }
-    address->ipv6 = (struct sockaddr_in6){
-        .sin6_family = AF_INET6, .sin6_port = htons(peer->port), .sin6_scope_id = peer->interface};
-    memcpy(&address->ipv6.sin6_addr, peer->host, sizeof peer->host);
-    return sizeof address->ipv6;
-}
-
-/* An IPv4 sender is IPv4 here even when an IPv6 socket heard it. Linux sends back to it as such. */
-static struct peer peer_of_address(const union socket_address *address)
-{
-    struct peer peer = {.kind = PEER_IPV4};
-    if (address->any.sa_family == AF_INET) {
-        peer.port = ntohs(address->ipv4.sin_port);
-        memcpy(peer.host, &address->ipv4.sin_addr, IPV4_BYTES);
-        return peer;
-    }
-    peer.port = ntohs(address->ipv6.sin6_port);
-    if (IN6_IS_ADDR_V4MAPPED(&address->ipv6.sin6_addr)) {
-        memcpy(peer.host, address->ipv6.sin6_addr.s6_addr + MAPPED_IPV4_OFFSET, IPV4_BYTES);
-        return peer;
-    }
-    peer.kind = PEER_IPV6;
-    peer.interface = address->ipv6.sin6_scope_id;
-    memcpy(peer.host, &address->ipv6.sin6_addr, sizeof peer.host);
-    return peer;
-}
+enum { RECEIVE_BUFFER_BYTES = 4 << 20 };
 
 static int open_socket(const struct peer *peer)
 {
@@ -65,7 +27,7 @@ static void set_option(int descriptor, int level, int option, int value)
 int udp_listen(const struct peer *local, struct error *error)
 {
     union socket_address address;
-    const socklen_t size = address_of_peer(local, &address);
+    const socklen_t size = socket_address_of_peer(local, &address);
     const int descriptor = open_socket(local);
     if (descriptor >= 0) {
         set_option(descriptor, SOL_SOCKET, SO_RCVBUF, RECEIVE_BUFFER_BYTES);
@@ -110,7 +72,7 @@ int udp_open_to(const struct peer *destination, int multicast_ttl, const char *i
 bool udp_send(int socket, const struct peer *to, const void *bytes, size_t size)
 {
     union socket_address address;
-    const socklen_t address_size = address_of_peer(to, &address);
+    const socklen_t address_size = socket_address_of_peer(to, &address);
     return sendto(socket, bytes, size, 0, &address.any, address_size) >= 0;
 }
 
@@ -120,7 +82,7 @@ ssize_t udp_receive(int socket, void *bytes, size_t room, struct peer *from)
     socklen_t address_size = sizeof address;
     const ssize_t size = recvfrom(socket, bytes, room, 0, &address.any, &address_size);
     if (size >= 0)
-        *from = peer_of_address(&address);
+        *from = socket_address_to_peer(&address);
     return size;
 }
 
@@ -129,7 +91,7 @@ int udp_port(int socket)
     union socket_address address = {.ipv6 = {0}};
     socklen_t size = sizeof address;
     getsockname(socket, &address.any, &size);
-    return peer_of_address(&address).port;
+    return socket_address_to_peer(&address).port;
 }
 
 bool udp_resolve(const char *host, int port, enum udp_lookup lookup, struct peer *peer,
@@ -147,7 +109,7 @@ bool udp_resolve(const char *host, int port, enum udp_lookup lookup, struct peer
     chosen = chosen->ai_family == AF_INET ? chosen : found;
     union socket_address address = {.ipv6 = {0}};
     memcpy(&address, chosen->ai_addr, chosen->ai_addrlen);
-    *peer = peer_of_address(&address);
+    *peer = socket_address_to_peer(&address);
     peer->port = (uint16_t)port;
     freeaddrinfo(found);
     return true;
