@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/text_file.h"
+#include "base/typeset.h"
 
 static bool refuse_file(const struct log_reader *reader, struct error *error)
 {

@@ -9,11 +9,10 @@
 #include "base/numbers.h"
 #include "base/utf8.h"
 
-static bool is_control(uint32_t code)
+/* The marks that turn the direction of the text, and so can make a line read as another. */
+static bool is_bidi_mark(uint32_t code)
 {
-    const bool breaks_or_reorders =
-        (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
-    return code < 0x20 || (code >= 0x7f && code < 0xa0) || breaks_or_reorders;
+    return (code >= 0x202a && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
 }
 
 uint32_t printable_next(const char **text)
@@ -21,7 +20,9 @@ uint32_t printable_next(const char **text)
     uint32_t code;
     const int length = utf8_decode(*text, &code);
     *text += MAX(length, 1);
-    return length && !is_control(code) ? code : '?';
+    if (!length || utf8_is_control(code) || is_bidi_mark(code))
+        return '?';
+    return code;
 }
 
 void print_line(const char *format, ...)
