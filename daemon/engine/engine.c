@@ -56,10 +56,14 @@ void engine_free(struct engine *engine)
 
 static void find_parts_of_slots(struct engine *engine)
 {
-    for (int slot = 0; slot < SLOT_COUNT; slot++)
+    for (const struct parameter *row = parameters; row < parameters + parameter_count; row++) {
+        uint32_t readers = 0;
         for (int i = 0; i < PART_COUNT; i++)
-            if (part_refreshes_on(parts[i], parameter_of_slot(slot)))
-                engine->parts_of_slot[slot] |= UINT32_C(1) << i;
+            if (part_refreshes_on(parts[i], row))
+                readers |= UINT32_C(1) << i;
+        for (int member = 0; member < scope_capacity(row->scope); member++)
+            engine->parts_of_slot[row->slot + member] = readers;
+    }
 }
 
 static struct engine *create(const struct engine_config *engine_config, int rate_hz, int64_t now,

@@ -5,11 +5,11 @@
 #include "engine/tween.h"
 
 /* A shorter silence is a rest in the music, and leaves the land standing. */
-#define REST_S_MAX 2.0
+#define REST_MAX_S 2.0
 
 /* Energy and intensity are averages, and lag a drop. For this long they are taken to be full. */
 #define DROP_S 8.0
-#define DROP_S_OF_INTENSITY 4.0
+#define INTENSITY_DROP_S 4.0
 
 /* The share of the rise that follows the intensity between changes of layer. */
 #define DRIVE_SHARE 0.4f
@@ -83,7 +83,7 @@ static bool is_silent(const struct layers *layers, const struct hop *hop)
 {
     if (source_of(hop) == LAYER_SOURCE_INTENSITY && hop->heard.build > LEAST_BUILD)
         return false;
-    return layers->quiet_frames >= hop_frames(hop, REST_S_MAX);
+    return layers->quiet_frames >= hop_frames(hop, REST_MAX_S);
 }
 
 static bool must_stay(const struct layers *layers, const struct hop *hop, int layer)
@@ -196,7 +196,7 @@ static bool create(void *self, struct hop *hop)
 {
     struct layers *layers = self;
     const int count = settings_integer(hop->settings, PARAM_LAYER_COUNT);
-    layers->quiet_frames = hop_frames(hop, REST_S_MAX);
+    layers->quiet_frames = hop_frames(hop, REST_MAX_S);
     layers->climb.layer = wanted_layer(layers, hop, count);
     layers->climb.to_rise = rise_of_layer(hop, layers->climb.layer, count);
     layers->untold = layers->climb.layer > 0;
@@ -217,12 +217,12 @@ static void refresh(void *self, struct hop *hop, struct outbox *outbox)
 static void time_rests_and_drops(struct layers *layers, const struct hop *hop)
 {
     const int64_t quiet_frames = hop->heard.active ? 0 : layers->quiet_frames + hop->hop_frames;
-    layers->quiet_frames = MIN(quiet_frames, hop_frames(hop, REST_S_MAX));
+    layers->quiet_frames = MIN(quiet_frames, hop_frames(hop, REST_MAX_S));
     layers->drop_frames_left = MAX(layers->drop_frames_left - hop->hop_frames, 0);
     if (hop->heard.hits[HIT_DROP] == 0)
         return;
     layers->drop_due = source_of(hop) == LAYER_SOURCE_INTENSITY;
-    layers->drop_frames_left = hop_frames(hop, layers->drop_due ? DROP_S_OF_INTENSITY : DROP_S);
+    layers->drop_frames_left = hop_frames(hop, layers->drop_due ? INTENSITY_DROP_S : DROP_S);
 }
 
 static void follow_intensity(struct layers *layers, const struct hop *hop)
@@ -316,7 +316,7 @@ static void load_height_record(struct layers *layers, const struct hop *hop,
 
     struct record record = {archive};
     record_next(&record, "height");
-    layers->quiet_frames = hop_frames(hop, record_number(&record, 0, REST_S_MAX, 0));
+    layers->quiet_frames = hop_frames(hop, record_number(&record, 0, REST_MAX_S, 0));
     layers->drop_frames_left = hop_frames(hop, record_number(&record, 0, DROP_S, 0));
     height_load(&layers->height, hop->settings, &record);
     layers->drive_share = (float)record_number(&record, 0, 1, drive_share_goal(hop));

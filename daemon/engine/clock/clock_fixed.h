@@ -14,5 +14,5 @@ struct taps {
 void fixed_set_tempo(struct grid *grid, int64_t frame, double beat_frames);
 
 /* Adds a tap to the series, or starts a new one, and moves the grid's beat onto it. Returns the
- * period of the series in frames, or 0 while there is none. */
+ * length of its beat in frames, or 0 while there is none. */
 double fixed_tap(struct grid *grid, struct taps *taps, int64_t frame, int rate_hz);

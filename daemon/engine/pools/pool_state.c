@@ -13,7 +13,7 @@
 #include "base/numbers.h"
 
 #define VARIED_DB_MAX 24
-#define FADE_S_MAX 60
+#define FADE_MAX_S 60
 #define COUNT_MAX 0x1p53
 
 static void begin_record(const struct pool_player *player, struct archive *archive, const char *key)
@@ -46,8 +46,8 @@ static struct variation read_variation(const struct pool_player *player, struct 
     struct variation variation = {.clip = pool_find(player->pool, record_text(record))};
     variation.pitch = (float)record_number(record, VARIATION_PITCH_MIN, 1 / VARIATION_PITCH_MIN, 1);
     variation.varied_db = (float)record_number(record, -VARIED_DB_MAX, VARIED_DB_MAX, 0);
-    variation.fade_in_s = (float)record_number(record, 0, FADE_S_MAX, 0);
-    variation.fade_out_s = (float)record_number(record, 0, FADE_S_MAX, 0);
+    variation.fade_in_s = (float)record_number(record, 0, FADE_MAX_S, 0);
+    variation.fade_out_s = (float)record_number(record, 0, FADE_MAX_S, 0);
     return variation;
 }
 

@@ -103,7 +103,7 @@ static inline unsigned find_near(const struct broad_phase *broad_phase, int bloc
     return words;
 }
 
-_Static_assert(BROAD_PHASE_WORDS <= 64, "one word tells which words have seats to test");
+_Static_assert(BROAD_PHASE_WORDS <= 64, "one word tells which words have spheres to test");
 
 bool broad_phase_has_room(struct broad_phase *broad_phase, const struct sphere *sphere, float gap_m)
 {

@@ -11,7 +11,7 @@ enum axis { AXIS_X, AXIS_Y, AXIS_Z, AXIS_COUNT };
 /* Beyond anything that the parameters allow; they keep a loaded sphere's arithmetic finite. */
 #define SPHERE_METRES_MAX 1e4
 #define SPHERE_SPEED_MAX 1e6
-#define SPHERE_S_MAX 1e4
+#define SPHERE_MAX_S 1e4
 
 struct box {
     float low[AXIS_COUNT], high[AXIS_COUNT];

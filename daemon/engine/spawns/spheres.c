@@ -241,7 +241,7 @@ void spheres_save(const struct spheres *spheres, struct archive *archive)
 
 static struct sphere read_sphere(struct record *record, const struct hop *hop)
 {
-    const int64_t longest = hop_frames(hop, SPHERE_S_MAX);
+    const int64_t longest = hop_frames(hop, SPHERE_MAX_S);
     const int64_t birth_frame = record_frame(record);
     const int64_t end_frame = record_frame(record);
     struct sphere sphere = {.birth_frame =
