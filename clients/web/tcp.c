@@ -47,9 +47,9 @@ int tcp_listen(const struct peer *bound, struct error *error)
     return -1;
 }
 
-int tcp_accept(int listener)
+int tcp_accept(int listening_socket)
 {
-    const int connection = accept4(listener, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
+    const int connection = accept4(listening_socket, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
     if (connection >= 0) {
         set_option(connection, IPPROTO_TCP, TCP_NODELAY, 1);
         set_option(connection, IPPROTO_TCP, TCP_NOTSENT_LOWAT, UNSENT_BYTES_MAX);

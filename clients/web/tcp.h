@@ -9,7 +9,7 @@ enum { STALL_MAX_S = 20 };
 
 /* Both return a descriptor, or -1. Bound to ::, it takes IPv4 as well. */
 int tcp_listen(const struct peer *bound, struct error *error);
-int tcp_accept(int listener);
+int tcp_accept(int listening_socket);
 
 /* Who is at the other end of a connection; PEER_NOBODY if it has gone. */
 struct peer tcp_peer(int connection);
