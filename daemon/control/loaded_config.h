@@ -5,6 +5,7 @@
 #include "config/options.h"
 #include "config/output_layout.h"
 #include "files/pool_loader.h"
+#include "mixer/hrtf.h"
 
 struct loaded_config {
     struct config *config;

@@ -103,7 +103,7 @@ bool sofa_load(const struct settings *settings, const struct layout *layout, int
                struct hrtf **hrtf, struct error *error)
 {
     *hrtf = NULL;
-    if (layout->kind != LAYOUT_BINAURAL)
+    if (layout->kind != MIX_LAYOUT_BINAURAL)
         return true;
     const char *path = settings_text(settings, PARAM_MIX_SOFA_FILE);
     if (!*path)

@@ -1,6 +1,7 @@
 /* Reads head-related filters from a SOFA file. */
 #pragma once
 
+#include "mixer/hrtf.h"
 #include "schema/layout.h"
 
 /* Loads what the layout needs: `*head` stays NULL unless it is binaural. Slow. */

@@ -95,7 +95,7 @@ struct mixer *mixer_new(const struct layout *layout, const struct hrtf *hrtf, in
                                                                sizeof mixer->channels[0]);
     if (!mixer)
         return NULL;
-    if (layout->kind == LAYOUT_BINAURAL) {
+    if (layout->kind == MIX_LAYOUT_BINAURAL) {
         mixer->binaural = allocate_present(sizeof *mixer->binaural);
         if (!mixer->binaural) {
             free(mixer);

@@ -6,6 +6,7 @@
 #include "base/realtime.h"
 #include "base/ring.h"
 #include "messages/cue.h"
+#include "mixer/hrtf.h"
 #include "schema/layout.h"
 
 /* The mixer may work this far ahead of the frames it hands out, so a cue is on time when it is in

@@ -56,11 +56,11 @@ static float point_binaural(const struct panner *panner, const float direction[3
 /* Sets the gains, which start at 0, of a point in that direction. Returns the left ear's lag. */
 static float point(const struct panner *panner, const float direction[3], float *gains)
 {
-    if (panner->kind == LAYOUT_BINAURAL)
+    if (panner->kind == MIX_LAYOUT_BINAURAL)
         return point_binaural(panner, direction, gains);
-    if (panner->kind == LAYOUT_STEREO)
+    if (panner->kind == MIX_LAYOUT_STEREO)
         point_stereo(direction, gains);
-    else if (panner->kind == LAYOUT_AMBIX)
+    else if (panner->kind == MIX_LAYOUT_AMBIX)
         point_ambix(direction, gains);
     else
         point_speakers(panner, direction, gains);
@@ -115,11 +115,11 @@ static void init_ambix(struct panner *panner)
 
 static void init_passthrough(struct panner *panner)
 {
-    const enum layout_kind kind = panner->kind;
+    const enum MIX_LAYOUT kind = panner->kind;
     for (int side = 0; side < 2; side++) {
         float direction[3];
         direction_from_angles(side ? MUSIC_AZIMUTH_DEGREES : -MUSIC_AZIMUTH_DEGREES, 0, direction);
-        if (kind == LAYOUT_RING8 || kind == LAYOUT_AMBIX || kind == LAYOUT_CUSTOM)
+        if (kind == MIX_LAYOUT_RING8 || kind == MIX_LAYOUT_AMBIX || kind == MIX_LAYOUT_CUSTOM)
             point(panner, direction, panner->passthrough_gains[side]);
         else
             panner->passthrough_gains[side][side] = 1;
@@ -131,9 +131,9 @@ void panner_init(struct panner *panner, const struct layout *layout, const struc
     memset(panner, 0, sizeof *panner);
     panner->kind = layout->kind;
     panner->channel_count = layout->channels;
-    if (layout->kind == LAYOUT_BINAURAL)
+    if (layout->kind == MIX_LAYOUT_BINAURAL)
         init_binaural(panner, hrtf);
-    else if (layout->kind == LAYOUT_AMBIX)
+    else if (layout->kind == MIX_LAYOUT_AMBIX)
         init_ambix(panner);
     else
         init_speakers(panner, layout);
@@ -144,7 +144,7 @@ void panner_init(struct panner *panner, const struct layout *layout, const struc
  * ears, the blend keeps its level by itself. */
 static float blend_scale(const struct panner *panner, const float *gains, float width)
 {
-    if (panner->kind == LAYOUT_AMBIX || panner->kind == LAYOUT_BINAURAL)
+    if (panner->kind == MIX_LAYOUT_AMBIX || panner->kind == MIX_LAYOUT_BINAURAL)
         return 1;
     float power = 0;
     for (int channel = 0; channel < panner->channel_count; channel++) {

@@ -5,6 +5,7 @@
 
 #include "messages/cue.h"
 #include "mixer/bus.h"
+#include "mixer/hrtf.h"
 #include "mixer/vbap.h"
 #include "schema/layout.h"
 
@@ -19,7 +20,7 @@ struct aim {
 };
 
 struct panner {
-    enum layout_kind kind;
+    enum MIX_LAYOUT kind;
     int channel_count;
     struct vbap vbap;
     int speaker_channels[CHANNELS_MAX]; /* of the panning's speakers */

@@ -253,7 +253,7 @@ static void mix_side(struct voice *voice, const struct mix_context *context, int
                                scratch, context->quantum);
         samples = scratch;
     }
-    if (context->panner.kind == LAYOUT_BINAURAL)
+    if (context->panner.kind == MIX_LAYOUT_BINAURAL)
         add_to_ears(voice, context, side, samples, bus);
     else
         add_to_channels(voice, context, side, voice->aim.channels[side], samples, bus);

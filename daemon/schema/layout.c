@@ -17,16 +17,16 @@ enum { SEPARATION_MIN_DEGREES = 3 };
 #define FRONT_AND_LFE PAIR("front", 30, 0), {"centre"}, {"lfe", .role = SPEAKER_LFE}
 #define SEVEN_ONE FRONT_AND_LFE, PAIR("back", 150, 0), PAIR("side", 90, 0)
 
-static const struct speaker named_layouts[LAYOUT_CUSTOM][12] = {
-    [LAYOUT_STEREO] = {{"left", -30}, {"right", 30}},
-    [LAYOUT_BINAURAL] = {{"left", -90}, {"right", 90}},
-    [LAYOUT_QUAD] = {PAIR("front", 45, 0), PAIR("back", 135, 0)},
-    [LAYOUT_5_1] = {FRONT_AND_LFE, PAIR("surround", 110, 0)},
-    [LAYOUT_7_1] = {SEVEN_ONE},
-    [LAYOUT_7_1_4] = {SEVEN_ONE, PAIR("top front", 45, 45), PAIR("top back", 135, 45)},
-    [LAYOUT_RING8] = {{"front"}, {"front right", 45}, {"right", 90}, {"back right", 135},
+static const struct speaker named_layouts[MIX_LAYOUT_CUSTOM][12] = {
+    [MIX_LAYOUT_STEREO] = {{"left", -30}, {"right", 30}},
+    [MIX_LAYOUT_BINAURAL] = {{"left", -90}, {"right", 90}},
+    [MIX_LAYOUT_QUAD] = {PAIR("front", 45, 0), PAIR("back", 135, 0)},
+    [MIX_LAYOUT_5_1] = {FRONT_AND_LFE, PAIR("surround", 110, 0)},
+    [MIX_LAYOUT_7_1] = {SEVEN_ONE},
+    [MIX_LAYOUT_7_1_4] = {SEVEN_ONE, PAIR("top front", 45, 45), PAIR("top back", 135, 45)},
+    [MIX_LAYOUT_RING8] = {{"front"}, {"front right", 45}, {"right", 90}, {"back right", 135},
                       {"back", 180}, {"back left", -135}, {"left", -90}, {"front left", -45}},
-    [LAYOUT_AMBIX] = {{"W"}, {"Y"}, {"Z"}, {"X"}},
+    [MIX_LAYOUT_AMBIX] = {{"W"}, {"Y"}, {"Z"}, {"X"}},
 };
 // clang-format on
 
@@ -117,13 +117,13 @@ bool layout_init(struct layout *layout, const struct settings *settings, int *sl
     *layout = (struct layout){.kind = settings_integer(settings, PARAM_MIX_LAYOUT)};
     *slot = PARAM_MIX_LAYOUT;
 #ifndef HAVE_BINAURAL
-    if (layout->kind == LAYOUT_BINAURAL)
+    if (layout->kind == MIX_LAYOUT_BINAURAL)
         return error_set(error, "this build has no binaural output; choose stereo, or install "
                                 "libmysofa-dev and build again");
 #endif
-    if (layout->kind == LAYOUT_BINAURAL && *settings_text(settings, PARAM_MIX_SOFA_FILE))
+    if (layout->kind == MIX_LAYOUT_BINAURAL && *settings_text(settings, PARAM_MIX_SOFA_FILE))
         *slot = PARAM_MIX_SOFA_FILE;
-    if (layout->kind != LAYOUT_CUSTOM) {
+    if (layout->kind != MIX_LAYOUT_CUSTOM) {
         const struct speaker *named = named_layouts[layout->kind];
         for (int i = 0; i < COUNT_OF(named_layouts[0]) && named[i].name[0]; i++)
             layout->speakers[layout->channels++] = named[i];

@@ -1,21 +1,7 @@
 /* What the output channels stand for. */
 #pragma once
 
-#include "mixer/hrtf.h"
 #include "schema/settings.h"
-
-/* In the order of the choices of /mix/layout. */
-enum layout_kind {
-    LAYOUT_STEREO,
-    LAYOUT_BINAURAL,
-    LAYOUT_QUAD,
-    LAYOUT_5_1,
-    LAYOUT_7_1,
-    LAYOUT_7_1_4,
-    LAYOUT_RING8,
-    LAYOUT_AMBIX,
-    LAYOUT_CUSTOM,
-};
 
 /* The axes of a place or direction as the listener has it. */
 enum { AXIS_RIGHT, AXIS_UP, AXIS_AHEAD };
@@ -34,7 +20,7 @@ struct speaker {
 
 struct layout {
     int channels;
-    enum layout_kind kind;
+    enum MIX_LAYOUT kind;
     struct speaker speakers[CHANNELS_MAX]; /* those of AmbiX have names only */
 };
 

@@ -90,7 +90,7 @@ static void forget_score(void)
 }
 
 /* Each cue is sent just as it comes within `lead` frames of the end of a period. */
-static struct rig perform(enum layout_kind kind, int period, int lead, const float *music)
+static struct rig perform(enum MIX_LAYOUT kind, int period, int lead, const float *music)
 {
     struct rig rig = rig_new(kind, score.rate_hz, score.first_frame, score.frames);
     rig.input = rig.backing = music;
@@ -111,7 +111,7 @@ static void the_period_changes_no_sample(void **state)
     static const int rates[] = {48000, 44100, 8000, 192000, 22050};
     static const int periods[] = {1, 37, 128, 1000, 9000};
     for (uint32_t seed = 0; seed < 18; seed++) {
-        const enum layout_kind kind = seed % (LAYOUT_CUSTOM + 1);
+        const enum MIX_LAYOUT kind = seed % (MIX_LAYOUT_CUSTOM + 1);
         const int rate_hz = rates[seed % COUNT_OF(rates)];
         compose(seed, rate_hz, seed % 2 ? 8 : 0.3f, true);
         struct clip tone = tone_new(0.01, 0.9f, score.frames, false);
@@ -142,7 +142,7 @@ static void nothing_clicks(void **state)
     for (uint32_t seed = 0; seed < 108; seed++) {
         const bool late = seed / 9 % 2, loud = seed / 18 % 2;
         compose(seed, 48000, loud ? 4 : 0.2f, false);
-        struct rig rig = perform(seed % (LAYOUT_CUSTOM + 1), 128, late ? -960 : 2400, NULL);
+        struct rig rig = perform(seed % (MIX_LAYOUT_CUSTOM + 1), 128, late ? -960 : 2400, NULL);
         const float roughness = rig_roughness(&rig) / rig_peak(&rig, 0, rig.played);
         if (!(roughness < 0.01f))
             fail_msg("seed %u: a step of %g of the peak", seed, roughness);

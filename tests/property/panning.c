@@ -7,14 +7,14 @@
 #include "support/mixer_rig.h"
 
 static const struct distance_law flat = {.rolloff_db = 0, .air_distance_m = 40};
-static const enum layout_kind speaker_kinds[] = {LAYOUT_QUAD, LAYOUT_5_1, LAYOUT_7_1, LAYOUT_7_1_4,
-                                                 LAYOUT_RING8};
+static const enum MIX_LAYOUT speaker_kinds[] = {MIX_LAYOUT_QUAD, MIX_LAYOUT_5_1, MIX_LAYOUT_7_1,
+                                                MIX_LAYOUT_7_1_4, MIX_LAYOUT_RING8};
 
 static struct panner panner;
 static struct layout layout;
 static const char *trying;
 
-static void use(enum layout_kind kind, const char *speakers)
+static void use(enum MIX_LAYOUT kind, const char *speakers)
 {
     struct error error;
     if (!rig_layout(&layout, kind, speakers, &error))
@@ -95,7 +95,7 @@ static void awkward_rigs_cover_every_direction(void **state)
                                        dome};
     struct random random = random_stream(1, "awkward");
     for (int i = 0; i < COUNT_OF(rigs); i++) {
-        use(LAYOUT_CUSTOM, rigs[i]);
+        use(MIX_LAYOUT_CUSTOM, rigs[i]);
         require_sound_panning(&random);
     }
 }
@@ -116,7 +116,7 @@ static void random_rigs_cover_every_direction(void **state)
             length += check_speakers(text, &error) ? added : 0;
             text[length] = '\0';
         }
-        use(LAYOUT_CUSTOM, text);
+        use(MIX_LAYOUT_CUSTOM, text);
         require_sound_panning(&random);
     }
 }
@@ -125,7 +125,7 @@ static void left_mirrors_right(void **state)
 {
     (void)state;
     static const int mirror[] = {1, 0, 2, 3, 5, 4, 7, 6, 9, 8, 11, 10};
-    use(LAYOUT_7_1_4, "");
+    use(MIX_LAYOUT_7_1_4, "");
     for (int azimuth = 0; azimuth <= 180; azimuth += 7)
         for (int elevation = -90; elevation <= 90; elevation += 9) {
             const struct aim right = aim_at(azimuth, elevation, 0);
@@ -139,7 +139,7 @@ static void left_mirrors_right(void **state)
 static void the_gains_point_at_the_source(void **state)
 {
     (void)state;
-    use(LAYOUT_RING8, "");
+    use(MIX_LAYOUT_RING8, "");
     for (int azimuth = -179; azimuth < 180; azimuth += 4) {
         const struct aim aim = aim_at(azimuth, 0, 0);
         float right = 0, ahead = 0;
@@ -150,7 +150,7 @@ static void the_gains_point_at_the_source(void **state)
         assert_float_equal(atan2f(right, ahead) / RADIANS_PER_DEGREE, azimuth, 0.01);
         assert_true(__builtin_popcountll(aim.channels[0]) <= 2);
     }
-    use(LAYOUT_7_1_4, "");
+    use(MIX_LAYOUT_7_1_4, "");
     const struct aim overhead = aim_at(0, 90, 0);
     for (int channel = 0; channel < 12; channel++)
         assert_float_equal(overhead.gains[0][channel], (channel < 8 ? 0 : 0.5f), 1e-4);
@@ -159,7 +159,7 @@ static void the_gains_point_at_the_source(void **state)
 static void custom_layouts_are_read_as_people_type_them(void **state)
 {
     (void)state;
-    use(LAYOUT_CUSTOM, " -30°,+30 ,\tLFE  270/45.5° Off");
+    use(MIX_LAYOUT_CUSTOM, " -30°,+30 ,\tLFE  270/45.5° Off");
     assert_int_equal(layout.channels, 5);
     assert_true(layout.speakers[0].azimuth_degrees == -30);
     assert_true(layout.speakers[2].role == SPEAKER_LFE && layout.speakers[4].role == SPEAKER_OFF);
@@ -179,7 +179,7 @@ static void custom_layouts_are_read_as_people_type_them(void **state)
          "more than 32"}};
     for (int i = 0; i < COUNT_OF(faults); i++) {
         struct error error;
-        assert_false(rig_layout(&layout, LAYOUT_CUSTOM, faults[i][0], &error));
+        assert_false(rig_layout(&layout, MIX_LAYOUT_CUSTOM, faults[i][0], &error));
         if (!strstr(error.text, faults[i][1]))
             fail_msg("%s", error.text);
     }

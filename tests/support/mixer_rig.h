@@ -18,7 +18,7 @@ struct rig {
     const float *input, *backing; /* as long as the recording, for both sides; or NULL */
 };
 
-static inline bool rig_layout(struct layout *layout, enum layout_kind kind, const char *speakers,
+static inline bool rig_layout(struct layout *layout, enum MIX_LAYOUT kind, const char *speakers,
                               struct error *error)
 {
     static struct settings settings;
@@ -46,14 +46,14 @@ static inline void rig_hrtf(struct hrtf *hrtf, int rate_hz)
     assert_true(hrtf_design(hrtf, &measured, rate_hz));
 }
 
-static inline struct rig rig_new(enum layout_kind kind, int rate_hz, int64_t first_frame,
-                                 int frames)
+static inline struct rig rig_new(enum MIX_LAYOUT kind, int rate_hz, int64_t first_frame, int frames)
 {
     static struct hrtf hrtf;
     struct rig rig = {.cues = ring_new(sizeof(struct cue), 1 << 14)};
     struct error error;
-    const bool binaural = kind == LAYOUT_BINAURAL;
-    assert_true(rig_layout(&rig.layout, binaural ? LAYOUT_STEREO : kind, "-40 lfe 50/20", &error));
+    const bool binaural = kind == MIX_LAYOUT_BINAURAL;
+    assert_true(
+        rig_layout(&rig.layout, binaural ? MIX_LAYOUT_STEREO : kind, "-40 lfe 50/20", &error));
     rig.layout.kind = kind;
     if (binaural)
         rig_hrtf(&hrtf, rate_hz);

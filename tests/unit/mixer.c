@@ -14,9 +14,9 @@ struct bench {
 static int set_up(void **state)
 {
     static struct bench bench;
-    bench =
-        (struct bench){rig_new(LAYOUT_STEREO, RATE_HZ, 0, FRAMES), tone_new(0, 0.5f, FRAMES, true),
-                       tone_new(200.0 / RATE_HZ, 0.5f, FRAMES, true)};
+    bench = (struct bench){rig_new(MIX_LAYOUT_STEREO, RATE_HZ, 0, FRAMES),
+                           tone_new(0, 0.5f, FRAMES, true),
+                           tone_new(200.0 / RATE_HZ, 0.5f, FRAMES, true)};
     *state = &bench;
     return 0;
 }
