@@ -1,22 +1,15 @@
 /* Cues that wait for their frame. Those of one frame leave in the order in which they came. */
 #pragma once
 
+#include "base/heap.h"
 #include "messages/cue.h"
 
 /* While the queue is full, later cues stay in the ring. */
 enum { CUE_QUEUE_MAX = 4096 };
 
-struct cue_ticket {
-    int64_t frame;
-    uint64_t arrival;
-    int index; /* in `cues` */
-};
-
 struct cue_queue {
-    int count;
-    uint64_t arrivals;
-    /* A binary heap up to `count`. The tickets after it hold the indices that are free. */
-    struct cue_ticket tickets[CUE_QUEUE_MAX];
+    struct heap heap;
+    struct heap_entry entries[CUE_QUEUE_MAX];
     struct cue cues[CUE_QUEUE_MAX];
 };
 

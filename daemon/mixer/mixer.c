@@ -158,7 +158,7 @@ static void handle_cue(struct mixer *mixer, const struct cue *cue)
 static void take_cues(struct mixer *mixer, struct ring *cues)
 {
     const struct cue *cue;
-    for (; mixer->queue.count < CUE_QUEUE_MAX && (cue = ring_peek(cues)); ring_skip(cues)) {
+    for (; mixer->queue.heap.count < CUE_QUEUE_MAX && (cue = ring_peek(cues)); ring_skip(cues)) {
         if (cue->kind == CUE_MASTER && !mixer->has_master)
             set_master(mixer, &cue->master);
         cue_queue_push(&mixer->queue, cue);
