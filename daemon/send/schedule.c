@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/heap.h"
+
 /* What one kind of event takes up. */
 struct share {
     int events, deliveries;
@@ -20,9 +22,8 @@ struct held_event {
     struct held_event *next_free;
 };
 
-struct entry {
+struct waiting_delivery {
     struct delivery delivery;
-    uint64_t order;
     struct held_event *held;
 };
 
@@ -30,49 +31,18 @@ struct entry {
  * once.
  */
 struct schedule {
-    int entry_count, events_ever_used;
+    int events_ever_used;
     struct held_event *free_events;
-    uint64_t next_order;
     struct share streams, others;
-    struct entry heap[SHARES * SCHEDULE_DELIVERIES_MAX];
+    struct heap heap;
+    struct heap_entry entries[SHARES * SCHEDULE_DELIVERIES_MAX];
+    struct waiting_delivery waiting[SHARES * SCHEDULE_DELIVERIES_MAX];
     struct held_event events[SHARES * SCHEDULE_EVENTS_MAX];
 };
 
 struct schedule *schedule_new(void)
 {
     return calloc(1, sizeof(struct schedule));
-}
-
-static bool comes_before(const struct entry *a, const struct entry *b)
-{
-    if (a->delivery.due_frame != b->delivery.due_frame)
-        return a->delivery.due_frame < b->delivery.due_frame;
-    return a->order < b->order;
-}
-
-static void heap_push(struct schedule *schedule, struct entry entry)
-{
-    struct entry *heap = schedule->heap;
-    int at = schedule->entry_count++;
-    for (; at && comes_before(&entry, &heap[(at - 1) / 2]); at = (at - 1) / 2)
-        heap[at] = heap[(at - 1) / 2];
-    heap[at] = entry;
-}
-
-static struct entry heap_pop(struct schedule *schedule)
-{
-    struct entry *heap = schedule->heap;
-    const int count = --schedule->entry_count;
-    const struct entry first = heap[0], last = heap[count];
-    int at = 0;
-    for (int child; (child = 2 * at + 1) < count; at = child) {
-        child += child + 1 < count && comes_before(&heap[child + 1], &heap[child]);
-        if (!comes_before(&heap[child], &last))
-            break;
-        heap[at] = heap[child];
-    }
-    heap[at] = last;
-    return first;
 }
 
 static void let_go(struct schedule *schedule, struct held_event *held)
@@ -89,8 +59,8 @@ static void let_go(struct schedule *schedule, struct held_event *held)
 
 void schedule_free(struct schedule *schedule)
 {
-    for (int i = 0; schedule && i < schedule->entry_count; i++)
-        let_go(schedule, schedule->heap[i].held);
+    for (int i = 0; schedule && i < schedule->heap.count; i++)
+        let_go(schedule, schedule->waiting[schedule->entries[i].item].held);
     free(schedule);
 }
 
@@ -114,30 +84,33 @@ void schedule_add(struct schedule *schedule, const struct event *event,
     *held = (struct held_event){.event = *event, .share = share, .deliveries = count};
     for (int i = 0; i < EVENT_TEXTS_MAX; i++)
         held->event.texts[i] = event->texts[i] ? strdup(event->texts[i]) : NULL;
-    for (int i = 0; i < count; i++)
-        heap_push(schedule, (struct entry){deliveries[i], schedule->next_order++, held});
+    for (int i = 0; i < count; i++) {
+        const int item = heap_push(&schedule->heap, schedule->entries, deliveries[i].due_frame);
+        schedule->waiting[item] = (struct waiting_delivery){deliveries[i], held};
+    }
 }
 
 int64_t schedule_next_frame(const struct schedule *schedule)
 {
-    return schedule->entry_count ? schedule->heap[0].delivery.due_frame : INT64_MAX;
+    return heap_first_frame(&schedule->heap, schedule->entries);
 }
 
 void schedule_release(struct schedule *schedule, int64_t before_frame, schedule_sink *sink,
                       void *context)
 {
     while (schedule_next_frame(schedule) < before_frame) {
-        const struct entry entry = heap_pop(schedule);
-        if (!entry.held->withdrawn)
-            sink(context, &entry.held->event, &entry.delivery);
-        let_go(schedule, entry.held);
+        const struct waiting_delivery due =
+            schedule->waiting[heap_pop(&schedule->heap, schedule->entries)];
+        if (!due.held->withdrawn)
+            sink(context, &due.held->event, &due.delivery);
+        let_go(schedule, due.held);
     }
 }
 
 void schedule_withdraw(struct schedule *schedule, int64_t from_frame)
 {
-    for (int i = 0; i < schedule->entry_count; i++) {
-        struct held_event *held = schedule->heap[i].held;
+    for (int i = 0; i < schedule->heap.count; i++) {
+        struct held_event *held = schedule->waiting[schedule->entries[i].item].held;
         if (held->event.timing == TIMING_ON_BEAT && held->event.frame >= from_frame)
             held->withdrawn = true;
     }
