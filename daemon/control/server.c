@@ -125,8 +125,10 @@ static void take_value(struct server *server, const struct event *event)
         return;
     }
     settings_store(&server->settings, event->slot, &event->value);
-    server->mesh_sender.land_stale = true;
-    if (parameter_of_slot(event->slot)->scope == SCOPE_TARGET)
+    const struct parameter *parameter = parameter_of_slot(event->slot);
+    if (parameter->rebuilds_mesh)
+        server->mesh_sender.land_stale = true;
+    if (parameter->scope == SCOPE_TARGET)
         server->targets_stale = true;
     router_echo(&server->router, event->slot);
 }

@@ -72,26 +72,32 @@ void mesh_sender_note(struct mesh_sender *mesh_sender, const struct event *event
     survey->altitude_m = event->numbers[4];
 }
 
+static void renew_land(struct mesh_sender *mesh_sender, const struct settings *settings)
+{
+    struct survey *survey = &mesh_sender->survey;
+    struct land land;
+    land_init(&land, settings);
+    if (!land_same(&land, &survey->land)) {
+        survey->epoch = survey->epoch % (COUNTER_WRAP - 1) + 1;
+        mesh_sender->revision++;
+        /* A new land has its valley, and so the camera, elsewhere. */
+        mesh_sender->knows_camera = false;
+    }
+    survey->land = land;
+    mesh_sender->land_stale = false;
+}
+
 const struct survey *mesh_sender_survey(struct mesh_sender *mesh_sender,
                                         const struct settings *settings)
 {
     struct survey *survey = &mesh_sender->survey;
-    if (!mesh_sender->land_stale)
-        return survey;
-    struct land land;
-    land_init(&land, settings);
-    const bool new_epoch = !land_same(&land, &survey->land);
-    if (new_epoch) {
-        survey->epoch = survey->epoch % (COUNTER_WRAP - 1) + 1;
-        /* A new land has its valley, and so the camera, elsewhere. */
-        mesh_sender->knows_camera = false;
-    }
-    if (new_epoch || mesh_sender->view != settings_integer(settings, PARAM_MESH_VIEW))
+    const int view = settings_integer(settings, PARAM_MESH_VIEW);
+    assert(2 * (view + 1) + 1 <= CHUNK_GRID);
+    if (mesh_sender->land_stale)
+        renew_land(mesh_sender, settings);
+    if (mesh_sender->view != view)
         mesh_sender->revision++;
-    mesh_sender->view = settings_integer(settings, PARAM_MESH_VIEW);
-    assert(2 * (mesh_sender->view + 1) + 1 <= CHUNK_GRID);
-    mesh_sender->land_stale = false;
-    survey->land = land;
+    mesh_sender->view = view;
     survey->size_m = settings_number(settings, PARAM_TERRAIN_SIZE);
     survey->peak_m = settings_number(settings, PARAM_TERRAIN_PEAK);
     return survey;

@@ -34,7 +34,8 @@ void mesh_sender_clear(struct mesh_sender *mesh_sender);
 /* Follows the camera and the height scale through the engine's streams. */
 void mesh_sender_note(struct mesh_sender *mesh_sender, const struct event *event);
 
-/* The world as it is now. Set `land_stale` whenever the settings change. */
+/* The world as it is now. Set `land_stale` at a reload, and when a parameter that rebuilds the mesh
+ * changes. */
 const struct survey *mesh_sender_survey(struct mesh_sender *mesh_sender,
                                         const struct settings *settings);
 
