@@ -4,6 +4,7 @@
 
 #include "base/numbers.h"
 #include "base/utf8.h"
+#include "schema/address.h"
 
 void announce_begin(struct announcement *announcement, const char *address)
 {
@@ -24,6 +25,8 @@ void announce_event(struct announcement *announcement, const struct event *event
     const struct sent_row *row = &sent_rows[event->sent];
     const float *number = event->numbers;
     announce_begin(announcement, row->address);
+    if (row->scope != SCOPE_WORLD)
+        address_of_member(row->address, event->name, announcement->message.address);
     for (const char *type = row->types; *type && *type != '*'; type++) {
         const int texts = announcement->text_count;
         if (*type == 's')

@@ -50,7 +50,8 @@ struct event {
             void *payload;
         };
     };
-    /* The row's s argument where `texts` has none, for text made on the spot. */
+    /* The row's s argument where `texts` has none, for text made on the spot. In a row of a
+     * section, it is instead the member's name. */
     char name[NAME_SIZE];
 };
 

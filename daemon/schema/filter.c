@@ -56,6 +56,27 @@ bool filter_passes(const struct filter *filter, const char *address)
     return filter->count == 0 && !must_be_named;
 }
 
+/* A row's address, for the member that a prefix names, if it names one. */
+static void address_for_prefix(const char *row, const char *prefix, char address[ADDRESS_SIZE])
+{
+    char name[NAME_SIZE] = "NAME";
+    const char *second = *prefix ? strchr(prefix + 1, '/') : NULL;
+    if (second)
+        snprintf(name, sizeof name, "%.*s", (int)strcspn(second + 1, "/"), second + 1);
+    address_of_member(row, name, address);
+}
+
+bool filter_passes_row(const struct filter *filter, const char *row)
+{
+    for (int i = 0; strstr(row, "NAME") && i < filter->count; i++) {
+        char address[ADDRESS_SIZE];
+        address_for_prefix(row, filter->prefixes[i], address);
+        if (address_is_under(address, filter->prefixes[i]))
+            return true;
+    }
+    return filter_passes(filter, row);
+}
+
 bool filter_same(const struct filter *a, const struct filter *b)
 {
     return a->count == b->count &&
@@ -82,13 +103,10 @@ static const char *row_address(int row)
 
 bool filter_knows_prefix(const char *prefix, struct error *error)
 {
-    char name[NAME_SIZE] = "NAME", address[ADDRESS_SIZE];
+    char address[ADDRESS_SIZE];
     struct spelling spelling = spelling_begin(prefix);
-    const char *second = *prefix ? strchr(prefix + 1, '/') : NULL;
-    if (second) /* It may be any member's name. */
-        snprintf(name, sizeof name, "%.*s", (int)strcspn(second + 1, "/"), second + 1);
     for (int row = 0; row_address(row); row++) {
-        address_of_member(row_address(row), name, address);
+        address_for_prefix(row_address(row), prefix, address);
         if (strlen(prefix) <= 1 || address_is_under(address, prefix))
             return true;
         for (char *end = address + strlen(address); end > address; end = strrchr(address, '/')) {

@@ -18,6 +18,10 @@ struct filter {
 /* Adds prefixes, with commas or spaces between. */
 bool filter_add(struct filter *filter, const char *list, struct error *error);
 bool filter_passes(const struct filter *filter, const char *address);
+
+/* The same for a row's address: with NAME in it, whether it passes for any member. */
+bool filter_passes_row(const struct filter *filter, const char *row);
+
 bool filter_same(const struct filter *a, const struct filter *b);
 
 /* Whether a prefix is the address, or whole words at its start. */

@@ -20,7 +20,7 @@ struct destination *destination_new(enum destination_kind kind, const struct fil
     destination->bundles = true;
     destination->stream_s = -1;
     for (int id = 0; id < SENT_COUNT; id++) {
-        destination->passes[id] = filter_passes(filter, sent_rows[id].address);
+        destination->passes[id] = filter_passes_row(filter, sent_rows[id].address);
         destination->takes_mesh |=
             destination->passes[id] && address_is_under(sent_rows[id].address, "/mesh");
     }
@@ -36,8 +36,11 @@ void destination_free(struct destination *destination)
 
 bool destination_takes(const struct destination *destination, enum sent_id id)
 {
-    return destination->passes[id] &&
-           (!destination->rewrite || rewrite_passes(destination->rewrite, sent_rows[id].address));
+    if (!destination->passes[id])
+        return false;
+    /* A map names members, so for their rows it is asked only as each message is sent. */
+    return !destination->rewrite || sent_rows[id].scope != SCOPE_WORLD ||
+           rewrite_passes(destination->rewrite, sent_rows[id].address);
 }
 
 bool destination_takes_frame(struct destination *destination, double seconds)

@@ -126,6 +126,13 @@ static void prepare_event(struct outgoing_message *outgoing, struct announcement
     outgoing->packet.size = 0;
 }
 
+static bool passes_member(const struct destination *destination, const struct event *event,
+                          const struct message *message)
+{
+    return sent_rows[event->sent].scope == SCOPE_WORLD ||
+           filter_passes(&destination->filter, message->address);
+}
+
 static void deliver(struct router *router, const struct event *event, struct recipients recipients)
 {
     struct announcement announcement;
@@ -134,6 +141,7 @@ static void deliver(struct router *router, const struct event *event, struct rec
     for (int i = 0; i < router->count; i++) {
         struct destination *destination = router->destinations[i];
         if (destination->passes[event->sent] && is_among(destination, recipients) &&
+            passes_member(destination, event, outgoing.message) &&
             (!outgoing.bundled || destination_takes_frame(destination, outgoing.seconds)))
             destination_send(destination, &outgoing);
     }
@@ -196,6 +204,8 @@ bool router_send_event(struct router *router, struct destination *destination,
     if (!destination->passes[event->sent])
         return false;
     prepare_event(&outgoing, &announcement, event, server_time_s(router->time));
+    if (!passes_member(destination, event, outgoing.message))
+        return false;
     destination_send(destination, &outgoing);
     return true;
 }
