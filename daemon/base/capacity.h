@@ -38,3 +38,8 @@ enum {
     HOPS_PER_SECOND = 200,
     HOP_FRAMES_MAX = RATE_MAX_HZ / HOPS_PER_SECOND,
 };
+
+_Static_assert(VOICE_SLOTS > VOICES_MAX, "the mixer needs room beyond the clips that sound");
+_Static_assert(ADDRESS_SIZE > 3 * NAME_SIZE, "an address holds a section's word, a name and a key");
+_Static_assert(LIVE_TEXT_SIZE >= NAME_SIZE, "a name travels as live text");
+_Static_assert(CHUNK_INDEX_MAX < COUNTER_WRAP, "a float holds a chunk's index exactly");

@@ -10,6 +10,6 @@ struct error {
 /* Both return false, so that a failing function can end in `return error_set(...)`. */
 bool error_set(struct error *error, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
-/* Puts the place, and a colon, before what the problem already says. */
+/* Puts the place, and a colon, before what the error already says. */
 bool error_locate(struct error *error, const char *format, ...)
     __attribute__((format(printf, 2, 3)));

@@ -14,11 +14,11 @@ struct text_file {
     int line_number; /* of the line last given, from 1 */
 };
 
-/* The problem names the path. */
+/* The error names the path. */
 bool text_file_read(struct text_file *file, const char *path, size_t bytes_max,
                     struct error *error);
 
-/* Refuses UTF-16 and binary files, by their cause. The problem does not name the path. */
+/* Refuses UTF-16 and binary files, by their cause. The error does not name the path. */
 bool text_file_check(const struct text_file *file, struct error *error);
 
 /* The next line, or NULL. LF, CRLF and CR all end one; a byte-order mark and blanks at either end

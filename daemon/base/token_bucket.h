@@ -4,14 +4,14 @@
 #include <stdbool.h>
 
 struct token_bucket {
-    double spent, at_seconds;
+    double spent, at_s;
 };
 
-static inline bool token_bucket_take(struct token_bucket *token_bucket, double now_seconds,
+static inline bool token_bucket_take(struct token_bucket *token_bucket, double now_s,
                                      double per_second, double at_once)
 {
-    token_bucket->spent -= (now_seconds - token_bucket->at_seconds) * per_second;
-    token_bucket->at_seconds = now_seconds;
+    token_bucket->spent -= (now_s - token_bucket->at_s) * per_second;
+    token_bucket->at_s = now_s;
     if (token_bucket->spent < 0)
         token_bucket->spent = 0;
     if (token_bucket->spent + 1 > at_once)

@@ -210,18 +210,17 @@ static bool apply_entry(struct reading *reading, const struct ini_entry *entry)
         return false;
     const char *text =
         ini_file_value(entry->value, comments_of(parameter_of_slot(slot)), reading->error);
-    if (text &&
-        (in_scene
-             ? add_to_scene(
-                   reading,
-                   &config->scenes[settings_find(&config->settings, SCOPE_SCENE, section.name)],
-                   slot, text)
-             : set_slot(reading, slot, text)))
-        return true;
-    return error_locate(reading->error, "%s", entry->key);
+    bool good = text != NULL;
+    if (good && in_scene) {
+        const int member = settings_find(&config->settings, SCOPE_SCENE, section.name);
+        good = add_to_scene(reading, &config->scenes[member], slot, text);
+    } else if (good) {
+        good = set_slot(reading, slot, text);
+    }
+    return good || error_locate(reading->error, "%s", entry->key);
 }
 
-/* An option may bring a pool or a target into being, by giving it a key that only a config can. */
+/* An option may bring a named section into being, by giving it a key that only a config can. */
 static int option_slot(struct reading *reading, const char *text)
 {
     const struct address address = address_split(text);
@@ -256,10 +255,13 @@ static bool add_target(struct reading *reading, const char *host_and_port)
 static bool apply_option(struct reading *reading, const struct config_option *option)
 {
     const bool is_set = strcmp(option->option, "--set") == 0;
-    const int slot = option->address ? option_slot(reading, option->address) : -1;
-    if (option->address ? slot >= 0 && set_slot(reading, slot, option->text)
-                        : add_target(reading, option->text))
+    if (option->address) {
+        const int slot = option_slot(reading, option->address);
+        if (slot >= 0 && set_slot(reading, slot, option->text))
+            return true;
+    } else if (add_target(reading, option->text)) {
         return true;
+    }
     return error_locate(reading->error, "%s%s%.100s", option->option, is_set ? " " : "",
                         is_set ? option->address : "");
 }
@@ -270,8 +272,10 @@ static bool apply_file(struct reading *reading, struct text_file *file)
     bool good = ini_file_parse(file, &entries, reading->error);
     reading->line = file->line_number;
     reading->folder = path_folder(reading->config->path);
-    good = good && (!entries.count || ((!reading->former || add_members(reading, &entries, true)) &&
-                                       add_members(reading, &entries, false)));
+    if (good && entries.count && reading->former)
+        good = add_members(reading, &entries, true);
+    if (good && entries.count)
+        good = add_members(reading, &entries, false);
     for (int i = 0; good && i < entries.count; i++)
         good = !*entries.list[i].key || apply_entry(reading, &entries.list[i]);
     free(entries.list);

@@ -32,7 +32,7 @@ enum { CONFIG_LINE_OPTION = -1, CONFIG_BYTES_MAX = 1 << 20 };
 
 enum config_fault { CONFIG_FAULT_FILE, CONFIG_FAULT_OPTION };
 
-/* NULL on failure, with a problem that starts with FILE:LINE or the option. With a `former`, each
+/* NULL on failure, with an error that starts with FILE:LINE or the option. With a `former`, each
  * name keeps its member index. The source's paths must outlive the config. */
 struct config *config_load(const struct config_source *source, const struct settings *former,
                            enum config_fault *fault, struct error *error);
@@ -46,7 +46,7 @@ void config_free(struct config *config);
 /* Gives one slot the value that it has in other settings. False when memory is short. */
 bool config_keep(struct config *config, const struct settings *other, int slot);
 
-/* Puts before a problem where the slot was given. Returns false. */
+/* Puts before an error where the slot was given. Returns false. */
 bool config_blame(const struct config *config, int slot, struct error *error);
 
 /* Writes every setting as a config file that reads back the same. */

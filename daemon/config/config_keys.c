@@ -71,15 +71,15 @@ bool config_section_parse(const char *text, struct config_section *section, stru
     return refuse_name(text, error);
 }
 
-/* `stem` is the section's part of a row's address, as "/terrain/" or "/pool/NAME/". */
-static void explain_key(const char *stem, const char *key, struct error *error)
+/* `start` is the section's part of a row's address, as "/terrain/" or "/pool/NAME/". */
+static void explain_key(const char *start, const char *key, struct error *error)
 {
-    const size_t length = strlen(stem);
+    const size_t length = strlen(start);
     struct spelling spelling = spelling_begin(key);
     char known[sizeof error->text / 2] = "";
     for (int i = 0; i < parameter_count; i++) {
         const char *rest = parameters[i].address + length;
-        if (strncmp(parameters[i].address, stem, length) != 0 || strchr(rest, '/'))
+        if (strncmp(parameters[i].address, start, length) != 0 || strchr(rest, '/'))
             continue;
         spelling_offer(&spelling, rest);
         const size_t used = strlen(known);
@@ -89,14 +89,14 @@ static void explain_key(const char *stem, const char *key, struct error *error)
         error_set(error, "this section has no key \"%s\"; did you mean %s?", key, spelling.nearest);
     else
         error_set(error, "this section has no key \"%s\"; it has %s%s", key, known,
-                  strcmp(stem, "/scene/NAME/") == 0 ? ", and addresses such as /terrain/speed"
-                                                    : "");
+                  strcmp(start, "/scene/NAME/") == 0 ? ", and addresses such as /terrain/speed"
+                                                     : "");
 }
 
 static int scene_slot(const struct settings *settings, const char *key, struct error *error)
 {
     char address[INI_WORD_SIZE + 1];
-    snprintf(address, sizeof address, "/%s", key + (*key == '/'));
+    snprintf(address, sizeof address, "/%s", *key == '/' ? key + 1 : key);
     for (char *dot = address; (dot = strchr(dot, '.'));)
         *dot = '/';
     const int slot = address_slot(settings, address);
@@ -118,15 +118,15 @@ int config_key_slot(const struct settings *settings, const struct config_section
     *in_scene = section->scope == SCOPE_SCENE && strpbrk(key, "/.");
     if (*in_scene)
         return scene_slot(settings, key, error);
-    char stem[ADDRESS_SIZE], address[2 * ADDRESS_SIZE];
+    char start[ADDRESS_SIZE], address[2 * ADDRESS_SIZE];
     if (section->scope == SCOPE_WORLD)
-        snprintf(stem, sizeof stem, "/%s/", section->name);
+        snprintf(start, sizeof start, "/%s/", section->name);
     else
-        snprintf(stem, sizeof stem, "/%s/NAME/", scope_word(section->scope));
-    address_of_member(stem, section->name, address);
+        snprintf(start, sizeof start, "/%s/NAME/", scope_word(section->scope));
+    address_of_member(start, section->name, address);
     snprintf(address + strlen(address), ADDRESS_SIZE, "%s", key);
     const int slot = address_slot(settings, address);
     if (slot < 0)
-        explain_key(stem, key, error);
+        explain_key(start, key, error);
     return slot;
 }

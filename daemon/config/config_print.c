@@ -10,8 +10,12 @@ static void print_text(const char *text, FILE *out)
     bool plain = *text != '\0';
     for (const char *letter = text; *letter; letter++)
         plain &= isalnum((unsigned char)*letter) || strchr("/._-", *letter);
-    const char *quote = plain ? "" : strchr(text, '"') ? "'" : "\"";
-    fprintf(out, "%s%s%s\n", quote, text, quote);
+    if (plain)
+        fprintf(out, "%s\n", text);
+    else if (strchr(text, '"'))
+        fprintf(out, "'%s'\n", text);
+    else
+        fprintf(out, "\"%s\"\n", text);
 }
 
 static void print_key(const char *key, const struct parameter *parameter, float number,
@@ -70,11 +74,11 @@ void config_print(const struct config *config, FILE *out)
         const struct parameter *first = parameters;
         while (!same_section(first, row))
             first++;
-        int members[MEMBERS_MAX] = {0};
-        const int count = first != row ? 0
-                          : row->scope == SCOPE_WORLD
-                              ? 1
-                              : settings_list(&config->settings, row->scope, members);
+        if (first != row)
+            continue;
+        int members[MEMBERS_MAX] = {0}, count = MEMBERS_OF_WORLD;
+        if (row->scope != SCOPE_WORLD)
+            count = settings_list(&config->settings, row->scope, members);
         for (int i = 0; i < count; i++)
             print_section(config, row, members[i], out);
     }

@@ -130,7 +130,7 @@ static bool take(struct options *options, const struct option_given *given, stru
     if (rows[id].argument && !*given->text)
         return error_set(error, "the %s is empty", rows[id].argument);
     if (id == OPTION_DURATION)
-        options->duration_seconds = given->number;
+        options->duration_s = given->number;
     if (id == OPTION_RATE)
         options->rate_hz = (int)given->number;
     if (id == OPTION_PERIOD)
@@ -212,7 +212,7 @@ static void name_usual_configs(struct options *options)
 bool options_parse(struct options *options, int count, char **words, struct error *error)
 {
     const char *texts[OPTION_COUNT] = {0};
-    *options = (struct options){.duration_seconds = -1,
+    *options = (struct options){.duration_s = -1,
                                 .rate_hz = DEFAULT_RATE_HZ,
                                 .period_frames = 1024,
                                 .chunks = {-2, -2, 4, 4}};

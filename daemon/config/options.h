@@ -20,7 +20,7 @@ struct options {
     const char *input, *script, *log, *out, *export_path; /* NULL where not given */
     char *state_folder;
     struct filter log_filter;
-    double duration_seconds; /* below 0 for the input's */
+    double duration_s; /* below 0 for the input's */
     int rate_hz, period_frames;
     struct chunk_area chunks;
 

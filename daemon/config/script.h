@@ -17,7 +17,7 @@ struct script {
     char *bytes;
 };
 
-/* Reads the file and checks every line against the settings. The problem starts with FILE:LINE. */
+/* Reads the file and checks every line against the settings. The error starts with FILE:LINE. */
 bool script_load(struct script *script, const char *path, const struct settings *settings,
                  struct error *error);
 

@@ -19,7 +19,7 @@ bool state_file_exists(const char *folder, const char *name);
 bool state_file_load(const char *folder, const char *name, struct archive *archive,
                      struct error *error);
 
-/* Renames a refused file, so that no later save replaces it, and adds its new name to the problem.
+/* Renames a refused file, so that no later save replaces it, and adds its new name to the error.
  */
 void state_file_set_aside(const char *folder, const char *name, struct error *error);
 

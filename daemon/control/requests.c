@@ -184,12 +184,12 @@ static void take_pattern(struct server *server, const struct peer *peer,
 
 static void act(struct server *server, const struct command *command, const struct message *message)
 {
-    assert(handler_of(command) != HANDLER_HOST || host_handlers[command->id]);
+    assert(handler_of(command) != HANDLER_SERVER || host_handlers[command->id]);
     if (!access_allows(&server->access, &command->peer, command->id))
         refuse_viewer(server, &command->peer, message);
     else if (handler_of(command) == HANDLER_SURVEY)
         terrain_queries_ask(&server->terrain_queries, command);
-    else if (handler_of(command) == HANDLER_HOST)
+    else if (handler_of(command) == HANDLER_SERVER)
         host_handlers[command->id](server, command, message);
     else
         forward(server, command, message);

@@ -51,15 +51,14 @@ static void interrupt(int signal_number)
 static bool open_input(struct render *render, struct error *error)
 {
     const struct options *options = render->options;
-    const bool has_duration = options->duration_seconds >= 0;
-    render->end_frame =
-        has_duration ? llround(options->duration_seconds * options->rate_hz) : INT64_MAX;
+    const bool has_duration = options->duration_s >= 0;
+    render->end_frame = has_duration ? llround(options->duration_s * options->rate_hz) : INT64_MAX;
     render->reader =
         options->input ? sound_reader_open(options->input, options->rate_hz, error) : NULL;
     if (options->input && !render->reader)
         return error_locate(error, "%s", options->input);
     render->expected_s =
-        has_duration ? options->duration_seconds : sound_reader_claimed_seconds(render->reader);
+        has_duration ? options->duration_s : sound_reader_claimed_seconds(render->reader);
     return true;
 }
 
@@ -97,7 +96,7 @@ static bool read_input(struct render *render, struct error *error)
     if (given < wanted && render->reader) {
         sound_reader_close(render->reader);
         render->reader = NULL;
-        if (render->options->duration_seconds < 0)
+        if (render->options->duration_s < 0)
             render->end_frame = engine_now(render->engine) + given;
     }
     for (int channel = 0; channel < 2; channel++)

@@ -15,13 +15,13 @@ enum command_id {
     COMMAND_WALL_CLOCK,                    /* numbers[0] is the local hour, 0..24 */
     COMMAND_SET,                           /* `slot` takes `value` */
     COMMAND_DEMAND,                        /* `demand` replaces the last; a new engine has none */
-    COMMAND_ADOPT,                         /* `payload` is a new struct engine config */
+    COMMAND_ADOPT,                         /* `payload` is a new struct engine_config */
     COMMAND_CAPTURE,                       /* `payload` is a struct archive to fill */
     COMMAND_RESTORE,                       /* `payload` is a struct archive to go on from */
 };
 
 /* Who carries a command out: the main thread, the engine, or the terrain worker. */
-enum command_handler { HANDLER_HOST, HANDLER_ENGINE, HANDLER_SURVEY };
+enum command_handler { HANDLER_SERVER, HANDLER_ENGINE, HANDLER_SURVEY };
 
 /* Who may send it: only a host that may control, or also one that may only view. */
 enum command_sender { SENDER_CONTROLLER, SENDER_VIEWER };

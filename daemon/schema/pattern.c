@@ -7,7 +7,7 @@
 
 enum { ADDRESS_WORDS_MAX = 3 };
 
-struct token {
+struct span {
     const char *start;
     int length;
 };
@@ -15,6 +15,7 @@ struct token {
 /* Bit n is set while the pattern so far can have used up n letters of the word. No word of an
  * address is longer than a NAME, so they all fit. */
 typedef uint64_t reach;
+_Static_assert(NAME_SIZE < 64, "a reach has a bit for each letter of a name");
 
 bool pattern_has_wildcards(const char *address)
 {
@@ -24,7 +25,9 @@ bool pattern_has_wildcards(const char *address)
 static bool class_has(const char *start, const char *end, char letter)
 {
     const bool negated = *start == '!';
-    for (start += negated; start < end; start++) {
+    if (negated)
+        start++;
+    for (; start < end; start++) {
         const char low = *start;
         if (start + 2 < end && start[1] == '-')
             start += 2;
@@ -34,7 +37,7 @@ static bool class_has(const char *start, const char *end, char letter)
     return negated;
 }
 
-static reach after_class(reach from, struct token word, const char *start, const char *end)
+static reach after_class(reach from, struct span word, const char *start, const char *end)
 {
     reach to = 0;
     for (int i = 0; i < word.length; i++)
@@ -43,7 +46,7 @@ static reach after_class(reach from, struct token word, const char *start, const
     return to;
 }
 
-static reach after_text(reach from, struct token word, const char *start, const char *end)
+static reach after_text(reach from, struct span word, const char *start, const char *end)
 {
     const int length = (int)(end - start);
     reach to = 0;
@@ -53,7 +56,7 @@ static reach after_text(reach from, struct token word, const char *start, const 
     return to;
 }
 
-static reach after_choices(reach from, struct token word, const char *start, const char *end)
+static reach after_choices(reach from, struct span word, const char *start, const char *end)
 {
     reach to = 0;
     for (const char *comma; start <= end; start = comma + 1) {
@@ -64,7 +67,7 @@ static reach after_choices(reach from, struct token word, const char *start, con
     return to;
 }
 
-static bool word_matches(struct token pattern, struct token word)
+static bool word_matches(struct span pattern, struct span word)
 {
     const reach all = ((reach)2 << word.length) - 1;
     const char *end = pattern.start + pattern.length;
@@ -78,7 +81,10 @@ static bool word_matches(struct token pattern, struct token word)
             const char *close = memchr(at, *at == '[' ? ']' : '}', (size_t)(end - at));
             if (!close)
                 return false;
-            now = (*at == '[' ? after_class : after_choices)(now, word, at + 1, close);
+            if (*at == '[')
+                now = after_class(now, word, at + 1, close);
+            else
+                now = after_choices(now, word, at + 1, close);
             at = close;
         } else {
             now = after_text(now, word, at, at + 1);
@@ -88,11 +94,11 @@ static bool word_matches(struct token pattern, struct token word)
 }
 
 /* Returns how many words there are, or 0 if no parameter has that many. */
-static int split(const char *address, struct token words[ADDRESS_WORDS_MAX])
+static int split(const char *address, struct span words[ADDRESS_WORDS_MAX])
 {
     int count = 0;
     for (; *address == '/' && count < ADDRESS_WORDS_MAX; count++) {
-        words[count] = (struct token){address + 1, (int)strcspn(address + 1, "/")};
+        words[count] = (struct span){address + 1, (int)strcspn(address + 1, "/")};
         address += 1 + words[count].length;
     }
     return *address ? 0 : count;
@@ -100,7 +106,7 @@ static int split(const char *address, struct token words[ADDRESS_WORDS_MAX])
 
 int pattern_match_slots(const struct settings *settings, const char *pattern, int slots[SLOT_COUNT])
 {
-    struct token wanted[ADDRESS_WORDS_MAX], words[ADDRESS_WORDS_MAX];
+    struct span wanted[ADDRESS_WORDS_MAX], words[ADDRESS_WORDS_MAX];
     char folded[ADDRESS_SIZE];
     address_fold(pattern, folded);
     const int depth = split(folded, wanted);
@@ -109,7 +115,7 @@ int pattern_match_slots(const struct settings *settings, const char *pattern, in
         for (int member = 0; member < scope_capacity(scope); member++) {
             const char *name = settings->names[scope][member];
             members[scope][member] =
-                *name && word_matches(wanted[1], (struct token){name, (int)strlen(name)});
+                *name && word_matches(wanted[1], (struct span){name, (int)strlen(name)});
         }
 
     int count = 0;

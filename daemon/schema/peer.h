@@ -1,4 +1,4 @@
-/* Who sent a command, and so who gets the reply. Only the host looks inside. */
+/* Who sent a command, and so who gets the reply. Only the server looks inside. */
 #pragma once
 
 #include <stdint.h>

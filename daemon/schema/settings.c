@@ -57,10 +57,10 @@ int settings_list(const struct settings *settings, enum scope scope, int members
     for (int member = 0; member < scope_capacity(scope); member++) {
         if (!*names[member])
             continue;
-        int place = count++;
-        for (; place && strcmp(names[members[place - 1]], names[member]) > 0; place--)
-            members[place] = members[place - 1];
-        members[place] = member;
+        int at = count++;
+        for (; at && strcmp(names[members[at - 1]], names[member]) > 0; at--)
+            members[at] = members[at - 1];
+        members[at] = member;
     }
     return count;
 }

@@ -16,8 +16,7 @@ struct settings {
      * gaps, and an index says nothing about the order in the file. */
     char names[SCOPE_COUNT][MEMBERS_MAX][NAME_SIZE];
     float numbers[SLOT_COUNT];
-    /* Text that cannot change live. It belongs to the config that it came from; NULL for default.
-     */
+    /* Text that cannot change live. The config that it came from owns it; NULL for the default. */
     const char *config_texts[SLOT_COUNT];
     char live_texts[SLOT_COUNT][LIVE_TEXT_SIZE];
 };

@@ -22,7 +22,7 @@ enum verdict {
     VERDICT_ACCEPTED,
     VERDICT_IGNORED, /* a button's release */
     VERDICT_REFUSED,
-    VERDICT_UNKNOWN, /* refused too; validate_explain can say more than the problem does */
+    VERDICT_UNKNOWN, /* refused too; validate_explain can say more than the error does */
 };
 
 /* A message with no wildcards. `command->peer` is the sender's on entry, and the reply's on return.
@@ -30,7 +30,7 @@ enum verdict {
 enum verdict validate_message(const struct settings *settings, const struct message *message,
                               struct command *command, struct error *error);
 
-/* After VERDICT_UNKNOWN, rewrites the problem with the nearest known address. Slow. */
+/* After VERDICT_UNKNOWN, rewrites the error with the nearest known address. Slow. */
 void validate_explain(const struct settings *settings, const struct message *message,
                       const struct command *command, struct error *error);
 
@@ -39,7 +39,7 @@ bool validate_set(int slot, const struct message *message, struct command *comma
                   struct error *error);
 
 /* For an address with wildcards: lists the slots that it matches and whose parameters take its
- * arguments. If there is none, it returns 0 with a problem. */
+ * arguments. If there is none, it returns 0 with an error. */
 int validate_pattern(const struct settings *settings, const struct message *message,
                      int slots[SLOT_COUNT], struct error *error);
 
