@@ -1,6 +1,5 @@
 /* Writes a page of the reference: a template, with a list from the tables in place of each line
  * that reads @NAME@. */
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/log.h"
@@ -95,25 +94,13 @@ static void list_verbs(enum markup markup, int unused)
         markup_item(markup, (struct item){row->name, row->words, NULL, row->help});
 }
 
-/* Each option's line in a --help is indented, and has its name, any argument, and its help. */
 static void list_options(enum markup markup, int of_daemon)
 {
-    char *help = NULL;
-    size_t size;
-    FILE *stream = open_memstream(&help, &size);
-    if (!stream)
-        abort();
-    (of_daemon ? options_print_help : usage_print_help)(stream);
-    fclose(stream);
+    const struct option_table *table = of_daemon ? &daemon_options : &usage_options;
     markup_list(markup, (struct item){"Option", "Argument", NULL, "Meaning"});
-    for (char *rest = help, *line; (line = strsep(&rest, "\n"));) {
-        if (strncmp(line, "  --", 4) != 0)
-            continue;
-        line += 2;
-        const char *name = strsep(&line, " "), *argument = strsep(&line, " ");
-        markup_item(markup, (struct item){name, argument, NULL, line + strspn(line, " ")});
-    }
-    free(help);
+    for (const struct option_row *row = table->rows; row < table->rows + table->count; row++)
+        markup_item(markup,
+                    (struct item){row->name, row->argument ? row->argument : "", NULL, row->help});
 }
 
 static const struct list {
