@@ -33,6 +33,10 @@ TERRASONG_NEED([JACK], [jack], [libjack-jackd2-dev], [jack-audio-connection-kit-
 TERRASONG_NEED([AUBIO], [aubio], [libaubio-dev], [aubio-devel])
 TERRASONG_NEED([LIBLO], [liblo], [liblo-dev], [liblo-devel])
 TERRASONG_NEED([SNDFILE], [sndfile], [libsndfile1-dev], [libsndfile-devel])
+TERRASONG_NEED([FFMPEG], [libavformat libavcodec libavutil],
+  [libavformat-dev libavcodec-dev libavutil-dev], [ffmpeg-free-devel])
+TERRASONG_NEED([OGG], [ogg], [libogg-dev], [libogg-devel])
+TERRASONG_NEED([PNG], [libpng], [libpng-dev], [libpng-devel])
 TERRASONG_NEED([SOXR], [soxr], [libsoxr-dev], [soxr-devel])
 TERRASONG_NEED([QHULL], [qhull_r], [libqhull-dev], [qhull-devel])
 TERRASONG_NEED([EBUR128], [libebur128], [libebur128-dev], [libebur128-devel])

@@ -13,6 +13,7 @@ build_packages=(
     build-essential autoconf automake pkg-config libaubio-dev liblo-dev liblo-tools libsndfile1-dev
     libsoxr-dev libqhull-dev libebur128-dev libmysofa-dev libsystemd-dev
     libwebsockets-dev libjansson-dev libavahi-client-dev libjs-three libcmocka-dev
+    libavformat-dev libavcodec-dev libavutil-dev libogg-dev libpng-dev
 )
 test_packages=(
     python3-numpy python3-soundfile python3-pytest python3-pytest-xdist python3-selenium
@@ -20,7 +21,7 @@ test_packages=(
     avahi-daemon avahi-utils dbus-daemon systemd iproute2 man-db tmux bash-completion
     clang libclang-rt-dev clang-format clang-tidy shellcheck pyflakes3 mypy eslint node-typescript
     debhelper dpkg-dev aubio-tools fluidsynth timgm6mb-soundfont openttd-openmsx libstb-dev
-    supercollider-server time python3-matplotlib python3-pil
+    supercollider-server time python3-matplotlib python3-pil ffmpeg
 )
 
 root=$(cd "$(dirname "$0")" && pwd)

@@ -1,99 +1,73 @@
-/* A PNG's pixels are stored uncompressed, which takes no library: one block for each line. */
 #include "files/height_map.h"
 
-#include <stdbool.h>
-#include <string.h>
+#include <assert.h>
+#include <endian.h>
+#include <png.h>
+#include <stdint.h>
 
 #include "base/numbers.h"
 
-enum { WHITE = 65535, ADLER_MODULUS = 65521, BLOCK_HEAD_BYTES = 5 };
+enum { GREY_BITS = 16, WHITE = (1 << GREY_BITS) - 1 };
 
-static void put_big_endian(uint8_t *bytes, uint32_t number)
+/* PNG and PGM have the high byte first; engines read a raw map with the low byte first. */
+static void sample_pixels(const struct height_map *map, enum height_map_format format, int row,
+                          uint16_t *pixels)
 {
-    for (int i = 0; i < 4; i++)
-        bytes[i] = (uint8_t)(number >> (24 - 8 * i));
-}
-
-static uint32_t crc_add(const struct height_map *map, uint32_t crc, const uint8_t *bytes,
-                        size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        crc = map->crc_table[(crc ^ bytes[i]) & 255] ^ crc >> 8;
-    return crc;
-}
-
-static void png_section(const struct height_map *map, const char type[4], const uint8_t *bytes,
-                        size_t count)
-{
-    uint8_t head[8], tail[4];
-    put_big_endian(head, count);
-    memcpy(head + 4, type, 4);
-    put_big_endian(tail, ~crc_add(map, crc_add(map, ~0U, head + 4, 4), bytes, count));
-    fwrite(head, 1, sizeof head, map->file);
-    fwrite(bytes, 1, count, map->file);
-    fwrite(tail, 1, sizeof tail, map->file);
-}
-
-static void png_begin(struct height_map *map)
-{
-    for (uint32_t byte = 0; byte < 256; byte++) {
-        uint32_t crc = byte;
-        for (int bit = 0; bit < 8; bit++)
-            crc = crc >> 1 ^ (crc & 1 ? 0xedb88320U : 0);
-        map->crc_table[byte] = crc;
-    }
-    static const uint8_t zlib_head[] = {0x78, 0x01};
-    uint8_t header[13] = {[8] = 16}; /* width, height, bits; then zeros for plain grey */
-    put_big_endian(header, map->width);
-    put_big_endian(header + 4, map->lines_left);
-    fputs("\x89PNG\r\n\x1a\n", map->file);
-    png_section(map, "IHDR", header, sizeof header);
-    png_section(map, "IDAT", zlib_head, sizeof zlib_head);
-}
-
-/* `block` has room for its head, and then holds `count` bytes. */
-static void png_block(struct height_map *map, uint8_t *block, unsigned count)
-{
-    const bool last = map->lines_left == 0;
-    const uint8_t head[BLOCK_HEAD_BYTES] = {last, count, count >> 8, ~count, ~count >> 8};
-    memcpy(block, head, sizeof head);
-    for (unsigned i = 0; i < count; i++) {
-        map->adler_low = (map->adler_low + block[BLOCK_HEAD_BYTES + i]) % ADLER_MODULUS;
-        map->adler_high = (map->adler_high + map->adler_low) % ADLER_MODULUS;
-    }
-    png_section(map, "IDAT", block, BLOCK_HEAD_BYTES + count);
-    if (last) {
-        uint8_t checksum[4];
-        put_big_endian(checksum, map->adler_high << 16 | map->adler_low);
-        png_section(map, "IDAT", checksum, sizeof checksum);
-        png_section(map, "IEND", checksum, 0);
-    }
-}
-
-void height_map_begin(struct height_map *map, FILE *file, enum height_map_format format, int width,
-                      int lines)
-{
-    *map = (struct height_map){file, format, width, lines, .adler_low = 1};
-    if (format == HEIGHT_MAP_PNG)
-        png_begin(map);
-    else if (format == HEIGHT_MAP_PGM)
-        fprintf(file, "P5\n%d %d\n%d\n", width, lines, WHITE);
-}
-
-void height_map_write_line(struct height_map *map, const float *heights)
-{
-    /* In a PNG, a block's head and a zero for "no filter" come before the pixels. */
-    uint8_t block[BLOCK_HEAD_BYTES + 1 + 2 * HEIGHT_MAP_SIDE_MAX] = {0};
-    uint8_t *pixels = block + BLOCK_HEAD_BYTES + 1;
-    const int high_byte = map->format == HEIGHT_MAP_RAW;
+    float heights[HEIGHT_MAP_SIDE_MAX];
+    map->sample_row(map, row, heights);
     for (int i = 0; i < map->width; i++) {
-        const unsigned grey = (unsigned)lrintf(CLAMP(heights[i], 0.0f, 1.0f) * WHITE);
-        pixels[2 * i + high_byte] = (uint8_t)(grey >> 8);
-        pixels[2 * i + !high_byte] = (uint8_t)grey;
+        const uint16_t grey = (uint16_t)lrintf(CLAMP(heights[i], 0.0f, 1.0f) * WHITE);
+        pixels[i] = format == HEIGHT_MAP_RAW ? htole16(grey) : htobe16(grey);
     }
-    map->lines_left--;
-    if (map->format == HEIGHT_MAP_PNG)
-        png_block(map, block, 1 + 2 * map->width);
-    else
-        fwrite(pixels, 2, map->width, map->file);
+}
+
+/* libpng's own handler prints. */
+static void fail_quietly(png_structp png, png_const_charp text)
+{
+    (void)text;
+    png_longjmp(png, 1);
+}
+
+static bool encode_png(const struct height_map *map, png_structp png, png_infop info)
+{
+    if (setjmp(png_jmpbuf(png)))
+        return false;
+    png_set_IHDR(png, info, map->width, map->rows, GREY_BITS, PNG_COLOR_TYPE_GRAY,
+                 PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+    /* Compressing would take several times as long as making the terrain. */
+    png_set_compression_level(png, 0);
+    png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_NONE);
+    png_write_info(png, info);
+    for (int row = 0; row < map->rows; row++) {
+        uint16_t pixels[HEIGHT_MAP_SIDE_MAX];
+        sample_pixels(map, HEIGHT_MAP_PNG, row, pixels);
+        png_write_row(png, (png_const_bytep)pixels);
+    }
+    png_write_end(png, NULL);
+    return true;
+}
+
+static bool write_png(const struct height_map *map, FILE *file)
+{
+    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, fail_quietly, NULL);
+    png_infop info = png_create_info_struct(png);
+    png_init_io(png, file);
+    const bool written = info && encode_png(map, png, info);
+    png_destroy_write_struct(&png, &info);
+    return written;
+}
+
+bool height_map_write(const struct height_map *map, enum height_map_format format, FILE *file)
+{
+    assert(map->width <= HEIGHT_MAP_SIDE_MAX);
+    if (format == HEIGHT_MAP_PNG)
+        return write_png(map, file);
+    if (format == HEIGHT_MAP_PGM)
+        fprintf(file, "P5\n%d %d\n%d\n", map->width, map->rows, WHITE);
+    for (int row = 0; row < map->rows && !ferror(file); row++) {
+        uint16_t pixels[HEIGHT_MAP_SIDE_MAX];
+        sample_pixels(map, format, row, pixels);
+        fwrite(pixels, sizeof *pixels, map->width, file);
+    }
+    return !ferror(file);
 }

@@ -1,7 +1,7 @@
-/* Writes a 16-bit greyscale picture, line by line from the top. */
+/* Writes a 16-bit greyscale picture. */
 #pragma once
 
-#include <stdint.h>
+#include <stdbool.h>
 #include <stdio.h>
 
 enum height_map_format { HEIGHT_MAP_PNG, HEIGHT_MAP_PGM, HEIGHT_MAP_RAW };
@@ -9,16 +9,11 @@ enum height_map_format { HEIGHT_MAP_PNG, HEIGHT_MAP_PGM, HEIGHT_MAP_RAW };
 enum { HEIGHT_MAP_SIDE_MAX = 8193 };
 
 struct height_map {
-    FILE *file;
-    enum height_map_format format;
-    int width, lines_left;
-    uint32_t adler_low, adler_high; /* the running checksum of a PNG's pixels */
-    uint32_t crc_table[256];
+    int width, rows;
+    /* Gives `width` heights, each 0..1. Row 0 is at the top. */
+    void (*sample_row)(const struct height_map *map, int row, float *heights);
+    const void *context;
 };
 
-/* The caller opens and closes the file, and asks it about errors. */
-void height_map_begin(struct height_map *map, FILE *file, enum height_map_format format, int width,
-                      int lines);
-
-/* `width` heights, each 0..1. The last line completes the file. */
-void height_map_write_line(struct height_map *map, const float *heights);
+/* The caller opens and closes the file. On failure, errno says why. */
+bool height_map_write(const struct height_map *map, enum height_map_format format, FILE *file);

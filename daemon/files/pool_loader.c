@@ -7,11 +7,12 @@
 
 #include "files/clip_store.h"
 #include "files/pool_scan.h"
+#include "files/sound_names.h"
 #include "schema/weights.h"
 
 #define BYTES_PER_MB ((size_t)1 << 20)
 
-/* A recording under the name that one pool knows it by. */
+/* A decoded clip under the name that one pool knows it by. */
 struct named_clip {
     struct clip clip; /* first, so that a clip leads back to this */
     struct decoded_clip *decoded;
@@ -40,6 +41,11 @@ static bool refuse_for_memory(const struct load *load, const char *name)
 static bool append_clip(const struct load *load, struct pool *pool, const char *name,
                         struct decoded_clip *decoded)
 {
+    if (pool->count == POOL_CLIPS_MAX) {
+        clip_store_return(load->store, decoded);
+        return error_set(load->error, "it holds more than %d files; split it into several pools",
+                         POOL_CLIPS_MAX);
+    }
     const size_t name_bytes = strlen(name) + 1;
     struct named_clip *named = malloc(sizeof *named + name_bytes);
     if (!named) {
@@ -54,7 +60,14 @@ static bool append_clip(const struct load *load, struct pool *pool, const char *
     return true;
 }
 
-/* True also for a bad file, which is named and left out. */
+/* Folders of sounds also hold notes, pictures and the side files of DAWs. */
+static bool deserves_warning(const char *name)
+{
+    const bool is_folder = name[strlen(name) - 1] == '/';
+    return is_folder || sound_name_is_sound(name);
+}
+
+/* True also for a bad file, which is left out. */
 static bool load_file(const struct load *load, struct pool *pool, const char *folder_path,
                       const char *name)
 {
@@ -72,8 +85,10 @@ static bool load_file(const struct load *load, struct pool *pool, const char *fo
                (clip_store_bytes(load->store) <= load->limit_bytes ||
                 refuse_for_memory(load, name));
     case CLIP_DECODE_BAD:
-        snprintf(warning, sizeof warning, "%s is skipped: %s", path, cause.text);
-        clip_store_warn(load->store, warning);
+        if (deserves_warning(name)) {
+            snprintf(warning, sizeof warning, "%s is skipped: %s", path, cause.text);
+            clip_store_warn(load->store, warning);
+        }
         return true;
     case CLIP_DECODE_NO_ROOM:
         return refuse_for_memory(load, name);
@@ -93,7 +108,7 @@ static bool load_files(const struct load *load, struct pool *pool, const char *p
         if (!load_file(load, pool, path, folder->names[i]))
             return false;
     return pool->count > 0 ||
-           error_set(load->error, "it holds no sound file%s; add WAV, FLAC, Ogg or MP3 files",
+           error_set(load->error, "it holds no sound file%s; add WAV, FLAC, Ogg, MP3 or M4A files",
                      folder->count > 0 ? " that can be read" : "");
 }
 

@@ -1,117 +1,93 @@
 #include "files/pool_scan.h"
 
-#include <dirent.h>
 #include <errno.h>
+#include <fnmatch.h>
+#include <fts.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <sys/stat.h>
 
 #include "base/numbers.h"
+#include "files/sound_names.h"
 
 /* A path that names a home folder by mistake is refused after this many entries. */
-enum { ENTRIES_MAX = 200000, DEPTH_MAX = 32 };
+enum { ENTRIES_MAX = 200000 };
 
-static const char *const side_endings[] = {
-    /* Peaks, analyses and projects. */
-    ".asd", ".reapeaks", ".reapindex", ".pk", ".pkf", ".peak", ".sfk", ".sfl", ".ovw", ".gpk",
-    ".wfm", ".xmp", ".als", ".alc", ".rpp", ".rpp-bak", ".aup", ".aup3", ".ardour", ".sfz", ".cue",
-    ".m3u", ".m3u8", ".pls", ".bak", "~",
-    /* Notes and pictures. */
-    ".txt", ".md", ".rtf", ".pdf", ".nfo", ".log", ".csv", ".tsv", ".xls", ".xlsx", ".json", ".xml",
-    ".html", ".url", ".md5", ".conf", ".jpg", ".jpeg", ".png", ".gif", ".webp",
-    /* File managers. */
-    ".db", ".ini", "Icon\r", "Zone.Identifier"};
-static const char *const side_names[] = {
-    "__MACOSX", "@eaDir",  "lost+found", "$RECYCLE.BIN", "README",
-    "LICENSE",  "LICENCE", "COPYING",    "CREDITS",      "System Volume Information"};
+/* What may hold sound that is not meant to play, and a drive's own folders. */
+static const char *const passed_over[] = {
+    ".*", "*~", "*.bak", "$RECYCLE.BIN", "@eaDir", "lost+found", "System Volume Information"};
 
 struct walk {
-    struct pool_scan *folder;
-    int most, entries, depth;
+    struct pool_scan *scan;
+    int capacity, entries, sounds, sounds_max;
     size_t root_length;
-    char path[PATH_MAX];
-    struct stat ancestors[DEPTH_MAX];
     struct error *error;
 };
 
-static bool is_hidden(const char *name)
+static bool is_passed_over(const char *name)
 {
-    for (int i = 0; i < COUNT_OF(side_names); i++)
-        if (strcasecmp(name, side_names[i]) == 0)
+    for (int i = 0; i < COUNT_OF(passed_over); i++)
+        if (fnmatch(passed_over[i], name, FNM_CASEFOLD) == 0)
             return true;
-    return name[0] == '.';
-}
-
-static bool is_side_file(const char *name)
-{
-    const size_t length = strlen(name);
-    for (int i = 0; i < COUNT_OF(side_endings); i++) {
-        const size_t ending = strlen(side_endings[i]);
-        if (length >= ending && strcasecmp(name + length - ending, side_endings[i]) == 0)
-            return true;
-    }
     return false;
 }
 
-static bool add_name(struct walk *walk)
+static bool add_name(struct walk *walk, const FTSENT *entry, const char *ending)
 {
-    struct pool_scan *folder = walk->folder;
-    if (folder->count == walk->most)
+    struct pool_scan *scan = walk->scan;
+    if (sound_name_is_sound(entry->fts_name) && ++walk->sounds > walk->sounds_max)
         return error_set(walk->error, "it holds more than %d files; split it into several pools",
-                         walk->most);
-    folder->names[folder->count] = strdup(walk->path + walk->root_length + 1);
-    if (!folder->names[folder->count])
+                         walk->sounds_max);
+    if (scan->count == walk->capacity) {
+        walk->capacity = 2 * walk->capacity + 64;
+        char **names = reallocarray(scan->names, walk->capacity, sizeof *names);
+        if (!names)
+            return error_set(walk->error, "out of memory");
+        scan->names = names;
+    }
+    const char *name = entry->fts_path + walk->root_length;
+    name += strspn(name, "/");
+    if (asprintf(&scan->names[scan->count], "%s%s", name, ending) < 0)
         return error_set(walk->error, "out of memory");
-    folder->count++;
+    scan->count++;
     return true;
 }
 
-static bool is_ancestor(const struct walk *walk, const struct stat *status)
+static bool visit(struct walk *walk, FTS *tree, FTSENT *entry)
 {
-    for (int i = 0; i < walk->depth; i++)
-        if (walk->ancestors[i].st_dev == status->st_dev &&
-            walk->ancestors[i].st_ino == status->st_ino)
-            return true;
-    return false;
-}
-
-static bool walk_folder(struct walk *walk, const struct stat *status);
-
-static bool walk_entry(struct walk *walk, size_t parent_length, const char *name)
-{
+    const bool unreadable = entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR;
+    if (entry->fts_level == FTS_ROOTLEVEL)
+        return !unreadable ||
+               error_set(walk->error, "%s; check who may read it", strerror(entry->fts_errno));
+    if (is_passed_over(entry->fts_name)) {
+        fts_set(tree, entry, FTS_SKIP);
+        return true;
+    }
+    if (entry->fts_info == FTS_DP || entry->fts_info == FTS_DC)
+        return true;
     if (++walk->entries > ENTRIES_MAX)
         return error_set(walk->error, "it holds more than %d entries; name a folder of sounds",
                          ENTRIES_MAX);
-    const size_t room = sizeof walk->path - parent_length;
-    if ((size_t)snprintf(walk->path + parent_length, room, "/%s", name) >= room)
+    if (entry->fts_pathlen >= PATH_MAX - 1)
         return error_set(walk->error, "a path in it is longer than %d bytes; shorten it",
-                         PATH_MAX - 1);
-    struct stat status;
-    if (stat(walk->path, &status) == 0 && S_ISDIR(status.st_mode))
-        return is_ancestor(walk, &status) || walk_folder(walk, &status);
-    return is_side_file(name) || add_name(walk);
+                         PATH_MAX - 2);
+    return entry->fts_info == FTS_D || add_name(walk, entry, unreadable ? "/" : "");
 }
 
-static bool walk_folder(struct walk *walk, const struct stat *status)
+static bool walk_tree(struct walk *walk, const char *path)
 {
-    if (walk->depth == DEPTH_MAX)
-        return error_set(walk->error, "its subfolders are more than %d deep; flatten them",
-                         DEPTH_MAX - 1);
-    DIR *listing = opendir(walk->path);
-    if (!listing && walk->depth > 0)
-        return add_name(walk);
-    if (!listing)
-        return error_set(walk->error, "%s; check who may read it", strerror(errno));
-    walk->ancestors[walk->depth++] = *status;
-    const size_t length = strlen(walk->path);
+    char *const roots[] = {(char *)path, NULL};
+    FTS *tree = fts_open(roots, FTS_LOGICAL | FTS_NOCHDIR, NULL);
+    if (!tree)
+        return error_set(walk->error, "%s; give a folder of sound files", strerror(errno));
     bool good = true;
-    for (const struct dirent *entry; good && (entry = readdir(listing));)
-        good = is_hidden(entry->d_name) || walk_entry(walk, length, entry->d_name);
-    walk->depth--;
-    closedir(listing);
+    for (FTSENT *entry; good && (entry = fts_read(tree));)
+        good = visit(walk, tree, entry);
+    if (good && errno != 0)
+        good = error_set(walk->error, "%s; check the folder", strerror(errno));
+    fts_close(tree);
     return good;
 }
 
@@ -120,28 +96,27 @@ static int compare_names(const void *a, const void *b)
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
-bool pool_scan_list(struct pool_scan *folder, const char *path, int most, struct error *error)
+bool pool_scan_list(struct pool_scan *scan, const char *path, int sounds_max, struct error *error)
 {
-    *folder = (struct pool_scan){.names = calloc(most, sizeof(char *))};
-    if (!folder->names)
-        return error_set(error, "out of memory");
+    *scan = (struct pool_scan){0};
     struct stat status;
     if (stat(path, &status) != 0)
         return error_set(error, "%s; give a folder of sound files", strerror(errno));
     if (!S_ISDIR(status.st_mode))
         return error_set(error, "it is not a folder; give the folder that holds the sounds");
-    struct walk walk = {folder, most, .root_length = strlen(path), .error = error};
-    snprintf(walk.path, sizeof walk.path, "%s", path);
-    if (!walk_folder(&walk, &status))
+    struct walk walk = {
+        .scan = scan, .sounds_max = sounds_max, .root_length = strlen(path), .error = error};
+    if (!walk_tree(&walk, path))
         return false;
-    qsort(folder->names, folder->count, sizeof(char *), compare_names);
+    if (scan->count > 0)
+        qsort(scan->names, scan->count, sizeof(char *), compare_names);
     return true;
 }
 
-void pool_scan_clear(struct pool_scan *folder)
+void pool_scan_clear(struct pool_scan *scan)
 {
-    for (int i = 0; i < folder->count; i++)
-        free(folder->names[i]);
-    free(folder->names);
-    *folder = (struct pool_scan){0};
+    for (int i = 0; i < scan->count; i++)
+        free(scan->names[i]);
+    free(scan->names);
+    *scan = (struct pool_scan){0};
 }

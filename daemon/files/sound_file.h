@@ -1,21 +1,29 @@
-/* Opens a sound file with libsndfile, or finds out why that cannot be done. The library's own
- * reasons are often false, and its MP3 decoder prints on stderr when it is handed junk. */
+/* Opens a sound file with the library that reads it rightly: libsndfile for uncompressed sound,
+ * FLAC and Ogg, and FFmpeg for the other compressed formats and for what libsndfile refuses. */
 #pragma once
 
-#include <sndfile.h>
+#include "files/ffmpeg_decoder.h"
+#include "files/sndfile_decoder.h"
 
-#include "base/error.h"
+enum { FILE_CHANNELS_MAX = 1024 };
 
 /* It must not move while it is open. */
 struct sound_file {
-    SNDFILE *handle;
-    SF_INFO info;
-    int descriptor;
-    sf_count_t start, bytes, position; /* the part of the file that the library is shown */
-    sf_count_t feigned_bytes;          /* if not 0, it is padded with zeros to seem this long */
-    sf_count_t unset_size_at;          /* if not 0, a 32-bit size there is shown as the largest */
+    struct sound_format format; /* of the frames last read; at first, of those to come */
+    bool mono;                  /* in every link of a chain */
+    double claimed_s;           /* by the header, which may be wrong */
+    double read_s;
+
+    enum container container;
+    struct file_range range; /* the file, or the link of an Ogg chain that is being read */
+    SNDFILE *sndfile;        /* at most one of the two is open */
+    struct ffmpeg_decoder *ffmpeg;
 };
 
-/* The problem gives the cause and a remedy, but not the path. Close the file even after that. */
+/* The error gives the cause and a remedy, but not the path. Close the file even after that. */
 bool sound_file_open(struct sound_file *file, const char *path, struct error *error);
 void sound_file_close(struct sound_file *file);
+
+/* Returns how many interleaved frames it gave, all of one format: 0 at the end, and -1 on failure.
+ * There must be room for at least FILE_CHANNELS_MAX samples. */
+int sound_file_read(struct sound_file *file, float *samples, int room_samples, struct error *error);

@@ -6,8 +6,10 @@
 
 #include "base/numbers.h"
 #include "files/downmix.h"
+#include "files/sound_file.h"
 
-enum { BLOCK_SAMPLES = 16384, FILE_CHANNELS_MAX = 1024 };
+enum { BLOCK_SAMPLES = 16384 };
+_Static_assert((int)BLOCK_SAMPLES >= FILE_CHANNELS_MAX, "a block holds at least one frame");
 
 /* Floating-point recorders go far past full scale; what lies beyond +36 dB is damage. */
 #define SAMPLE_MAX 64.0f
@@ -15,32 +17,38 @@ enum { BLOCK_SAMPLES = 16384, FILE_CHANNELS_MAX = 1024 };
 
 struct sound_reader {
     struct sound_file file;
-    soxr_t resampler; /* NULL when the file has the rate asked for */
-    bool mono, file_ended;
-    int64_t decoded_frames;
+    int rate_hz;
+    int source_rate_hz; /* what the resampler takes */
+    soxr_t resampler;   /* NULL when that is the rate asked for */
+    bool file_ended;
     int block_frames, used_frames;
     float block[2][BLOCK_SAMPLES];
     float interleaved[BLOCK_SAMPLES];
     float gains[FILE_CHANNELS_MAX][2];
 };
 
-static bool prepare(struct sound_reader *reader, int rate_hz, struct error *error)
+static int side_count(const struct sound_reader *reader)
 {
-    const SF_INFO *info = &reader->file.info;
-    if (info->channels < 1 || info->channels > FILE_CHANNELS_MAX)
-        return error_set(error, "it has %d channels; export it with 1 to %d", info->channels,
-                         FILE_CHANNELS_MAX);
-    reader->mono = info->channels == 1;
-    if (info->channels > 2)
-        downmix_gains(&reader->file, reader->gains);
-    if (info->samplerate == rate_hz)
+    return reader->file.mono ? 1 : 2;
+}
+
+/* Sets the resampler up for the rate that the file has from here on. */
+static bool match_rate(struct sound_reader *reader, struct error *error)
+{
+    if (reader->resampler)
+        soxr_delete(reader->resampler);
+    reader->resampler = NULL;
+    reader->source_rate_hz = reader->file.format.rate_hz;
+    if (reader->source_rate_hz == reader->rate_hz)
         return true;
     const soxr_io_spec_t split = soxr_io_spec(SOXR_FLOAT32_S, SOXR_FLOAT32_S);
-    soxr_error_t error_code = NULL;
-    reader->resampler = soxr_create(info->samplerate, rate_hz, reader->mono ? 1 : 2, &error_code,
-                                    &split, NULL, NULL);
-    return !error_code ||
-           error_set(error, "it cannot be resampled (%s); export it at %d Hz", error_code, rate_hz);
+    soxr_error_t cause = NULL;
+    reader->resampler = soxr_create(reader->source_rate_hz, reader->rate_hz, side_count(reader),
+                                    &cause, &split, NULL, NULL);
+    if (cause)
+        return error_set(error, "it cannot be resampled (%s); export it at %d Hz", cause,
+                         reader->rate_hz);
+    return true;
 }
 
 struct sound_reader *sound_reader_open(const char *path, int rate_hz, struct error *error)
@@ -50,7 +58,8 @@ struct sound_reader *sound_reader_open(const char *path, int rate_hz, struct err
         error_set(error, "out of memory");
         return NULL;
     }
-    if (sound_file_open(&reader->file, path, error) && prepare(reader, rate_hz, error))
+    reader->rate_hz = rate_hz;
+    if (sound_file_open(&reader->file, path, error) && match_rate(reader, error))
         return reader;
     sound_reader_close(reader);
     return NULL;
@@ -72,47 +81,57 @@ static void sanitise(float *samples, int count)
         samples[i] = isfinite(samples[i]) ? CLAMP(samples[i], -SAMPLE_MAX, SAMPLE_MAX) : 0;
 }
 
+static void downmix_block(struct sound_reader *reader)
+{
+    const int channels = reader->file.format.channels;
+    downmix_gains(&reader->file.format, reader->gains);
+    for (int i = 0; i < reader->block_frames; i++)
+        for (int side = 0; side < 2; side++) {
+            float sum = 0;
+            for (int channel = 0; channel < channels; channel++)
+                sum += reader->gains[channel][side] * reader->interleaved[i * channels + channel];
+            reader->block[side][i] = sum;
+        }
+}
+
 static void fold_block(struct sound_reader *reader)
 {
-    const int channels = reader->file.info.channels, frames = reader->block_frames;
+    const int channels = reader->file.format.channels, frames = reader->block_frames;
     if (channels == 1) {
-        memcpy(reader->block[0], reader->interleaved, frames * sizeof(float));
-    } else if (channels == 2) {
+        for (int side = 0; side < side_count(reader); side++)
+            memcpy(reader->block[side], reader->interleaved, frames * sizeof(float));
+        return;
+    }
+    if (channels == 2) {
         for (int i = 0; i < frames; i++) {
             reader->block[0][i] = reader->interleaved[2 * i];
             reader->block[1][i] = reader->interleaved[2 * i + 1];
         }
     } else {
-        for (int i = 0; i < frames; i++)
-            for (int side = 0; side < 2; side++) {
-                float sum = 0;
-                for (int channel = 0; channel < channels; channel++)
-                    sum +=
-                        reader->gains[channel][side] * reader->interleaved[i * channels + channel];
-                reader->block[side][i] = sum;
-            }
+        downmix_block(reader);
     }
+    /* MP3 files that were joined can begin in mono and go on in stereo. */
+    if (reader->file.mono)
+        for (int i = 0; i < frames; i++)
+            reader->block[0][i] = (reader->block[0][i] + reader->block[1][i]) / 2;
 }
 
 static bool decode_block(struct sound_reader *reader, struct error *error)
 {
-    const struct sound_file *file = &reader->file;
-    const int channels = file->info.channels;
-    const int frames =
-        (int)sf_readf_float(file->handle, reader->interleaved, BLOCK_SAMPLES / channels);
-    reader->decoded_frames += frames;
-    if (sf_error(file->handle) != SF_ERR_NO_ERROR)
-        return error_set(error, "it is damaged or cut short after %.1f s; copy or export it again",
-                         (double)reader->decoded_frames / file->info.samplerate);
+    const int frames = sound_file_read(&reader->file, reader->interleaved, BLOCK_SAMPLES, error);
+    if (frames < 0)
+        return false;
     reader->block_frames = frames;
     reader->used_frames = 0;
     reader->file_ended = frames == 0;
-    sanitise(reader->interleaved, frames * channels);
-    fold_block(reader);
+    if (frames > 0) {
+        sanitise(reader->interleaved, frames * reader->file.format.channels);
+        fold_block(reader);
+    }
     return true;
 }
 
-/* Moves frames from the block to the output. Once the file has ended, it drains the resampler. */
+/* Moves frames from the block to the output. */
 static int convert(struct sound_reader *reader, float *output[2], int room_frames)
 {
     const float *input[2] = {reader->block[0] + reader->used_frames,
@@ -120,12 +139,21 @@ static int convert(struct sound_reader *reader, float *output[2], int room_frame
     const size_t waiting = reader->block_frames - reader->used_frames;
     size_t taken = MIN(waiting, (size_t)room_frames), given = taken;
     if (reader->resampler)
-        soxr_process(reader->resampler, reader->file_ended ? NULL : (const void *)input, waiting,
-                     &taken, (void *)output, room_frames, &given);
+        soxr_process(reader->resampler, (const void *)input, waiting, &taken, (void *)output,
+                     room_frames, &given);
     else
-        for (int side = 0; side < (reader->mono ? 1 : 2); side++)
+        for (int side = 0; side < side_count(reader); side++)
             memcpy(output[side], input[side], given * sizeof(float));
     reader->used_frames += (int)taken;
+    return (int)given;
+}
+
+/* Moves what the resampler still holds to the output. */
+static int drain(struct sound_reader *reader, float *output[2], int room_frames)
+{
+    size_t given = 0;
+    if (reader->resampler)
+        soxr_process(reader->resampler, NULL, 0, NULL, (void *)output, room_frames, &given);
     return (int)given;
 }
 
@@ -137,23 +165,32 @@ int sound_reader_read(struct sound_reader *reader, float *left, float *right, in
         if (reader->used_frames == reader->block_frames && !reader->file_ended &&
             !decode_block(reader, error))
             return -1;
-        const int given = convert(reader, (float *[2]){left + done, right + done}, frames - done);
-        if (given == 0 && reader->file_ended)
-            break;
+        float *output[2] = {left + done, right + done};
+        if (!reader->file_ended && reader->file.format.rate_hz == reader->source_rate_hz) {
+            done += convert(reader, output, frames - done);
+            continue;
+        }
+        const int given = drain(reader, output, frames - done);
         done += given;
+        if (given > 0)
+            continue;
+        if (reader->file_ended)
+            break;
+        if (!match_rate(reader, error))
+            return -1;
     }
-    if (reader->mono)
+    if (reader->file.mono)
         memcpy(right, left, done * sizeof(float));
     return done;
 }
 
 bool sound_reader_is_mono(const struct sound_reader *reader)
 {
-    return reader->mono;
+    return reader->file.mono;
 }
 
 double sound_reader_claimed_seconds(const struct sound_reader *reader)
 {
-    const double seconds = (double)reader->file.info.frames / reader->file.info.samplerate;
+    const double seconds = reader->file.claimed_s;
     return seconds > 0 && seconds < BELIEVABLE_MAX_S ? seconds : 0;
 }

@@ -133,18 +133,22 @@ static bool write_chunks(struct job *job, const struct format *format, struct er
 }
 
 /* Like a map: x runs right, and z up the picture. */
-static void write_height_map(const struct job *job, enum height_map_format format)
+static void sample_row(const struct height_map *map, int row, float *heights)
 {
-    const int width = job->area.columns * job->resolution + 1;
-    const int lines = job->area.rows * job->resolution + 1;
-    float heights[HEIGHT_MAP_SIDE_MAX];
-    struct height_map map;
-    height_map_begin(&map, job->file, format, width, lines);
-    for (int line = lines - 1; line >= 0 && !ferror(job->file); line--) {
-        const double z = job->area.row + (double)line / job->resolution;
-        chunk_sample_line(&job->land, job->area.column, z, job->resolution, width, heights);
-        height_map_write_line(&map, heights);
-    }
+    const struct job *job = map->context;
+    const double z = job->area.row + (double)(map->rows - 1 - row) / job->resolution;
+    chunk_sample_line(&job->land, job->area.column, z, job->resolution, map->width, heights);
+}
+
+static bool write_height_map(const struct job *job, enum height_map_format format,
+                             struct error *error)
+{
+    const struct height_map map = {.width = job->area.columns * job->resolution + 1,
+                                   .rows = job->area.rows * job->resolution + 1,
+                                   .sample_row = sample_row,
+                                   .context = job};
+    return height_map_write(&map, format, job->file) ||
+           error_set(error, "cannot write it: %s", strerror(errno));
 }
 
 static bool write_file(struct job *job, const struct format *format, const char *path,
@@ -153,11 +157,11 @@ static bool write_file(struct job *job, const struct format *format, const char 
     job->file = fopen(path, "wb");
     if (!job->file)
         return error_set(error, "cannot write it: %s", strerror(errno));
-    bool made = true;
+    bool made;
     if (format->write_chunk)
         made = write_chunks(job, format, error);
     else
-        write_height_map(job, format->height_map);
+        made = write_height_map(job, format->height_map, error);
     const bool failed = ferror(job->file);
     if (fclose(job->file) != 0 || failed)
         return error_set(error, "cannot write it: %s", strerror(errno));

@@ -29,6 +29,10 @@ def survey(product, folder):
     return {args[1]: args[2] for args in made.log.args}, [line for line in made.stderr.splitlines() if "reload" not in line.lower()]
 
 
+def encode(product, samples, path, *options, rate=RATE):
+    subprocess.run(["ffmpeg", "-v", "error", "-i", product.sound_file(samples, rate=rate), *options, path], check=True)
+
+
 def refusal(product, config):
     done = product.run(*product.daemon_words(config), "--render", "--duration", 0.1)
     assert done.returncode == 1, done.stderr
@@ -45,8 +49,9 @@ def test_every_format_rate_and_name_plays(product):
     for name, (kind, encoding, rate, channels) in files.items():
         soundfile.write(folder / name, np.stack([tone(440, 0.25, rate)] * channels, 1), rate, encoding, format=kind)
     (folder / "Sub folder" / "circle").symlink_to(folder)
+    (folder / "LOUD.WAV.bak").symlink_to(folder / "LOUD.WAV")
     (folder / "linked.wav").symlink_to(folder / "LOUD.WAV")
-    for name in ("._LOUD.WAV", ".DS_Store", "LOUD.WAV.asd", "LOUD.WAV.reapeaks", "Thumbs.db", "cover.JPG", "README"):
+    for name in ("._LOUD.WAV", ".DS_Store", "LOUD.WAV.asd", "LOUD.WAV.reapeaks", "Thumbs.db", "cover.JPG", "README", "notes.docx"):
         (folder / name).write_bytes(b"\0\5\x16\7" * 40)
     played, complaints = survey(product, folder)
     assert played == pytest.approx(dict.fromkeys([*files, "linked.wav"], 0.25), abs=1e-4) and not complaints
@@ -77,8 +82,8 @@ def test_what_cannot_be_read_is_named_once_with_its_cause(product):
     contents = {"empty.wav": (b"", "empty"), "junk.mp3": (junk, "not in a known"),
                 "synced.mp3": (b"\xff\xfb\x90\0" + junk, "not in a known"),
                 "tagged.mp3": (b"ID3\3\0\0\0\0\0\4\0\0\0\0" + junk, "not in a known"),
-                "memo.wav": (b"\0\0\0\x20ftypM4A " + junk, "MP4"), "header.wav": (b"RIFF\0\1\0\0WAVEfmt ", "damaged"),
-                "pointer.wav": (b"version https://git-lfs.github.com/spec/v1\n", "git lfs pull"),
+                "memo.wav": (b"\0\0\0\x20ftypM4A " + junk, "damaged"), "header.wav": (b"RIFF\0\1\0\0WAVEfmt " + bytes(40), "damaged"),
+                "pointer.wav": (b"version https://git-lfs.github.com/spec/v1\n", "not in a known"),
                 "cut.flac": ((folder / "cut.flac").read_bytes()[:50000], "cut short")}
     for name, (content, _) in contents.items():
         (folder / name).write_bytes(content)
@@ -103,11 +108,11 @@ def test_a_wav_is_read_to_its_real_end(product):
     assert survey(product, folder) == ({"clip00.wav": 1, "unfinished.wav": 1, "streamed.wav": 1, "cut.wav": 0.5}, [])
 
 
-@pytest.mark.skipif("MP3" not in soundfile.available_formats(), reason="this libsndfile has no MP3")
 def test_an_mp3_is_read_to_its_real_end(product):
     folder = product.clip_folder([])
     # Its bit rate starts high and falls, so a guess from the first frame is far too short.
-    soundfile.write(folder / "whole.mp3", np.concatenate([np.random.default_rng(1).uniform(-0.5, 0.5, RATE // 2), np.zeros(RATE * 5 // 2)]), RATE)
+    encode(product, np.concatenate([np.random.default_rng(1).uniform(-0.5, 0.5, RATE // 2), np.zeros(RATE * 5 // 2)]),
+           folder / "whole.mp3", "-q:a", "2", "-id3v2_version", "0")
     whole = (folder / "whole.mp3").read_bytes()
     (folder / "no header.mp3").write_bytes(whole[whole.index(b"\xff\xfb", 100):])
     (folder / "padded.mp3").write_bytes(bytes(700) + whole + b"trailing junk" * 300)
@@ -116,6 +121,71 @@ def test_an_mp3_is_read_to_its_real_end(product):
     played, complaints = survey(product, folder)
     assert 0.2 < played.pop("cut.mp3") < 2 and not complaints
     assert played == pytest.approx({"whole.mp3": 3, "no header.mp3": 3, "padded.mp3": 3, "joined.mp3": 6}, rel=0.03)
+
+
+def test_compressed_files_keep_their_exact_length(product):
+    folder = product.clip_folder([])
+    files = {"voice memo.m4a": [], "lossless.m4a": ["-c:a", "alac"], "a.mp3": [], "a.wv": [], "flac.oga": [], "a.opus": []}
+    for name, options in files.items():
+        encode(product, tone(440, 0.25), folder / name, *options)
+    encode(product, tone(440, 0.25), folder / "bare.aac")
+    played, complaints = survey(product, folder)
+    assert 0.25 <= played.pop("bare.aac") < 0.3  # It has nowhere to state its length.
+    assert played == pytest.approx(dict.fromkeys(files, 0.25), abs=1e-6) and not complaints
+
+
+def heard(product, path, seconds):
+    """What a render plays of its input file."""
+    audio = product.render(music=path, audio=True, settings={**QUIET, "/mix/input_db": 0}).audio
+    assert len(audio) == round(seconds * RATE)
+    return audio
+
+
+@pytest.mark.parametrize("name, options", [("a.m4a", []), ("a.mp3", []), ("a.m4a", ["-c:a", "alac"]), ("a.wv", [])])
+def test_a_compressed_file_gives_its_samples_on_time(product, name, options):
+    sound, path = np.stack([tone(440, 0.5), tone(997, 0.5)], 1), product.clip_folder([]) / name
+    encode(product, sound, path, *options)
+    assert np.abs(heard(product, path, 0.5) - sound)[4800:-2400].max() < 0.03
+
+
+def test_every_link_of_a_chained_ogg_plays(product):
+    folder, chain = product.clip_folder([]), b""
+    links = [("VORBIS", 44100, [300]), ("VORBIS", 22050, [500, 700]), ("OPUS", 48000, [900]), ("VORBIS", 44100, [200, 400])]
+    for encoding, rate, pitches in links:
+        soundfile.write(folder / "chain.ogg", np.stack([tone(hz, 0.5, rate) for hz in pitches], 1), rate, encoding)
+        chain += (folder / "chain.ogg").read_bytes()
+    (folder / "chain.ogg").write_bytes(chain + chain[:100])
+    assert survey(product, folder) == ({"chain.ogg": 2}, [])
+    audio = heard(product, folder / "chain.ogg", 2)
+    for i, (_, _, pitches) in enumerate(links):
+        found = [loudest_hz(audio[:, side:side + 1], i / 2, i / 2 + 0.5) for side in (0, 1)]
+        assert found == pytest.approx([pitches[0], pitches[-1]], abs=1)
+
+
+def test_files_with_odd_headers_play(product):
+    folder = product.clip_folder([tone(440, 0.25)])
+    chunks = {b"fmt ": struct.pack("<HHIIHH", 3, 2, RATE, RATE * 8, 8, 32), b"PEAK": struct.pack("<IIfI", 1, 0, 0.2, 9),
+              b"data": np.repeat(tone(440, 0.25), 2).astype("<f4").tobytes()}
+    body = b"WAVE" + b"".join(tag + struct.pack("<I", len(data)) + data for tag, data in chunks.items())
+    (folder / "short peak.wav").write_bytes(b"RIFF" + struct.pack("<I", len(body)) + body)
+    for kind in ("wav", "flac", "aiff", "ogg"):
+        path = folder / f"tagged.{kind}"
+        soundfile.write(path, tone(440, 0.25), RATE)
+        path.write_bytes(b"ID3\3\0\0\0\0\x20\0" + bytes(4096) + path.read_bytes())
+    soundfile.write(folder / "rare.paf", tone(440, 0.25), RATE)
+    assert survey(product, folder) == ({path.name: 0.25 for path in folder.iterdir()}, [])
+
+
+def test_a_playlist_opens_no_other_file(product):
+    folder = product.clip_folder([tone(440, 0.25)])
+    lists = {"concat": "ffconcat version 1.0\nfile clip00.wav\n",
+             "hls": f"#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\n{folder}/clip00.wav\n#EXT-X-ENDLIST\n"}
+    for name, text in lists.items():
+        for extension in ("m3u8", "mp3"):
+            (folder / f"{name}.{extension}").write_text(text)
+    played, complaints = survey(product, folder)
+    assert list(played) == ["clip00.wav"] and len(complaints) == 2
+    assert all(".mp3 is skipped: it is not in a known" in line for line in complaints)
 
 
 def test_a_pool_with_nothing_to_play_is_an_error(product):
