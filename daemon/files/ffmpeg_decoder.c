@@ -2,9 +2,11 @@
 
 #include <libavcodec/avcodec.h>
 #include <libavformat/avformat.h>
+#include <libavutil/avstring.h>
 #include <libavutil/channel_layout.h>
 
 #include "base/numbers.h"
+#include "files/ffmpeg_input.h"
 
 #define LEFT_SPEAKERS (AV_CH_FRONT_LEFT | AV_CH_FRONT_LEFT_OF_CENTER)
 #define RIGHT_SPEAKERS (AV_CH_FRONT_RIGHT | AV_CH_FRONT_RIGHT_OF_CENTER)
@@ -20,8 +22,9 @@ struct ffmpeg_decoder {
     AVPacket *packet;
     AVFrame *block; /* what FFmpeg calls a frame */
     int block_frames, used_frames;
-    int64_t decoded_frames;
-    bool padded; /* the last block may run past the track's stated length */
+    int64_t given_frames;
+    int64_t stated_frames; /* where the last block runs past the end of the sound; else 0 */
+    int64_t first_time;    /* of the first packet; below 0 by the encoder's delay */
 };
 
 /* FFmpeg 5.1 changed how channels are described. A mask has a bit for each speaker, or none. */
@@ -82,23 +85,55 @@ static int feed_codec(struct ffmpeg_decoder *decoder)
         return avcodec_send_packet(decoder->codec, NULL);
     if (code < 0)
         return code;
-    if (decoder->packet->stream_index == decoder->stream->index && decoder->packet->size > 0)
+    if (decoder->packet->stream_index == decoder->stream->index && decoder->packet->size > 0) {
+        if (decoder->first_time == AV_NOPTS_VALUE)
+            decoder->first_time = decoder->packet->pts;
         avcodec_send_packet(decoder->codec, decoder->packet);
+    }
     av_packet_unref(decoder->packet);
     return 0;
 }
 
-/* Before version 7, FFmpeg leaves in the silence with which AAC fills its last block. */
+static bool is_aac_in_mp4(const struct ffmpeg_decoder *decoder)
+{
+    return decoder->codec->codec_id == AV_CODEC_ID_AAC &&
+           av_match_name("mp4", decoder->input->iformat->name);
+}
+
+/* The length of a track with the encoder's delay, in the track's own unit; 0 if unknown. */
+static int64_t unedited_duration(struct file_range range, int track)
+{
+    AVDictionary *options = NULL;
+    av_dict_set(&options, "ignore_editlist", "1", 0);
+    AVFormatContext *input;
+    int64_t duration = 0;
+    if (ffmpeg_input_open(&input, &range, &options) == 0 && track < (int)input->nb_streams)
+        duration = MAX(input->streams[track]->duration, 0);
+    ffmpeg_input_close(input);
+    av_dict_free(&options);
+    return duration;
+}
+
+/* An MP4 file's edit list often gives the length in whole milliseconds. Where the track's own
+ * length agrees with that, it is the exact one. */
+static int64_t stated_frames(const struct ffmpeg_decoder *decoder, struct file_range range)
+{
+    const AVStream *stream = decoder->stream;
+    const double unit_s = av_q2d(stream->time_base);
+    const double edited_s = (double)stream->duration * unit_s;
+    const double own_s =
+        ((double)unedited_duration(range, stream->index) + (double)decoder->first_time) * unit_s;
+    const double length_s = fabs(own_s - edited_s) <= 0.001 ? own_s : edited_s;
+    return llround(CLAMP(length_s * decoder->block->sample_rate, 0, 0x1p62));
+}
+
+/* FFmpeg leaves in the silence with which AAC fills its last block. Only a block that straddles the
+ * stated end is cut, so a wrong length loses no more than that. */
 static void trim_padding(struct ffmpeg_decoder *decoder)
 {
-    if (!decoder->padded || decoder->stream->duration <= 0 || decoder->block->sample_rate <= 0)
-        return;
-    const AVRational frame_s = {1, decoder->block->sample_rate};
-    const int64_t stated_frames =
-        av_rescale_q(decoder->stream->duration, decoder->stream->time_base, frame_s);
-    if (stated_frames > decoder->decoded_frames)
-        decoder->block_frames =
-            (int)MIN(decoder->block_frames, stated_frames - decoder->decoded_frames);
+    const int64_t frames_left = decoder->stated_frames - decoder->given_frames;
+    if (frames_left > 0 && frames_left < decoder->block_frames - decoder->used_frames)
+        decoder->block_frames = decoder->used_frames + (int)frames_left;
 }
 
 /* Returns 0, AVERROR_EOF, or why the file cannot be read further. */
@@ -119,8 +154,6 @@ static int decode_block(struct ffmpeg_decoder *decoder)
         }
     }
     decoder->block_frames = decoder->block->nb_samples;
-    trim_padding(decoder);
-    decoder->decoded_frames += decoder->block_frames;
     return 0;
 }
 
@@ -157,20 +190,21 @@ static void explain(int code, struct error *error)
     else if (code == AVERROR_DECODER_NOT_FOUND)
         error_set(error, "its encoding cannot be read; export it as WAV or FLAC");
     else
-        error_set(error, "it is damaged (%s); copy or export it again", av_err2str(code));
+        error_set(error,
+                  "it is damaged or not in a known sound format (%s); copy or export it again",
+                  av_err2str(code));
 }
 
-struct ffmpeg_decoder *ffmpeg_decoder_open(struct file_range *range, enum container container,
-                                           struct sound_format *format, double *seconds,
-                                           struct error *error)
+struct ffmpeg_decoder *ffmpeg_decoder_open(struct file_range *range, struct sound_format *format,
+                                           double *seconds, struct error *error)
 {
     struct ffmpeg_decoder *decoder = calloc(1, sizeof *decoder);
     if (!decoder) {
         error_set(error, "out of memory");
         return NULL;
     }
-    decoder->padded = container == CONTAINER_MP4;
-    int code = ffmpeg_input_open(&decoder->input, range);
+    decoder->first_time = AV_NOPTS_VALUE;
+    int code = ffmpeg_input_open(&decoder->input, range, NULL);
     if (code >= 0)
         code = open_codec(decoder);
     /* Only a decoded block tells the rate and the channels for certain. */
@@ -181,6 +215,8 @@ struct ffmpeg_decoder *ffmpeg_decoder_open(struct file_range *range, enum contai
         ffmpeg_decoder_close(decoder);
         return NULL;
     }
+    if (is_aac_in_mp4(decoder))
+        decoder->stated_frames = stated_frames(decoder, *range);
     *format = format_of(decoder->block);
     *seconds = (double)MAX(decoder->stream->duration, 0) * av_q2d(decoder->stream->time_base);
     return decoder;
@@ -241,9 +277,11 @@ int ffmpeg_decoder_read(struct ffmpeg_decoder *decoder, float *samples, int room
     *format = format_of(decoder->block);
     if (format->channels < 1 || format->channels > room_samples)
         return -1;
+    trim_padding(decoder);
     const int frames =
         MIN(decoder->block_frames - decoder->used_frames, room_samples / format->channels);
     interleave(decoder->block, decoder->used_frames, frames, samples);
     decoder->used_frames += frames;
+    decoder->given_frames += frames;
     return frames;
 }

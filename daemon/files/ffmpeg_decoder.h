@@ -3,16 +3,15 @@
 #pragma once
 
 #include "base/error.h"
-#include "files/ffmpeg_input.h"
+#include "files/file_range.h"
 #include "files/sound_format.h"
 
 struct ffmpeg_decoder;
 
 /* NULL on failure. `seconds` is what the header claims, or 0. The range must outlive the decoder.
  */
-struct ffmpeg_decoder *ffmpeg_decoder_open(struct file_range *range, enum container container,
-                                           struct sound_format *format, double *seconds,
-                                           struct error *error);
+struct ffmpeg_decoder *ffmpeg_decoder_open(struct file_range *range, struct sound_format *format,
+                                           double *seconds, struct error *error);
 void ffmpeg_decoder_close(struct ffmpeg_decoder *decoder);
 
 /* Returns how many interleaved frames it gave, and their format, which may change within a file:

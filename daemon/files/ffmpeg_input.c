@@ -10,8 +10,6 @@ enum {
     BUFFER_BYTES = 4096,
     PROBE_BYTES = 1 << 20,
     GLANCE_BYTES = 1 << 14,
-    /* What FFmpeg scores for one MP3 frame's header, which any junk may hold. */
-    CHANCE_SCORE = 1,
 };
 
 /* FFmpeg 5 made its formats constant. */
@@ -28,8 +26,7 @@ static const struct {
 } allowed[] = {
     {CONTAINER_PLAIN, "wav,w64,aiff,caf,flac,au,voc,ircam,nistsphere"},
     {CONTAINER_OGG, "ogg"},
-    {CONTAINER_MP4, "mp4"},
-    {CONTAINER_OTHER, "mp3,aac,ac3,eac3,amr,asf,wv,ape,tta,matroska"},
+    {CONTAINER_OTHER, "mp3,mp4,aac,ac3,eac3,amr,asf,wv,ape,tta,matroska"},
 };
 
 static int range_read(void *range, uint8_t *buffer, int bytes)
@@ -85,7 +82,7 @@ enum container ffmpeg_input_probe(struct file_range *range, bool expected)
     const int score =
         av_probe_input_buffer2(io, &format, "", NULL, 0, expected ? PROBE_BYTES : GLANCE_BYTES);
     io_free(io);
-    if (score <= (expected ? CHANCE_SCORE : AVPROBE_SCORE_RETRY))
+    if (score <= 0 || (!expected && score <= AVPROBE_SCORE_RETRY))
         return CONTAINER_UNKNOWN;
     return container_of(format);
 }
@@ -97,7 +94,7 @@ static int refuse_to_open(AVFormatContext *input, AVIOContext **io, const char *
     return AVERROR(EPERM);
 }
 
-static int open_on(AVFormatContext **input, AVIOContext *io)
+static int open_on(AVFormatContext **input, AVIOContext *io, AVDictionary **options)
 {
     demuxer *format = NULL;
     const int score = av_probe_input_buffer2(io, &format, "", NULL, 0, PROBE_BYTES);
@@ -110,16 +107,16 @@ static int open_on(AVFormatContext **input, AVIOContext *io)
         return AVERROR(ENOMEM);
     (*input)->pb = io;
     (*input)->io_open = refuse_to_open;
-    return avformat_open_input(input, "", format, NULL);
+    return avformat_open_input(input, "", format, options);
 }
 
-int ffmpeg_input_open(AVFormatContext **input, struct file_range *range)
+int ffmpeg_input_open(AVFormatContext **input, struct file_range *range, AVDictionary **options)
 {
     *input = NULL;
     AVIOContext *io = io_new(range);
     if (!io)
         return AVERROR(ENOMEM);
-    const int code = open_on(input, io);
+    const int code = open_on(input, io, options);
     if (code < 0)
         io_free(io);
     return MIN(code, 0);

@@ -6,13 +6,13 @@
 
 #include "files/file_range.h"
 
+struct AVDictionary;
 struct AVFormatContext;
 
 enum container {
     CONTAINER_UNKNOWN,
     CONTAINER_PLAIN, /* WAV, AIFF, FLAC and the like, which libsndfile reads too */
     CONTAINER_OGG,
-    CONTAINER_MP4,
     CONTAINER_OTHER,
 };
 
@@ -20,6 +20,8 @@ enum container {
  * and needs less evidence. */
 enum container ffmpeg_input_probe(struct file_range *range, bool expected);
 
-/* Reads the header. Returns 0 or FFmpeg's error code. The range must outlive the input. */
-int ffmpeg_input_open(struct AVFormatContext **input, struct file_range *range);
+/* Reads the header. Returns 0 or FFmpeg's error code. The range must outlive the input.
+ * `options` are the demuxer's, and may be NULL. */
+int ffmpeg_input_open(struct AVFormatContext **input, struct file_range *range,
+                      struct AVDictionary **options);
 void ffmpeg_input_close(struct AVFormatContext *input);

@@ -22,8 +22,7 @@ static void close_decoder(struct sound_file *file)
 
 static bool open_ffmpeg(struct sound_file *file, double *seconds, struct error *error)
 {
-    file->ffmpeg =
-        ffmpeg_decoder_open(&file->range, file->container, &file->format, seconds, error);
+    file->ffmpeg = ffmpeg_decoder_open(&file->range, &file->format, seconds, error);
     return file->ffmpeg != NULL;
 }
 
@@ -112,7 +111,9 @@ bool sound_file_open(struct sound_file *file, const char *path, struct error *er
     if (file->range.descriptor < 0)
         return error_set(error, "%s; check who may read it", strerror(errno));
 
-    file->container = ffmpeg_input_probe(&file->range, sound_name_is_sound(path));
+    /* FFmpeg would make a weak and wrong guess at a rare format. */
+    const bool expected = sound_name_is_sound(path) && !sound_name_is_rare(path);
+    file->container = ffmpeg_input_probe(&file->range, expected);
     if (file->container == CONTAINER_OGG)
         return open_chain(file, error) && check_format(&file->format, error);
     if (!open_whole(file, path, error))

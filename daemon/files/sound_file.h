@@ -3,6 +3,7 @@
 #pragma once
 
 #include "files/ffmpeg_decoder.h"
+#include "files/ffmpeg_input.h"
 #include "files/sndfile_decoder.h"
 
 enum { FILE_CHANNELS_MAX = 1024 };

@@ -127,25 +127,28 @@ def test_compressed_files_keep_their_exact_length(product):
     folder = product.clip_folder([])
     files = {"voice memo.m4a": [], "lossless.m4a": ["-c:a", "alac"], "a.mp3": [], "a.wv": [], "flac.oga": [], "a.opus": []}
     for name, options in files.items():
-        encode(product, tone(440, 0.25), folder / name, *options)
+        encode(product, tone(440, 12011 / RATE), folder / name, *options)
     encode(product, tone(440, 0.25), folder / "bare.aac")
+    encode(product, tone(440, 0.02), folder / "click.mp3")
     played, complaints = survey(product, folder)
+    assert played.pop("click.mp3") == pytest.approx(0.02)
     assert 0.25 <= played.pop("bare.aac") < 0.3  # It has nowhere to state its length.
-    assert played == pytest.approx(dict.fromkeys(files, 0.25), abs=1e-6) and not complaints
+    assert played == pytest.approx(dict.fromkeys(files, 12011 / RATE), abs=1e-6) and not complaints
 
 
-def heard(product, path, seconds):
-    """What a render plays of its input file."""
-    audio = product.render(music=path, audio=True, settings={**QUIET, "/mix/input_db": 0}).audio
-    assert len(audio) == round(seconds * RATE)
-    return audio
+def heard(product, folder):
+    """The first two seconds of the folder's one file, with its own stereo."""
+    made = product.render(config=pool(folder, width=1, gap_min=9, gap_max=9, trigger="manual"), seconds=2.5, audio=True,
+                          only="/clip/start", settings=QUIET, script=["0.1 /pool/p/play"])
+    return made.audio[round(made.log.times[0] * RATE):][:2 * RATE]
 
 
 @pytest.mark.parametrize("name, options", [("a.m4a", []), ("a.mp3", []), ("a.m4a", ["-c:a", "alac"]), ("a.wv", [])])
 def test_a_compressed_file_gives_its_samples_on_time(product, name, options):
-    sound, path = np.stack([tone(440, 0.5), tone(997, 0.5)], 1), product.clip_folder([]) / name
-    encode(product, sound, path, *options)
-    assert np.abs(heard(product, path, 0.5) - sound)[4800:-2400].max() < 0.03
+    sound, folder = np.stack([tone(440, 0.5), tone(997, 0.5)], 1), product.clip_folder([])
+    encode(product, sound, folder / name, *options)
+    clean = heard(product, product.clip_folder([sound]))
+    assert np.std(heard(product, folder) - clean) < 0.05 * np.std(clean)
 
 
 def test_every_link_of_a_chained_ogg_plays(product):
@@ -156,7 +159,7 @@ def test_every_link_of_a_chained_ogg_plays(product):
         chain += (folder / "chain.ogg").read_bytes()
     (folder / "chain.ogg").write_bytes(chain + chain[:100])
     assert survey(product, folder) == ({"chain.ogg": 2}, [])
-    audio = heard(product, folder / "chain.ogg", 2)
+    audio = heard(product, folder)
     for i, (_, _, pitches) in enumerate(links):
         found = [loudest_hz(audio[:, side:side + 1], i / 2, i / 2 + 0.5) for side in (0, 1)]
         assert found == pytest.approx([pitches[0], pitches[-1]], abs=1)
