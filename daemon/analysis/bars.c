@@ -86,11 +86,11 @@ static void set_meter(struct bars *bars, int meter)
     bars->meter = meter ? meter : 4;
     bars->cycles[0] = (struct cycle){.meter = bars->meter};
     bars->cycles[1] = (struct cycle){.meter = meter ? 0 : 3};
-    for (int place = 0; place < bars->meter; place++)
-        bars->cycles[0].weights[place] = 1.0f / bars->meter;
+    for (int beat = 0; beat < bars->meter; beat++)
+        bars->cycles[0].weights[beat] = 1.0f / bars->meter;
 }
 
-/* One step of a forward filter over the meter and the place in the bar. */
+/* One step of a forward filter over the meter and the beat in the bar. */
 static void advance(struct bars *bars, float downbeat, float backbeat, float slip)
 {
     float total = 0;
@@ -98,17 +98,21 @@ static void advance(struct bars *bars, float downbeat, float backbeat, float sli
         struct cycle *cycle = &bars->cycles[c], before = *cycle;
         float own = sum_of(before.weights, before.meter);
         float lost = slip * own + METER_CHANGE * (1 - own);
-        for (int place = 0; place < cycle->meter; place++) {
-            float kept = before.weights[(place + cycle->meter - 1) % cycle->meter] * (1 - slip);
-            float fit = place == 0 ? downbeat : place % 2 && cycle->meter == 4 ? backbeat : 0;
-            cycle->weights[place] =
+        for (int beat = 0; beat < cycle->meter; beat++) {
+            float kept = before.weights[(beat + cycle->meter - 1) % cycle->meter] * (1 - slip);
+            float fit = 0;
+            if (beat == 0)
+                fit = downbeat;
+            else if (cycle->meter == 4 && beat % 2 == 1)
+                fit = backbeat;
+            cycle->weights[beat] =
                 (kept + MAX(lost, 0) / cycle->meter) * expf(fit) * (c ? THREE_HANDICAP : 1);
-            total += cycle->weights[place];
+            total += cycle->weights[beat];
         }
     }
     for (int c = 0; c < COUNT_OF(bars->cycles); c++)
-        for (int place = 0; place < bars->cycles[c].meter; place++)
-            bars->cycles[c].weights[place] /= total;
+        for (int beat = 0; beat < bars->cycles[c].meter; beat++)
+            bars->cycles[c].weights[beat] /= total;
 }
 
 /* The filter is one beat behind. The count moves to its view by the shorter way. */
@@ -118,11 +122,13 @@ static void renumber(struct bars *bars)
     if (sum_of(cycle[1].weights, cycle[1].meter) > 0.5f)
         cycle++;
     int meter = cycle->meter, counted = (int)(bars->number % meter), best = counted;
-    for (int place = 0; place < meter; place++)
-        if (cycle->weights[place] > cycle->weights[best])
-            best = place;
+    for (int beat = 0; beat < meter; beat++)
+        if (cycle->weights[beat] > cycle->weights[best])
+            best = beat;
     int step = (best - counted + meter) % meter;
-    bars->number += 1 + (2 * step > meter && bars->number > meter ? step - meter : step);
+    if (2 * step > meter && bars->number > meter)
+        step -= meter;
+    bars->number += 1 + step;
     bars->meter = meter;
 }
 
@@ -150,8 +156,8 @@ void bars_count_on(struct bars *bars, int meter)
     set_meter(bars, meter);
     for (int c = 0; c < COUNT_OF(bars->cycles); c++) {
         struct cycle *cycle = &bars->cycles[c], before = *cycle;
-        for (int place = 0; place < cycle->meter; place++)
-            cycle->weights[(place + 1) % cycle->meter] = before.weights[place];
+        for (int beat = 0; beat < cycle->meter; beat++)
+            cycle->weights[(beat + 1) % cycle->meter] = before.weights[beat];
     }
     bars->number++;
     start_span(bars);

@@ -16,7 +16,7 @@ enum bar_cue {
     BAR_CUES
 };
 
-/* The weight of each place in a bar of one length, for the last beat judged. */
+/* The weight of each beat of a bar of one length, for the last beat judged. */
 struct cycle {
     int meter;
     float weights[METER_MAX];

@@ -15,8 +15,8 @@ static bool should_release(const struct flywheel *flywheel, const struct passing
     if (!flywheel->sure || flywheel->strong_beats >= STRONG_BEATS_TO_RELEASE)
         return true;
     /* A machine's tempo is trusted over a quiet pulse; a band's is not. */
-    bool rival = flywheel->exact ? passing->other_beat : passing->clear_beat;
-    return flywheel->held_beats >= (rival ? DOUBT_BEATS : HELD_BEATS_MAX);
+    bool in_doubt = flywheel->exact ? passing->other_beat : passing->clear_beat;
+    return flywheel->held_beats >= (in_doubt ? DOUBT_BEATS : HELD_BEATS_MAX);
 }
 
 static void wind(struct flywheel *flywheel, const struct passing *passing)
@@ -47,7 +47,7 @@ void flywheel_beat(struct flywheel *flywheel, const struct passing *passing)
     flywheel->strong_beats = faint ? 0 : MIN(flywheel->strong_beats + 1, HELD_BEATS_MAX);
 
     if (flywheel->holding) {
-        flywheel->held_beats += flywheel->held_beats < HELD_BEATS_MAX;
+        flywheel->held_beats = MIN(flywheel->held_beats + 1, HELD_BEATS_MAX);
         if (!should_release(flywheel, passing))
             return;
         flywheel->holding = flywheel->sure = false;

@@ -53,9 +53,10 @@ void front_end_restart(struct front_end *front_end)
 }
 
 float front_end_mix(struct front_end *front_end, const float *const input[2],
-                    enum listen_channel channel)
+                    enum AUDIO_CHANNEL channel)
 {
-    const float *left = input[channel == LISTEN_RIGHT], *right = input[channel != LISTEN_LEFT];
+    const float *left = channel == AUDIO_CHANNEL_RIGHT ? input[1] : input[0];
+    const float *right = channel == AUDIO_CHANNEL_LEFT ? input[0] : input[1];
     int count = front_end->hop_frames;
     float *restrict mono = front_end->mono;
     for (int i = 0; i < count; i++)

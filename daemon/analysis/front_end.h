@@ -43,7 +43,7 @@ void front_end_init(struct front_end *front_end, int rate_hz, int hop_frames);
 
 /* Takes a hop, and returns its mean square. */
 float front_end_mix(struct front_end *front_end, const float *const input[2],
-                    enum listen_channel channel);
+                    enum AUDIO_CHANNEL channel);
 
 /* Splits the hop last mixed. Call front_end_restart first if hops have been left out. */
 void front_end_split(struct front_end *front_end, struct split *split);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/grid.h"
+#include "schema/choices.h"
 
 enum { BAND_COUNT = 7, SPECTRUM_BANDS = 32 };
 
@@ -17,7 +18,7 @@ struct heard {
 
     float intensity, build; /* 0..1 */
 
-    /* The tracker's view, which is the clock's business: other parts go by moment.pulse. */
+    /* The tracker's view, which is the clock's business: other parts follow the clock. */
     struct grid grid;
     float confidence; /* 0..1 */
 };
@@ -53,10 +54,8 @@ static inline float heard_signal(const struct heard *heard, enum signal signal)
     }
 }
 
-enum listen_channel { LISTEN_BOTH, LISTEN_LEFT, LISTEN_RIGHT };
-
 struct listen_options {
-    enum listen_channel channel;
+    enum AUDIO_CHANNEL channel;
     bool auto_gain;
     float gate_db, attack_s, release_s, energy_s, coast_s;
     float bpm_min, bpm_max;

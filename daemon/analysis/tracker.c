@@ -179,10 +179,12 @@ static void watch_input(struct tracker *tracker, bool sounding)
         tracker->music_detect.changing && (tracker->music_detect.moving_on || pulsing);
     if (tracker->musical) {
         tracker->dull_slices = 0;
-        tracker->music_slices += seconds_of(tracker->music_slices) <= FIRST_BEAT_ANYWAY_S;
+        if (seconds_of(tracker->music_slices) <= FIRST_BEAT_ANYWAY_S)
+            tracker->music_slices++;
     } else {
         /* Hiss at the gate's level flickers, and is no silence. */
-        tracker->dull_slices += tracker->quiet_slices < SLICES_PER_SECOND / 2;
+        if (tracker->quiet_slices < SLICES_PER_SECOND / 2)
+            tracker->dull_slices++;
         tracker->music_slices = MAX(tracker->music_slices - DULL_COST, 0);
     }
 }

@@ -44,7 +44,7 @@ static float number(const struct hop *hop, int slot)
 
 static bool is_flying(const struct camera *camera)
 {
-    return camera->land.ground.shape == SHAPE_FLIGHT;
+    return camera->land.ground.shape == TERRAIN_SHAPE_FLIGHT;
 }
 
 static void crest_follow(struct crest *crest, float height)

@@ -82,7 +82,7 @@ static void follow_camera(struct voices *voices, const struct hop *hop)
         squared += step[axis] * step[axis];
         voices->camera_m[axis] = position[axis];
     }
-    const bool on_island = camera->land && camera->land->ground.shape == SHAPE_ISLAND;
+    const bool on_island = camera->land && camera->land->ground.shape == TERRAIN_SHAPE_ISLAND;
     const bool travelled = squared < JUMP_M * JUMP_M || (on_island && voices->on_island);
     voices->on_island = on_island;
     for (int axis = 0; axis < 3 && travelled; axis++)

@@ -15,12 +15,12 @@ struct decoded_clip {
 
 enum clip_decode_result {
     CLIP_DECODE_DONE,
-    CLIP_DECODE_BAD,     /* the file's fault; the problem says what it is */
+    CLIP_DECODE_BAD,     /* the file's fault; the error says what it is */
     CLIP_DECODE_NO_ROOM, /* it needs more than `room_bytes` */
-    CLIP_DECODE_FAILED,  /* abandoned, or the system is out of memory; the problem says which */
+    CLIP_DECODE_FAILED,  /* abandoned, or the system is out of memory; the error says which */
 };
 
-/* Fills a zeroed recording, which must be cleared whatever the result. */
+/* Fills a zeroed clip, which must be cleared whatever the result. */
 enum clip_decode_result clip_decode(struct decoded_clip *decoded, const char *path, int rate_hz,
                                     size_t room_bytes, const atomic_bool *abandoned,
                                     struct error *error);

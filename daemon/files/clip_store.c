@@ -13,7 +13,7 @@ struct identity {
 };
 
 struct loan {
-    struct decoded_clip decoded; /* first, so that a recording leads back to its loan */
+    struct decoded_clip decoded; /* first, so that a clip leads back to its loan */
     struct identity identity;
     int borrowers;
 };

@@ -1,10 +1,23 @@
-/* The side of the clip store that only the pool loader sees: shared recordings, and warnings. */
+/* Shares decoded clips between pools. Every call but `clip_store_bytes` and `clip_store_abandon`
+ * comes from one thread at a time. */
 #pragma once
 
 #include "files/clip_decode.h"
-#include "files/pool_loader.h"
 
-/* Lends the recording of a file, decoding it unless an unchanged one is on loan already. */
+/* Counts the memory of all loaded clips against the limit, and remembers which files have been
+ * complained of. It outlives the pools loaded through it. */
+struct clip_store;
+
+typedef void warning_sink(void *context, const char *text);
+
+struct clip_store *clip_store_new(warning_sink *warn, void *context);
+void clip_store_free(struct clip_store *store);
+size_t clip_store_bytes(const struct clip_store *store);
+
+/* Any thread: makes a load in progress, and every later one, fail soon. For a quick exit. */
+void clip_store_abandon(struct clip_store *store);
+
+/* Lends the clip of a file, decoding it unless an unchanged one is on loan already. */
 enum clip_decode_result clip_store_borrow(struct clip_store *store, const char *path, int rate_hz,
                                           size_t limit_bytes, struct decoded_clip **decoded,
                                           struct error *error);

@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "files/clip_store.h"
 #include "files/pool_scan.h"
 #include "files/sound_names.h"
 #include "schema/weights.h"

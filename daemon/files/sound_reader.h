@@ -8,7 +8,7 @@
 
 struct sound_reader;
 
-/* NULL on failure; the problem gives the cause and a remedy, but not the path. Never blocks on a
+/* NULL on failure; the error gives the cause and a remedy, but not the path. Never blocks on a
  * pipe or a device. */
 struct sound_reader *sound_reader_open(const char *path, int rate_hz, struct error *error);
 void sound_reader_close(struct sound_reader *reader);

@@ -6,7 +6,7 @@
 
 struct sound_writer;
 
-/* `seconds` is the expected length, or 0 if unknown. NULL on failure; problems name the path. */
+/* `seconds` is the expected length, or 0 if unknown. NULL on failure; errors name the path. */
 struct sound_writer *sound_writer_open(const char *path, const struct settings *settings,
                                        int channels, int rate_hz, double seconds,
                                        struct error *error);

@@ -1,7 +1,10 @@
 #include "mixer/binaural.h"
 
+#include <assert.h>
+
 void binaural_init(struct binaural *binaural, const struct hrtf *hrtf)
 {
+    assert(hrtf->taps % LANES == 0 && hrtf->taps <= HRTF_TAPS_MAX);
     binaural->bus.channels = binaural->channels;
     binaural->hrtf = *hrtf;
 }

@@ -1,10 +1,11 @@
-/* One quantum of sound on several channels. Lines that nothing was added to cost nothing. */
+/* One quantum of sound on several channels. Channels that nothing was added to cost nothing. */
 #pragma once
 
 #include <stdint.h>
 #include <string.h>
 
 enum { QUANTUM_MAX = 128, BUS_CHANNELS_MAX = 64 };
+_Static_assert(BUS_CHANNELS_MAX <= 64, "a set of channels is one uint64_t");
 
 struct bus {
     uint64_t used; /* a bit for each channel; the others are silent, whatever they hold */

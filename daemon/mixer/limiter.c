@@ -1,5 +1,7 @@
 #include "mixer/limiter.h"
 
+#include <assert.h>
+
 #include "base/numbers.h"
 
 /* The hold outlasts half a cycle of the lowest bass, which would otherwise shake the gain. */
@@ -25,6 +27,7 @@ static float gain_allowed(float peak)
 
 struct slope limiter_step(struct limiter *limiter, const float *peaks, int count)
 {
+    assert(count >= 2);
     const float from = MIN(limiter->gain, gain_allowed(peaks[0]));
     float most = gain_allowed(peaks[0]), lowest = most;
     for (int ahead = 1; ahead < count; ahead++) {

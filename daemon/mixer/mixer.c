@@ -2,6 +2,7 @@
  * the samples independent of the period, and the quanta in hand are the limiter's look-ahead. */
 #include "mixer/mixer.h"
 
+#include <assert.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
@@ -20,6 +21,12 @@ enum {
     AIR_CORNER_HZ = 3000,
     TAIL_MS = 2,
 };
+
+_Static_assert(BLOCKS_MAX >= 2, "the limiter looks at least one block ahead");
+_Static_assert(2 * KERNEL_BLOCK <= RATE_MIN_HZ * MIXER_AHEAD_MS / 1000,
+               "two of the shortest quanta fit in the look-ahead at the lowest rate");
+_Static_assert(QUANTUM_MAX % KERNEL_BLOCK == 0 && KERNEL_BLOCK % LANES == 0,
+               "a quantum is a whole count for the kernels");
 
 /* Until the engine has spoken, voices are heard as they are, and nothing else is. */
 static const struct master_cue first_master = {
@@ -85,6 +92,9 @@ static void mix_context_init(struct mix_context *context, const struct layout *l
 struct mixer *mixer_new(const struct layout *layout, const struct hrtf *hrtf, int rate_hz,
                         int64_t first_frame)
 {
+    assert(rate_hz >= RATE_MIN_HZ && rate_hz <= RATE_MAX_HZ);
+    assert(layout->channels >= 1 && layout->channels <= CHANNELS_MAX);
+    assert(hrtf || layout->kind != LAYOUT_BINAURAL);
     const int ahead_frames = rate_hz * MIXER_AHEAD_MS / 1000;
     int quantum = QUANTUM_MAX;
     while (quantum > KERNEL_BLOCK && 2 * quantum > ahead_frames)
@@ -213,6 +223,7 @@ static void mix_quantum(struct mixer *mixer, struct ring *cues, struct block *bl
 
 static struct block *block_ahead(struct mixer *mixer, int ahead)
 {
+    assert(ahead < mixer->block_count);
     const int index = mixer->oldest + ahead;
     return &mixer->blocks[index < mixer->block_count ? index : index - mixer->block_count];
 }

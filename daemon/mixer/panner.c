@@ -183,7 +183,8 @@ void panner_aim(const struct panner *panner, const struct distance_law *law, con
         for (int channel = 0; channel < panner->channel_count; channel++) {
             const float gain = gains[channel] * point_level + fill[channel] * level * width;
             aim->gains[side][channel] = gain;
-            aim->channels[side] |= gain != 0 ? channel_bit(channel) : 0;
+            if (gain != 0)
+                aim->channels[side] |= channel_bit(channel);
         }
     }
 }

@@ -1,6 +1,6 @@
-/* Turns a place into what each channel of the bus gets. A channel is an output channel, but for
- * binaural output, where each ear has a channel for each head-related filter and one that goes
- * straight in. */
+/* Turns a place into the gain of each channel of the bus. These are the output channels, but for
+ * binaural output, where each ear has one for each head-related filter and one that goes straight
+ * in. */
 #pragma once
 
 #include "messages/cue.h"
@@ -10,6 +10,11 @@
 #include "schema/layout.h"
 
 enum { EAR_CHANNELS = BUS_CHANNELS_MAX / 2, EAR_DIRECT_CHANNEL = HRTF_DIRECTIONS };
+
+_Static_assert(HRTF_DIRECTIONS + 1 == EAR_CHANNELS,
+               "an ear has its filters and the direct channel");
+_Static_assert((int)HRTF_DIRECTIONS <= CHANNELS_MAX, "the filters are panned between as speakers");
+_Static_assert((int)CHANNELS_MAX <= BUS_CHANNELS_MAX, "a bus has room for every output");
 
 /* How one voice is heard. Its sides are a stereo clip's channels; anything else has one. */
 struct aim {

@@ -1,5 +1,7 @@
 #include "mixer/passthrough.h"
 
+#include <assert.h>
+
 #include "base/numbers.h"
 
 enum { HOLD_MS = 100, RELEASE_MS = 500 };
@@ -33,6 +35,7 @@ static void add_feed(const struct passthrough_feed *feed, int side, struct passt
 static void limit(struct passthrough *passthrough, struct passthrough_span span,
                   float *const *outputs)
 {
+    assert(span.offset + span.count <= QUANTUM_MAX);
     float peaks[QUANTUM_MAX] = {0};
     for (int channel = 0; channel < passthrough->channels; channel++)
         for (int i = 0; i < span.count; i++)

@@ -1,5 +1,7 @@
 #include "mixer/voice.h"
 
+#include <assert.h>
+
 #include "base/numbers.h"
 
 /* A stop that takes longer than this may be half of a crossfade, and keeps equal power. */
@@ -42,6 +44,7 @@ static bool start_clip(struct voice *voice, const struct mix_context *context,
 
 bool voice_start(struct voice *voice, const struct mix_context *context, const struct cue *cue)
 {
+    assert(cue->kind == CUE_CLIP || cue->kind == CUE_SONG);
     memset(voice, 0, sizeof *voice);
     voice->voice_index = cue->voice_index;
     voice->serial = cue->serial;
@@ -79,6 +82,7 @@ static void sing_until(struct voice *voice, const struct mix_context *context, i
     if (frame <= from)
         return;
     float *samples = voice->song.samples + (from - context->frame);
+    assert(frame <= context->frame + context->quantum);
     const int count = (int)(frame - from);
     const int sung = from < MIN(voice->silent_frame, voice->end_frame)
                          ? syrinx_sing(&voice->song.syrinx, samples, count)
@@ -115,10 +119,12 @@ static bool fade_is_felt(const struct fade *fade, const struct mix_context *cont
 static void fade_apply(const struct fade *fade, const struct mix_context *context, float *samples,
                        int count)
 {
+    assert(fade_exists(fade));
     const double step = 1 / (double)(fade->full_frame - fade->silent_frame);
     const struct slope share = {(float)((double)(context->frame - fade->silent_frame) * step),
                                 (float)step};
-    for (int turn = 0; turn <= fade->gentle; turn++)
+    context->kernels->fade(samples, share, count);
+    if (fade->gentle)
         context->kernels->fade(samples, share, count);
 }
 
@@ -224,8 +230,8 @@ static void add_to_ears(struct voice *voice, const struct mix_context *context, 
     memset(recent + EAR_HISTORY_FRAMES + context->quantum, 0, CUBIC_REACH * sizeof *recent);
     memcpy(history, recent + context->quantum, sizeof voice->ear_history[side]);
     for (int ear = 0; ear < 2; ear++) {
-        const uint64_t channels = voice->aim.channels[side] & (channel_bit(EAR_CHANNELS) - 1)
-                                                                  << ear * EAR_CHANNELS;
+        const uint64_t ear_channels = (channel_bit(EAR_CHANNELS) - 1) << (ear * EAR_CHANNELS);
+        const uint64_t channels = voice->aim.channels[side] & ear_channels;
         if (!channels)
             continue;
         const struct slope lag =

@@ -1,5 +1,5 @@
 /* One sounding clip or song: its source, its fades, and its way to the bus. Each call is about the
- * stage's present quantum, and a cue's frame lies in it, or before it if the cue is late. */
+ * context's present quantum, and a cue's frame lies in it, or before it if the cue is late. */
 #pragma once
 
 #include "mixer/mix_context.h"
@@ -56,7 +56,7 @@ bool voice_start(struct voice *voice, const struct mix_context *context, const s
 
 void voice_sing(struct voice *voice, const struct mix_context *context, const struct cue *cue);
 
-/* Moves to how `place` is heard under the stage's law. */
+/* Moves to how `place` is heard under the context's law. */
 void voice_aim(struct voice *voice, const struct mix_context *context);
 
 void voice_stop(struct voice *voice, const struct mix_context *context, int64_t frame,

@@ -1,5 +1,7 @@
 #include "mixer/voice_pool.h"
 
+#include <assert.h>
+
 #include "base/numbers.h"
 
 void voice_pool_init(struct voice_pool *pool)
@@ -32,6 +34,7 @@ static void cancel(struct voice *voice, const struct mix_context *context, int64
 void voice_pool_handle_cue(struct voice_pool *pool, const struct mix_context *context,
                            const struct cue *cue)
 {
+    assert(cue->voice_index >= 0 && cue->voice_index < COUNT_OF(pool->by_index));
     if (cue->kind == CUE_CLIP || cue->kind == CUE_SONG) {
         start(pool, context, cue);
         return;

@@ -16,7 +16,7 @@ struct voice_pool {
     struct voice voices[VOICE_POOL_SIZE];
 };
 
-/* The choir starts out as zeros. */
+/* The pool starts out as zeros. */
 void voice_pool_init(struct voice_pool *pool);
 
 /* Takes a cue about a voice. */

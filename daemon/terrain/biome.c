@@ -61,7 +61,8 @@ static int rank_by_name(const struct settings *settings, int member)
     const char(*names)[NAME_SIZE] = settings->names[SCOPE_BIOME];
     int rank = 0;
     for (int other = 0; other < BIOMES_MAX; other++)
-        rank += *names[other] && strcmp(names[other], names[member]) < 0;
+        if (*names[other] && strcmp(names[other], names[member]) < 0)
+            rank++;
     return rank;
 }
 
@@ -121,6 +122,7 @@ static void choose(const struct biomes *biomes, int count, const float *heights,
     for (const struct biome *biome = biomes->list; biome < end; biome++) {
         for (int i = 0; i < count; i++) {
             passed[i] += weight_at(biome, heights[i]);
+            /* Counted without a branch, so that the loop vectorises. */
             choices[i] += (passed[i] <= shares[i] * totals[i]) & (passed[i] < totals[i]);
         }
     }

@@ -54,7 +54,7 @@ static int first_crossing(const struct lookout *lookout, double *inner, double *
 
 bool coast_nearest(const struct ground *ground, double *x, double *z)
 {
-    if (ground->shape != SHAPE_ISLAND)
+    if (ground->shape != TERRAIN_SHAPE_ISLAND)
         return false;
     struct lookout lookout = {ground, *x, *z, 1, {1}, {0}};
     const double cosine = cos(2 * M_PI / RAYS), sine = sin(2 * M_PI / RAYS);

@@ -75,7 +75,7 @@ void ground_init(struct ground *ground, const struct settings *settings)
     const uint32_t seed = settings_seed(settings, PARAM_SEED_TERRAIN);
     ground->shape = settings_integer(settings, PARAM_TERRAIN_SHAPE);
     init_mountains(ground, settings, seed);
-    if (ground->shape == SHAPE_ISLAND) {
+    if (ground->shape == TERRAIN_SHAPE_ISLAND) {
         init_island(ground, settings, seed);
         return;
     }
@@ -256,7 +256,7 @@ void ground_heights(const struct ground *ground, const struct places *places, fl
 {
     struct mountains mountains;
     raise_mountains(ground, places, &mountains);
-    if (ground->shape == SHAPE_ISLAND)
+    if (ground->shape == TERRAIN_SHAPE_ISLAND)
         raise_island(ground, places, &mountains, heights);
     else
         cut_valley(ground, places, &mountains, heights);
@@ -272,7 +272,7 @@ float ground_height(const struct ground *ground, double x, double z)
 bool ground_is_clearing(const struct ground *ground, double x, double z)
 {
     const double path_half_width = 0.05;
-    if (ground->shape == SHAPE_FLIGHT)
+    if (ground->shape == TERRAIN_SHAPE_FLIGHT)
         return fabs(x - course_at(ground, &(struct bend){0}, z).x) < path_half_width;
     return within(&glade, (float)(x / ground->radius), (float)(z / ground->radius)) > 0;
 }

@@ -2,15 +2,14 @@
  * heights are unscaled, 0..1. These formulas are what a seed means, and must not change. */
 #pragma once
 
+#include "schema/choices.h"
 #include "schema/settings.h"
 #include "terrain/noise.h"
-
-enum ground_shape { SHAPE_FLIGHT, SHAPE_ISLAND };
 
 enum { HILL_OCTAVES_MAX = 8, COAST_OCTAVES = 5, CAPE_OCTAVES = 2 };
 
 struct ground {
-    enum ground_shape shape;
+    enum TERRAIN_SHAPE shape;
     float sea_level; /* 0 where there is no sea */
 
     struct octave warp[2], ranges, crests, spurs, hills[HILL_OCTAVES_MAX];

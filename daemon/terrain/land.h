@@ -7,13 +7,11 @@
 #include "terrain/biome.h"
 #include "terrain/ground.h"
 
-enum scatter { SCATTER_RANDOM, SCATTER_POISSON };
-
 struct land {
     struct ground ground;
     struct biomes biomes;
     struct random vertices, plants; /* branched for each chunk, border and plot */
-    enum scatter scatter;
+    enum TERRAIN_SCATTER scatter;
     int points;
     int plots; /* along a chunk's side; each holds one plant at most */
 };

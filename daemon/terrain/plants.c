@@ -14,11 +14,14 @@ enum { SEARCH_RINGS_MAX = 16 };
 static int choose_kind(const float weights[PLANT_KIND_COUNT], float share)
 {
     float ends[PLANT_KIND_COUNT], total = 0;
-    for (int kind = 0; kind < PLANT_KIND_COUNT; kind++)
-        ends[kind] = total += weights[kind];
+    for (int kind = 0; kind < PLANT_KIND_COUNT; kind++) {
+        total += weights[kind];
+        ends[kind] = total;
+    }
     int choice = 0;
     for (int kind = 0; kind < PLANT_KIND_COUNT; kind++)
-        choice += (ends[kind] <= share * total) & (ends[kind] < total);
+        if (ends[kind] <= share * total && ends[kind] < total)
+            choice++;
     return total > 0 ? choice : -1;
 }
 

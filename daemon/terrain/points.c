@@ -8,8 +8,8 @@
 static const struct {
     float border_jitter, margin, widest_hole;
 } manners[] = {
-    [SCATTER_RANDOM] = {0.35f, 0.25f, 2.2f},
-    [SCATTER_POISSON] = {0.15f, 0.45f, 1.3f},
+    [TERRAIN_SCATTER_RANDOM] = {0.35f, 0.25f, 2.2f},
+    [TERRAIN_SCATTER_POISSON] = {0.15f, 0.45f, 1.3f},
 };
 
 /* Poisson points are darts that miss every earlier point's disc. The discs are stamped on a bitmap,
@@ -68,7 +68,7 @@ static inline struct dart throw_dart(struct random *random, float margin)
 
 struct bitmap {
     float pixels_per_chunk;
-    uint32_t scan_rows[BITMAP_SIDE_MAX][BITMAP_SIDE_MAX / WORD_BITS + 2];
+    uint32_t rows[BITMAP_SIDE_MAX][BITMAP_SIDE_MAX / WORD_BITS + 2];
 };
 
 static unsigned pixel_at(const struct bitmap *bitmap, float along)
@@ -83,9 +83,9 @@ static void stamp_disc(struct bitmap *bitmap, struct dart dart)
                                                       0x7fc,  0x3f8,  0x0e0};
     const unsigned left = pixel_at(bitmap, dart.x) - GAP_PIXELS;
     const unsigned top = pixel_at(bitmap, dart.z) - GAP_PIXELS;
-    for (int scan_row = 0; scan_row < COUNT_OF(disc); scan_row++) {
-        const uint64_t bits = (uint64_t)disc[scan_row] << left % WORD_BITS;
-        uint32_t *words = &bitmap->scan_rows[top + scan_row][left / WORD_BITS];
+    for (int sample_row = 0; sample_row < COUNT_OF(disc); sample_row++) {
+        const uint64_t bits = (uint64_t)disc[sample_row] << left % WORD_BITS;
+        uint32_t *words = &bitmap->rows[top + sample_row][left / WORD_BITS];
         words[0] |= (uint32_t)bits;
         words[1] |= (uint32_t)(bits >> WORD_BITS);
     }
@@ -94,7 +94,7 @@ static void stamp_disc(struct bitmap *bitmap, struct dart dart)
 static bool is_stamped(const struct bitmap *bitmap, struct dart dart)
 {
     const unsigned x = pixel_at(bitmap, dart.x);
-    return bitmap->scan_rows[pixel_at(bitmap, dart.z)][x / WORD_BITS] >> x % WORD_BITS & 1;
+    return bitmap->rows[pixel_at(bitmap, dart.z)][x / WORD_BITS] >> x % WORD_BITS & 1;
 }
 
 static void add_poisson(struct points *points, const struct land *land, struct random *random,
@@ -102,8 +102,7 @@ static void add_poisson(struct points *points, const struct land *land, struct r
 {
     struct bitmap bitmap;
     bitmap.pixels_per_chunk = PIXELS_PER_SPACING / points_spacing(land);
-    memset(bitmap.scan_rows, 0,
-           (pixel_at(&bitmap, 1) + GAP_PIXELS + 1) * sizeof bitmap.scan_rows[0]);
+    memset(bitmap.rows, 0, (pixel_at(&bitmap, 1) + GAP_PIXELS + 1) * sizeof bitmap.rows[0]);
     for (int i = 0; i < points->count; i++)
         stamp_disc(&bitmap, (struct dart){points->x[i], points->z[i]});
 
@@ -133,7 +132,7 @@ void points_scatter(struct points *points, const struct land *land, int column, 
 
     struct random random = land_branch(&land->vertices, column, row);
     const float margin = manners[land->scatter].margin * points_spacing(land);
-    if (land->scatter == SCATTER_POISSON) {
+    if (land->scatter == TERRAIN_SCATTER_POISSON) {
         add_poisson(points, land, &random, margin);
         return;
     }

@@ -137,7 +137,8 @@ bool survey_chunk(const struct survey *survey, int column, int row, message_sink
     struct chunk chunk;
     if (!chunk_build(&chunk, &survey->land, column, row, error))
         return false;
-    struct writer writer = {survey, column, row, sink, context};
+    struct writer writer = {
+        .survey = survey, .column = column, .row = row, .sink = sink, .context = context};
     write_head(&writer, &chunk);
     write_list(&writer, &chunk, SENT_MESH_VERTICES, add_vertex, 3, chunk.points.count);
     write_list(&writer, &chunk, SENT_MESH_TRIANGLES, add_triangle, 3, chunk.triangles.count);
@@ -150,13 +151,13 @@ bool survey_chunk(const struct survey *survey, int column, int row, message_sink
 static void write_grid(struct writer *writer, int samples)
 {
     float heights[LIST_MAX];
-    for (int scan_row = 0; scan_row < samples; scan_row++) {
+    for (int sample_row = 0; sample_row < samples; sample_row++) {
         chunk_sample_line(&writer->survey->land, writer->column,
-                          writer->row + (double)scan_row / (samples - 1), samples - 1, samples,
+                          writer->row + (double)sample_row / (samples - 1), samples - 1, samples,
                           heights);
         struct message *message = begin(writer, SENT_MESH_GRID);
         message_add_integer(message, samples);
-        message_add_integer(message, scan_row);
+        message_add_integer(message, sample_row);
         for (int i = 0; i < samples; i++)
             message_add_float(message, heights[i]);
         finish(writer);
@@ -217,7 +218,11 @@ bool survey_answer(const struct survey *survey, const struct command *command, m
                    void *context, struct error *error)
 {
     const double *numbers = command->numbers;
-    struct writer writer = {survey, (int)numbers[0], (int)numbers[1], sink, context};
+    struct writer writer = {.survey = survey,
+                            .column = (int)numbers[0],
+                            .row = (int)numbers[1],
+                            .sink = sink,
+                            .context = context};
     switch (command->id) {
     case COMMAND_MESH_GET:
         return survey_chunk(survey, writer.column, writer.row, sink, context, error);

@@ -122,7 +122,7 @@ static void prepare(struct bench *bench)
             bench->places[block].z[i] = 0.013 * block;
         }
     }
-    bench->rig = camera_rig_new(1, SHAPE_FLIGHT);
+    bench->rig = camera_rig_new(1, TERRAIN_SHAPE_FLIGHT);
     bench->survey.land = *bench->rig->hop.camera.land;
     bench->survey.land.points = 1000;
     for (int row = 0; row < CHUNKS; row++)

@@ -32,7 +32,7 @@ static void no_setting_puts_the_camera_under_the_ground(void **state)
 {
     (void)state;
     for (int seed = 0; seed < 4 * SEEDS; seed++) {
-        struct camera_rig *rig = camera_rig_new(seed, SHAPE_FLIGHT);
+        struct camera_rig *rig = camera_rig_new(seed, TERRAIN_SHAPE_FLIGHT);
         struct random random = random_stream(seed, "camera test");
         world_random(&rig->settings, seed);
         for (int move = 0; move < 12; move++) {
@@ -40,7 +40,7 @@ static void no_setting_puts_the_camera_under_the_ground(void **state)
             camera_rig_set(rig, PARAM_TERRAIN_SPEED, 100);
             rig->hop.relief.height = move % 2 ? 1 : random_unit(&random);
             camera_rig_step(rig, 97);
-            const bool flying = setting(rig, PARAM_TERRAIN_SHAPE) == SHAPE_FLIGHT;
+            const bool flying = setting(rig, PARAM_TERRAIN_SHAPE) == TERRAIN_SHAPE_FLIGHT;
             const float least =
                 setting(rig, flying ? PARAM_CAMERA_ALTITUDE : PARAM_CAMERA_EYE_HEIGHT);
             assert_for_seed(seed, clearance_m(rig) > least - 0.01);
@@ -57,7 +57,7 @@ static void the_default_flight_is_low_and_among_trees(void **state)
     (void)state;
     int with_a_tree = 0;
     for (int seed = 0; seed < SEEDS; seed++) {
-        struct camera_rig *rig = camera_rig_new(seed, SHAPE_FLIGHT);
+        struct camera_rig *rig = camera_rig_new(seed, TERRAIN_SHAPE_FLIGHT);
         camera_rig_set(rig, PARAM_TERRAIN_SPEED, 100);
         for (int second = 0; second < 20; second++) {
             struct tree tree;
@@ -75,7 +75,7 @@ static void the_default_flight_is_low_and_among_trees(void **state)
 static void the_camera_does_not_bob_with_the_pulse(void **state)
 {
     (void)state;
-    for (int shape = SHAPE_FLIGHT; shape <= SHAPE_ISLAND; shape++) {
+    for (int shape = TERRAIN_SHAPE_FLIGHT; shape <= TERRAIN_SHAPE_ISLAND; shape++) {
         struct camera_rig *rig = camera_rig_new(3, shape);
         camera_rig_step(rig, 1);
         const double first_m = rig->hop.camera.y_m;
@@ -93,7 +93,7 @@ static void the_listener_starts_on_land_and_sinks_with_it(void **state)
 {
     (void)state;
     for (int seed = 0; seed < SEEDS; seed++) {
-        struct camera_rig *rig = camera_rig_new(seed, SHAPE_ISLAND);
+        struct camera_rig *rig = camera_rig_new(seed, TERRAIN_SHAPE_ISLAND);
         const float sea_m =
             rig->hop.camera.land->ground.sea_level * setting(rig, PARAM_TERRAIN_PEAK);
         camera_rig_step(rig, 1);
@@ -109,7 +109,7 @@ static void the_listener_starts_on_land_and_sinks_with_it(void **state)
 static void the_flight_wraps_before_the_edge_of_the_world(void **state)
 {
     (void)state;
-    struct camera_rig *rig = camera_rig_new(1, SHAPE_FLIGHT);
+    struct camera_rig *rig = camera_rig_new(1, TERRAIN_SHAPE_FLIGHT);
     struct archive *archive = archive_new();
     archive_begin(archive, "camera");
     for (int field = 0; field < 5; field++)
@@ -182,7 +182,7 @@ static void the_coast_is_at_sea_level_and_near(void **state)
     (void)state;
     int passed_over = 0;
     for (int seed = 0; seed < 2 * SEEDS; seed++) {
-        struct camera_rig *rig = camera_rig_new(seed, SHAPE_ISLAND);
+        struct camera_rig *rig = camera_rig_new(seed, TERRAIN_SHAPE_ISLAND);
         struct random random = random_stream(seed, "coast test");
         camera_rig_set(rig, PARAM_CAMERA_X, random_bell(&random, -2, 2));
         camera_rig_set(rig, PARAM_CAMERA_Z, random_bell(&random, -2, 2));
@@ -205,7 +205,7 @@ static void the_coast_is_at_sea_level_and_near(void **state)
                       is_land(ground, x, z);
         }
         passed_over += beyond > 10;
-        camera_rig_set(rig, PARAM_TERRAIN_SHAPE, SHAPE_FLIGHT);
+        camera_rig_set(rig, PARAM_TERRAIN_SHAPE, TERRAIN_SHAPE_FLIGHT);
         assert_false(surroundings_coast(&rig->hop, place));
         camera_rig_free(rig);
     }
@@ -220,7 +220,7 @@ static void every_island_is_high_land_in_open_water(void **state)
     for (int seed = 0; seed < 4 * SEEDS; seed++) {
         struct land land;
         world_random(&settings, seed);
-        settings.numbers[PARAM_TERRAIN_SHAPE] = SHAPE_ISLAND;
+        settings.numbers[PARAM_TERRAIN_SHAPE] = TERRAIN_SHAPE_ISLAND;
         land_init(&land, &settings);
         const double radius = land.ground.radius;
         assert_for_seed(seed, ground_height(&land.ground, 0, 0) > 0.5f);

@@ -130,7 +130,7 @@ static void poisson_points_keep_their_distance(void **state)
     for (int seed = 0; seed < SEEDS; seed++) {
         struct land land = land_of(seed);
         const struct points *points = &chunk.points;
-        land.scatter = SCATTER_POISSON;
+        land.scatter = TERRAIN_SCATTER_POISSON;
         points_scatter(&chunk.points, &land, seed, -seed);
         float least = 1;
         for (int i = 0; i < points->count; i += 1 + points->count / 512)
@@ -180,7 +180,7 @@ static void the_longest_messages_fit_a_datagram(void **state)
     static struct survey survey;
     struct error error;
     size_t longest = 0;
-    world_default(&settings, 1, SHAPE_FLIGHT);
+    world_default(&settings, 1, TERRAIN_SHAPE_FLIGHT);
     memset(settings.names[SCOPE_BIOME][0], 'a', NAME_SIZE - 1);
     settings.config_texts[PARAM_BIOME_FLORA] = "broadleaf";
     land_init(&survey.land, &settings);

@@ -15,7 +15,7 @@ struct camera_rig {
     void *camera;
 };
 
-static inline struct camera_rig *camera_rig_new(int seed, enum ground_shape shape)
+static inline struct camera_rig *camera_rig_new(int seed, enum TERRAIN_SHAPE shape)
 {
     struct camera_rig *rig = calloc(1, sizeof *rig);
     if (!rig)

@@ -13,7 +13,7 @@
             fail_msg("seed %d: %s", seed, #condition); \
     } while (0)
 
-static inline void world_default(struct settings *settings, int seed, enum ground_shape shape)
+static inline void world_default(struct settings *settings, int seed, enum TERRAIN_SHAPE shape)
 {
     settings_init(settings);
     settings->numbers[PARAM_SEED_WORLD] = (float)seed;
@@ -35,7 +35,7 @@ static inline void world_vary(struct settings *settings, const char *prefix, str
 static inline void world_random(struct settings *settings, int seed)
 {
     struct random random = random_stream(seed, "test world");
-    world_default(settings, seed, SHAPE_FLIGHT);
+    world_default(settings, seed, TERRAIN_SHAPE_FLIGHT);
     world_vary(settings, "/terrain/", &random);
     world_vary(settings, "/valley/", &random);
     world_vary(settings, "/island/", &random);

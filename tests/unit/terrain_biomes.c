@@ -56,7 +56,7 @@ static void assert_share(int count, int of, float share)
 static void biomes_and_flora_follow_their_weights(void **state)
 {
     (void)state;
-    world_default(&settings, 5, SHAPE_FLIGHT);
+    world_default(&settings, 5, TERRAIN_SHAPE_FLIGHT);
     add_biome(0, "wood", "pine 3, birch 1, rock 0", 3, 0.8f);
     add_biome(7, "desert", "cactus, rock 4", 1, 0.25f);
     add_biome(9, "unused", "palm", 0, 1);
@@ -74,7 +74,7 @@ static void biomes_and_flora_follow_their_weights(void **state)
 static void a_height_between_biomes_goes_to_the_nearer(void **state)
 {
     (void)state;
-    world_default(&settings, 6, SHAPE_FLIGHT);
+    world_default(&settings, 6, TERRAIN_SHAPE_FLIGHT);
     add_biome(0, "high", "", 1, 1);
     add_biome(1, "low", "", 1, 1);
     settings.numbers[PARAM_BIOME_HEIGHT_MIN] = 0.7f;
@@ -90,18 +90,18 @@ static void a_height_between_biomes_goes_to_the_nearer(void **state)
 static void the_order_of_sections_makes_no_difference(void **state)
 {
     (void)state;
-    world_default(&settings, 1, SHAPE_FLIGHT);
+    world_default(&settings, 1, TERRAIN_SHAPE_FLIGHT);
     add_biome(0, "a", "palm", 1, 1);
     add_biome(1, "b", "rock", 2, 0.5f);
     const struct land first = land_now();
-    world_default(&settings, 1, SHAPE_FLIGHT);
+    world_default(&settings, 1, TERRAIN_SHAPE_FLIGHT);
     add_biome(3, "b", "Rock: 1", 2, 0.5f);
     add_biome(BIOMES_MAX - 1, "a", "palm", 1, 1);
     const struct land second = land_now();
     assert_true(land_same(&first, &second));
 }
 
-static bool changes_the_land(enum ground_shape shape, int slot)
+static bool changes_the_land(enum TERRAIN_SHAPE shape, int slot)
 {
     world_default(&settings, 1, shape);
     const struct land before = land_now();
@@ -122,13 +122,15 @@ static void only_what_shapes_a_chunk_makes_a_new_land(void **state)
     };
     static const int harmless[] = {PARAM_TERRAIN_SIZE, PARAM_TERRAIN_PEAK,   PARAM_TERRAIN_SPEED,
                                    PARAM_CAMERA_X,     PARAM_CAMERA_HEADING, PARAM_SEED_BIRDS};
-    for (int shape = SHAPE_FLIGHT; shape <= SHAPE_ISLAND; shape++) {
+    for (int shape = TERRAIN_SHAPE_FLIGHT; shape <= TERRAIN_SHAPE_ISLAND; shape++) {
         for (int i = 0; i < COUNT_OF(shaping); i++)
             assert_true(changes_the_land(shape, shaping[i]));
         for (int i = 0; i < COUNT_OF(harmless); i++)
             assert_false(changes_the_land(shape, harmless[i]));
-        assert_int_equal(changes_the_land(shape, PARAM_VALLEY_WIDTH), shape == SHAPE_FLIGHT);
-        assert_int_equal(changes_the_land(shape, PARAM_ISLAND_RADIUS), shape == SHAPE_ISLAND);
+        assert_int_equal(changes_the_land(shape, PARAM_VALLEY_WIDTH),
+                         shape == TERRAIN_SHAPE_FLIGHT);
+        assert_int_equal(changes_the_land(shape, PARAM_ISLAND_RADIUS),
+                         shape == TERRAIN_SHAPE_ISLAND);
     }
 }
 

@@ -148,7 +148,7 @@ static void the_ground_is_smooth_at_the_edge_of_the_world(void **state)
     static struct settings settings;
     (void)state;
     struct land land;
-    world_default(&settings, 1, SHAPE_FLIGHT);
+    world_default(&settings, 1, TERRAIN_SHAPE_FLIGHT);
     land_init(&land, &settings);
     const double far = CHUNK_INDEX_MAX - 0.5, step = 2.5e-5;
     int stalls = 0;

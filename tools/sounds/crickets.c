@@ -43,11 +43,11 @@ static void add_pulse(struct tape *tape, const struct cricket *cricket, float ti
 static void add_cricket(struct tape *tape, const struct cricket *cricket, float gain,
                         struct random *random)
 {
-    const float chirp_seconds = (float)(cricket->pulses + 1) / cricket->pulses_per_second;
-    const float quiet_end_seconds = 0.4f;
+    const float chirp_s = (float)(cricket->pulses + 1) / cricket->pulses_per_second;
+    const float quiet_end_s = 0.4f;
     const struct random effort = random_branch(random, random->count);
     float start = random_between(random, 0.03f, 0.4f);
-    while (start + chirp_seconds + quiet_end_seconds < cricket->seconds) {
+    while (start + chirp_s + quiet_end_s < cricket->seconds) {
         const int pulses = cricket->pulses + (random_unit(random) < 0.2f);
         for (int pulse = 0; pulse < pulses; pulse++) {
             const float time = start + (float)pulse / cricket->pulses_per_second;

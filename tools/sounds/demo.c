@@ -92,7 +92,7 @@ struct bar {
     float brightness;
 };
 
-static float steps_seconds(float steps)
+static float seconds_of_steps(float steps)
 {
     return steps * seconds_of(STEP_FRAMES);
 }
@@ -155,13 +155,13 @@ static void play_notes(struct studio *studio, const struct bar *bar, const struc
     const struct note stab = note_at(bar, bar->section->stabs, step, 0.18f);
     if (bass.gain > 0)
         play_bass(&studio->dry,
-                  voiced(bass, chord->root + 12 * (step % 2), steps_seconds(0.9f), 0));
+                  voiced(bass, chord->root + 12 * (step % 2), seconds_of_steps(0.9f), 0));
     if (arpeggio.gain > 0) {
         const int key = chord->keys[arpeggio_order[step % COUNT_OF(arpeggio_order)]] + 12;
-        play_echoing(studio, voiced(arpeggio, key, steps_seconds(0.4f), 0.2f));
+        play_echoing(studio, voiced(arpeggio, key, seconds_of_steps(0.4f), 0.2f));
     }
     for (int i = 0; i < CHORD_NOTES && stab.gain > 0; i++)
-        play_keys(&studio->wet, voiced(stab, chord->keys[i], steps_seconds(2), 0.2f * i - 0.3f));
+        play_keys(&studio->wet, voiced(stab, chord->keys[i], seconds_of_steps(2), 0.2f * i - 0.3f));
 }
 
 static void play_bar(struct studio *studio, const struct bar *bar)
@@ -171,7 +171,7 @@ static void play_bar(struct studio *studio, const struct bar *bar)
     const struct note pad = note_at(bar, "9", 0, 0.065f * section->pad);
     for (int i = 0; i <= CHORD_NOTES; i++) {
         const int key = i < CHORD_NOTES ? chord->keys[i] : chord->root + 12;
-        play_pad(&studio->wet, voiced(pad, key, steps_seconds(STEPS - 1), 0), studio->random);
+        play_pad(&studio->wet, voiced(pad, key, seconds_of_steps(STEPS - 1), 0), studio->random);
     }
     for (int step = 0; step < STEPS; step++) {
         play_drums(studio, bar, step);
@@ -184,7 +184,7 @@ static void play_tune(struct studio *studio, const struct section *section, int 
 {
     for (int i = 0; i < COUNT_OF(tune); i++) {
         struct note note = {.frame = frame + tune[i].step * STEP_FRAMES,
-                            .seconds = steps_seconds((float)tune[i].steps - 1),
+                            .seconds = seconds_of_steps((float)tune[i].steps - 1),
                             .key = (float)tune[i].key,
                             .gain = (section->kick ? 0.3f : 0.08f) * section->tune,
                             .brightness = 0.5f};

@@ -7,7 +7,7 @@ static const struct rain {
     float seconds;
     float wash_hz, roar;
     float patter_hz, patter_per_second, patter;
-    float tap_hz, tap_seconds, taps_per_second;
+    float tap_hz, tap_s, taps_per_second;
     float drips_per_second;
 } rains[CLIPS_PER_POOL] = {
     {10, 4200, 0.25f, 3000, 2500, 0.8f, 2200, 0.0008f, 30, 1},   /* steady, on grass */
@@ -48,8 +48,8 @@ static void add_taps(struct tape *tape, const struct rain *rain, struct random *
     while ((time += random_wait(random, rain->taps_per_second)) < rain->seconds) {
         const struct pan pan = drop_pan(random, 11);
         const float hz = random_hz(random, rain->tap_hz / 1.7f, rain->tap_hz * 1.7f);
-        add_ping(tape, time, (struct ping){hz, rain->tap_seconds}, pan);
-        add_ping(tape, time, (struct ping){2.3f * hz, rain->tap_seconds / 3}, pan);
+        add_ping(tape, time, (struct ping){hz, rain->tap_s}, pan);
+        add_ping(tape, time, (struct ping){2.3f * hz, rain->tap_s / 3}, pan);
     }
 }
 

@@ -4,12 +4,12 @@
 
 static const struct wave {
     float seconds;
-    float break_at, break_seconds; /* when it breaks, and how long that takes */
-    float second_after, second;    /* a further break, and its size */
+    float break_at, break_s;    /* when it breaks, and how long that takes */
+    float second_after, second; /* a further break, and its size */
     float crash_hz, boom, foam;
     float shingle; /* pebbles that rattle in the backwash */
     float bubbles_per_second;
-    float peel_seconds; /* the break reaches the right this much later than the left */
+    float peel_s; /* the break reaches the right this much later than the left */
 } waves[CLIPS_PER_POOL] = {
     {10, 2.6f, 0.50f, 1.3f, 0.5f, 750, 1.0f, 0.30f, 0.00f, 250, 0.45f},  /* ocean roller */
     {6, 1.3f, 0.35f, 1.6f, 0.6f, 1300, 0.2f, 0.35f, 0.00f, 900, -0.20f}, /* lapping */
@@ -25,22 +25,22 @@ struct shore {
 };
 
 /* Rises to its height at time 0, and dies away after. */
-static float surge(float time, float rise_seconds, float fall_seconds)
+static float surge(float time, float rise_s, float fall_s)
 {
-    return time < 0 ? smoothstep(1 + time / rise_seconds) : expf(-time / fall_seconds);
+    return time < 0 ? smoothstep(1 + time / rise_s) : expf(-time / fall_s);
 }
 
-static float breaking(const struct wave *wave, float time, float fall_seconds)
+static float breaking(const struct wave *wave, float time, float fall_s)
 {
-    return surge(time, wave->break_seconds, fall_seconds) +
-           wave->second * surge(time - wave->second_after, wave->break_seconds, fall_seconds);
+    return surge(time, wave->break_s, fall_s) +
+           wave->second * surge(time - wave->second_after, wave->break_s, fall_s);
 }
 
 static void surf_shape(const void *context, float seconds, int side, struct band bands[BANDS_MAX])
 {
     const struct shore *shore = context;
     const struct wave *wave = shore->wave;
-    const float time = seconds - wave->break_at - wave->peel_seconds * ((float)side - 0.5f);
+    const float time = seconds - wave->break_at - wave->peel_s * ((float)side - 0.5f);
     const float after = wave->seconds - wave->break_at;
     float churn[3];
     for (int i = 0; i < COUNT_OF(churn); i++)

@@ -59,9 +59,9 @@ void add_bands(struct tape *tape, struct random *random, band_shape *shape, cons
 
 void add_ping(struct tape *tape, float seconds, struct ping ping, struct pan pan)
 {
-    const int first = frames_of(seconds), frames = frames_of(6 * ping.decay_seconds);
-    const float decay = decay_over(ping.decay_seconds);
-    const float quickening = ping.hz * ping.rise / (ping.decay_seconds * TAPE_RATE_HZ);
+    const int first = frames_of(seconds), frames = frames_of(6 * ping.decay_s);
+    const float decay = decay_over(ping.decay_s);
+    const float quickening = ping.hz * ping.rise / (ping.decay_s * TAPE_RATE_HZ);
     float phase = 0, level = 1;
     for (int i = 0; i < frames; i++) {
         tape_add(tape, first + i, pan, level * sine(phase));
@@ -73,5 +73,5 @@ void add_ping(struct tape *tape, float seconds, struct ping ping, struct pan pan
 struct ping bubble_at(float hz)
 {
     const float q = 28;
-    return (struct ping){.hz = hz, .decay_seconds = q / (PI_F * hz), .rise = 0.08f};
+    return (struct ping){.hz = hz, .decay_s = q / (PI_F * hz), .rise = 0.08f};
 }

@@ -103,7 +103,7 @@ void add_bands(struct tape *tape, struct random *random, band_shape *shape, cons
 
 /* A damped tone: a drop striking something, or a bubble, whose pitch rises as it dies. */
 struct ping {
-    float hz, decay_seconds;
+    float hz, decay_s;
     float rise; /* the share by which the pitch rises in each decay time */
 };
 

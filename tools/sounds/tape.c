@@ -75,11 +75,11 @@ void tape_reverberate(struct tape *tape, float seconds, float gain)
     }
 }
 
-void tape_fade(struct tape *tape, float in_seconds, float out_seconds)
+void tape_fade(struct tape *tape, float in_s, float out_s)
 {
     for (int frame = 0; frame < tape->frames; frame++) {
-        const float gain = smoothstep(seconds_of(frame) / in_seconds) *
-                           smoothstep(seconds_of(tape->frames - 1 - frame) / out_seconds);
+        const float gain = smoothstep(seconds_of(frame) / in_s) *
+                           smoothstep(seconds_of(tape->frames - 1 - frame) / out_s);
         tape->samples[frame][0] *= gain;
         tape->samples[frame][1] *= gain;
     }

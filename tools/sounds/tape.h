@@ -45,7 +45,7 @@ static inline void tape_add(struct tape *tape, int frame, struct pan pan, float 
 /* Adds a diffuse tail that falls by 60 dB in `seconds`. */
 void tape_reverberate(struct tape *tape, float seconds, float gain);
 
-void tape_fade(struct tape *tape, float in_seconds, float out_seconds);
+void tape_fade(struct tape *tape, float in_s, float out_s);
 
 /* Sets the RMS level, and rounds off whatever peaks would then pass full scale. */
 void tape_set_level(struct tape *tape, float rms_db);
