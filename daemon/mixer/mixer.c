@@ -94,7 +94,7 @@ struct mixer *mixer_new(const struct layout *layout, const struct hrtf *hrtf, in
 {
     assert(rate_hz >= RATE_MIN_HZ && rate_hz <= RATE_MAX_HZ);
     assert(layout->channels >= 1 && layout->channels <= CHANNELS_MAX);
-    assert(hrtf || layout->kind != LAYOUT_BINAURAL);
+    assert(hrtf || layout->kind != MIX_LAYOUT_BINAURAL);
     const int ahead_frames = rate_hz * MIXER_AHEAD_MS / 1000;
     int quantum = QUANTUM_MAX;
     while (quantum > KERNEL_BLOCK && 2 * quantum > ahead_frames)
