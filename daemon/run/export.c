@@ -1,11 +1,10 @@
 #include "run/export.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <unistd.h>
 
+#include "base/draft.h"
 #include "base/numbers.h"
 #include "files/height_map.h"
 #include "terrain/chunk.h"
@@ -151,37 +150,22 @@ static bool write_height_map(const struct job *job, enum height_map_format forma
            error_set(error, "cannot write it: %s", strerror(errno));
 }
 
+/* A failure leaves an earlier file of that name as it was. */
 static bool write_file(struct job *job, const struct format *format, const char *path,
                        struct error *error)
 {
-    job->file = fopen(path, "wb");
-    if (!job->file)
+    struct draft draft;
+    if (!draft_open(&draft, path))
         return error_set(error, "cannot write it: %s", strerror(errno));
-    bool made;
-    if (format->write_chunk)
-        made = write_chunks(job, format, error);
-    else
-        made = write_height_map(job, format->height_map, error);
-    const bool failed = ferror(job->file);
-    if (fclose(job->file) != 0 || failed)
-        return error_set(error, "cannot write it: %s", strerror(errno));
-    return made;
-}
-
-/* A failure leaves an earlier file of that name as it was. */
-static bool write_by_rename(struct job *job, const struct format *format, const char *path,
-                            struct error *error)
-{
-    char *draft;
-    if (asprintf(&draft, "%s.%d.part", path, (int)getpid()) < 0)
-        return error_set(error, "out of memory");
-    bool done = write_file(job, format, draft, error);
-    if (done && rename(draft, path) != 0)
-        done = error_set(error, "cannot write it: %s", strerror(errno));
-    if (!done)
-        unlink(draft);
-    free(draft);
-    return done;
+    job->file = draft.out;
+    const bool made = format->write_chunk ? write_chunks(job, format, error)
+                                          : write_height_map(job, format->height_map, error);
+    if (!made) {
+        draft_discard(&draft);
+        return false;
+    }
+    return draft_commit(&draft, DRAFT_CACHED) ||
+           error_set(error, "cannot write it: %s", strerror(errno));
 }
 
 bool export_run(const struct settings *settings, const char *path, struct chunk_area area,
@@ -200,6 +184,6 @@ bool export_run(const struct settings *settings, const char *path, struct chunk_
         .resolution = settings_integer(settings, PARAM_EXPORT_RESOLUTION),
     };
     land_init(&job.land, settings);
-    return (check_area(&job, format, error) && write_by_rename(&job, format, path, error)) ||
+    return (check_area(&job, format, error) && write_file(&job, format, path, error)) ||
            error_locate(error, "%s", path);
 }
