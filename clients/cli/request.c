@@ -196,8 +196,9 @@ bool verb_get(const struct invocation *invocation, struct error *error)
         return suggest_stream(address, error);
     if (!exchange_open(&exchange, invocation))
         return false;
-    const bool done =
-        is_stream ? get_stream(&exchange, sent_rows[id].address) : await_value(&exchange, address);
+    char folded[ADDRESS_SIZE];
+    address_fold(address, folded);
+    const bool done = is_stream ? get_stream(&exchange, folded) : await_value(&exchange, address);
     daemon_client_close(&exchange.client);
     if (done)
         print_line("%s", exchange.value);
