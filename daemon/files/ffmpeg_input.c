@@ -73,6 +73,36 @@ static enum container container_of(demuxer *format)
     return CONTAINER_UNKNOWN;
 }
 
+static int refuse_to_open(AVFormatContext *input, AVIOContext **io, const char *url, int flags,
+                          AVDictionary **options)
+{
+    (void)input, (void)io, (void)url, (void)flags, (void)options;
+    return AVERROR(EPERM);
+}
+
+static int read_header(AVFormatContext **input, AVIOContext *io, demuxer *format,
+                       AVDictionary **options)
+{
+    *input = avformat_alloc_context();
+    if (!*input)
+        return AVERROR(ENOMEM);
+    (*input)->pb = io;
+    (*input)->io_open = refuse_to_open;
+    return avformat_open_input(input, "", format, options);
+}
+
+/* A WAV file can hold MP3, which is then FFmpeg's to decode. */
+static bool holds_mp3(AVIOContext *io, demuxer *format)
+{
+    AVFormatContext *input;
+    if (!av_match_name("wav", format->name) || read_header(&input, io, format, NULL) < 0)
+        return false;
+    const bool mp3 =
+        input->nb_streams > 0 && input->streams[0]->codecpar->codec_id == AV_CODEC_ID_MP3;
+    avformat_close_input(&input);
+    return mp3;
+}
+
 enum container ffmpeg_input_probe(struct file_range *range, bool expected)
 {
     AVIOContext *io = io_new(range);
@@ -81,17 +111,11 @@ enum container ffmpeg_input_probe(struct file_range *range, bool expected)
     demuxer *format = NULL;
     const int score =
         av_probe_input_buffer2(io, &format, "", NULL, 0, expected ? PROBE_BYTES : GLANCE_BYTES);
+    enum container container = CONTAINER_UNKNOWN;
+    if (score > (expected ? 0 : AVPROBE_SCORE_RETRY))
+        container = holds_mp3(io, format) ? CONTAINER_OTHER : container_of(format);
     io_free(io);
-    if (score <= 0 || (!expected && score <= AVPROBE_SCORE_RETRY))
-        return CONTAINER_UNKNOWN;
-    return container_of(format);
-}
-
-static int refuse_to_open(AVFormatContext *input, AVIOContext **io, const char *url, int flags,
-                          AVDictionary **options)
-{
-    (void)input, (void)io, (void)url, (void)flags, (void)options;
-    return AVERROR(EPERM);
+    return container;
 }
 
 static int open_on(AVFormatContext **input, AVIOContext *io, AVDictionary **options)
@@ -102,12 +126,7 @@ static int open_on(AVFormatContext **input, AVIOContext *io, AVDictionary **opti
         return score;
     if (container_of(format) == CONTAINER_UNKNOWN)
         return AVERROR_DEMUXER_NOT_FOUND;
-    *input = avformat_alloc_context();
-    if (!*input)
-        return AVERROR(ENOMEM);
-    (*input)->pb = io;
-    (*input)->io_open = refuse_to_open;
-    return avformat_open_input(input, "", format, options);
+    return read_header(input, io, format, options);
 }
 
 int ffmpeg_input_open(AVFormatContext **input, struct file_range *range, AVDictionary **options)

@@ -180,6 +180,16 @@ def test_files_with_odd_headers_play(product):
     assert survey(product, folder) == ({path.name: 0.25 for path in folder.iterdir()}, [])
 
 
+def test_damage_inside_an_mp3_is_passed_over_quietly(product):
+    folder, noise = product.clip_folder([]), np.random.default_rng(1)
+    for path in (folder / "a.mp3", folder / "mp3 inside.wav"):
+        encode(product, noise.uniform(-0.3, 0.3, RATE), path, "-c:a", "mp3")
+        whole = path.read_bytes()
+        path.write_bytes(whole[:3000] + noise.bytes(500) + whole[3500:])
+    played, complaints = survey(product, folder)
+    assert played == pytest.approx({"a.mp3": 1, "mp3 inside.wav": 1}, abs=0.15) and not complaints
+
+
 def test_a_playlist_opens_no_other_file(product):
     folder = product.clip_folder([tone(440, 0.25)])
     lists = {"concat": "ffconcat version 1.0\nfile clip00.wav\n",
