@@ -43,9 +43,9 @@ def test_a_bed_has_no_holes(name):
 
 
 def test_the_same_name_gives_the_same_bytes(product):
-    assert product.run(SOUNDS / "make_sounds", product.folder / "surf2.flac").returncode == 0
+    assert product.run(BUILD / "tools/sounds/make_sounds", product.folder / "surf2.flac").returncode == 0
     assert (product.folder / "surf2.flac").read_bytes() == (SOUNDS / "pools/surf/surf2.flac").read_bytes()
-    done = product.run(SOUNDS / "make_sounds", product.folder / "surf7.flac")
+    done = product.run(BUILD / "tools/sounds/make_sounds", product.folder / "surf7.flac")
     assert done.returncode == 1 and "surf7.flac" in done.stderr
 
 
