@@ -3,39 +3,57 @@ import re
 
 from support.product import SOURCE
 
-MAY_INCLUDE = {
-    "base": "", "model": "base", "listen": "base model", "terrain": "base model", "mixer": "base model",
-    "io": "base model", "engine": "base model listen terrain", "host": "base model io engine mixer terrain",
+# Each may include those after it. Those in one group do not include each other.
+ORDER = ["run", "control", "jack", "config", "engine", "send", "files", "mixer terrain analysis", "messages", "net",
+         "schema", "base"]
+SHARED_WITH_CLIENTS = {"net", "schema", "base"}
+HOME_OF_LIBRARY = {
+    "aubio/": "analysis", "libqhull": "terrain", "lo/": "net", "sys/socket": "net", "jack/": "jack", "systemd/": "run",
+    "sndfile": "files", "soxr": "files", "mysofa": "files", "libav": "files", "png.h": "files", "ini.h": "config",
+    "ebur128": "base",
 }
-HOME_OF_LIBRARY = {"aubio/": "listen", "libqhull": "terrain", "lo/": "io", "sndfile": "io", "ini.h": "io", "soxr": "io",
-                   "jack/": "host", "pthread": "host", "sys/socket": "io"}
-NOT_FOR_THE_ENGINE = re.compile(r"\b(fopen|clock_gettime|time|getenv|rand|printf|fprintf|read|write|socket)\(")
+WITHOUT_INPUT_OR_OUTPUT = ("engine", "analysis", "mixer")
+INPUT_OR_OUTPUT = re.compile(r"\b(fopen|clock_gettime|time|getenv|rand|printf|fprintf|read|write|socket)\(")
 
 
 def sources(folder):
-    found = sorted((SOURCE / folder).rglob("*.[ch]"))
+    found = sorted(path for path in (SOURCE / folder).rglob("*") if path.suffix in (".c", ".h", ".def"))
     assert found
-    return [(path, path.read_text()) for path in found]
+    return [(path.relative_to(SOURCE), path.read_text()) for path in found]
+
+
+def included_folders(text):
+    return set(re.findall(r'#include "(\w+)/', text))
+
+
+def test_every_folder_has_its_place_in_the_order():
+    assert {path.name for path in (SOURCE / "daemon").iterdir() if any(path.glob("*.[ch]"))} == set(" ".join(ORDER).split())
 
 
 def test_folders_include_only_those_below_them():
-    for folder, below in MAY_INCLUDE.items():
-        for path, text in sources(f"daemon/{folder}"):
-            assert set(re.findall(r'#include "(\w+)/', text)) <= {folder, *below.split()}, path
+    upwards = []
+    for rank, group in enumerate(ORDER):
+        below = " ".join(ORDER[rank + 1:]).split()
+        for folder in group.split():
+            for path, text in sources(f"daemon/{folder}"):
+                upwards += [f"{path} includes {other}/" for other in included_folders(text) - {folder, *below}]
+    assert not upwards, "\n".join(upwards)
 
 
 def test_each_library_has_one_home():
-    for path, text in sources("daemon"):
-        for library, home in HOME_OF_LIBRARY.items():
-            assert f"#include <{library}" not in text or path.parent.name == home, path
+    strays = [f"{path} includes {library}" for path, text in sources("daemon")
+              for library, home in HOME_OF_LIBRARY.items() if f"#include <{library}" in text and path.parts[1] != home]
+    assert not strays, "\n".join(strays)
 
 
 def test_clients_use_only_the_shared_folders():
-    for path, text in sources("clients"):
-        assert not set(re.findall(r'#include "(\w+)/', text)) & {"engine", "host", "listen", "mixer", "terrain"}, path
+    for client in ("cli", "web"):
+        for path, text in sources(f"clients/{client}"):
+            assert included_folders(text) <= {client, *SHARED_WITH_CLIENTS}, path
 
 
 def test_the_engine_and_the_mixer_read_no_clock_file_or_socket():
-    for folder in ("engine", "listen", "mixer"):
+    for folder in WITHOUT_INPUT_OR_OUTPUT:
         for path, text in sources(f"daemon/{folder}"):
-            assert not NOT_FOR_THE_ENGINE.search(text), path
+            assert not INPUT_OR_OUTPUT.search(text), path
+            assert not included_folders(text) & {"send", "files", "net"}, path
