@@ -37,9 +37,8 @@ const struct parameter parameters[] = {
     ROW(scope, id, address, TYPE_CHOICE, when, help,                           \
         .choices = (const char *const[]){CHOICES_EACH(CHOICE_WORD, id, list)}, \
         .max = id##_COUNT - 1, .initial = id##_##value, .unit = "")
-#define TEXT(scope, id, address, value, checker, when, help)                                    \
-    ROW(scope, id, address, TYPE_TEXT, when, help, .initial_text = (value), .check = (checker), \
-        .unit = "")
+#define TEXT(scope, id, address, value, checker, when, help) \
+    ROW(scope, id, address, TYPE_TEXT, when, help, .initial_text = (value), .unit = "")
 #define COLOURS(scope, id, address, value, fewest, most, when, help)                            \
     ROW(scope, id, address, TYPE_COLOURS, when, help, .initial_text = (value), .min = (fewest), \
         .max = (most), .unit = "")

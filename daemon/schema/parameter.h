@@ -38,8 +38,7 @@ struct parameter {
     const char *unit, *help;
     const char *const *choices; /* as the row spells them; see parameter_choice_name */
     const char *initial_text;   /* of a text parameter */
-    text_check *check;
-    float min, max; /* for colours, how many; for a choice, the indices */
+    float min, max;             /* for colours, how many; for a choice, the indices */
     float initial;
     int slot; /* of member 0 */
     enum scope scope;

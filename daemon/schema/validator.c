@@ -14,6 +14,12 @@
 
 enum { DESCRIPTION_SIZE = 256, LOWEST_REPLY_PORT = 1024 };
 
+/* By the slot of member 0. They are kept apart from the rows, which some of them read. */
+static text_check *const text_checks[SLOT_COUNT] = {
+#define TEXT(scope, id, address, initial, check, ...) [PARAM_##id] = (check),
+#include "schema/table/all.def"
+};
+
 static void describe_choices(const struct parameter *parameter, char *text, size_t size)
 {
     char name[NAME_SIZE];
@@ -108,7 +114,8 @@ static bool check_text(const struct parameter *parameter, const char *text, stru
     if (parameter->type == TYPE_COLOURS && *text &&
         colours_parse(text, NULL, (int)parameter->max) < MAX(1, (int)parameter->min))
         return refuse_text(parameter, text, "will not do", error);
-    return !parameter->check || parameter->check(text, error);
+    text_check *const check = text_checks[parameter->slot];
+    return !check || check(text, error);
 }
 
 static const char *fault_of_unreadable(const char *text)
