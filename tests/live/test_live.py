@@ -165,12 +165,12 @@ def test_saves_and_loads_keep_their_place_among_commands(product, jack, scripted
 def test_a_stuck_disk_holds_no_command_for_long(product):
     states = product.folder / "terrasong"
     states.mkdir()
-    held = os.open(states, os.O_RDONLY)
+    held = os.open(states / ".a.state.draft", os.O_WRONLY | os.O_CREAT)
     fcntl.flock(held, fcntl.LOCK_EX)
     client = product.daemon().client
     for message in (["/state/save", "a"], ["/state/save", "b"], ["/terrain/speed", 9]):
         client.send(*message)
-    assert client.get("/terrain/speed") == 9 and not list(states.iterdir())
+    assert client.get("/terrain/speed") == 9 and not list(states.glob("*.state"))
     os.close(held)
     assert len(client.expect("/done", 2)) == len(list(states.glob("*.state")))
 

@@ -135,7 +135,8 @@ static void do_anything(struct rig *rig, struct random *random)
     if (deed < COUNT_OF(sections))
         rig_set_anything(rig, random, sections[deed]);
     else if (deed == 10)
-        automation_set(&rig->automation, 0, hex_slots[random_below(random, COUNT_OF(hex_slots))], hex);
+        automation_set(&rig->automation, 0, hex_slots[random_below(random, COUNT_OF(hex_slots))],
+                       hex);
     else if (deed == 11)
         rig_handle_command(rig, COMMAND_PALETTE_RENEW, 0);
     else if (deed == 12)

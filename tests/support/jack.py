@@ -27,7 +27,12 @@ class JackServer:
         return self
 
     def ports(self, *options):
-        return self.product.run("jack_lsp", *options, timeout=30).stdout
+        # On a busy machine jackd now and then turns a new client away.
+        for _ in range(3):
+            done = self.product.run("jack_lsp", *options, timeout=30)
+            if done.returncode == 0:
+                break
+        return done.stdout
 
     def await_port(self, name):
         wait_for(lambda: name in self.ports(), f"the port {name}")
