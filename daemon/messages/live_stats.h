@@ -13,10 +13,18 @@ enum {
     LOAD_BINS = 24 * LOAD_BINS_PER_OCTAVE
 };
 
+/* The first item of /jack/inputs or /jack/outputs that matches no port, as bytes of that text. With
+ * no such item, or without JACK, the length is 0. Just after a reload it may be of the former text,
+ * so check it against the text's length. */
+struct unmatched_item {
+    uint16_t start, length;
+};
+
 struct live_stats {
     _Atomic int state; /* an enum jack_state */
     _Atomic int period_frames, priority, lead_frames;
     _Atomic int input_connections, output_connections;
+    _Atomic struct unmatched_item unmatched_input, unmatched_output;
     _Atomic uint32_t xruns, late_cues, input_drops;
     _Atomic uint64_t load_counts[LOAD_BINS];
 };
