@@ -82,6 +82,8 @@ static void leave_disk(struct job *job)
     struct state_store *state_store = (struct state_store *)job;
     if (is_saving(state_store) || !state_store->succeeded)
         end(state_store, state_store->succeeded);
+    else if (state_store->request.numbers[1] != 0)
+        ask_engine(state_store, COMMAND_RESTORE_WORLD);
     else
         ask_engine(state_store, COMMAND_RESTORE);
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/numbers.h"
+#include "engine/hours.h"
 #include "messages/event.h"
 
 /* Every step of a glide is echoed, so steps come about as often as streams do. */
@@ -63,6 +64,10 @@ static void add_offset(struct automation *automation, int slot)
 /* Leaves the slot's glide running. */
 static void store(struct automation *automation, int64_t frame, int slot, const struct value *value)
 {
+    if (slot == PARAM_DAY_HOUR) {
+        automation->hour_is_set = true;
+        note_change(automation, slot);
+    }
     if (!settings_store(automation->values, slot, value))
         return;
     const struct event echo = {.kind = EVENT_VALUE, .frame = frame, .slot = slot, .value = *value};
@@ -88,11 +93,19 @@ void automation_set_number(struct automation *automation, int64_t frame, int slo
     automation_set(automation, frame, slot, &(struct value){.number = fit_to_row(slot, number)});
 }
 
+static float glide_start(const struct automation *automation, const struct hop *hop, int slot,
+                         float goal)
+{
+    if (slot != PARAM_DAY_HOUR)
+        return automation_value(automation, slot);
+    return goal - (float)hours_between(hop->hour - automation->offsets[slot], goal);
+}
+
 void automation_glide(struct automation *automation, const struct hop *hop, int slot,
                       const struct value *value, double seconds)
 {
     const struct glide glide = {.slot = slot,
-                                .from = automation_value(automation, slot),
+                                .from = glide_start(automation, hop, slot, value->number),
                                 .to = value->number,
                                 .start_frame = hop->now,
                                 .end_frame = hop->now + hop_frames(hop, seconds)};

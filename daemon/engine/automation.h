@@ -11,6 +11,8 @@ struct automation {
     struct ring *events; /* for the echoes */
     struct glides glides;
     float offsets[SLOT_COUNT];
+    /* The day runs on from /day/hour, so even its old value is news. The day clock clears this. */
+    bool hour_is_set;
 
     /* The slots whose effective value has changed since they were last taken, each once. */
     int changed_count;
@@ -39,7 +41,7 @@ void automation_set(struct automation *automation, int64_t frame, int slot,
 void automation_set_number(struct automation *automation, int64_t frame, int slot, float number);
 
 /* Replaces any glide of the slot. What cannot pass through values in between (a choice, a switch,
- * text or a seed) is set at once. */
+ * text or a seed) is set at once. /day/hour goes from the running hour, the shorter way round. */
 void automation_glide(struct automation *automation, const struct hop *hop, int slot,
                       const struct value *value, double seconds);
 

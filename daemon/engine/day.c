@@ -1,49 +1,57 @@
 /* The day clock: a cycle, the wall clock, or an hour set by hand. */
 #include "base/numbers.h"
+#include "engine/hours.h"
 #include "engine/part.h"
 
 #define SECONDS_PER_DAY 86400.0
+#define CATCH_UP_HOURS_PER_S 3.0
 
 struct day {
-    double hour;      /* whatever the source, so that a cycle goes on from the hour that it finds */
+    enum DAY_SOURCE source; /* as last seen */
+    double hour;      /* whatever the source, so that the next one goes on from the hour it finds */
     double wall_hour; /* carried on by frames between the server's readings */
-    float set_hour;   /* /day/hour as last seen */
-    int64_t frame;    /* at which both hours hold */
+    double lag_hours; /* behind the wall clock, just after a change to it */
+    int64_t frame;    /* at which the hours hold */
 };
 
-static double within_a_day(double hour)
+/* Modulation moves the hour that is seen, and leaves the day running under it. */
+static void publish(struct day *day, struct hop *hop, const struct automation *automation)
 {
-    return hour < 24 ? hour : fmod(hour, 24);
-}
-
-static void publish(struct day *day, struct hop *hop)
-{
-    const int source = settings_integer(hop->settings, PARAM_DAY_SOURCE);
-    if (source == DAY_SOURCE_WALL)
-        day->hour = day->wall_hour;
-    else if (source == DAY_SOURCE_MANUAL)
-        day->hour = day->set_hour;
-    hop->hour = (float)day->hour;
+    const float offset = automation->offsets[PARAM_DAY_HOUR];
+    if (day->source == DAY_SOURCE_WALL)
+        day->hour = hour_within_a_day(day->wall_hour - day->lag_hours);
+    hop->hour = (float)(offset == 0 ? day->hour : hour_within_a_day(day->hour + offset));
 }
 
 static bool create(void *self, struct hop *hop)
 {
     struct day *day = self;
-    day->set_hour = settings_number(hop->settings, PARAM_DAY_HOUR);
-    day->hour = day->wall_hour = day->set_hour;
+    day->source = settings_integer(hop->settings, PARAM_DAY_SOURCE);
+    hop->hour = settings_number(hop->settings, PARAM_DAY_HOUR);
+    day->hour = day->wall_hour = hop->hour;
     day->frame = hop->now;
-    publish(day, hop);
     return true;
+}
+
+static void change_source(struct day *day, const struct hop *hop, struct automation *automation)
+{
+    day->source = settings_integer(hop->settings, PARAM_DAY_SOURCE);
+    if (day->source == DAY_SOURCE_WALL)
+        day->lag_hours = hours_between(day->hour, day->wall_hour);
+    else if (day->source == DAY_SOURCE_MANUAL && !glides_has(&automation->glides, PARAM_DAY_HOUR))
+        automation_set_number(automation, hop->now, PARAM_DAY_HOUR, (float)day->hour);
 }
 
 static void refresh(void *self, struct hop *hop, struct outbox *outbox)
 {
-    (void)outbox;
     struct day *day = self;
-    const float set_hour = settings_number(hop->settings, PARAM_DAY_HOUR);
-    if (set_hour != day->set_hour)
-        day->hour = day->set_hour = set_hour;
-    publish(day, hop);
+    struct automation *automation = outbox->automation;
+    if (automation->hour_is_set)
+        day->hour = automation_value(automation, PARAM_DAY_HOUR);
+    if (settings_integer(hop->settings, PARAM_DAY_SOURCE) != (int)day->source)
+        change_source(day, hop, automation);
+    automation->hour_is_set = false;
+    publish(day, hop, automation);
 }
 
 static void handle_command(void *self, struct hop *hop, const struct command *command,
@@ -52,24 +60,26 @@ static void handle_command(void *self, struct hop *hop, const struct command *co
     struct day *day = self;
     if (command->id == COMMAND_WALL_CLOCK) {
         day->wall_hour = command->numbers[0];
-        publish(day, hop);
+        publish(day, hop, outbox->automation);
     } else if (command->id == COMMAND_DAY_JUMP) {
-        day->hour = day->set_hour = (float)command->numbers[0];
-        automation_set_number(outbox->automation, hop->now, PARAM_DAY_HOUR, day->set_hour);
-        publish(day, hop);
+        automation_set_number(outbox->automation, hop->now, PARAM_DAY_HOUR,
+                              (float)command->numbers[0]);
+        refresh(day, hop, outbox);
     }
 }
 
 static void step(void *self, struct hop *hop, struct outbox *outbox)
 {
-    (void)outbox;
     struct day *day = self;
     const double seconds = (double)(hop->now - day->frame) / hop->rate_hz;
     const double length_s = settings_number(hop->settings, PARAM_DAY_LENGTH);
+    const double most_hours = seconds * CATCH_UP_HOURS_PER_S;
     day->frame = hop->now;
-    day->hour = within_a_day(day->hour + seconds * 24 / length_s);
-    day->wall_hour = within_a_day(day->wall_hour + seconds * (24 / SECONDS_PER_DAY));
-    publish(day, hop);
+    if (day->source == DAY_SOURCE_CYCLE)
+        day->hour = hour_within_a_day(day->hour + seconds * 24 / length_s);
+    day->wall_hour = hour_within_a_day(day->wall_hour + seconds * (24 / SECONDS_PER_DAY));
+    day->lag_hours -= CLAMP(day->lag_hours, -most_hours, most_hours);
+    publish(day, hop, outbox->automation);
 }
 
 static void stream(void *self, const struct hop *hop, int64_t frame, struct outbox *outbox)
@@ -88,12 +98,14 @@ static void save(const void *self, const struct hop *hop, struct archive *archiv
 
 static void load(void *self, struct hop *hop, const struct archive *archive, struct outbox *outbox)
 {
-    (void)outbox;
     struct day *day = self;
     struct record record = {archive};
     record_next(&record, "day");
-    day->hour = record_number(&record, 0, 24, day->set_hour);
-    publish(day, hop);
+    day->hour = automation_value(outbox->automation, PARAM_DAY_HOUR);
+    if (day->source != DAY_SOURCE_MANUAL)
+        day->hour = record_number(&record, 0, 24, day->hour);
+    day->lag_hours = 0;
+    publish(day, hop, outbox->automation);
 }
 
 const struct part day_part = {.bytes = sizeof(struct day),

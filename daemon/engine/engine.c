@@ -5,9 +5,11 @@
 
 #include "base/numbers.h"
 #include "engine/part.h"
+#include "engine/scene_values.h"
 #include "engine/voices.h"
 #include "messages/saved_parameters.h"
 #include "schema/address.h"
+#include "schema/look.h"
 #include "schema/validator.h"
 
 /* The order of one hop. */
@@ -88,10 +90,14 @@ static struct engine *create(const struct engine_config *engine_config, int rate
                         .now = now,
                         .input = {engine->input[0], engine->input[1]},
                         .settings = &engine->effective,
+                        .configured = engine_config->settings,
                         .scenes = engine_config->scenes,
                         .pools = engine_config->pools};
     hop->from = hop->until = now + engine_cover_frames(engine, 0) + hop->hop_frames;
     engine->next_stream_frame = (double)(now + hop->hop_frames);
+
+    if (now == 0 && scene_first(hop->settings) != NO_SCENE)
+        scene_values_glide(&engine->automation, hop, scene_first(hop->settings), NO_SCENE, 0);
 
     bool made = engine->outbox.voices != NULL;
     for (int i = 0; made && i < PART_COUNT; i++) {
@@ -156,7 +162,13 @@ static void capture(struct engine *engine, struct archive *archive)
     glides_save(&engine->automation.glides, &engine->values, archive);
 }
 
-static void restore_parameters(struct engine *engine, const struct archive *archive)
+static void restore_slot(struct engine *engine, int slot, const struct value *value, bool keeps_rig)
+{
+    if (!keeps_rig || !parameter_is_rig(parameter_of_slot(slot)))
+        automation_set(&engine->automation, engine->hop.now, slot, value);
+}
+
+static void restore_parameters(struct engine *engine, const struct archive *archive, bool keeps_rig)
 {
     bool named[SLOT_COUNT] = {false};
     for (struct record record = {archive}; record_next(&record, SAVED_PARAMETER_KEY);) {
@@ -166,26 +178,28 @@ static void restore_parameters(struct engine *engine, const struct archive *arch
         const bool good = saved_parameter_read(&record, &address, &value, &ignored);
         const int slot = good ? address_slot(&engine->values, address) : -1;
         if (slot >= 0) {
-            automation_set(&engine->automation, engine->hop.now, slot, &value);
+            restore_slot(engine, slot, &value, keeps_rig);
             named[slot] = true;
         }
     }
     for (int slot = 0; slot < SLOT_COUNT; slot++) {
         struct value value;
         if (saved_parameter_idle(&engine->values, named, slot, &value))
-            automation_set(&engine->automation, engine->hop.now, slot, &value);
+            restore_slot(engine, slot, &value, keeps_rig);
+        if (!keeps_rig || !parameter_is_rig(parameter_of_slot(slot)))
+            glides_remove(&engine->automation.glides, slot);
     }
 }
 
-static void restore(struct engine *engine, struct archive *archive)
+static void restore(struct engine *engine, struct archive *archive, bool keeps_rig)
 {
     archive_set_time(archive, engine->hop.now, engine->hop.rate_hz);
-    restore_parameters(engine, archive);
+    restore_parameters(engine, archive, keeps_rig);
     refresh(engine);
     for (int i = 0; i < PART_COUNT; i++)
-        if (parts[i]->load)
+        if (parts[i]->load && !(keeps_rig && parts[i] == &clock_part))
             parts[i]->load(engine->states[i], &engine->hop, archive, &engine->outbox);
-    glides_load(&engine->automation.glides, &engine->values, archive);
+    glides_load(&engine->automation.glides, &engine->values, archive, keeps_rig);
 }
 
 struct engine *engine_at_rate(struct engine *engine, int rate_hz)
@@ -205,10 +219,11 @@ struct engine *engine_at_rate(struct engine *engine, int rate_hz)
         .settings = &engine->values, .scenes = engine->hop.scenes, .pools = engine->hop.pools};
     struct engine *successor = create(&engine_config, rate_hz, now, outputs);
     if (successor) {
+        successor->hop.configured = engine->hop.configured;
         successor->hop.demand = engine->hop.demand;
         outbox_emit(&successor->outbox,
                     &(struct event){.kind = EVENT_RATE, .frame = now, .slot = rate_hz});
-        restore(successor, archive);
+        restore(successor, archive, false);
     }
     archive_free(archive);
     return successor;
@@ -236,6 +251,7 @@ static void adopt(struct engine *engine, const struct command *command)
             const struct value value = settings_value(engine_config->settings, slot);
             automation_set(&engine->automation, now, slot, &value);
         }
+    engine->hop.configured = engine_config->settings;
     engine->hop.scenes = engine_config->scenes;
     engine->hop.pools = engine_config->pools;
     engine->stale_parts = ALL_PARTS;
@@ -244,11 +260,12 @@ static void adopt(struct engine *engine, const struct command *command)
 }
 
 /* Setting the value that a parameter has is no write, and leaves its glide running: many
- * controllers send each echo straight back. */
+ * controllers send each echo straight back. Only the hour has run on from its value. */
 static void set(struct engine *engine, const struct command *command)
 {
     const int slot = command->slot;
-    if (parameter_is_text(parameter_of_slot(slot)) ||
+    const bool has_run_on = slot == PARAM_DAY_HOUR && !glides_has(&engine->automation.glides, slot);
+    if (has_run_on || parameter_is_text(parameter_of_slot(slot)) ||
         command->value.number != automation_value(&engine->automation, slot))
         automation_set(&engine->automation, engine->hop.now, slot, &command->value);
 }
@@ -260,6 +277,8 @@ static void glide(struct engine *engine, const struct command *command)
     struct value value;
     struct error ignored; /* a finite number always suits a numeric parameter */
     validate_value(parameter_of_slot(command->slot), &goal, &value, &ignored);
+    if (command->slot == PARAM_DAY_HOUR) /* It starts from the running hour. */
+        refresh(engine);
     automation_glide(&engine->automation, &engine->hop, command->slot, &value, seconds);
 }
 
@@ -290,7 +309,8 @@ void engine_handle_command(struct engine *engine, const struct command *command)
         hand_back(engine, command, now);
         break;
     case COMMAND_RESTORE:
-        restore(engine, command->payload);
+    case COMMAND_RESTORE_WORLD:
+        restore(engine, command->payload, command->id == COMMAND_RESTORE_WORLD);
         hand_back(engine, command, now);
         break;
     default:

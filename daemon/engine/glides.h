@@ -6,7 +6,7 @@
 
 struct glide {
     int slot;
-    float from, to;
+    float from, to; /* an hour's `from` lies outside the day if its way leads through midnight */
     int64_t start_frame, end_frame;
 };
 
@@ -20,6 +20,8 @@ struct glides {
 /* Whether the slot's parameter is live and has values in between its values. */
 bool glides_can_move(int slot);
 
+bool glides_has(const struct glides *glides, int slot);
+
 /* Replaces any glide of the same slot. */
 void glides_add(struct glides *glides, const struct glide *glide);
 
@@ -31,5 +33,6 @@ float glide_at(const struct glide *glide, int64_t frame);
 
 void glides_save(const struct glides *glides, const struct settings *values,
                  struct archive *archive);
+/* Adds to the list. With `keeps_rig`, the saved glides of the rig are left out. */
 void glides_load(struct glides *glides, const struct settings *values,
-                 const struct archive *archive);
+                 const struct archive *archive, bool keeps_rig);

@@ -77,10 +77,11 @@ struct hop {
      * the last one ended, and is longer or empty when the lead changes. Between hops both are the
      * first undecided frame, which is where a command's sound or spawn starts. */
     int64_t from, until;
-    const float *input[2];           /* this hop's frames: finite, and within +-4 */
-    const struct settings *settings; /* the effective values: see automation.h */
-    const struct scene *scenes;      /* by member index */
-    const struct pools *pools;       /* never NULL */
+    const float *input[2];             /* this hop's frames: finite, and within +-4 */
+    const struct settings *settings;   /* the effective values: see automation.h */
+    const struct settings *configured; /* as the config and the options gave them */
+    const struct scene *scenes;        /* by member index */
+    const struct pools *pools;         /* never NULL */
     /* Clients come and go at any time, so it may spare work, but must not sway any choice. */
     struct demand demand;
 

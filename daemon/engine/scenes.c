@@ -3,14 +3,19 @@
 
 #include "base/numbers.h"
 #include "engine/part.h"
+#include "engine/scene_values.h"
+#include "schema/scene_order.h"
 
-enum { NO_SCENE = -1, NO_HOUR = -1 };
+enum { NO_HOUR = -1, NO_PLACE = -1 };
 
 enum wait { WAIT_NONE, WAIT_FOR_BAR, WAIT_FOR_FRAME };
 
 _Static_assert(SCENES_MAX <= 64, "in_hours has a bit for each scene");
 
 struct scenes {
+    struct scene_order set_list;
+    int place;   /* in the set list, of the last of its scenes that was shown */
+    bool opened; /* the first scene has had its chance */
 
     uint32_t seed;
     struct random order, renewals;
@@ -28,13 +33,15 @@ struct scenes {
         int64_t frame;
     } coming;
 
-    bool advanced_early; /* on a drop, in case the next beat turns out to be its beat 0 */
+    bool advanced_early; /* on a drop or at the start, in case the next beat turns out to be its
+                            beat 0 */
 };
 
 static bool create(void *self, struct hop *hop)
 {
     struct scenes *scenes = self;
     (void)hop;
+    scenes->place = NO_PLACE;
     scenes->current = NO_SCENE;
     scenes->whole_hour = NO_HOUR;
     scenes->seed = UINT32_MAX;
@@ -60,6 +67,8 @@ static void refresh(void *self, struct hop *hop, struct outbox *outbox)
     const uint32_t seed = settings_seed(hop->settings, PARAM_SEED_SCENES);
     (void)outbox;
     forget_removed(scenes, hop);
+    struct error ignored; /* the config's reader has refused a faulty order */
+    scene_order_read(&scenes->set_list, hop->settings, &ignored);
     if (seed != scenes->seed) {
         scenes->seed = seed;
         scenes->order = random_stream(seed, "scenes");
@@ -74,17 +83,36 @@ static void announce(const struct hop *hop, int member, double seconds, struct o
     outbox_emit(outbox, &event);
 }
 
+/* A scene may stand in the set list several times, so this takes the next of its places. */
+static void note_shown(struct scenes *scenes, int member)
+{
+    const struct scene_order *list = &scenes->set_list;
+    const bool is_repeated = member == scenes->current;
+    scenes->opened = true;
+    scenes->current = member;
+    scenes->shown_as[member] = ++scenes->shown_count;
+    for (int ahead = 1; !is_repeated && ahead <= list->count; ahead++) {
+        const int place = (scenes->place + ahead) % list->count;
+        if (list->members[place] == member) {
+            scenes->place = place;
+            return;
+        }
+    }
+}
+
+static double glide_s(const struct hop *hop, int member)
+{
+    const float own_s = settings_number(hop->settings, PARAM_SCENE_OWN_GLIDE + member);
+    return own_s >= 0 ? own_s : settings_number(hop->settings, PARAM_SCENE_GLIDE);
+}
+
 static void show(struct scenes *scenes, const struct hop *hop, int member, double seconds,
                  struct outbox *outbox)
 {
-    const struct scene *scene = &hop->scenes[member];
     announce(hop, member, seconds, outbox);
-    scenes->current = member;
-    scenes->shown_as[member] = ++scenes->shown_count;
+    scene_values_glide(outbox->automation, hop, member, scenes->current, seconds);
+    note_shown(scenes, member);
     scenes->coming.wait = WAIT_NONE;
-    for (int i = 0; i < scene->count; i++)
-        automation_glide(outbox->automation, hop, scene->values[i].slot, &scene->values[i].value,
-                         seconds);
 }
 
 static void request(struct scenes *scenes, const struct hop *hop, int member, double seconds,
@@ -99,7 +127,7 @@ static void request(struct scenes *scenes, const struct hop *hop, int member, do
     }
 }
 
-static bool takes_turn(const struct hop *hop, int member)
+static bool follows_at_this_hour(const struct hop *hop, int member)
 {
     const struct settings *settings = hop->settings;
     return settings_has(settings, SCOPE_SCENE, member) &&
@@ -108,8 +136,28 @@ static bool takes_turn(const struct hop *hop, int member)
                             settings_number(settings, PARAM_SCENE_HOUR_TO + member));
 }
 
+static bool takes_turn(const struct hop *hop, int member)
+{
+    const struct range layers = settings_range(hop->settings, PARAM_SCENE_LAYER_MIN + member,
+                                               PARAM_SCENE_LAYER_MAX + member);
+    const int top = settings_integer(hop->settings, PARAM_LAYER_COUNT) - 1;
+    return follows_at_this_hour(hop, member) && hop->relief.layer >= MIN((int)layers.low, top) &&
+           hop->relief.layer <= (int)layers.high;
+}
+
+static int pick_in_order(const struct scenes *scenes, const struct hop *hop)
+{
+    const struct scene_order *list = &scenes->set_list;
+    for (int ahead = 1; ahead <= list->count; ahead++) {
+        const int member = list->members[(scenes->place + ahead) % list->count];
+        if (member != scenes->current && takes_turn(hop, member))
+            return member;
+    }
+    return NO_SCENE;
+}
+
 /* Any scene whose turn it may be, but not one of the half of them that were shown last. */
-static int pick(struct scenes *scenes, const struct hop *hop)
+static int pick_at_random(struct scenes *scenes, const struct hop *hop)
 {
     int all[MEMBERS_MAX], able[MEMBERS_MAX], rested[MEMBERS_MAX], able_count = 0, rested_count = 0;
     const int count = settings_list(hop->settings, SCOPE_SCENE, all);
@@ -132,10 +180,10 @@ static int pick(struct scenes *scenes, const struct hop *hop)
 static bool advance(struct scenes *scenes, const struct hop *hop, bool on_bar,
                     struct outbox *outbox)
 {
-    const int member = pick(scenes, hop);
+    const int member =
+        scenes->set_list.count ? pick_in_order(scenes, hop) : pick_at_random(scenes, hop);
     if (member != NO_SCENE)
-        request(scenes, hop, member, settings_number(hop->settings, PARAM_SCENE_GLIDE), on_bar,
-                outbox);
+        request(scenes, hop, member, glide_s(hop, member), on_bar, outbox);
     return member != NO_SCENE;
 }
 
@@ -144,7 +192,7 @@ static void load_scene(struct scenes *scenes, const struct hop *hop, const struc
 {
     const struct settings *settings = hop->settings;
     const int member = settings_find(settings, SCOPE_SCENE, command->value.text);
-    double seconds = settings_number(settings, PARAM_SCENE_GLIDE);
+    double seconds = member < 0 ? 0 : glide_s(hop, member);
     bool on_bar = settings_integer(settings, PARAM_SCENE_ON_BAR) != 0;
     if (command->given > 1)
         seconds = command->numbers[1];
@@ -169,27 +217,54 @@ static void renew_seed(struct scenes *scenes, const struct hop *hop, const struc
                           (float)(1 + random_below(&scenes->renewals, COUNTER_WRAP - 1)));
 }
 
+static uint64_t scenes_in_hours(const struct hop *hop)
+{
+    uint64_t in_hours = 0;
+    for (int member = 0; member < SCENES_MAX; member++)
+        if (follows_at_this_hour(hop, member))
+            in_hours |= UINT64_C(1) << member;
+    return in_hours;
+}
+
+/* The engine has begun with its values. It lasts as long as a scene that came on beat 0. */
+static void open_with_first(struct scenes *scenes, const struct hop *hop, struct outbox *outbox)
+{
+    const int first = scene_first(hop->settings);
+    scenes->opened = true;
+    if (first == NO_SCENE)
+        return;
+    announce(hop, first, 0, outbox);
+    note_shown(scenes, first);
+    scenes->advanced_early = true;
+    scenes->in_hours = scenes_in_hours(hop);
+    scenes->whole_hour = (int)hop->hour;
+}
+
 static void handle_command(void *self, struct hop *hop, const struct command *command,
                            struct outbox *outbox)
 {
     struct scenes *scenes = self;
     const struct settings *settings = hop->settings;
+    if (command->id == COMMAND_SCENE_NEXT && !scenes->opened)
+        open_with_first(scenes, hop, outbox);
     if (command->id == COMMAND_SCENE_LOAD)
         load_scene(scenes, hop, command, outbox);
+    else if (command->id == COMMAND_SCENE_PRESS &&
+             settings_has(settings, SCOPE_SCENE, command->member))
+        request(scenes, hop, command->member, glide_s(hop, command->member),
+                settings_integer(settings, PARAM_SCENE_ON_BAR), outbox);
     else if (command->id == COMMAND_SEED_RENEW)
         renew_seed(scenes, hop, command, outbox);
     else if (command->id == COMMAND_SCENE_NEXT &&
              !advance(scenes, hop, settings_integer(settings, PARAM_SCENE_ON_BAR), outbox))
-        outbox_refuse(outbox, hop->now, command, "no other scene takes its turn at this hour");
+        outbox_refuse(outbox, hop->now, command,
+                      "no other scene takes its turn at this hour and layer");
 }
 
 /* A new scene is due on each full hour, and whenever a scene's hours begin or end. */
 static void follow_hours(struct scenes *scenes, const struct hop *hop, struct outbox *outbox)
 {
-    uint64_t in_hours = 0;
-    for (int member = 0; member < SCENES_MAX; member++)
-        if (takes_turn(hop, member))
-            in_hours |= UINT64_C(1) << member;
+    const uint64_t in_hours = scenes_in_hours(hop);
     if (in_hours == scenes->in_hours && (int)hop->hour == scenes->whole_hour)
         return;
     scenes->in_hours = in_hours;
@@ -254,6 +329,8 @@ static void step(void *self, struct hop *hop, struct outbox *outbox)
     struct scenes *scenes = self;
     const struct beats *beats = &hop->beats;
     const enum SCENE_ADVANCE cause = settings_integer(hop->settings, PARAM_SCENE_ADVANCE);
+    if (!scenes->opened)
+        open_with_first(scenes, hop, outbox);
     if (beats->withdrawn && scenes->coming.wait == WAIT_FOR_FRAME &&
         scenes->coming.frame >= beats->withdrawn_from)
         scenes->coming.wait = WAIT_FOR_BAR;
@@ -287,6 +364,8 @@ static void save(const void *self, const struct hop *hop, struct archive *archiv
     archive_put_number(archive, scenes->coming.seconds);
     archive_put_frame(archive,
                       scenes->coming.wait == WAIT_FOR_FRAME ? scenes->coming.frame : hop->now);
+    archive_put_number(archive, scenes->place);
+    archive_put_number(archive, scenes->advanced_early);
     for (int member = 0; member < SCENES_MAX; member++) {
         if (!*names[member])
             continue;
@@ -313,6 +392,9 @@ static void load(void *self, struct hop *hop, const struct archive *archive, str
         &record, WAIT_NONE, scenes->coming.scene < 0 ? WAIT_NONE : WAIT_FOR_FRAME, WAIT_NONE);
     scenes->coming.seconds = record_number(&record, 0, 86400, 0);
     scenes->coming.frame = record_frame(&record);
+    scenes->place = (int)record_number(&record, NO_PLACE, SCENE_ORDER_MAX, NO_PLACE);
+    scenes->advanced_early = record_number(&record, 0, 1, 0) != 0;
+    scenes->opened = true;
     if (scenes->current != former && scenes->current != NO_SCENE)
         announce(hop, scenes->current, 0, outbox);
 

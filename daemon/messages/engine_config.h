@@ -5,10 +5,11 @@
 #include "schema/settings.h"
 
 struct scene {
+    bool is_saved; /* it comes from the state folder, and holds a whole look */
     int count;
     struct scene_value {
-        int slot; /* of a live parameter */
-        int line; /* in the config */
+        int slot;       /* of a live parameter */
+        int file, line; /* in the config */
         struct value value;
     } * values;
 };

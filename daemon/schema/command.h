@@ -18,6 +18,7 @@ enum command_id {
     COMMAND_ADOPT,                         /* `payload` is a new struct engine_config */
     COMMAND_CAPTURE,                       /* `payload` is a struct archive to fill */
     COMMAND_RESTORE,                       /* `payload` is a struct archive to go on from */
+    COMMAND_RESTORE_WORLD,                 /* the same, but the rig stays as it is */
 };
 
 /* Who carries a command out: the main thread, the engine, or the terrain worker. */
