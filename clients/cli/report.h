@@ -1,4 +1,4 @@
-/* The daemon's answer to /status, and what an operator should make of it. */
+/* The daemon's answer to /status. */
 #pragma once
 
 #include "schema/message.h"
@@ -7,8 +7,7 @@
 enum {
     REPORT_ENTRIES_MAX = 512,
     REPORT_VALUES_MAX = 6,
-    REPORT_TEXT_SIZE = 128,
-    WARNING_SIZE = 400
+    REPORT_TEXT_SIZE = 400,
 };
 
 struct report_entry {
@@ -30,7 +29,3 @@ const struct report_entry *report_find(const struct report *report, enum sent_id
 
 /* What a state of JACK means and what to do about it; NULL while all is well. */
 const char *report_explain_jack(const char *state);
-
-/* Hands on each thing that is wrong, with its remedy, gravest first. */
-typedef void warning_sink(void *context, const char *warning);
-void report_diagnose(const struct report *report, warning_sink *sink, void *context);

@@ -12,6 +12,8 @@
 #include "net/received.h"
 #include "schema/text_forms.h"
 
+enum { SENTENCE_SIZE = 2 * REPORT_TEXT_SIZE + 2, LEVELS_PER_LINE = 8 };
+
 struct status_request {
     struct report report;
     struct error *error;
@@ -28,7 +30,7 @@ static bool read_report(void *context, const struct message *message)
 
 static void print_json_text(const char *text)
 {
-    char quoted[QUOTED_SIZE(WARNING_SIZE)];
+    char quoted[QUOTED_SIZE(SENTENCE_SIZE)];
     token_quote(quoted, text);
     fputs(quoted, stdout);
 }
@@ -55,19 +57,29 @@ static void print_json_entry(const struct report_entry *entry)
     fputs(count > 1 ? "}" : "", stdout);
 }
 
-static void print_json_warning(void *context, const char *warning)
+static void print_json_warnings(const struct report *report)
 {
-    int *count = context;
-    fputs((*count)++ ? ",\n    " : "\n    ", stdout);
-    print_json_text(warning);
+    int count = 0;
+    fputs("  \"warnings\": [", stdout);
+    for (int i = 0; i < report->count; i++) {
+        const struct report_entry *entry = &report->entries[i];
+        char sentence[SENTENCE_SIZE];
+        if (entry->id != SENT_REPORT_WARNING)
+            continue;
+        snprintf(sentence, sizeof sentence, "%s: %s", entry->texts[1], entry->texts[2]);
+        fputs(count++ ? ",\n    " : "\n    ", stdout);
+        print_json_text(sentence);
+    }
+    puts("]");
 }
 
 static void print_json(const struct report *report)
 {
     puts("{");
     for (enum sent_id id = 0; id < SENT_COUNT; id++) {
-        const bool repeats =
-            id == SENT_REPORT_DROPS || id == SENT_REPORT_POOL || id == SENT_REPORT_CLIENT;
+        const bool repeats = id == SENT_REPORT_DROPS || id == SENT_REPORT_POOL ||
+                             id == SENT_REPORT_CLIENT || id == SENT_REPORT_OUTPUT_DB ||
+                             id == SENT_REPORT_WARNING;
         int count = 0;
         if (!address_is_under(sent_rows[id].address, "/report"))
             continue;
@@ -84,9 +96,8 @@ static void print_json(const struct report *report)
         else
             puts(count ? "," : "null,");
     }
-    fputs("  \"warnings\": [", stdout);
-    report_diagnose(report, print_json_warning, &(int){0});
-    puts("]\n}");
+    print_json_warnings(report);
+    puts("}");
 }
 
 static void print_heading(const struct report *report, const char *daemon_name)
@@ -101,6 +112,27 @@ static void print_heading(const struct report *report, const char *daemon_name)
                seconds / 3600 % 24, seconds / 60 % 60, seconds % 60);
 }
 
+static void print_outputs(const struct report *report)
+{
+    int count = 0;
+    for (int i = 0; i < report->count; i++) {
+        const struct report_entry *entry = &report->entries[i];
+        if (entry->id != SENT_REPORT_OUTPUT_DB)
+            continue;
+        if (count % LEVELS_PER_LINE == 0)
+            fputs(count ? "\n        " : "Outputs ", stdout);
+        printf(" %.1f", entry->numbers[1]);
+        count++;
+    }
+    if (!count)
+        return;
+    const double silent_s = report_find(report, SENT_REPORT_SILENCE)->numbers[0];
+    if (silent_s >= 1)
+        printf(" dBFS; all silent for %.0f s\n", silent_s);
+    else
+        puts(" dBFS");
+}
+
 static void print_sound(const struct report *report)
 {
 #define FIGURE(row, index) report_find(report, SENT_REPORT_##row)->numbers[index]
@@ -112,6 +144,7 @@ static void print_sound(const struct report *report)
                    FIGURE(RATE, 0), FIGURE(PERIOD, 0), FIGURE(PRIORITY, 0), FIGURE(LEAD_MS, 0));
         print_line("Ports    connections in %.0f, out %.0f; input at %.1f dBFS",
                    FIGURE(CONNECTIONS, 0), FIGURE(CONNECTIONS, 1), FIGURE(INPUT_DB, 0));
+        print_outputs(report);
         print_line("Load     median %.1f%%, high %.1f%%, worst %.1f%%; xruns %.0f, late cues %.0f",
                    FIGURE(LOAD, 0), FIGURE(LOAD, 1), FIGURE(LOAD, 2), FIGURE(XRUNS, 0),
                    FIGURE(LATE_CUES, 0));
@@ -132,23 +165,30 @@ static void print_member(const struct report_entry *entry)
                    entry->texts[2], entry->numbers[3]);
 }
 
-static void print_warning(void *context, const char *warning)
+static bool is_judged(const struct report *report)
 {
-    ++*(int *)context;
-    print_line("! %s.", warning);
+    return report_find(report, SENT_REPORT_WARNING_COUNT)->id == SENT_REPORT_WARNING_COUNT;
+}
+
+static double count_warnings(const struct report *report)
+{
+    return report_find(report, SENT_REPORT_WARNING_COUNT)->numbers[0];
 }
 
 static void print_for_people(const struct report *report, const char *daemon_name)
 {
-    int warnings = 0;
     print_heading(report, daemon_name);
     putchar('\n');
     print_sound(report);
     for (int i = 0; i < report->count; i++)
         print_member(&report->entries[i]);
     putchar('\n');
-    report_diagnose(report, print_warning, &warnings);
-    if (!warnings)
+    for (int i = 0; i < report->count; i++)
+        if (report->entries[i].id == SENT_REPORT_WARNING)
+            print_line("! %s: %s.", report->entries[i].texts[1], report->entries[i].texts[2]);
+    if (!is_judged(report))
+        puts("This daemon does not say whether all is well.");
+    else if (count_warnings(report) == 0)
         puts("All is well.");
 }
 
@@ -164,7 +204,13 @@ static bool show_status(struct daemon_client *client, const struct invocation *i
         print_json(&request->report);
     else
         print_for_people(&request->report, client->name);
-    return true;
+    if (!invocation->texts[OPTION_CHECK])
+        return true;
+    if (!is_judged(&request->report))
+        return error_set(request->error, "the daemon gave no verdict; it may be an older release");
+    const double warnings = count_warnings(&request->report);
+    return warnings == 0 ||
+           error_set(request->error, "%.0f warning%s", warnings, warnings == 1 ? "" : "s");
 }
 
 bool verb_status(const struct invocation *invocation, struct error *error)

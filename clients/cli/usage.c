@@ -13,6 +13,8 @@ static const struct option_row option_rows[OPTION_ROW_COUNT] = {
     [OPTION_TIMEOUT] = {"--timeout", "SECONDS", "How long to wait for the daemon (2)",
                         .value = OPTION_VALUE_NUMBER, .min = 0.01, .max = 86400, .initial = 2},
     [OPTION_JSON] = {"--json", NULL, "status: print one JSON object", .verbs = FOR(STATUS)},
+    [OPTION_CHECK] = {"--check", NULL, "status: exit with 1 if there is a warning",
+                      .verbs = FOR(STATUS)},
     [OPTION_COUNT] = {"--count", "N", "watch: stop after so many lines", .verbs = FOR(WATCH),
                       .value = OPTION_VALUE_NUMBER, .min = 1, .max = 1e15, .initial = 1e15},
     [OPTION_SECONDS] = {"--seconds", "SECONDS", "watch, monitor: stop after so long",

@@ -25,6 +25,11 @@ static void ask_for_names(struct daemon_state *state)
     state->list_pending = true;
 }
 
+static void ask_for_warnings(struct daemon_state *state)
+{
+    daemon_client_send_text(&state->listing, command_rows[COMMAND_WARNINGS].address, NULL);
+}
+
 static void add_member(struct members *members, int scope, const char *text)
 {
     char name[NAME_SIZE] = "";
@@ -37,9 +42,10 @@ static void add_member(struct members *members, int scope, const char *text)
     memcpy(members->names[scope][members->counts[scope]++], name, NAME_SIZE);
 }
 
-static void handle_name(void *context, const struct message *message)
+static void handle_answer(void *context, const struct message *message)
 {
     struct daemon_state *state = context;
+    health_take(&state->health, message);
     for (int scope = SCOPE_WORLD + 1; scope < SCOPE_COUNT; scope++)
         if (strcmp(message->address, sent_rows[sent_list_reply(scope)].address) == 0)
             add_member(&state->members_arriving, scope, received_text(message, 0));
@@ -110,6 +116,7 @@ static void handle_message(void *context, const struct message *message)
         ask_for_names(state);
     if (!state->present) {
         log_daemon(state, LOG_LEVEL_INFO, "answers");
+        ask_for_warnings(state);
         state->list_pending = true;
     }
     state->present = true;
@@ -123,7 +130,7 @@ static void decode_subscribed(void *context, const struct packet *packet)
 
 static void decode_listed(void *context, const struct packet *packet)
 {
-    osc_decode(packet->bytes, packet->size, handle_name, NULL, context);
+    osc_decode(packet->bytes, packet->size, handle_answer, NULL, context);
 }
 
 static void receive_subscribed(void *context)
@@ -174,12 +181,14 @@ void daemon_state_close(struct daemon_state *state)
     daemon_client_close(&state->subscription);
     daemon_client_close(&state->listing);
     json_decref(state->values);
+    health_forget(&state->health);
 }
 
 static void forget(struct daemon_state *state)
 {
     log_daemon(state, LOG_LEVEL_WARNING, "does not answer; waiting for it");
     json_object_clear(state->values);
+    health_forget(&state->health);
     state->members = state->members_arriving = (struct members){0};
     state->present = state->list_pending = false;
     state->on_change(state->context);
@@ -200,4 +209,6 @@ void daemon_state_poll(struct daemon_state *state)
     }
     if (state->list_pending)
         ask_for_names(state);
+    if (state->present)
+        ask_for_warnings(state);
 }

@@ -6,6 +6,7 @@
 #include "net/daemon_client.h"
 #include "schema/parameter.h"
 #include "web/event_loop.h"
+#include "web/health.h"
 
 struct members {
     int counts[SCOPE_COUNT];
@@ -13,11 +14,12 @@ struct members {
 };
 
 struct daemon_state {
-    /* A subscription also hears the /done of other clients, so /list has a socket to itself. */
+    /* A subscription also hears the /done of other clients, so questions have their own socket. */
     struct daemon_client subscription, listing;
     struct event_source subscription_source, listing_source;
     struct members members, members_arriving;
     json_t *values; /* for each address, an array */
+    struct daemon_health health;
     bool present, list_pending, resubscribed;
     int silent_s;
 

@@ -141,12 +141,22 @@ static struct answer answer_node(const struct http_site *site, struct lws *conne
     return answer;
 }
 
+static struct answer answer_health(const struct daemon_health *health)
+{
+    struct answer answer = answer_json(health_json(health));
+    if (answer.status == HTTP_STATUS_OK && !health_is_well(health))
+        answer.status = HTTP_STATUS_SERVICE_UNAVAILABLE;
+    return answer;
+}
+
 static struct answer route(const struct http_site *site, struct lws *connection, const char *path)
 {
     char query[HEADER_SIZE], accept[HEADER_SIZE];
     header_of(connection, WSI_TOKEN_HTTP_URI_ARGS, query);
     header_of(connection, WSI_TOKEN_HTTP_ACCEPT, accept);
     query[strcspn(query, "=&")] = '\0';
+    if (strcmp(path, "/health") == 0 || strcmp(path, "/health/") == 0)
+        return answer_health(&site->state->health);
     if (strcmp(query, "HOST_INFO") == 0)
         return answer_json(oscquery_host_info(site->state, site->name));
     const bool wants_page = strcmp(query, "HTML") == 0;

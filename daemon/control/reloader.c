@@ -38,6 +38,10 @@ static void finish_loading(struct job *job)
     reloader->stage = reloader->loaded ? RELOAD_LOADED : RELOAD_IDLE;
     if (reloader->closing)
         return;
+    if (!reloader->loaded && reloader->served.count) {
+        reloader->verdicts++;
+        reloader->refusal = reloader->error;
+    }
     if (!reloader->loaded && !reloader->served.count)
         log_print(LOG_LEVEL_WARNING, "the pools stay at their former sample rate: %s",
                   reloader->error.text);
@@ -141,6 +145,8 @@ static void tell_of_reload(struct reloader *reloader)
             (parameter->when != WHEN_LIVE || parameter->scope != SCOPE_WORLD))
             router_echo(links->router, slot);
     }
+    reloader->verdicts++;
+    *reloader->refusal.text = '\0';
     reloader->count = (reloader->count + 1) % COUNTER_WRAP;
     router_broadcast(links->router,
                      &(struct event){.sent = SENT_DAEMON_RELOADED, .numbers = {reloader->count}});

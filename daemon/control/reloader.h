@@ -26,7 +26,9 @@ struct reloader {
     struct reload_requesters waiting,
         served; /* with none served, only the pools are loaded again */
     bool resample, closing;
-    int count; /* of reloads so far */
+    int count;            /* of reloads so far */
+    uint64_t verdicts;    /* how many loads that were asked for have ended */
+    struct error refusal; /* of the latest; empty if it was taken */
 
     /* The worker has these, and `next`, while it loads. */
     int rate_hz;

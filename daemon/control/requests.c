@@ -55,6 +55,8 @@ static void report(struct server *server, const struct command *command,
         return;
     if (command->id == COMMAND_STATUS)
         status_reply(server, &command->peer);
+    else if (command->id == COMMAND_WARNINGS)
+        status_reply_warnings(server, &command->peer);
     else
         status_reply_names(server, &command->peer);
     if (command_rows[command->id].answer == ANSWER_DONE)
@@ -128,6 +130,7 @@ static request_handler *const host_handlers[COMMAND_ROW_COUNT] = {
     [COMMAND_PING] = ping,
     [COMMAND_GET] = forward,
     [COMMAND_STATUS] = report,
+    [COMMAND_WARNINGS] = report,
     [COMMAND_LIST] = report,
     [COMMAND_SUBSCRIBE] = subscribe,
     [COMMAND_UNSUBSCRIBE] = unsubscribe,

@@ -5,6 +5,7 @@
 
 #include "config/script.h"
 #include "control/access.h"
+#include "control/health.h"
 #include "control/reloader.h"
 #include "control/state_store.h"
 #include "control/terrain_queries.h"
@@ -34,6 +35,7 @@ struct server {
     struct terrain_queries terrain_queries;
     struct reloader reloader;
     struct state_store state_store;
+    struct health health;
 
     double started_s;
     int heartbeats;

@@ -32,6 +32,17 @@ static void use_disk(struct job *job)
         state_file_set_aside(folder, name, &state_store->error);
 }
 
+static void note_outcome(struct state_store *state_store, bool succeeded)
+{
+    if (is_resuming(state_store)) {
+        state_store->resumed = succeeded;
+    } else if (state_store->request.id == COMMAND_STATE_SAVE &&
+               state_store->request.peer.kind == PEER_NOBODY) {
+        state_store->autosave_failed = !succeeded;
+        state_store->autosave_error = state_store->error;
+    }
+}
+
 static void end(struct state_store *state_store, bool succeeded)
 {
     const struct server_links *links = &state_store->links;
@@ -45,6 +56,7 @@ static void end(struct state_store *state_store, bool succeeded)
                   succeeded ? "resumed from the state \"" AUTOMATIC_STATE_NAME "\""
                             : "starting afresh",
                   settings_integer(links->settings, PARAM_SEED_WORLD));
+    note_outcome(state_store, succeeded);
     archive_empty(state_store->archive);
     assert(state_store->count > 0);
     state_store->stage = STATE_STORE_IDLE;

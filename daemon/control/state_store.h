@@ -26,6 +26,10 @@ struct state_store {
     struct archive *archive;
     bool succeeded;
     struct error error;
+
+    /* How the daemon's own load, and its latest save, have ended. */
+    bool resumed, autosave_failed;
+    struct error autosave_error;
 };
 
 bool state_store_init(struct state_store *state_store, struct server_links links, int wake);

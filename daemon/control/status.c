@@ -1,6 +1,9 @@
 #include "control/status.h"
 
 #include "base/numbers.h"
+#include "control/figures.h"
+#include "control/warnings.h"
+#include "schema/layout.h"
 
 #define BYTES_PER_MEGABYTE (1024.0 * 1024.0)
 
@@ -11,22 +14,6 @@
 static float counter(uint64_t count)
 {
     return (float)(count % COUNTER_WRAP);
-}
-
-/* The upper edge of the bin below which that share of all callbacks lies. */
-static float load_percent(const struct live_stats *live_stats, double share)
-{
-    uint64_t counts[LOAD_BINS], total = 0, below = 0;
-    for (int bin = 0; bin < LOAD_BINS; bin++) {
-        counts[bin] = live_stats->load_counts[bin];
-        total += counts[bin];
-    }
-    for (int bin = 0; total && bin < LOAD_BINS; bin++) {
-        below += counts[bin];
-        if ((double)below >= share * (double)total)
-            return 100 * exp2f((float)(bin + 1) / LOAD_BINS_PER_OCTAVE - LOAD_OCTAVES_BELOW_FULL);
-    }
-    return 0;
 }
 
 static void report_jack(struct server *server, const struct peer *peer)
@@ -40,29 +27,30 @@ static void report_jack(struct server *server, const struct peer *peer)
     REPORT(INPUT_DB, .numbers = {server->engine_stats.input_db});
     REPORT(CONNECTIONS, .numbers = {live_stats->input_connections, live_stats->output_connections});
     REPORT(XRUNS, .numbers = {counter(live_stats->xruns)});
-    REPORT(LOAD, .numbers = {load_percent(live_stats, 0.5), load_percent(live_stats, 0.999),
-                             load_percent(live_stats, 1)});
+    REPORT(LOAD, .numbers = {figures_load_percent(server, 0.5), figures_load_percent(server, 0.999),
+                             figures_load_percent(server, 1)});
     REPORT(LATE_CUES, .numbers = {counter(live_stats->late_cues)});
+}
+
+/* A render has no ports to measure. */
+static void report_outputs(struct server *server, const struct peer *peer)
+{
+    struct layout layout;
+    struct error error;
+    int slot;
+    if (server->live_stats.state == JACK_OFFLINE ||
+        !layout_init(&layout, &server->settings, &slot, &error))
+        return;
+    for (int channel = 0; channel < layout.channels; channel++)
+        REPORT(OUTPUT_DB, .numbers = {channel + 1, figures_output_db(server, channel)});
+    REPORT(SILENCE, .numbers = {figures_silent_s(server)});
 }
 
 static void report_drops(struct server *server, const struct peer *peer)
 {
-    const struct {
-        const char *what;
-        uint64_t count;
-    } drops[] = {
-        {"input", server->live_stats.input_drops},
-        {"commands", ring_drops(server->commands)},
-        {"events",
-         ring_drops(server->engine.events) + schedule_event_drops(server->router.schedule)},
-        {"cues", ring_drops(server->engine.cues)},
-        {"voices", server->engine_stats.voices_dropped},
-        {"spawns", server->engine_stats.spawns_skipped},
-        {"replies", server->replies.drops},
-        {"log", server->log_writer ? log_writer_drops(server->log_writer) : 0},
-        {"streams", server->engine_stats.streams_dropped + router_stream_drops(&server->router)},
-    };
-    for (int i = 0; i < COUNT_OF(drops); i++)
+    struct drop_count drops[DROP_KINDS_MAX];
+    const int count = figures_drops(server, drops);
+    for (int i = 0; i < count; i++)
         REPORT(DROPS, .texts = {drops[i].what}, .numbers = {counter(drops[i].count)});
     REPORT(REFUSED, .numbers = {counter(server->replies.refusals)});
 }
@@ -120,16 +108,33 @@ static void report_clients(struct server *server, const struct peer *peer)
     }
 }
 
+void status_reply_warnings(struct server *server, const struct peer *peer)
+{
+    warnings_update(server);
+    for (int i = 0; i < server->health.count; i++) {
+        const struct warning *warning = &server->health.warnings[i];
+        struct message message;
+        message_init(&message, sent_rows[SENT_REPORT_WARNING].address);
+        message_add_text(&message, warning->key);
+        message_add_text(&message, warning->problem);
+        message_add_text(&message, warning->remedy);
+        replies_send(&server->replies, peer, &message);
+    }
+    REPORT(WARNING_COUNT, .numbers = {server->health.count});
+}
+
 void status_reply(struct server *server, const struct peer *peer)
 {
     REPORT(VERSION, .texts = {PACKAGE_VERSION});
     REPORT(UPTIME, .numbers = {server->time.steady_s - server->started_s});
     report_jack(server, peer);
+    report_outputs(server, peer);
     report_drops(server, peer);
     REPORT(VOICES, .numbers = {server->engine_stats.voices_sounding});
     REPORT(SPHERES, .numbers = {server->engine_stats.spheres_alive});
     report_pools(server, peer);
     report_clients(server, peer);
+    status_reply_warnings(server, peer);
 }
 
 void status_reply_names(struct server *server, const struct peer *peer)

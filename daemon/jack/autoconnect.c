@@ -107,6 +107,8 @@ static int note_connections(struct autoconnect *autoconnect, const struct proces
     int count = 0;
     for (int port = first; port < end; port++) {
         const char **names = jack_port_get_connections(our_port(process, port));
+        if (port >= INPUT_PORTS)
+            process->live_stats->output_is_connected[port - INPUT_PORTS] = names && *names;
         for (const char **name = names; name && *name; name++) {
             remember(autoconnect, port, *name, false);
             count++;

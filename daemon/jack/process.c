@@ -128,6 +128,12 @@ int process_callback(jack_nframes_t frames, void *context)
     cpu_flush_denormals();
     tell_time(process, woke_ns, (int)frames);
     play_period(process, outputs, (int)frames);
+    const struct metered_period period = {.outputs = outputs,
+                                          .channels = process->channels,
+                                          .frames = (int)frames,
+                                          .rate_hz = process->rate_hz,
+                                          .steady_ns = woke_ns};
+    output_meter_add(&process->output_meter, &period, process->live_stats);
     note_load(process, woke_ns, (int)frames);
     return 0;
 }

@@ -5,6 +5,7 @@
 #include <jack/jack.h>
 
 #include "jack/file_input.h"
+#include "jack/output_meter.h"
 #include "messages/engine_inbox.h"
 #include "messages/live_stats.h"
 #include "mixer/mixer.h"
@@ -30,6 +31,7 @@ struct process {
     struct ring *cues;
     struct live_stats *live_stats;
     struct timeline timeline;
+    struct output_meter output_meter;
     _Atomic bool freewheeling;
     _Atomic int thread_id;
 };

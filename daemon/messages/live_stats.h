@@ -2,7 +2,10 @@
 #pragma once
 
 #include <stdatomic.h>
+#include <stdbool.h>
 #include <stdint.h>
+
+#include "base/capacity.h"
 
 enum jack_state { JACK_OFFLINE, JACK_WAITING, JACK_RUNNING, JACK_FREEWHEELING, JACK_STALLED };
 
@@ -27,6 +30,9 @@ struct live_stats {
     _Atomic struct unmatched_item unmatched_input, unmatched_output;
     _Atomic uint32_t xruns, late_cues, input_drops;
     _Atomic uint64_t load_counts[LOAD_BINS];
+    _Atomic bool output_is_connected[CHANNELS_MAX];
+    _Atomic float output_powers[CHANNELS_MAX]; /* the mean square over the last seconds */
+    _Atomic int64_t sounded_ns;                /* the steady clock when any output last sounded */
 };
 
 static inline const char *jack_state_name(enum jack_state state)

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/log.h"
+#include "control/warnings.h"
 #include "run/systemd.h"
 #include "run/wall_clock.h"
 #include "send/subscriptions.h"
@@ -63,6 +65,13 @@ static void tell_status(struct housekeeping *housekeeping)
         snprintf(status, sizeof status, "JACK %s at %d Hz, period %d; clients: %d; xruns: %u",
                  jack_state_name(server->live_stats.state), server->time.rate_hz,
                  server->live_stats.period_frames, clients, server->live_stats.xruns);
+    for (int i = 0; i < server->health.count; i++) {
+        const struct warning *warning = &server->health.warnings[i];
+        const size_t used = strlen(status), room = sizeof status - used;
+        if ((size_t)snprintf(status + used, room, " ! %s: %s.", warning->problem,
+                             warning->remedy) >= room)
+            status[used] = '\0';
+    }
     if (strcmp(status, housekeeping->status) != 0)
         systemd_notify("STATUS=%s", status);
     memcpy(housekeeping->status, status, sizeof status);
@@ -78,6 +87,10 @@ static void tell_reloading(struct housekeeping *housekeeping)
     if (!reloading && housekeeping->reloading)
         systemd_notify("READY=1");
     housekeeping->reloading = reloading;
+    if (!reloading && !reloader->waiting.count && reloader->verdicts != housekeeping->verdicts) {
+        housekeeping->verdicts = reloader->verdicts;
+        systemd_leave_verdict(reloader->refusal.text);
+    }
 }
 
 void housekeeping_autosave(struct housekeeping *housekeeping)
@@ -86,11 +99,27 @@ void housekeeping_autosave(struct housekeeping *housekeeping)
         request_automatic(housekeeping->server, COMMAND_STATE_SAVE);
 }
 
+bool housekeeping_saved(const struct housekeeping *housekeeping, struct error *error)
+{
+    const struct server *server = housekeeping->server;
+    if (settings_number(&server->settings, PARAM_STATE_AUTOSAVE) <= 0)
+        return true;
+    /* The daemon may never get as far as to print its error. */
+    if (server->state_store.count)
+        log_print(LOG_LEVEL_ERROR, "the last autosave is blocked: %s does not answer",
+                  server->options->state_folder);
+    if (server->state_store.count || server->state_store.autosave_failed)
+        return error_set(error, "stopped without the last autosave; check the state folder");
+    return true;
+}
+
 double housekeeping_poll(struct housekeeping *housekeeping)
 {
     struct server *server = housekeeping->server;
     const double now = server->time.steady_s;
     tell_reloading(housekeeping);
+    if (server->state_store.resumed && server->health.resumed_s == 0)
+        warnings_note_resume(server);
     if (now < housekeeping->next_s)
         return housekeeping->next_s;
     /* On the grid of the heartbeat, so that an idle daemon wakes once for both. */
@@ -101,6 +130,7 @@ double housekeeping_poll(struct housekeeping *housekeeping)
     const struct command wall_clock = wall_clock_command();
     ring_push(server->commands, &wall_clock);
     subscriptions_lapse(&server->router);
+    warnings_update(server);
     tell_status(housekeeping);
     if (now >= housekeeping->saved_s + settings_number(&server->settings, PARAM_STATE_AUTOSAVE) &&
         !server->state_store.count) {

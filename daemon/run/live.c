@@ -169,10 +169,12 @@ static void turn_and_wait(struct live *live, double longest_s)
         take_packets(live);
 }
 
+static volatile sig_atomic_t status_at_deadline = EXIT_DONE;
+
 static void exit_at_once(int signal_number)
 {
     (void)signal_number;
-    _exit(EXIT_DONE);
+    _exit(status_at_deadline);
 }
 
 /* No frozen server, name server or disk may keep the daemon from ending. */
@@ -322,5 +324,8 @@ bool live_run(const struct options *options, struct config *config, struct error
     const bool started = start_server(live, options, config, error) && start_threads(live, error);
     if (started)
         serve(live);
-    return stop(live, started, error);
+    const bool good = started && housekeeping_saved(&live->housekeeping, error);
+    if (!good)
+        status_at_deadline = EXIT_FAILED;
+    return stop(live, good, error);
 }

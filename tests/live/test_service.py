@@ -38,10 +38,12 @@ def manager():
 
 def test_it_tells_of_each_stage_of_its_life(product, jack, manager):
     daemon = product.daemon(env=manager.env)
-    assert "STATUS=Waiting for JACK; clients: 0" in manager.hear(20, "READY=1")
+    assert "STATUS=Waiting for JACK; clients: 0 ! JACK is away: start a JACK server" in "\n".join(manager.hear(20, "READY=1"))
     manager.hear(20, "WATCHDOG=1")
     jack.start()
     manager.hear(20, "STATUS=JACK running at 48000 Hz, period 1024")
+    daemon.client.send("/mix/mute", 1)
+    manager.hear(20, "STATUS=JACK running.* ! The output is muted: set /mix/mute to 0")
     daemon.send_signal(signal.SIGHUP)
     manager.hear(20, "RELOADING=1")
     manager.hear(20, "READY=1")

@@ -362,6 +362,21 @@ def test_a_page_that_lacks_a_file_loads_again(product, browser, file):
     browser.driver.execute_cdp_cmd("Network.disable", {})
 
 
+def test_it_shows_the_daemons_warnings(product, jack, browser):
+    def shown():
+        return browser.driver.execute_script("return document.querySelector('#warnings [data-key=mute]')?.innerText")
+
+    daemon = jack.daemon(settings=FEW_FRAMES)
+    browser.open(Bridge(product, daemon.port), NO_PICTURE)
+    browser.find("#warnings summary").click()
+    daemon.client.send("/mix/mute", 1)
+    browser.wait(shown, "the warning")
+    _, problem, remedy = daemon.client.status().at("/report/warning").args[0]
+    assert shown() == f"{problem}: {remedy}."
+    daemon.client.send("/mix/mute", 0)
+    browser.wait(lambda: not shown(), "the warning to go")
+
+
 def test_it_says_when_it_is_disconnected_and_reconnects(product, jack, browser):
     def await_status(words):
         browser.wait(lambda: words in browser.find("#status").text, words)

@@ -9,6 +9,7 @@ import { blend, hexOf } from "./numbers.js";
 import { PlayPage, tapTempo } from "./play.js";
 import { readSettings, writeSetting } from "./settings.js";
 import { Renderer } from "./renderer.js";
+import { Warnings } from "./warnings.js";
 
 const TOAST_MS = 6000;
 const IDLE_MS = 2500;
@@ -167,6 +168,7 @@ function run(renderer) {
 }
 
 byId("glance").append(meters.node);
+new Warnings(byId("warnings"), connection);
 applySettings();
 addHandlers();
 run(makeRenderer());
