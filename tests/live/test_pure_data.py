@@ -4,6 +4,8 @@ import shutil
 
 import pytest
 
+from support import music
+from support.osc import pack
 from support.product import BUILD, SOURCE, unused_port, wait_for
 
 PATCHES = SOURCE / "clients/pd"
@@ -22,7 +24,7 @@ def rig(product, objects):
     for text, labels in objects.items():
         index = len(boxes)
         boxes.append(text)
-        if text.startswith(("terrasong.set", "array get")):
+        if text.startswith(("terrasong.set", "terrasong.scene", "array get")):
             cords.append(f"{len(boxes)} 0 {index} 0")
             boxes.append(f"r to-{labels.split()[0]}")
         for outlet, label in enumerate(labels.split()):
@@ -72,6 +74,43 @@ def test_every_outlet_gives_what_the_daemon_sent(product, jack):
     assert [printed(pd, label)[-1] for label in ("hour", "scatter", "offset")] == [["21.5"], ["list", "random", "0"], ["40"]]
     assert ["bird", "song", "3"] in [line[:3] for line in printed(pd, "all")]
     assert [line[0] for line in printed(pd, "terrasong")] == ["/nope"] and "error" not in pd.output
+
+
+def test_scenes_birds_and_clips_come_out_as_they_were_sent(product, jack):
+    pool = product.clip_folder([music.tone(300, 0.2)])
+    daemon = jack.daemon(config=f"[pool chimes]\npath = {pool}\ntrigger = manual\n[bird]\nactivity = 0\n[scene]\nglide = 0.5\n"
+                                "[scene calm]\n/terrain/speed = 1\n[scene wild]\n/terrain/speed = 50\n")
+    daemon.client.subscribe("/bird/song", "/clip")
+    pd = start_pd(product, rig(product, {
+        f"terrasong 127.0.0.1 {daemon.port} {unused_port()}": "all alive", "terrasong.scene": "scene glide",
+        "terrasong.bird": "species individual song perch", "terrasong.clip": "id pool file seconds place ended"}),
+        options=["-send", "to-scene calm; to-scene bang"])
+    wait_for(lambda: ["symbol", "wild"] in printed(pd, "scene"), "the scene after calm")
+    assert printed(pd, "glide")[-1] == ["0.5"]
+    daemon.client.send("/bird/sing", 3)
+    daemon.client.send("/pool/chimes/play")
+    wait_for(lambda: printed(pd, "ended") and printed(pd, "species"), "the clip and the song")
+    sent = daemon.client.collect(0.2)
+
+    def last(labels):
+        return [word for label in labels.split() for word in printed(pd, label)[-1]]
+
+    assert numbers(last("species individual song perch")) == pytest.approx(sent.at("/bird/song").args[-1], rel=1e-4)
+    clip = sent.at("/clip/start").args[-1]
+    assert last("pool file") == ["symbol", clip[0], "symbol", clip[1]] and last("ended") == last("id")
+    assert numbers(last("seconds place id")) == pytest.approx(clip[2:7], rel=1e-4) and "error" not in pd.output
+
+
+def test_each_structure_event_has_its_own_outlet(product):
+    stand_in, port = product.endpoint(), unused_port()
+    pd = start_pd(product, rig(product, {f"terrasong 127.0.0.1 {stand_in.port} {port}": "all alive",
+                                         "terrasong.structure": "drop section track build intensity"}))
+    stand_in.expect("/subscribe")
+    sent = {"drop": (0.75, 4), "section": (0.5, 9), "track": (2,), "build": (0.25,), "intensity": (0.125,)}
+    for label, args in sent.items():
+        stand_in.socket.sendto(pack(f"/audio/{label}", *args), ("127.0.0.1", port))
+    wait_for(lambda: printed(pd, "intensity"), "the last message")
+    assert {label: printed(pd, label) for label in sent} == {label: [[str(args[0])]] for label, args in sent.items()}
 
 
 @pytest.mark.slow
