@@ -1,4 +1,6 @@
 """Writes the fuzzers' first inputs, and their rig's config, from what the daemon itself prints."""
+import json
+import struct
 import sys
 from pathlib import Path
 
@@ -24,6 +26,19 @@ COMMANDS = """0 /pool/p/play
 """
 
 
+def websocket_inputs(packets):
+    """In the form that websocket.c describes."""
+    def fragment(flags, content):
+        return struct.pack(">BH", flags, len(content)) + content
+
+    final, binary = 1, 2
+    texts = [json.dumps({"COMMAND": command, "DATA": data}).encode() for command in ("LISTEN", "IGNORE", "SUBSCRIBE")
+             for data in ("/terrain/speed", "/mesh/chunk", "/pool/p/gain_db", "/,/mesh")]
+    talks = [fragment(final | binary, packet) for packet in packets] + [fragment(final, text) for text in texts]
+    talks += [b"".join(talks[-len(texts):]), fragment(binary, packets[0][:8]) + fragment(final | binary, packets[0][8:])]
+    return [level + talk for level in (b"\0", b"\1") for talk in talks]
+
+
 def main(folder):
     def write(target, contents):
         (folder / target).mkdir(exist_ok=True)
@@ -43,6 +58,7 @@ def main(folder):
         write("script", [COMMANDS, *opening.splitlines()])
         packets = [pack(m.address, *m.args, types=m.types) for m in read_log(opening + COMMANDS)]
         write("packet", [*packets, pack_bundle(packets[0], pack_bundle(*packets[-3:]))])
+        write("websocket", websocket_inputs([*packets[-len(COMMANDS.splitlines()):], pack("/ping", 9000), pack_bundle(*packets[:3])]))
         product.render(config=config, seconds=3, script=[*COMMANDS.splitlines(), "0.7 /state/save s a"])
         states = [path.read_text().rsplit("\nend", 1)[0].splitlines() for path in (folder / "terrasong/a.state", SOURCE / "tests/data/format1.state")]
         write("state", ["\n".join(line for line in lines if keeps_all or not line.startswith("set ")) for lines in states for keeps_all in (0, 1)])
