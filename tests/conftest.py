@@ -6,6 +6,8 @@ import pytest
 from support.jack import JackServer
 from support.product import BUILD, Product
 
+pytest_plugins = ["support.skips"]
+
 
 @pytest.fixture
 def product(tmp_path):

@@ -8,9 +8,10 @@ import pytest
 
 from support import music
 from support.product import BUILD, SOURCE, unused_port, wait_for
+from support.skips import not_here
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(
-    BUILD.resolve() != SOURCE / "build" or not (BUILD / "quickstart.stamp").exists(), reason="the build is not the quickstart's")]
+    BUILD.resolve() != SOURCE / "build" or not (BUILD / "quickstart.stamp").exists(), reason=not_here("the build is not the quickstart's"))]
 
 
 def group_members(group):
@@ -25,7 +26,7 @@ def group_members(group):
 
 def test_it_plays_shows_and_leaves_nothing_running(product, jack):
     if list(Path("/dev/snd").glob("pcm*p")):
-        pytest.skip("it would take the sound card")
+        pytest.skip(not_here("it would take the sound card"))
 
     def play(*words):
         web_port = unused_port(socket.SOCK_STREAM)

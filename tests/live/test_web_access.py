@@ -9,6 +9,7 @@ import websocket
 
 from support.namespace import in_own_mounts, ip, make_lan
 from support.product import BUILD, unused_port, wait_for
+from support.skips import not_here
 from support.web import Bridge, needs_bridge
 
 pytestmark = needs_bridge
@@ -73,7 +74,7 @@ def test_pages_of_other_sites_are_refused(product):
 @pytest.mark.parametrize("everywhere", ["0.0.0.0", "::"])
 def test_allow_lists(product, lan, everywhere):
     if everywhere == "::" and not Path("/proc/net/if_inet6").exists():
-        pytest.skip("this kernel has no IPv6")
+        pytest.skip(not_here("this kernel has no IPv6"))
     daemon = product.daemon(settings={"/terrain/speed": 6})
     bridge = Bridge(product, daemon.port, "--bind", everywhere, "--allow-view", f"{SUBNET}.2/31",
                     "--allow-control", CONTROLLER, "--allow-control", "fd00::/8",
@@ -117,7 +118,7 @@ def test_avahi_advertises_it_beyond_loopback(product, lan):
     if not all(map(shutil.which, ("dbus-daemon", "avahi-daemon", "avahi-browse"))):
         pytest.skip("needs dbus-daemon, avahi-daemon and avahi-browse")
     if Path("/proc/self/uid_map").read_text().split()[2] == "1":
-        pytest.skip("avahi-daemon gives its folder to the user avahi, which a namespace of one user lacks")
+        pytest.skip(not_here("avahi-daemon gives its folder to the user avahi, which a namespace of one user lacks"))
     bus = product.new_path()
     product.env["DBUS_SYSTEM_BUS_ADDRESS"] = f"unix:path={bus}"
     product.start("dbus-daemon", "--nofork", "--config-file", product.text_file(BUS_CONFIG.format(path=bus)))

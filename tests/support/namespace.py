@@ -4,10 +4,12 @@ import subprocess
 
 import pytest
 
+from support.skips import not_here
+
 
 def require_private():
     if not os.environ.get("TERRASONG_PRIVATE_NETWORK"):
-        pytest.skip("needs namespaces of its own, which this kernel or user may not make")
+        pytest.skip(not_here("needs namespaces of its own, which this kernel or user may not make"))
 
 
 def in_own_mounts(setup):
