@@ -131,6 +131,22 @@ static void check_faders(struct look *look)
         warn(look, "Nothing can be heard, as the faders are off (%s)", list);
 }
 
+static void check_port_list(const struct look *look, int slot, struct unmatched_item item)
+{
+    const char *list = settings_text(look->settings, slot);
+    if (item.length && (size_t)item.start + item.length <= strlen(list))
+        warn(look, "No port matches %.*s, in %s", item.length, list + item.start,
+             parameter_of_slot(slot)->address);
+}
+
+static void check_patterns(struct look *look)
+{
+    if (!look->server->options->input)
+        check_port_list(look, PARAM_JACK_INPUTS, look->live_stats->unmatched_input);
+    if (!is_silent_on_purpose(look))
+        check_port_list(look, PARAM_JACK_OUTPUTS, look->live_stats->unmatched_output);
+}
+
 static void check_outputs(struct look *look)
 {
     const bool wants_speakers = intent_makes_sound(look->settings) ||
@@ -351,6 +367,8 @@ static const struct warning_row {
     {"jack", ALWAYS, check_jack, "start a JACK server, or under PipeWire run `pw-jack terrasongd`"},
     {"mute", ALWAYS, check_mute, "set /mix/mute to 0, or if it is meant, put mute = on in [mix]"},
     {"faders", ALWAYS, check_faders, "raise them above -60"},
+    {"pattern", WHILE_PLAYING, check_patterns,
+     "start its program, plug its device in, or compare it with what `jack_lsp` prints"},
     {"input", WHILE_PLAYING, check_input, "connect the music, or set inputs in [jack]"},
     {"outputs", WHILE_PLAYING, check_outputs, "set outputs in [jack]"},
     {"speakers", WHILE_PLAYING, check_loose_speakers,

@@ -1,4 +1,5 @@
 """The daemon's warnings, as the command line and the bridge give them."""
+import fcntl
 import json
 import os
 import re
@@ -126,6 +127,17 @@ def test_failing_autosaves_warn_until_one_works_and_fail_the_exit(product):
     states.touch()
     daemon.terminate()
     assert daemon.wait(20) == 1 and "without the last autosave" in daemon.output
+
+
+def test_a_blocked_autosave_warns_and_fails_the_exit(product):
+    states = product.folder / "terrasong"
+    states.mkdir()
+    with (states / ".auto.state.draft").open("w") as draft:
+        fcntl.flock(draft, fcntl.LOCK_EX)
+        daemon = product.daemon(config="[state]\nautosave = 1\n")
+        assert "blocked" in await_keys(daemon, "jack", "autosave")["autosave"]
+        daemon.terminate()
+        assert daemon.wait(20) == 1 and "the last autosave is blocked" in daemon.output
 
 
 def test_the_keys_that_a_resumed_state_overrode_are_named(product):
