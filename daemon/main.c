@@ -6,6 +6,7 @@
 
 #include "base/log.h"
 #include "base/monotonic.h"
+#include "config/config_print.h"
 #include "control/loaded_config.h"
 #include "control/state_store.h"
 #include "run/export.h"

@@ -77,7 +77,8 @@ static void offer_values(struct completion *completion, const char *text)
     }
     if (parameter && parameter->slot == PARAM_BIRD_POOL)
         offer_names(completion, SCOPE_POOL);
-    if (command == COMMAND_SCENE_LOAD)
+    if (command == COMMAND_SCENE_LOAD || command == COMMAND_SCENE_SAVE ||
+        command == COMMAND_SCENE_DELETE)
         offer_names(completion, SCOPE_SCENE);
     if (command == COMMAND_GLIDE) {
         completion->for_glide = true;

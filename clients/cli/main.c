@@ -7,9 +7,10 @@
 #include "cli/verbs.h"
 
 static verb_action *const actions[VERB_ROW_COUNT] = {
-    [VERB_STATUS] = verb_status,   [VERB_GET] = verb_get,       [VERB_SET] = verb_set,
-    [VERB_SEND] = verb_send,       [VERB_LIST] = verb_list,     [VERB_WATCH] = verb_watch,
-    [VERB_MONITOR] = verb_monitor, [VERB_REPLAY] = verb_replay, [VERB_COMPLETE] = verb_complete,
+    [VERB_STATUS] = verb_status,     [VERB_GET] = verb_get,       [VERB_SET] = verb_set,
+    [VERB_SEND] = verb_send,         [VERB_LIST] = verb_list,     [VERB_WATCH] = verb_watch,
+    [VERB_MONITOR] = verb_monitor,   [VERB_REPLAY] = verb_replay, [VERB_DUMP] = verb_dump,
+    [VERB_COMPLETE] = verb_complete,
 };
 
 int main(int count, char **words)

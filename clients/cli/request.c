@@ -282,12 +282,12 @@ static bool await_outcome(struct exchange *exchange, const struct command *comma
     const bool answered_elsewhere = command->peer.port != 0;
     if (command->id == COMMAND_SET || answered_elsewhere)
         return await_value(exchange, FENCE_ADDRESS);
+    if (command_uses_state(command->id))
+        return await_done(exchange);
     switch (command->id) {
     case COMMAND_STATUS:
     case COMMAND_LIST:
     case COMMAND_RELOAD:
-    case COMMAND_STATE_SAVE:
-    case COMMAND_STATE_LOAD:
     case COMMAND_BIRD_LOOK:
         return await_done(exchange);
     case COMMAND_QUIT:

@@ -58,6 +58,7 @@ const struct verb_row verb_rows[VERB_ROW_COUNT] = {
     [VERB_MONITOR] = {"monitor", "", "Show the world live in the terminal", .fewest = 0, .most = 0},
     [VERB_REPLAY] = {"replay", "FILE [HOST:PORT]", "Send a log in time, to the daemon or elsewhere",
                      .fewest = 1, .most = 2},
+    [VERB_DUMP] = {"dump", "", "Print the running settings as a config", .fewest = 0, .most = 0},
     [VERB_COMPLETE] = {"complete", "WORD...", "For shells: what the last word may become",
                        .fewest = 1, .most = INT_MAX},
 };

@@ -33,6 +33,7 @@ enum verb_id {
     VERB_WATCH,
     VERB_MONITOR,
     VERB_REPLAY,
+    VERB_DUMP,
     VERB_COMPLETE,
     VERB_ROW_COUNT,
 };

@@ -7,8 +7,10 @@
 #include "base/numbers.h"
 #include "base/path.h"
 #include "config/config_keys.h"
+#include "config/saved_scenes.h"
 #include "schema/address.h"
 #include "schema/network.h"
+#include "schema/scene_order.h"
 #include "schema/text_forms.h"
 #include "schema/validator.h"
 
@@ -16,8 +18,7 @@
 struct reading {
     struct config *config;
     const struct settings *former;
-    char *folder;
-    int line;
+    int file, line;
     struct error *error;
 };
 
@@ -40,8 +41,12 @@ void config_free(struct config *config)
         return;
     for (int slot = 0; slot < SLOT_COUNT; slot++)
         own_text(config, slot, NULL);
-    for (int member = 0; member < SCENES_MAX; member++)
+    for (int member = 0; member < SCENES_MAX; member++) {
         free(config->scenes[member].values);
+        free(config->covered_scenes[member].values);
+    }
+    for (int file = 0; file < CONFIG_FILES_MAX; file++)
+        free(config->file_paths[file]);
     free(config);
 }
 
@@ -61,29 +66,13 @@ bool config_blame(const struct config *config, int slot, struct error *error)
     const int given = config->lines[slot];
     const int line =
         given ? given : config->section_lines[parameter->scope][slot - parameter->slot];
+    const int file = given ? config->files[slot]
+                           : config->section_files[parameter->scope][slot - parameter->slot];
     char address[ADDRESS_SIZE];
     settings_address(&config->settings, slot, address);
     if (line > 0)
-        return error_locate(error, "%s:%d", config->path, line);
+        return error_locate(error, "%s:%d", config->file_paths[file], line);
     return error_locate(error, "%s%s", line ? "--set " : "", address);
-}
-
-/* An index that the former config gave to another name is the last resort, since commands for that
- * one may still be on their way. */
-static int free_member(const struct reading *reading, enum scope scope, const char *name)
-{
-    const int kept = reading->former ? settings_find(reading->former, scope, name) : -1;
-    int last_resort = -1;
-    if (kept >= 0 && !settings_has(&reading->config->settings, scope, kept))
-        return kept;
-    for (int member = 0; member < scope_capacity(scope); member++) {
-        if (settings_has(&reading->config->settings, scope, member))
-            continue;
-        if (!reading->former || !settings_has(reading->former, scope, member))
-            return member;
-        last_resort = member;
-    }
-    return last_resort;
 }
 
 /* Returns the member's index, or -1. */
@@ -93,13 +82,14 @@ static int add_member(struct reading *reading, enum scope scope, const char *nam
     int member = settings_find(&config->settings, scope, name);
     if (member >= 0)
         return member;
-    member = free_member(reading, scope, name);
+    member = config_pick_member(&config->settings, reading->former, scope, name);
     if (member < 0) {
         error_set(reading->error, "the %s \"%s\" is one too many; at most %d fit",
                   scope_word(scope), name, scope_capacity(scope));
         return -1;
     }
     snprintf(config->settings.names[scope][member], NAME_SIZE, "%s", name);
+    config->section_files[scope][member] = reading->file;
     config->section_lines[scope][member] = reading->line;
     return member;
 }
@@ -111,6 +101,7 @@ static bool add_members(struct reading *reading, const struct ini_entries *entri
     for (const struct ini_entry *entry = entries->list; entry < entries->list + entries->count;
          entry++) {
         struct config_section section;
+        reading->file = entry->file;
         reading->line = entry->line;
         if (*entry->key)
             continue;
@@ -144,6 +135,14 @@ static bool refuse_twice(const struct reading *reading, const char *text, int fi
                      first_line);
 }
 
+static char *resolve_path(const struct reading *reading, const char *text)
+{
+    if (reading->line == CONFIG_LINE_OPTION)
+        return path_absolute(text, NULL);
+    return includes_resolve(reading->config->file_paths[reading->file], text);
+}
+
+/* A key may be given once in a file. Another file's later word holds. */
 static bool set_slot(struct reading *reading, int slot, const char *text)
 {
     struct config *config = reading->config;
@@ -160,27 +159,32 @@ static bool set_slot(struct reading *reading, int slot, const char *text)
         return false;
     bool differs = settings_store(&config->settings, slot, &value);
     if (parameter_is_text(parameter) && parameter->when != WHEN_LIVE) {
-        char *copy =
-            parameter->type == TYPE_PATH ? path_absolute(text, reading->folder) : strdup(text);
+        char *copy = parameter->type == TYPE_PATH ? resolve_path(reading, text) : strdup(text);
         differs = copy && strcmp(copy, settings_text(&config->settings, slot)) != 0;
         if (!own_text(config, slot, copy))
             return out_of_memory(reading->error);
     }
+    const bool is_repeated = first_line && config->files[slot] == reading->file;
+    config->files[slot] = reading->file;
     config->lines[slot] = reading->line;
-    return !first_line || !differs || adds_up || refuse_twice(reading, text, first_line);
+    return !is_repeated || !differs || adds_up || refuse_twice(reading, text, first_line);
 }
 
 static bool add_to_scene(struct reading *reading, struct scene *scene, int slot, const char *text)
 {
-    struct scene_value added = {.slot = slot, .line = reading->line};
+    struct scene_value added = {.slot = slot, .file = reading->file, .line = reading->line};
     if (!read_value(reading, slot, text, &added.value))
         return false;
-    for (const struct scene_value *held = scene->values;
-         held && held < scene->values + scene->count; held++)
-        if (held->slot == slot)
-            return (held->value.number == added.value.number &&
-                    strcmp(held->value.text, added.value.text) == 0) ||
-                   refuse_twice(reading, text, held->line);
+    for (int i = 0; i < scene->count; i++) {
+        const struct scene_value held = scene->values[i];
+        if (held.slot != slot)
+            continue;
+        scene->values[i] = added;
+        return held.file != added.file ||
+               (held.value.number == added.value.number &&
+                strcmp(held.value.text, added.value.text) == 0) ||
+               refuse_twice(reading, text, held.line);
+    }
     struct scene_value *grown = realloc(scene->values, (scene->count + 1) * sizeof *grown);
     if (!grown)
         return out_of_memory(reading->error);
@@ -189,18 +193,12 @@ static bool add_to_scene(struct reading *reading, struct scene *scene, int slot,
     return true;
 }
 
-static enum ini_comments comments_of(const struct parameter *parameter)
-{
-    if (parameter->type == TYPE_COLOURS)
-        return COMMENT_UNLESS_COLOUR;
-    return parameter_is_text(parameter) ? COMMENT_AFTER_BLANK : COMMENT_ANYWHERE;
-}
-
 static bool apply_entry(struct reading *reading, const struct ini_entry *entry)
 {
     struct config *config = reading->config;
     struct config_section section;
     bool in_scene;
+    reading->file = entry->file;
     reading->line = entry->line;
     if (!config_section_parse(entry->section, &section, reading->error))
         return false;
@@ -209,7 +207,7 @@ static bool apply_entry(struct reading *reading, const struct ini_entry *entry)
     if (slot < 0)
         return false;
     const char *text =
-        ini_file_value(entry->value, comments_of(parameter_of_slot(slot)), reading->error);
+        ini_file_value(entry->value, config_comments_of(parameter_of_slot(slot)), reading->error);
     bool good = text != NULL;
     if (good && in_scene) {
         const int member = settings_find(&config->settings, SCOPE_SCENE, section.name);
@@ -266,22 +264,42 @@ static bool apply_option(struct reading *reading, const struct config_option *op
                         is_set ? option->address : "");
 }
 
+static bool apply_entries(struct reading *reading, const struct ini_entries *entries)
+{
+    if (!entries->count)
+        return true;
+    bool good = (!reading->former || add_members(reading, entries, true)) &&
+                add_members(reading, entries, false);
+    for (int i = 0; good && i < entries->count; i++)
+        good = !*entries->list[i].key || apply_entry(reading, &entries->list[i]);
+    return good || error_locate(reading->error, "%s:%d", reading->config->file_paths[reading->file],
+                                reading->line);
+}
+
 static bool apply_file(struct reading *reading, struct text_file *file)
 {
-    struct ini_entries entries;
-    bool good = ini_file_parse(file, &entries, reading->error);
-    reading->line = file->line_number;
-    reading->folder = path_folder(reading->config->path);
-    if (good && entries.count && reading->former)
-        good = add_members(reading, &entries, true);
-    if (good && entries.count)
-        good = add_members(reading, &entries, false);
-    for (int i = 0; good && i < entries.count; i++)
-        good = !*entries.list[i].key || apply_entry(reading, &entries.list[i]);
-    free(entries.list);
-    free(reading->folder);
-    reading->folder = NULL;
-    return good || error_locate(reading->error, "%s:%d", reading->config->path, reading->line);
+    struct includes includes = {0};
+    bool good = includes_read(&includes, file, reading->config->path, reading->error);
+    for (int i = 0; i < includes.count; i++) {
+        reading->config->file_paths[i] = includes.paths[i];
+        includes.paths[i] = NULL;
+    }
+    good = good && apply_entries(reading, &includes.entries);
+    includes_clear(&includes);
+    return good;
+}
+
+static bool check_scene_names(const struct config *config, struct error *error)
+{
+    const struct settings *settings = &config->settings;
+    const char *first = settings_text(settings, PARAM_SCENE_FIRST);
+    struct scene_order order;
+    if (!scene_order_read(&order, settings, error))
+        return config_blame(config, PARAM_SCENE_ORDER, error);
+    if (!*first || settings_find(settings, SCOPE_SCENE, first) >= 0)
+        return true;
+    address_explain_member(settings, SCOPE_SCENE, first, error);
+    return config_blame(config, PARAM_SCENE_FIRST, error);
 }
 
 struct config *config_parse(struct text_file *file, const struct config_source *source,
@@ -303,6 +321,12 @@ struct config *config_parse(struct text_file *file, const struct config_source *
         *fault = CONFIG_FAULT_OPTION;
         good = apply_option(&reading, &source->options[i]);
     }
+    if (good) {
+        *fault = CONFIG_FAULT_FILE;
+        if (source->state_folder)
+            saved_scenes_add(config, former, source->state_folder);
+        good = check_scene_names(config, error);
+    }
     if (good)
         return config;
     config_free(config);
@@ -323,4 +347,32 @@ struct config *config_load(const struct config_source *source, const struct sett
     struct config *config = config_parse(&file, &found, former, fault, error);
     free(file.bytes);
     return config;
+}
+
+struct config *config_with_saved_scenes(const struct config *former, const char *state_folder,
+                                        struct error *error)
+{
+    struct config *config = malloc(sizeof *config);
+    if (!config) {
+        out_of_memory(error);
+        return NULL;
+    }
+    *config = *former;
+    bool good = saved_scenes_take_out(config);
+    for (int slot = 0; slot < SLOT_COUNT; slot++) {
+        const char *text = former->settings.config_texts[slot];
+        config->settings.config_texts[slot] = NULL;
+        good = good && (!text || own_text(config, slot, strdup(text)));
+    }
+    for (int file = 0; file < CONFIG_FILES_MAX && former->file_paths[file]; file++) {
+        config->file_paths[file] = strdup(former->file_paths[file]);
+        good = good && config->file_paths[file];
+    }
+    if (good) {
+        saved_scenes_add(config, &former->settings, state_folder);
+        return config;
+    }
+    config_free(config);
+    out_of_memory(error);
+    return NULL;
 }

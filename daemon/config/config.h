@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "base/text_file.h"
+#include "config/includes.h"
 #include "messages/engine_config.h"
 
 /* A parameter given on the command line. */
@@ -18,17 +18,21 @@ struct config_source {
     int option_count;
     const struct config_option *options;
     const char *usual_paths[2];
+    const char *state_folder; /* of the saved scenes; NULL for none */
 };
 
 struct config {
     struct settings settings;
     struct scene scenes[SCENES_MAX];
+    struct scene covered_scenes[SCENES_MAX]; /* the config's own, where a saved one has the name */
     const char *path;
+    char *file_paths[CONFIG_FILES_MAX]; /* the config's, and those that it includes */
+    int files[SLOT_COUNT], section_files[SCOPE_COUNT][MEMBERS_MAX]; /* of the lines below */
     int lines[SLOT_COUNT]; /* where each was given: 0 nowhere, CONFIG_LINE_OPTION by an option */
     int section_lines[SCOPE_COUNT][MEMBERS_MAX];
 };
 
-enum { CONFIG_LINE_OPTION = -1, CONFIG_BYTES_MAX = 1 << 20 };
+enum { CONFIG_LINE_OPTION = -1 };
 
 enum config_fault { CONFIG_FAULT_FILE, CONFIG_FAULT_OPTION };
 
@@ -43,11 +47,12 @@ struct config *config_parse(struct text_file *file, const struct config_source *
                             struct error *error);
 void config_free(struct config *config);
 
+/* A copy with the saved scenes that the folder holds now. NULL on failure. */
+struct config *config_with_saved_scenes(const struct config *former, const char *state_folder,
+                                        struct error *error);
+
 /* Gives one slot the value that it has in other settings. False when memory is short. */
 bool config_keep(struct config *config, const struct settings *other, int slot);
 
 /* Puts before an error where the slot was given. Returns false. */
 bool config_blame(const struct config *config, int slot, struct error *error);
-
-/* Writes every setting as a config file that reads back the same. */
-void config_print(const struct config *config, FILE *out);

@@ -130,3 +130,29 @@ int config_key_slot(const struct settings *settings, const struct config_section
         explain_key(start, key, error);
     return slot;
 }
+
+enum ini_comments config_comments_of(const struct parameter *parameter)
+{
+    if (parameter->type == TYPE_COLOURS)
+        return COMMENT_UNLESS_COLOUR;
+    return parameter_is_text(parameter) ? COMMENT_AFTER_BLANK : COMMENT_ANYWHERE;
+}
+
+/* An index that the former config gave to another name is the last resort, since commands for that
+ * one may still be on their way. */
+int config_pick_member(const struct settings *settings, const struct settings *former,
+                       enum scope scope, const char *name)
+{
+    const int kept = former ? settings_find(former, scope, name) : -1;
+    int last_resort = -1;
+    if (kept >= 0 && !settings_has(settings, scope, kept))
+        return kept;
+    for (int member = 0; member < scope_capacity(scope); member++) {
+        if (settings_has(settings, scope, member))
+            continue;
+        if (!former || !settings_has(former, scope, member))
+            return member;
+        last_resort = member;
+    }
+    return last_resort;
+}

@@ -16,3 +16,10 @@ bool config_section_parse(const char *text, struct config_section *section, stru
  * `*in_scene` says that it was. */
 int config_key_slot(const struct settings *settings, const struct config_section *section,
                     const char *key, bool *in_scene, struct error *error);
+
+enum ini_comments config_comments_of(const struct parameter *parameter);
+
+/* The index for a new member: the one that it has in `former`, which may be NULL, or else a free
+ * one. -1 if there is none. */
+int config_pick_member(const struct settings *settings, const struct settings *former,
+                       enum scope scope, const char *name);

@@ -1,9 +1,16 @@
-/* Writes a config out again, for --check. */
+#include "config/config_print.h"
+
 #include <ctype.h>
 #include <string.h>
 
 #include "base/decimal.h"
-#include "config/config.h"
+
+struct printing {
+    const struct config *config;
+    const struct settings *settings;
+    bool is_running;
+    FILE *out;
+};
 
 static void print_text(const char *text, FILE *out)
 {
@@ -32,15 +39,25 @@ static void print_key(const char *key, const struct parameter *parameter, float 
     print_text(parameter_is_text(parameter) ? text : word, out);
 }
 
-static void print_slot(const struct config *config, int slot, FILE *out)
+void config_print_scene_value(const struct settings *settings, int slot, const struct value *value,
+                              FILE *out)
+{
+    char address[ADDRESS_SIZE];
+    settings_address(settings, slot, address);
+    print_key(address, parameter_of_slot(slot), value->number, value->text, out);
+}
+
+static void print_slot(const struct printing *printing, int slot)
 {
     const struct parameter *parameter = parameter_of_slot(slot);
-    if (slot == PARAM_SEED_WORLD && !config->lines[slot])
-        fputs("# world: a fresh one at each start\n", out);
+    const char *text = parameter_is_text(parameter) ? settings_text(printing->settings, slot) : "";
+    if (slot == PARAM_SEED_WORLD && !printing->is_running && !printing->config->lines[slot])
+        fputs("# world: a fresh one at each start\n", printing->out);
+    else if (slot == PARAM_SCENE_FIRST && printing->is_running && *text)
+        fprintf(printing->out, "# first = %s would replace these settings at the start\n", text);
     else
         print_key(strrchr(parameter->address, '/') + 1, parameter,
-                  settings_number(&config->settings, slot),
-                  parameter_is_text(parameter) ? settings_text(&config->settings, slot) : "", out);
+                  settings_number(printing->settings, slot), text, printing->out);
 }
 
 static bool same_section(const struct parameter *a, const struct parameter *b)
@@ -49,27 +66,26 @@ static bool same_section(const struct parameter *a, const struct parameter *b)
            strncmp(a->address, b->address, strcspn(a->address + 1, "/") + 2) == 0;
 }
 
-static void print_section(const struct config *config, const struct parameter *first, int member,
-                          FILE *out)
+static void print_section(const struct printing *printing, const struct parameter *first,
+                          int member)
 {
-    const char *name = config->settings.names[first->scope][member];
-    fprintf(out, "\n[%.*s%s%s]\n", (int)strcspn(first->address + 1, "/"), first->address + 1,
-            *name ? " " : "", name);
+    const char *name = printing->settings->names[first->scope][member];
+    fprintf(printing->out, "\n[%.*s%s%s]\n", (int)strcspn(first->address + 1, "/"),
+            first->address + 1, *name ? " " : "", name);
     for (const struct parameter *row = first; row < parameters + parameter_count; row++)
         if (same_section(first, row))
-            print_slot(config, row->slot + member, out);
-    for (int i = 0; first->scope == SCOPE_SCENE && i < config->scenes[member].count; i++) {
-        const struct scene_value *held = &config->scenes[member].values[i];
-        char address[ADDRESS_SIZE];
-        settings_address(&config->settings, held->slot, address);
-        print_key(address, parameter_of_slot(held->slot), held->value.number, held->value.text,
-                  out);
-    }
+            print_slot(printing, row->slot + member);
+    if (first->scope != SCOPE_SCENE)
+        return;
+    const struct scene *scene = &printing->config->scenes[member];
+    for (int i = 0; i < scene->count; i++)
+        config_print_scene_value(printing->settings, scene->values[i].slot, &scene->values[i].value,
+                                 printing->out);
 }
 
-void config_print(const struct config *config, FILE *out)
+static void print_sections(const struct printing *printing)
 {
-    fputs("# Every setting in force.\n", out);
+    fputs("# Every setting in force.\n", printing->out);
     for (const struct parameter *row = parameters; row < parameters + parameter_count; row++) {
         const struct parameter *first = parameters;
         while (!same_section(first, row))
@@ -78,8 +94,19 @@ void config_print(const struct config *config, FILE *out)
             continue;
         int members[MEMBERS_MAX] = {0}, count = MEMBERS_OF_WORLD;
         if (row->scope != SCOPE_WORLD)
-            count = settings_list(&config->settings, row->scope, members);
+            count = settings_list(printing->settings, row->scope, members);
         for (int i = 0; i < count; i++)
-            print_section(config, row, members[i], out);
+            print_section(printing, row, members[i]);
     }
+}
+
+void config_print(const struct config *config, FILE *out)
+{
+    print_sections(&(struct printing){.config = config, .settings = &config->settings, .out = out});
+}
+
+void config_print_running(const struct config *config, const struct settings *running, FILE *out)
+{
+    print_sections(
+        &(struct printing){.config = config, .settings = running, .is_running = true, .out = out});
 }

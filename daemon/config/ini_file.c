@@ -48,7 +48,8 @@ static bool parse_setting(char *line, struct ini_entry *entry, struct error *err
     return true;
 }
 
-static bool append(struct ini_entries *entries, const struct ini_entry *entry, struct error *error)
+bool ini_entries_append(struct ini_entries *entries, const struct ini_entry *entry,
+                        struct error *error)
 {
     if (entries->count == ENTRIES_MAX)
         return error_set(error, "a config holds at most %d keys and sections", ENTRIES_MAX);
@@ -77,7 +78,7 @@ bool ini_file_parse(struct text_file *file, struct ini_entries *entries, struct 
         entry.line = file->line_number;
         const bool good =
             *line == '[' ? parse_section(line, &entry, error) : parse_setting(line, &entry, error);
-        if (!good || !append(entries, &entry, error))
+        if (!good || !ini_entries_append(entries, &entry, error))
             return false;
     }
     return true;

@@ -6,7 +6,7 @@
 enum { INI_WORD_SIZE = 160 };
 
 struct ini_entry {
-    int line;
+    int file, line; /* the file's index among a config's includes */
     char section[INI_WORD_SIZE];
     char key[INI_WORD_SIZE]; /* "" for the section's own line */
     char *value;             /* within the file's bytes, still with its quotes and comment */
@@ -16,6 +16,9 @@ struct ini_entries {
     int count, room;
     struct ini_entry *list; /* the caller's to free, also after a failure */
 };
+
+bool ini_entries_append(struct ini_entries *entries, const struct ini_entry *entry,
+                        struct error *error);
 
 /* On failure the file's line number is that of the mistake. */
 bool ini_file_parse(struct text_file *file, struct ini_entries *entries, struct error *error);

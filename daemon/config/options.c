@@ -233,6 +233,7 @@ bool options_parse(struct options *options, int count, char **words, struct erro
     options->state_folder = texts[OPTION_STATE_DIR]
                                 ? path_absolute(texts[OPTION_STATE_DIR], NULL)
                                 : path_xdg("XDG_STATE_HOME", ".local/state", "terrasong");
+    options->config.state_folder = options->state_folder;
     if (!options->state_folder)
         return error_set(error, "out of memory");
     return options->mode == MODE_HELP || options->mode == MODE_VERSION ||

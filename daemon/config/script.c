@@ -2,9 +2,12 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
+#include "config/config_keys.h"
 #include "net/log_line.h"
 #include "schema/pattern.h"
+#include "schema/text_forms.h"
 #include "schema/validator.h"
 
 static bool check_message(const struct message *message, const struct settings *settings,
@@ -44,10 +47,9 @@ static int compare_lines(const void *first, const void *second)
     return a->text < b->text ? -1 : 1;
 }
 
-bool script_parse(struct script *script, struct text_file *file, const struct settings *settings,
-                  struct error *error)
+static bool parse_lines(struct script *script, struct text_file *file,
+                        const struct settings *settings, struct error *error)
 {
-    *script = (struct script){.bytes = file->bytes};
     if (!text_file_check(file, error)) {
         file->line_number = 1;
         return false;
@@ -77,6 +79,47 @@ bool script_parse(struct script *script, struct text_file *file, const struct se
     if (script->count)
         qsort(script->lines, (size_t)script->count, sizeof *script->lines, compare_lines);
     return true;
+}
+
+/* A script may load a scene that it saves itself. This cuts the file's bytes up. */
+static void add_scenes_saved_by(struct text_file *file, struct settings *settings)
+{
+    for (const char *text; (text = text_file_line(file));) {
+        char copy[SCRIPT_LINE_BYTES_MAX + 1], name[NAME_SIZE];
+        struct message message;
+        struct error ignored; /* each line is checked afterwards */
+        double seconds;
+        if (!strcasestr(text, command_rows[COMMAND_SCENE_SAVE].address) ||
+            !parse_line(text, copy, &seconds, &message, &ignored) ||
+            strcasecmp(message.address, command_rows[COMMAND_SCENE_SAVE].address) != 0 ||
+            !message.count || !message.arguments[0].text ||
+            !name_parse(message.arguments[0].text, name, &ignored) ||
+            settings_find(settings, SCOPE_SCENE, name) >= 0)
+            continue;
+        const int member = config_pick_member(settings, NULL, SCOPE_SCENE, name);
+        if (member >= 0)
+            memcpy(settings->names[SCOPE_SCENE][member], name, NAME_SIZE);
+    }
+}
+
+bool script_parse(struct script *script, struct text_file *file, const struct settings *settings,
+                  struct error *error)
+{
+    *script = (struct script){.bytes = file->bytes};
+    struct settings *foreseen = malloc(sizeof *foreseen);
+    struct text_file copy = {.bytes = malloc(file->size + 1), .size = file->size};
+    bool good = false;
+    if (foreseen && copy.bytes) {
+        *foreseen = *settings;
+        memcpy(copy.bytes, file->bytes, file->size + 1);
+        add_scenes_saved_by(&copy, foreseen);
+        good = parse_lines(script, file, foreseen, error);
+    } else {
+        error_set(error, "out of memory");
+    }
+    free(copy.bytes);
+    free(foreseen);
+    return good;
 }
 
 bool script_load(struct script *script, const char *path, const struct settings *settings,

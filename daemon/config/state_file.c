@@ -12,6 +12,7 @@
 #include "base/draft.h"
 #include "base/path.h"
 #include "base/tokens.h"
+#include "config/state_folder.h"
 #include "messages/saved_parameters.h"
 
 #define FIRST_WORD "terrasong-state"
@@ -63,7 +64,7 @@ void state_file_print(const struct archive *archive, FILE *out)
 
 static void path_of(const char *folder, const char *name, char path[PATH_MAX])
 {
-    snprintf(path, PATH_MAX, "%s/%s.state", folder, name);
+    state_folder_path(folder, name, STATE_KIND, path);
 }
 
 bool state_file_save(const char *folder, const char *name, const struct archive *archive,

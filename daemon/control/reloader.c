@@ -2,6 +2,7 @@
 
 #include <assert.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/log.h"
 #include "base/numbers.h"
@@ -18,10 +19,28 @@ struct retired_pools {
     struct retired_pools *next;
 };
 
+/* The next config shares the pools of the present one. */
+static bool load_scenes(struct reloader *reloader)
+{
+    const struct loaded_config *present = &reloader->loaded_config;
+    struct config *config = config_with_saved_scenes(
+        present->config, reloader->links.options->state_folder, &reloader->error);
+    if (!config)
+        return false;
+    reloader->next = *present;
+    reloader->next.config = config;
+    reloader->next.engine_config.settings = &config->settings;
+    reloader->next.engine_config.scenes = config->scenes;
+    memset(reloader->next.engine_config.changed, 0, sizeof reloader->next.engine_config.changed);
+    return true;
+}
+
 static void load(struct job *job)
 {
     struct reloader *reloader = (struct reloader *)job;
-    if (reloader->served.count) {
+    if (reloader->takes_only_scenes) {
+        reloader->loaded = load_scenes(reloader);
+    } else if (reloader->served.count) {
         reloader->loaded = loaded_config_reload(&reloader->next, &reloader->links.options->config,
                                                 reloader->loaded_config.config, reloader->store,
                                                 reloader->rate_hz, &reloader->error);
@@ -42,7 +61,9 @@ static void finish_loading(struct job *job)
         reloader->verdicts++;
         reloader->refusal = reloader->error;
     }
-    if (!reloader->loaded && !reloader->served.count)
+    if (!reloader->loaded && reloader->takes_only_scenes)
+        log_print(LOG_LEVEL_WARNING, "the saved scenes were not read: %s", reloader->error.text);
+    else if (!reloader->loaded && !reloader->served.count)
         log_print(LOG_LEVEL_WARNING, "the pools stay at their former sample rate: %s",
                   reloader->error.text);
     for (int i = 0; !reloader->loaded && i < reloader->served.count; i++)
@@ -93,7 +114,8 @@ void reloader_clear(struct reloader *reloader)
         free(retired);
     }
     if (reloader->stage != RELOAD_IDLE) {
-        pools_free(reloader->store, reloader->next.pools);
+        if (!reloader->takes_only_scenes)
+            pools_free(reloader->store, reloader->next.pools);
         let_config_go(reloader, reloader->next.config, reloader->loaded_config.config);
     }
     pools_free(reloader->store, reloader->loaded_config.pools);
@@ -121,6 +143,17 @@ void reloader_resample(struct reloader *reloader)
     reloader->resample = true;
 }
 
+void reloader_renew_scenes(struct reloader *reloader)
+{
+    reloader->scenes_stale = true;
+}
+
+bool reloader_is_renewing_scenes(const struct reloader *reloader)
+{
+    return reloader->scenes_stale ||
+           (reloader->takes_only_scenes && reloader->stage != RELOAD_IDLE);
+}
+
 static void retire(struct reloader *reloader, struct pools *pools, double needed_until_s)
 {
     struct retired_pools *retired = malloc(sizeof *retired);
@@ -145,25 +178,28 @@ static void tell_of_reload(struct reloader *reloader)
             (parameter->when != WHEN_LIVE || parameter->scope != SCOPE_WORLD))
             router_echo(links->router, slot);
     }
-    reloader->verdicts++;
-    *reloader->refusal.text = '\0';
     reloader->count = (reloader->count + 1) % COUNTER_WRAP;
     router_broadcast(links->router,
                      &(struct event){.sent = SENT_DAEMON_RELOADED, .numbers = {reloader->count}});
     for (int i = 0; i < reloader->served.count; i++)
         replies_done(links->replies, &reloader->served.peers[i], "/reload");
     const char *path = reloader->loaded_config.config->path;
+    if (reloader->takes_only_scenes)
+        return;
+    reloader->verdicts++;
+    *reloader->refusal.text = '\0';
     log_print(LOG_LEVEL_INFO, "reloaded %s", path ? path : "the built-in defaults");
 }
 
 void reloader_adopted(struct reloader *reloader, double needed_until_s)
 {
     assert(reloader->stage == RELOAD_SWAPPING);
-    retire(reloader, reloader->loaded_config.pools, needed_until_s);
+    if (!reloader->takes_only_scenes)
+        retire(reloader, reloader->loaded_config.pools, needed_until_s);
     let_config_go(reloader, reloader->loaded_config.config, reloader->next.config);
     reloader->loaded_config = reloader->next;
     reloader->stage = RELOAD_IDLE;
-    if (reloader->served.count)
+    if (reloader->served.count || reloader->takes_only_scenes)
         tell_of_reload(reloader);
 }
 
@@ -179,6 +215,16 @@ static void free_played(struct reloader *reloader)
     }
 }
 
+static void begin_scenes(struct reloader *reloader)
+{
+    reloader->served.count = 0;
+    reloader->takes_only_scenes = true;
+    if (!worker_submit(reloader->worker, &reloader->job))
+        return;
+    reloader->stage = RELOAD_LOADING;
+    reloader->scenes_stale = false;
+}
+
 void reloader_poll(struct reloader *reloader)
 {
     const struct server_links *links = &reloader->links;
@@ -188,8 +234,11 @@ void reloader_poll(struct reloader *reloader)
                   &(struct command){.id = COMMAND_ADOPT, .payload = &reloader->next.engine_config});
         reloader->stage = RELOAD_SWAPPING;
     }
+    if (reloader->stage == RELOAD_IDLE && reloader->scenes_stale)
+        begin_scenes(reloader);
     if (reloader->stage != RELOAD_IDLE || (!reloader->waiting.count && !reloader->resample))
         return;
+    reloader->takes_only_scenes = false;
     reloader->served = reloader->waiting;
     reloader->rate_hz = links->time->rate_hz;
     if (!worker_submit(reloader->worker, &reloader->job))

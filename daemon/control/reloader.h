@@ -26,9 +26,10 @@ struct reloader {
     struct reload_requesters waiting,
         served; /* with none served, only the pools are loaded again */
     bool resample, closing;
-    int count;            /* of reloads so far */
-    uint64_t verdicts;    /* how many loads that were asked for have ended */
-    struct error refusal; /* of the latest; empty if it was taken */
+    int count;                            /* of reloads so far */
+    uint64_t verdicts;                    /* how many loads that were asked for have ended */
+    struct error refusal;                 /* of the latest; empty if it was taken */
+    bool scenes_stale, takes_only_scenes; /* the saved ones have changed, and are being read */
 
     /* The worker has these, and `next`, while it loads. */
     int rate_hz;
@@ -49,6 +50,10 @@ void reloader_request(struct reloader *reloader, const struct peer *peer);
 
 /* Loads the same pools again, at the server's new rate. */
 void reloader_resample(struct reloader *reloader);
+
+/* Reads the saved scenes again, and nothing else. */
+void reloader_renew_scenes(struct reloader *reloader);
+bool reloader_is_renewing_scenes(const struct reloader *reloader);
 
 /* The engine has swapped; the mixer needs the former pools until that time. */
 void reloader_adopted(struct reloader *reloader, double needed_until_s);

@@ -126,6 +126,13 @@ static void save_or_load(struct server *server, const struct command *command,
     state_store_request(&server->state_store, command);
 }
 
+static void dump(struct server *server, const struct command *command,
+                 const struct message *message)
+{
+    if (command->numbers[0] > 0 || may_cost(server, &command->peer, message->address))
+        dump_reply(&server->dump, &server->reloader, command);
+}
+
 static request_handler *const host_handlers[COMMAND_ROW_COUNT] = {
     [COMMAND_PING] = ping,
     [COMMAND_GET] = forward,
@@ -138,6 +145,12 @@ static request_handler *const host_handlers[COMMAND_ROW_COUNT] = {
     [COMMAND_QUIT] = quit,
     [COMMAND_STATE_SAVE] = save_or_load,
     [COMMAND_STATE_LOAD] = save_or_load,
+    [COMMAND_STATE_LIST] = save_or_load,
+    [COMMAND_STATE_DELETE] = save_or_load,
+    [COMMAND_SCENE_SAVE] = save_or_load,
+    [COMMAND_SCENE_LIST] = save_or_load,
+    [COMMAND_SCENE_DELETE] = save_or_load,
+    [COMMAND_DUMP] = dump,
 };
 
 static enum command_handler handler_of(const struct command *command)

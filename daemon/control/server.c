@@ -45,7 +45,7 @@ static bool init_parts(struct server *server, struct config *config, int socket)
                                        .router = &server->router,
                                        .replies = &server->replies};
     return reloader_init(&server->reloader, links, config, server->wake) &&
-           state_store_init(&server->state_store, links, server->wake) &&
+           state_store_init(&server->state_store, links, &server->reloader, server->wake) &&
            router_init(&server->router, &server->settings, &server->time, socket) &&
            server->commands && server->engine.events && server->engine.cues &&
            server->terrain_worker;
@@ -92,6 +92,7 @@ bool server_free(struct server *server, struct error *error)
     reloader_clear(&server->reloader);
     router_clear(&server->router);
     script_clear(&server->script);
+    dump_clear(&server->dump);
     ring_free(server->commands);
     ring_free(server->engine.events);
     ring_free(server->engine.cues);

@@ -5,6 +5,7 @@
 
 #include "config/script.h"
 #include "control/access.h"
+#include "control/dump.h"
 #include "control/health.h"
 #include "control/reloader.h"
 #include "control/state_store.h"
@@ -36,6 +37,7 @@ struct server {
     struct reloader reloader;
     struct state_store state_store;
     struct health health;
+    struct dump dump;
 
     double started_s;
     int heartbeats;

@@ -1,12 +1,11 @@
-/* /state/save and /state/load: between the engine, which fills and reads an archive, and a worker,
- * which does the disk. One runs at a time, and each keeps its turn among the engine's commands:
- * those that follow it wait here. Main thread. */
+/* The commands of the state folder: between the engine, which fills and reads an archive, a worker,
+ * which does the disk, and the reloader, which brings in saved scenes. One runs at a time, and each
+ * keeps its turn among the engine's commands: those that follow it wait here. Main thread. */
 #pragma once
 
 #include "base/worker.h"
-#include "control/server_links.h"
-#include "messages/archive.h"
-#include "schema/command.h"
+#include "control/reloader.h"
+#include "control/state_job.h"
 
 /* One more is refused. */
 enum { STATE_STORE_WAITING_MAX = 16 };
@@ -16,29 +15,34 @@ enum { STATE_STORE_WAITING_MAX = 16 };
 struct state_store {
     struct job job;
     struct server_links links;
+    struct reloader *reloader;
     struct worker *worker;
     int count;            /* of saves and loads, waiting or under way */
     struct ring *waiting; /* those, and the commands behind them; when full, it refuses */
 
-    enum { STATE_STORE_IDLE, STATE_STORE_AT_ENGINE, STATE_STORE_AT_DISK } stage;
-    struct command request;
+    enum {
+        STATE_STORE_IDLE,
+        STATE_STORE_AT_ENGINE,
+        STATE_STORE_AT_DISK,
+        STATE_STORE_AT_RELOADER
+    } stage;
+    struct state_job work;
     double began_s;
-    struct archive *archive;
     bool succeeded;
-    struct error error;
 
     /* How the daemon's own load, and its latest save, have ended. */
     bool resumed, autosave_failed;
     struct error autosave_error;
 };
 
-bool state_store_init(struct state_store *state_store, struct server_links links, int wake);
+bool state_store_init(struct state_store *state_store, struct server_links links,
+                      struct reloader *reloader, int wake);
 void state_store_clear(struct state_store *state_store);
 
 /* Whether this start goes on from the automatic state. */
 bool state_store_will_resume(const struct options *options, const struct settings *settings);
 
-/* A COMMAND_STATE_SAVE or COMMAND_STATE_LOAD. PEER_NOBODY asks for the daemon's own. */
+/* A command that uses the state folder. PEER_NOBODY asks for the daemon's own. */
 void state_store_request(struct state_store *state_store, const struct command *command);
 
 /* Whether a command for the engine has to go into `waiting`. A slow disk holds none for long. */

@@ -85,9 +85,13 @@ char command_argument_type(const struct command_argument *argument);
 /* Whether a host that may only view may send it. It is false of an id that has no row. */
 bool command_only_asks(enum command_id id);
 
+/* Whether it reads or writes the state folder, and so keeps its turn among the engine's commands.
+ */
 static inline bool command_uses_state(enum command_id id)
 {
-    return id == COMMAND_STATE_SAVE || id == COMMAND_STATE_LOAD;
+    return id == COMMAND_STATE_SAVE || id == COMMAND_STATE_LOAD || id == COMMAND_STATE_LIST ||
+           id == COMMAND_STATE_DELETE || id == COMMAND_SCENE_SAVE || id == COMMAND_SCENE_LIST ||
+           id == COMMAND_SCENE_DELETE;
 }
 
 struct command {

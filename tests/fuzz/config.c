@@ -1,4 +1,5 @@
 /* Configs. Whatever is accepted can be printed, and what is printed is accepted. */
+#include "config/config_print.h"
 #include "fuzz/rig.h"
 
 static struct config *parse(const uint8_t *bytes, size_t size, const struct settings *former,

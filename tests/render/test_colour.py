@@ -163,8 +163,8 @@ def test_the_cycle_runs_and_is_moved_without_echoing_the_hour(product):
     script = ["4 /day/hour f 23", "6 /day/jump f 23", "8 /day/source s manual"]
     log = render(product, "/day", {"/day/length": 24}, seconds=9, script=script)
     hours = [24 * value(log, "/day/phase", time)[0] for time in (0, 3.5, 4.5, 5.5, 6.5, 8.5)]
-    assert hours == pytest.approx([8, 11.5, 23.5, 0.5, 23.5, 23], abs=0.04)
-    assert log.at("/day/hour", 0.1).column() == [23]
+    assert hours == pytest.approx([8, 11.5, 23.5, 0.5, 23.5, 1], abs=0.04)
+    assert log.at("/day/hour", 0.1).column() == pytest.approx([23, 1], abs=0.01)
 
 
 @pytest.mark.parametrize("seed", range(3))

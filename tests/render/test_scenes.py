@@ -121,3 +121,65 @@ def test_a_part_is_reseeded_alone(product, part, address):
 
     before, after = choices([]), choices([f"1 /seed/renew s {part}"])
     assert [name for name in chosen if before[name] != after[name]] == [address]
+
+
+def changes(product, config, script, seconds=10, **setup):
+    return product.render(seconds=seconds, config=config, script=script, only="/scene/change", **setup).log
+
+
+def test_a_button_loads_a_scene_with_its_own_glide(product):
+    script = ["1 /scene/wild/load f 1", "2 /scene/wild/load f 0", "3 /scene/calm/load", "4 /scene/load sf wild 5"]
+    assert changes(product, SCENES + "glide = 0.5\n", script, 5).args == [["wild", 0.5], ["calm", 2], ["wild", 5]]
+
+
+def test_scenes_follow_a_set_list_also_after_a_state_is_loaded(product):
+    config = numbered(5) + "[scene]\nfirst = s2\norder = s2, s0 S2,s3 s1\n"
+    script = [f"{at} /scene/next" for at in (1, 2, 3, 4, 5, 7, 9)] + ["2.5 /state/save s a", "6 /state/load s a", "8 /scene/load s s0"]
+    assert changes(product, config, script).column() == ["s2", "s0", "s2", "s3", "s1", "s2", "s3", "s0", "s2"]
+
+
+def test_the_first_scene_is_there_from_the_start_and_lasts_its_beats(product):
+    log = product.render(seconds=5, config=SCENES + "[scene]\nfirst = wild\nadvance = beats\nbeats = 8\n", settings=FIXED,
+                         script=["0 /spawn/count i 3"], only="/scene/change,/terrain/speed,/spawn/count").log
+    assert log.at("/scene/change").column() == ["wild", "calm"] and log.at("/scene/change").times == pytest.approx([0, 4], abs=0.1)
+    assert log.at("/terrain/speed", 0, 0.1).column()[-1] == 41 and log.at("/spawn/count", 0, 3).column()[-1] == 3
+
+
+def test_a_scene_is_picked_only_in_its_layers(product):
+    config = "[scene a]\nlayer_max = 1\n[scene b]\nlayer_max = 1\n[scene top]\nlayer_min = 7\n"
+    script = [f"{at} /scene/next" for at in range(1, 9)] + ["6.5 /layer/manual i 3"]
+    names = changes(product, config, script, settings={"/layer/source": "manual"}).column()
+    assert set(names[:6]) == {"a", "b"} and names[6:] == ["top"]
+
+
+@pytest.mark.parametrize("reset, ends", [("", [41, 5, -9, -3]), ("reset = on", [12, 1, 0, -3]), ("[scene]\nreset = on", [12, 1, 0, -3])])
+def test_a_scene_can_reset_what_it_does_not_name(product, reset, ends):
+    config = f"[terrain]\nspeed = 12\n[scene wild]\n/terrain/speed = 41\n/mix/birds_db = -9\n[scene bare]\n/day/tint = 0\n{reset}\n"
+    script = ["0 /scene/load sf wild 0", "1 /spawn/count i 5", "1 /mix/gain_db f -3", "2 /scene/load sf bare 1"]
+    addresses = ["/terrain/speed", "/spawn/count", "/mix/birds_db", "/mix/gain_db"]
+    log = product.render(seconds=4, config=config, script=script, only=",".join(addresses)).log
+    assert [log.at(address).column()[-1] for address in addresses] == ends
+
+
+def hours(product, script, **settings):
+    phases = product.render(seconds=8, config="[scene night]\n/day/hour = 2\n[scene still]\n/day/hour = 2\n/day/source = manual\n",
+                            script=script, only="/day/phase", settings={f"/day/{key}": value for key, value in settings.items()}).log
+    return np.array(phases.times), np.unwrap(24 * np.array(phases.column()), period=24)
+
+
+@pytest.mark.parametrize("command", ["/scene/load sf night 2", "/scene/load sf still 2", "/glide sff /day/hour 2 2"])
+def test_the_running_hour_goes_the_shorter_way_round(product, command):
+    times, hour = hours(product, [f"3 {command}", "4 /state/save s a", "4 /state/load s a"], hour=8, length=4.8)
+    assert np.interp([2.99, 4, 5], times, hour) == pytest.approx([23, 24.5, 26], abs=0.15) and np.abs(np.diff(hour)).max() < 0.2
+
+
+@pytest.mark.parametrize("command", ["/scene/load sf night 0.5", "/day/hour f 2"])
+def test_the_same_hour_can_be_set_again(product, command):
+    times, hour = hours(product, [f"1 {command}", f"6 {command}"], hour=2, length=48)
+    assert np.interp(5.9, times, hour) > 4 and np.interp(6.5, times, hour) == pytest.approx(2.1, abs=0.2)
+
+
+def test_changing_the_source_of_the_hour_does_not_jump(product):
+    script = ["1 /day/source s manual", "2 /day/source s cycle", "3 /day/source s wall", "7.5 /day/source s manual"]
+    times, hour = hours(product, script, length=24)
+    assert np.interp([1, 2, 3], times, hour) == pytest.approx([9, 9, 10], abs=0.05) and np.abs(np.diff(hour)).max() < 0.07

@@ -1,0 +1,121 @@
+#include "config/scene_file.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "base/decimal.h"
+#include "base/draft.h"
+#include "base/path.h"
+#include "config/config_keys.h"
+#include "config/config_print.h"
+#include "config/state_folder.h"
+#include "schema/address.h"
+#include "schema/look.h"
+#include "schema/validator.h"
+
+#define VERSION_KEY "terrasong-scene"
+
+static void print_look(const struct settings *settings, FILE *out)
+{
+    fprintf(out, VERSION_KEY " = %d\n", SCENE_FORMAT_VERSION);
+    for (int slot = 0; slot < SLOT_COUNT; slot++) {
+        if (!settings_has_slot(settings, slot) || !parameter_is_look(parameter_of_slot(slot)))
+            continue;
+        const struct value value = settings_value(settings, slot);
+        config_print_scene_value(settings, slot, &value, out);
+    }
+}
+
+bool scene_file_save(const char *folder, const char *name, const struct settings *settings,
+                     struct error *error)
+{
+    char path[PATH_MAX];
+    struct draft draft;
+    state_folder_path(folder, name, SCENE_KIND, path);
+    if (path_make_folder(folder) && draft_open(&draft, path)) {
+        print_look(settings, draft.out);
+        if (draft_commit(&draft, DRAFT_SYNCED))
+            return true;
+    }
+    return error_set(error, "cannot save %s: %s; any earlier file is unchanged", path,
+                     strerror(errno));
+}
+
+static bool check_version(const struct ini_entries *entries, struct error *error)
+{
+    const char *text = NULL;
+    double version;
+    if (entries->count && strcasecmp(entries->list[0].key, VERSION_KEY) == 0)
+        text = ini_file_value(entries->list[0].value, COMMENT_ANYWHERE, error);
+    if (!text || !number_parse(text, &version) || version < 1)
+        return error_set(error, "this is not a saved scene: it does not start with \"" VERSION_KEY
+                                " = 1\"");
+    return version <= SCENE_FORMAT_VERSION ||
+           error_set(error,
+                     "the scene is of format %g, from a newer release; this one reads up to "
+                     "format %d",
+                     version, SCENE_FORMAT_VERSION);
+}
+
+/* The scene has room for it. */
+static bool add_value(struct scene *scene, const struct settings *settings,
+                      const struct ini_entry *entry, struct error *error)
+{
+    const struct address address = address_split(entry->key);
+    const struct parameter *parameter = address_parameter(&address);
+    if (!*entry->key)
+        return error_set(error, "a saved scene has no sections; take this line out");
+    if (!parameter)
+        return address_explain(settings, entry->key, error);
+    if (parameter->when != WHEN_LIVE)
+        return error_set(error, "%s cannot change while running; take this line out", entry->key);
+    struct scene_value added = {.slot = address_slot(settings, entry->key), .line = entry->line};
+    const char *text = ini_file_value(entry->value, config_comments_of(parameter), error);
+    if (!text || !validate_text(parameter, text, REFUSE_OUT_OF_RANGE, &added.value.number, error))
+        return error_locate(error, "%s", entry->key);
+    if (parameter_is_text(parameter))
+        snprintf(added.value.text, sizeof added.value.text, "%s", text);
+    if (added.slot >= 0)
+        scene->values[scene->count++] = added;
+    return true;
+}
+
+/* On failure the file's line number is that of the mistake. */
+static bool add_values(struct scene *scene, const struct settings *settings, struct text_file *file,
+                       const struct ini_entries *entries, struct error *error)
+{
+    file->line_number = 1;
+    if (!check_version(entries, error))
+        return false;
+    scene->values = calloc((size_t)entries->count + 1, sizeof *scene->values);
+    if (!scene->values)
+        return error_set(error, "out of memory");
+    for (int i = 1; i < entries->count; i++) {
+        file->line_number = entries->list[i].line;
+        if (!add_value(scene, settings, &entries->list[i], error))
+            return false;
+    }
+    return true;
+}
+
+bool scene_file_load(const char *folder, const char *name, const struct settings *settings,
+                     struct scene *scene, struct error *error)
+{
+    char path[PATH_MAX];
+    struct text_file file;
+    struct ini_entries entries;
+    *scene = (struct scene){.is_saved = true};
+    state_folder_path(folder, name, SCENE_KIND, path);
+    if (!text_file_read(&file, path, CONFIG_BYTES_MAX, error))
+        return false;
+    const bool good = ini_file_parse(&file, &entries, error) &&
+                      add_values(scene, settings, &file, &entries, error);
+    free(entries.list);
+    free(file.bytes);
+    if (good)
+        return true;
+    free(scene->values);
+    return error_locate(error, "%s:%d", path, file.line_number);
+}
