@@ -6,6 +6,8 @@ enum {
     POOLS_MAX = 64,
     TARGETS_MAX = 64,
     BIOMES_MAX = 16,
+    MODS_MAX = 64,
+    CONTROLS_MAX = 64,
     SCENES_MAX = 64,
 
     /* Sizes with the closing NUL. Longer text is refused. */
@@ -32,6 +34,8 @@ enum {
     SPECIES_MAX = 64,
     /* A spawn past this is skipped and counted. */
     SPHERES_MAX = 4096,
+    /* What a mod adds is clamped here. It spans the widest range of a pool's filter. */
+    MOD_DEPTH_MAX = 20000,
 
     RATE_MIN_HZ = 8000,
     RATE_MAX_HZ = 192000,

@@ -13,6 +13,7 @@
 #include "schema/scene_order.h"
 #include "schema/text_forms.h"
 #include "schema/validator.h"
+#include "schema/wiring.h"
 
 /* One config being read. */
 struct reading {
@@ -302,6 +303,16 @@ static bool check_scene_names(const struct config *config, struct error *error)
     return config_blame(config, PARAM_SCENE_FIRST, error);
 }
 
+static bool check_wiring(const struct config *config, enum config_fault *fault, struct error *error)
+{
+    struct wiring wiring;
+    int slot;
+    if (wiring_read(&wiring, &config->settings, &slot, error))
+        return true;
+    *fault = config->lines[slot] == CONFIG_LINE_OPTION ? CONFIG_FAULT_OPTION : CONFIG_FAULT_FILE;
+    return config_blame(config, slot, error);
+}
+
 struct config *config_parse(struct text_file *file, const struct config_source *source,
                             const struct settings *former, enum config_fault *fault,
                             struct error *error)
@@ -327,7 +338,7 @@ struct config *config_parse(struct text_file *file, const struct config_source *
             saved_scenes_add(config, former, source->state_folder);
         good = check_scene_names(config, error);
     }
-    if (good)
+    if (good && check_wiring(config, fault, error))
         return config;
     config_free(config);
     return NULL;

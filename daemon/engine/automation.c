@@ -18,6 +18,8 @@ void automation_init(struct automation *automation, struct settings *values,
     automation->effective = effective;
     automation->events = events;
     *effective = *values;
+    for (int slot = 0; slot < SLOT_COUNT; slot++)
+        automation->rows[slot] = parameter_of_slot(slot);
 }
 
 void automation_adopt(struct automation *automation, const struct settings *fresh)
@@ -26,12 +28,11 @@ void automation_adopt(struct automation *automation, const struct settings *fres
     settings_adopt(automation->effective, fresh);
 }
 
-static float fit_to_row(int slot, float number)
+static float fit_to_row(const struct parameter *parameter, float number)
 {
-    const struct parameter *parameter = parameter_of_slot(slot);
     if (parameter->type != TYPE_NUMBER)
         number = roundf(number);
-    return CLAMP(number, parameter->min, parameter_max(parameter));
+    return CLAMP(number, parameter->min, parameter->max);
 }
 
 static void note_change(struct automation *automation, int slot)
@@ -53,8 +54,8 @@ bool automation_take_change(struct automation *automation, int *slot)
 
 static void add_offset(struct automation *automation, int slot)
 {
-    const float number =
-        fit_to_row(slot, automation_value(automation, slot) + automation->offsets[slot]);
+    const float number = fit_to_row(automation->rows[slot],
+                                    automation_value(automation, slot) + automation->offsets[slot]);
     if (number == settings_number(automation->effective, slot))
         return;
     automation->effective->numbers[slot] = number;
@@ -90,7 +91,8 @@ void automation_set(struct automation *automation, int64_t frame, int slot,
 
 void automation_set_number(struct automation *automation, int64_t frame, int slot, float number)
 {
-    automation_set(automation, frame, slot, &(struct value){.number = fit_to_row(slot, number)});
+    automation_set(automation, frame, slot,
+                   &(struct value){.number = fit_to_row(automation->rows[slot], number)});
 }
 
 static float glide_start(const struct automation *automation, const struct hop *hop, int slot,
@@ -117,7 +119,9 @@ void automation_glide(struct automation *automation, const struct hop *hop, int 
 
 void automation_set_offset(struct automation *automation, int slot, float offset)
 {
-    assert(isfinite(offset) && parameter_may_be_modulated(parameter_of_slot(slot)));
+    if (offset == automation->offsets[slot])
+        return;
+    assert(isfinite(offset) && parameter_may_be_modulated(automation->rows[slot]));
     automation->offsets[slot] = offset;
     add_offset(automation, slot);
 }
@@ -134,7 +138,8 @@ void automation_step(struct automation *automation, const struct hop *hop)
         }
         const int64_t elapsed_frames = hop->now - glide.start_frame;
         if (elapsed_frames > 0 && elapsed_frames / hop->hop_frames % HOPS_PER_GLIDE_STEP == 0) {
-            const float number = fit_to_row(glide.slot, glide_at(&glide, hop->now));
+            const float number =
+                fit_to_row(automation->rows[glide.slot], glide_at(&glide, hop->now));
             store(automation, hop->now, glide.slot, &(struct value){.number = number});
         }
         i++;

@@ -13,6 +13,7 @@ struct automation {
     float offsets[SLOT_COUNT];
     /* The day runs on from /day/hour, so even its old value is news. The day clock clears this. */
     bool hour_is_set;
+    const struct parameter *rows[SLOT_COUNT]; /* too slow to look up for every mod in every hop */
 
     /* The slots whose effective value has changed since they were last taken, each once. */
     int changed_count;

@@ -14,6 +14,9 @@ enum {
 
 #define SETTLE_S 1.0f
 
+/* The thickest fog's distance, as a share of the clearest's. */
+#define THICKEST_FOG_SHARE 0.05f
+
 /* The height scale without its pulse: it rides on the highest recent value. */
 struct crest {
     float height;
@@ -204,6 +207,12 @@ static void stream_profile(const struct camera *camera, const struct hop *hop, i
     outbox_emit(outbox, &event);
 }
 
+static float fog_distance_m(const struct hop *hop)
+{
+    const float view_m = number(hop, PARAM_MESH_VIEW) * number(hop, PARAM_TERRAIN_SIZE);
+    return view_m * powf(THICKEST_FOG_SHARE, number(hop, PARAM_CAMERA_FOG));
+}
+
 static void stream(void *self, const struct hop *hop, int64_t frame, struct outbox *outbox)
 {
     const struct camera *camera = self;
@@ -211,7 +220,11 @@ static void stream(void *self, const struct hop *hop, int64_t frame, struct outb
     OUTBOX_SEND(outbox, SENT_TERRAIN_POSITION, frame, (float)column, (float)row,
                 (float)(camera->x - column), (float)(camera->z - row), (float)hop->camera.y_m,
                 hop->camera.heading_degrees);
-    stream_profile(camera, hop, frame, outbox);
+    OUTBOX_SEND(outbox, SENT_CAMERA_VIEW, frame, number(hop, PARAM_CAMERA_ROLL),
+                number(hop, PARAM_CAMERA_PITCH), number(hop, PARAM_CAMERA_FOV),
+                fog_distance_m(hop));
+    if (outbox_wants(outbox, SENT_TERRAIN_PROFILE))
+        stream_profile(camera, hop, frame, outbox);
 }
 
 static void save(const void *self, const struct hop *hop, struct archive *archive)

@@ -12,11 +12,12 @@
 #include "schema/look.h"
 #include "schema/validator.h"
 
-/* The order of one hop. */
+/* The order of one hop. The mods are first, so that the rest refresh and load with their offsets.
+ */
 static const struct part *const parts[] = {
-    &hearing_part, &loudness_part, &clock_part,   &beat_streams_part, &day_part,
-    &layers_part,  &camera_part,   &palette_part, &spawns_part,       &clips_part,
-    &birds_part,   &looks_part,    &master_part,  &scenes_part,
+    &mods_part,  &hearing_part, &loudness_part, &clock_part,   &beat_streams_part,
+    &day_part,   &layers_part,  &camera_part,   &palette_part, &spawns_part,
+    &clips_part, &birds_part,   &looks_part,    &master_part,  &scenes_part,
 };
 
 enum { PART_COUNT = COUNT_OF(parts) };
@@ -37,6 +38,8 @@ struct engine {
     int lead_frames;
     double next_stream_frame;
     float input[2][HOP_FRAMES_MAX];
+    struct demand clients_demand;
+    uint32_t probed_parts;              /* those that filled a probe in the last hop */
     uint32_t stale_parts;               /* those that are yet to be refreshed */
     uint32_t parts_of_slot[SLOT_COUNT]; /* those that a change of the slot makes stale */
     struct automation automation;
@@ -220,7 +223,7 @@ struct engine *engine_at_rate(struct engine *engine, int rate_hz)
     struct engine *successor = create(&engine_config, rate_hz, now, outputs);
     if (successor) {
         successor->hop.configured = engine->hop.configured;
-        successor->hop.demand = engine->hop.demand;
+        successor->clients_demand = engine->clients_demand;
         outbox_emit(&successor->outbox,
                     &(struct event){.kind = EVENT_RATE, .frame = now, .slot = rate_hz});
         restore(successor, archive, false);
@@ -299,7 +302,7 @@ void engine_handle_command(struct engine *engine, const struct command *command)
                                                      .slot = command->slot});
         break;
     case COMMAND_DEMAND:
-        engine->hop.demand = command->demand;
+        engine->clients_demand = command->demand;
         break;
     case COMMAND_ADOPT:
         adopt(engine, command);
@@ -345,10 +348,47 @@ static void send_streams(struct engine *engine)
     }
 }
 
+static void gather_demand(struct engine *engine)
+{
+    struct hop *hop = &engine->hop;
+    hop->demand = engine->clients_demand;
+    for (int i = 0; i < hop->probes->count; i++)
+        hop->demand.taken[hop->probes->list[i].sent] = true;
+}
+
+/* Returns those of the parts that filled a probe. */
+static uint32_t probe_parts(struct engine *engine, uint32_t asked_parts)
+{
+    struct probes *probes = engine->hop.probes;
+    struct outbox outbox = {.probes = probes};
+    uint32_t probed_parts = 0;
+    for (int i = 0; i < PART_COUNT && probes->filled_count < probes->count; i++) {
+        const int filled_count = probes->filled_count;
+        if (asked_parts & (UINT32_C(1) << i) && parts[i]->stream)
+            parts[i]->stream(engine->states[i], &engine->hop, engine->hop.now, &outbox);
+        if (probes->filled_count > filled_count)
+            probed_parts |= UINT32_C(1) << i;
+    }
+    return probed_parts;
+}
+
+/* The parts that filled the probes last time are asked first, and are nearly always enough. */
+static void modulate(struct engine *engine)
+{
+    const uint32_t likely_parts = engine->probed_parts;
+    probes_empty(engine->hop.probes);
+    engine->probed_parts = probe_parts(engine, likely_parts);
+    engine->probed_parts |= probe_parts(engine, ~likely_parts);
+    for (int i = 0; i < PART_COUNT; i++)
+        if (parts[i]->modulate)
+            parts[i]->modulate(engine->states[i], &engine->hop, &engine->outbox);
+}
+
 void engine_hop(struct engine *engine, const float *left, const float *right)
 {
     struct hop *hop = &engine->hop;
     refresh(engine);
+    gather_demand(engine);
     take_input(engine->input[0], left, hop->hop_frames);
     take_input(engine->input[1], right, hop->hop_frames);
     hop->now += hop->hop_frames;
@@ -359,6 +399,7 @@ void engine_hop(struct engine *engine, const float *left, const float *right)
     /* On the boundary between two hops, so that the streams from here on and the parts of the next
      * hop work with the same values. */
     automation_step(&engine->automation, hop);
+    modulate(engine);
     voices_step(&engine->outbox, hop);
     atomic_store_explicit(&engine->outbox.engine_stats->input_db, hop->heard.level_db,
                           memory_order_relaxed);

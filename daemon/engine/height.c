@@ -40,27 +40,34 @@ static float pulse_now(const struct hop *hop)
     return heard_signal(&hop->heard, source - HEIGHT_PULSE_SOURCE_LEVEL);
 }
 
+static float with_added(const struct hop *hop, float scale)
+{
+    const float added = settings_number(hop->settings, PARAM_HEIGHT_ADD);
+    return CLAMP(scale + added, 0.0f, 1.0f);
+}
+
 static float pulse_and_freeze(const struct height *height, const struct hop *hop, float rise)
 {
     const float pulsing = crossfade(rise, pulse_now(hop), height->faders.pulse);
-    return crossfade(pulsing, height->held, height->faders.hold);
+    return crossfade(with_added(hop, pulsing), height->held, height->faders.hold);
 }
 
-static float override_and_fade(const struct faders *faders, float scale)
+static float override_and_fade(const struct faders *faders, const struct hop *hop, float scale)
 {
-    scale = crossfade(scale, faders->manual, faders->override) * (1 - faders->fade);
+    scale =
+        crossfade(scale, with_added(hop, faders->manual), faders->override) * (1 - faders->fade);
     return CLAMP(scale, 0.0f, 1.0f);
 }
 
 float height_of_rise(const struct height *height, const struct hop *hop, float rise)
 {
-    return override_and_fade(&height->faders, pulse_and_freeze(height, hop, rise));
+    return override_and_fade(&height->faders, hop, pulse_and_freeze(height, hop, rise));
 }
 
 float height_update(struct height *height, const struct hop *hop, float rise)
 {
     height->latest = pulse_and_freeze(height, hop, rise);
-    return override_and_fade(&height->faders, height->latest);
+    return override_and_fade(&height->faders, hop, height->latest);
 }
 
 void height_save(const struct height *height, struct archive *archive)

@@ -1,5 +1,5 @@
-/* The height scale: the layers' rise after the pulse, the freeze, the override and the fade, in
- * that order. */
+/* The height scale: the layers' rise after the pulse, what is added, the freeze, the override and
+ * the fade, in that order. */
 #pragma once
 
 #include "engine/hop.h"

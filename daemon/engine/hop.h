@@ -84,6 +84,7 @@ struct hop {
     const struct pools *pools;         /* never NULL */
     /* Clients come and go at any time, so it may spare work, but must not sway any choice. */
     struct demand demand;
+    struct probes *probes; /* the mods say what they want, and the engine fills it in */
 
     /* From the parts, in the order of the hop. */
     struct heard heard;

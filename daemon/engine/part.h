@@ -33,7 +33,11 @@ struct part {
 
     void (*step)(void *self, struct hop *hop, struct outbox *outbox);
 
-    /* Sends the part's streams for a frame in [now, now + hop). It must not sway any choice. */
+    /* On the boundary to the next hop, after every step: sets offsets. The probes are filled. */
+    void (*modulate)(void *self, const struct hop *hop, struct outbox *outbox);
+
+    /* Sends the part's streams for a frame in [now, now + hop). It is also called to fill the
+     * probes, so it changes nothing that a later call or a choice would show. */
     void (*stream)(void *self, const struct hop *hop, int64_t frame, struct outbox *outbox);
 
     /* Between hops. Before `load`, the saved parameters are set and `refresh` has run. */
@@ -49,6 +53,7 @@ static inline bool part_refreshes_on(const struct part *part, const struct param
     return false;
 }
 
+extern const struct part mods_part;    /* writes hop.probes */
 extern const struct part hearing_part; /* writes hop.heard */
 extern const struct part clock_part;   /* writes hop.beats */
 extern const struct part day_part;     /* writes hop.hour */

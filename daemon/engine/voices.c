@@ -197,6 +197,30 @@ void voices_set_gain(struct outbox *outbox, struct voice_id id, int64_t frame, f
     outbox_cue(outbox, &cue);
 }
 
+void voices_set_lowpass(struct outbox *outbox, struct voice_id id, int64_t frame, float corner_hz)
+{
+    const struct voice_entry *entry = entry_of(outbox->voices, id, frame);
+    if (!entry)
+        return;
+    struct cue cue = cue_about(id, CUE_LOWPASS, MAX(frame, entry->start_frame));
+    cue.clip.lowpass_hz = corner_hz;
+    outbox_cue(outbox, &cue);
+}
+
+void voices_set_speed(struct outbox *outbox, const struct hop *hop, struct voice_id id,
+                      double speed, int64_t end_frame)
+{
+    struct voices *voices = outbox->voices;
+    struct voice_entry *entry = entry_of(voices, id, hop->from);
+    if (!entry)
+        return;
+    struct cue cue = cue_about(id, CUE_SPEED, MAX(hop->from, entry->start_frame));
+    cue.clip.speed = speed;
+    cue.end_frame = entry->end_frame = end_frame;
+    outbox_cue(outbox, &cue);
+    voices->last_frame = MAX(voices->last_frame, end_frame + frames_of_ms(hop, TAIL_MS));
+}
+
 void voices_set_source(struct outbox *outbox, const struct hop *hop, struct voice_id id,
                        const struct source *source)
 {

@@ -30,6 +30,10 @@ bool voices_start(struct outbox *outbox, const struct hop *hop, const struct cue
 void voices_sing(struct outbox *outbox, struct voice_id id, int64_t frame,
                  const struct syllable *syllable);
 void voices_set_gain(struct outbox *outbox, struct voice_id id, int64_t frame, float gain);
+void voices_set_lowpass(struct outbox *outbox, struct voice_id id, int64_t frame, float corner_hz);
+/* From hop.from, a clip plays at another speed, and so has another end. */
+void voices_set_speed(struct outbox *outbox, const struct hop *hop, struct voice_id id,
+                      double speed, int64_t end_frame);
 /* Moves a voice to a source that stands still, at its place from where the camera is now. */
 void voices_set_source(struct outbox *outbox, const struct hop *hop, struct voice_id id,
                        const struct source *source);

@@ -17,6 +17,8 @@ enum cue_kind {
     CUE_SYLLABLE, /* one syllable of a song; it ends before the next begins */
     CUE_MOVE,     /* the voice ramps to `place` */
     CUE_GAIN,     /* the voice ramps to `gain` */
+    CUE_SPEED,    /* the clip goes on at `clip.speed`, until `end_frame` at the latest */
+    CUE_LOWPASS,  /* the clip's filter ramps to `clip.lowpass_hz` */
     CUE_STOP,     /* the voice fades out over `fade_frames` */
     CUE_CANCEL,   /* the voice never starts, or fades out at once */
     CUE_MASTER,   /* the mix ramps to `master`; the first that a mixer gets acts as it arrives */
@@ -28,6 +30,8 @@ enum {
     CUE_RAMP_MS = 25,
     /* No stop is quicker than this, since it would click. */
     CUE_SHORT_FADE_MS = 5,
+    /* A low-pass filter with its corner here, or at 0, is left out. */
+    CUE_LOWPASS_OPEN_HZ = 20000,
 };
 
 struct clip_cue {
@@ -36,6 +40,7 @@ struct clip_cue {
     double speed;        /* clip frames for each frame played: pitch and any difference of rates */
     int32_t fade_in_frames, fade_out_frames; /* equal-power; the fade-out ends with the clip */
     float width; /* 0 is a point at its place; 1 fills the speakers, and keeps a clip's stereo */
+    float lowpass_hz;
 };
 
 /* What is heard, each at its own gain. */

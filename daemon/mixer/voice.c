@@ -9,6 +9,11 @@ enum { GENTLE_STOP_MS = 50 };
 
 static const double speed_min = 1.0 / 256, speed_max = 256;
 
+static uint64_t step_of_speed(double speed)
+{
+    return (uint64_t)llround(CLAMP(speed, speed_min, speed_max) * STRIDE_ONE);
+}
+
 static bool start_clip(struct voice *voice, const struct mix_context *context,
                        const struct cue *cue)
 {
@@ -18,11 +23,14 @@ static bool start_clip(struct voice *voice, const struct mix_context *context,
     const struct clip_cue *play = &cue->clip;
     const struct clip *clip = play->clip;
     const int64_t first = CLAMP(play->first_frame, 0, clip->frames);
-    const uint64_t step = (uint64_t)llround(CLAMP(play->speed, speed_min, speed_max) * STRIDE_ONE);
+    const uint64_t step = step_of_speed(play->speed);
     const uint64_t length = (uint64_t)(clip->frames - first) * STRIDE_ONE;
     voice->clip.channels[0] = clip->channels[0];
     voice->clip.channels[1] = clip->channels[1];
     voice->clip.stride = (struct stride){(uint64_t)first * STRIDE_ONE, step};
+    voice->clip.stride_frame = cue->frame;
+    voice->clip.frames = clip->frames;
+    clip_filter_start(&voice->clip.filter, play->lowpass_hz);
     voice->sides = clip->channels[1] ? 2 : 1;
     voice->width = play->width;
 
@@ -108,6 +116,42 @@ void voice_sing(struct voice *voice, const struct mix_context *context, const st
         voice->end_frame = MAX(voice->end_frame, voice->silent_frame);
 }
 
+/* Stretches time about a frame, at which the fade keeps its level. */
+static void fade_stretch(struct fade *fade, int64_t frame, double times)
+{
+    fade->silent_frame = frame + llround((double)(fade->silent_frame - frame) * times);
+    fade->full_frame = frame + llround((double)(fade->full_frame - frame) * times);
+}
+
+void voice_set_speed(struct voice *voice, const struct mix_context *context, const struct cue *cue)
+{
+    const int64_t frame = MAX(context->frame, voice->start_frame);
+    if (voice->stem != STEM_CLIPS || fade_exists(&voice->fades[FADE_STOP]) ||
+        frame >= MIN(voice->end_frame, cue->end_frame))
+        return;
+    struct stride *stride = &voice->clip.stride;
+    stride->position += stride->step * (uint64_t)(frame - voice->clip.stride_frame);
+    stride->step = step_of_speed(cue->clip.speed);
+    voice->clip.stride_frame = frame;
+    const uint64_t length = (uint64_t)voice->clip.frames * STRIDE_ONE;
+    assert(stride->position < length);
+    const int64_t left_frames = (int64_t)((length - stride->position - 1) / stride->step) + 1;
+    const int64_t end_frame = MIN(frame + left_frames, cue->end_frame);
+
+    /* Fades under way stretch with the clip, so the two halves of a crossfade still match. */
+    const double times = (double)(end_frame - frame) / (double)(voice->end_frame - frame);
+    struct fade *in = &voice->fades[FADE_IN], *out = &voice->fades[FADE_OUT];
+    if (frame < in->full_frame)
+        fade_stretch(in, frame, times);
+    if (frame > out->full_frame) {
+        fade_stretch(out, frame, times);
+    } else {
+        const int64_t fade_frames = MIN(out->silent_frame - out->full_frame, end_frame - frame);
+        *out = (struct fade){end_frame, end_frame - fade_frames};
+    }
+    voice->end_frame = voice->silent_frame = end_frame;
+}
+
 /* Whether the fade lowers any frame of the quantum. */
 static bool fade_is_felt(const struct fade *fade, const struct mix_context *context)
 {
@@ -162,7 +206,7 @@ static const float *read_clip(const struct voice *voice, const struct mix_contex
     const int count = until - from;
     const float *signal = voice->clip.channels[side];
     struct stride stride = voice->clip.stride;
-    stride.position += stride.step * (uint64_t)(context->frame + from - voice->start_frame);
+    stride.position += stride.step * (uint64_t)(context->frame + from - voice->clip.stride_frame);
     if (voice->end_frame - context->frame > 3 * context->quantum)
         fetch_next_quantum(signal, stride, context->quantum);
     if (count == context->quantum)
@@ -253,6 +297,8 @@ static void mix_side(struct voice *voice, const struct mix_context *context, int
     const float *samples =
         voice->stem == STEM_CLIPS ? read_clip(voice, context, side, scratch) : voice->song.samples;
     samples = apply_fades(voice, context, samples, scratch);
+    if (voice->stem == STEM_CLIPS)
+        samples = clip_filter_run(&voice->clip.filter, context, side, samples, scratch);
     if (voice->aim.dullness > 0 || voice->goal.dullness > 0) {
         context->kernels->dull(&context->air, &voice->air_state[side], samples,
                                aim_slope(voice, context, voice->aim.dullness, voice->goal.dullness),
@@ -292,6 +338,8 @@ bool voice_mix(struct voice *voice, const struct mix_context *context, struct bu
 {
     const int64_t next_frame = context->frame + context->quantum;
     slew_step(&voice->gain);
+    if (voice->stem == STEM_CLIPS)
+        slew_step(&voice->clip.filter.octaves);
     if (context->frame < voice->silent_frame + context->tail_frames) {
         if (voice->stem == STEM_BIRDS)
             sing_until(voice, context, next_frame);

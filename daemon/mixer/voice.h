@@ -2,6 +2,7 @@
  * context's present quantum, and a cue's frame lies in it, or before it if the cue is late. */
 #pragma once
 
+#include "mixer/clip_filter.h"
 #include "mixer/mix_context.h"
 #include "mixer/syrinx.h"
 
@@ -40,7 +41,10 @@ struct voice {
     union {
         struct {
             const float *channels[2];
-            struct stride stride; /* at start_frame */
+            int64_t frames;       /* of the whole clip */
+            struct stride stride; /* at stride_frame */
+            int64_t stride_frame;
+            struct clip_filter filter;
         } clip;
         struct {
             struct syrinx syrinx;
@@ -55,6 +59,9 @@ struct voice {
 bool voice_start(struct voice *voice, const struct mix_context *context, const struct cue *cue);
 
 void voice_sing(struct voice *voice, const struct mix_context *context, const struct cue *cue);
+
+/* Takes a CUE_SPEED. A clip that has been stopped ignores it. */
+void voice_set_speed(struct voice *voice, const struct mix_context *context, const struct cue *cue);
 
 /* Moves to how `place` is heard under the context's law. */
 void voice_aim(struct voice *voice, const struct mix_context *context);

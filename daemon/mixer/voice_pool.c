@@ -57,6 +57,13 @@ void voice_pool_handle_cue(struct voice_pool *pool, const struct mix_context *co
     case CUE_GAIN:
         slew_aim(&voice->gain, cue->gain, context->slew_quanta);
         break;
+    case CUE_SPEED:
+        voice_set_speed(voice, context, cue);
+        break;
+    case CUE_LOWPASS:
+        if (voice->stem == STEM_CLIPS)
+            clip_filter_aim(&voice->clip.filter, context, cue->clip.lowpass_hz);
+        break;
     case CUE_STOP:
         voice_stop(voice, context, cue->frame, cue->fade_frames);
         break;

@@ -9,7 +9,7 @@ import statistics
 import numpy as np
 import soundfile
 
-from rows import Figure, Ratio, cpu_seconds
+from rows import Figure, Ratio, cpu_seconds, middle_turn
 from support import music
 from support.product import BUILD
 
@@ -40,6 +40,25 @@ def whole_world(product):
     return Ratio("The whole default world", "aubiotrack", "ms a second", statistics.median(ours), statistics.median(theirs) if theirs else None, 2, 1)
 
 
+def many_mods(product):
+    """The depths are small, so that the world does the same work with the mods as without."""
+    sources = ["sine", "/audio/pulse/kick", "triangle", "/audio/band/bass", "wander", "/beat/phase", "saw", "/audio/level", "random",
+               "/audio/intensity", "square", "/control/c/value", "/audio/spectrum"]
+    destinations = ["/height/add", "/palette/brightness", "/palette/saturation", "/palette/hue_shift", "/camera/roll", "/camera/pitch",
+                    "/camera/fov", "/camera/fog", "/camera/heading", "/terrain/speed", "/spawn/radius_max", "/spawn/speed_max",
+                    "/spawn/box_x", "/bird/activity", "/mix/birds_db", "/day/tint"]
+    config = "[control c]\nvalue = 0.5\n" + "".join(
+        f"[mod m{i}]\nfrom = {sources[i % len(sources)]}\nto = {destinations[i % len(destinations)]}\ndepth = 0.01\nrelease_ms = {i % 3 * 100}\n"
+        for i in range(64))
+    song, out = song_file(product, 300), product.new_path(".wav")
+
+    def ms_a_second(config):
+        return cpu_seconds(product, *product.daemon_words(config), "--render", "--input", song, "--out", out) / 0.3
+
+    ours, theirs = middle_turn([(ms_a_second(config), ms_a_second(None)) for _ in range(5)])
+    return Ratio("The default world with 64 mods", "the same without", "ms a second", ours, theirs, 1.25, 1.1)
+
+
 def tenfold(product):
     def clips(count):
         return cost(product, "--duration", 10, config=f"[pool p]\npath = {product.clip_folder(music.hiss(2, -20, i) for i in range(count))}")
@@ -56,6 +75,7 @@ def tenfold(product):
 
 def measure(product):
     yield whole_world(product)
+    yield many_mods(product)
     ours, theirs, messages = product.run(BUILD / "tests/bench/fan_out", check=True).stdout.split()
     yield Ratio(f"One frame of {messages} streams to 64 clients", "lo_send", "us", float(ours), float(theirs), 0.25, 0.1)
     yield from tenfold(product)

@@ -109,6 +109,23 @@ def test_pixels_follow_height_and_palette(product, jack, browser):
     browser.wait(lambda: browser.pixels()[FOREGROUND].mean() < 0.6 * by_day, "dim light")
 
 
+def test_the_picture_follows_the_view_and_the_fog(product, jack, browser):
+    daemon = jack.daemon(settings={**RED_LAND, "/height/manual": 0}, seed=8)
+    send = daemon.client.send
+    open_world(browser, Bridge(product, daemon.port))
+    level = share_of(browser.pixels(), RED)
+    send("/camera/fog", 1)
+    await_share(browser, np.s_[:], RED, lambda share: share < 0.7 * level, "fog")
+    send("/camera/fog", 0)
+    send("/camera/roll", 90)
+    await_share(browser, np.s_[:, -20:], RED, lambda share: share > 0.9, "the ground on the right")
+    send("/camera/roll", 0)
+    send("/camera/pitch", -60)
+    await_share(browser, TOP, RED, lambda share: share > 0.9, "nothing but ground")
+    send("/camera/fov", 150)
+    await_share(browser, TOP, RED, lambda share: share < 0.5, "the sky in a wide view")
+
+
 def test_the_land_scrolls_without_a_seam(product, jack, browser):
     daemon = jack.daemon(settings={**RED_LAND, "/terrain/size": 50, "/terrain/peak": 20, "/camera/altitude": 30,
                                    "/mesh/view": 3, "/terrain/points": 64})

@@ -15,7 +15,7 @@ from support.web import PROGRAM, Bridge, needs_bridge
 pytestmark = needs_bridge
 
 BROWSER_ACCEPT = {"Accept": "text/html,application/xhtml+xml,*/*;q=0.8"}
-MEMBERS = {"POOL": "rain", "TARGET": "wall", "BIOME": "dunes", "SCENE": "dusk"}
+MEMBERS = {"POOL": "rain", "TARGET": "wall", "BIOME": "dunes", "SCENE": "dusk", "MOD": "sway", "CONTROL": "wind"}
 
 
 @pytest.fixture
@@ -35,6 +35,7 @@ def full_bridge(product):
     """Its daemon has a member in every scope."""
     folder = product.clip_folder([np.zeros(480)])
     daemon = product.daemon(config=f"[pool rain]\npath = {folder}\n[target wall]\nport = {product.endpoint().port}\n"
+                                   "[mod sway]\nfrom = sine\nto = /camera/roll\n[control wind]\n"
                                    "[biome dunes]\nweight = 2\n[scene dusk]\n/day/hour = 19\n")
     made = Bridge(product, daemon.port)
     made.await_value("/biome/dunes/weight", [2])

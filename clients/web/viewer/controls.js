@@ -26,6 +26,21 @@ export const isTagged = (method, tag) => (method.TAGS || []).includes(tag);
 /** @type {(number: number) => string} */
 const numberText = number => String(Number.isInteger(number) ? number : Number(number.toPrecision(4)));
 
+/** A range that reaches this far both ways, such as a mod's depth, is spread out around zero. */
+const VAST = 10000, VAST_POWER = 7;
+
+/** @param {number} max */
+function vastCurve(max) {
+    /** @type {(share: number, power: number) => number} */
+    const bend = (share, power) => Math.sign(share) * Math.abs(share) ** power;
+    return {
+        /** @param {number} step */
+        valueAt: step => max * bend(2 * step / SLIDER_STEPS - 1, VAST_POWER),
+        /** @param {number} value */
+        stepOf: value => SLIDER_STEPS * (1 + bend(clamp(value / max, -1, 1), 1 / VAST_POWER)) / 2,
+    };
+}
+
 /**
  * A slider's curve. A wide range whose default lies near its low end is spread out there.
  * @param {number} min
@@ -33,6 +48,8 @@ const numberText = number => String(Number.isInteger(number) ? number : Number(n
  * @param {number} usual
  */
 function curveOf(min, max, usual) {
+    if (min === -max && max >= VAST)
+        return vastCurve(max);
     const share = (usual - min) / (max - min);
     const power = max - min < 20 || min < 0 || share > 0.2 ? 1 : clamp(Math.log(share) / Math.log(0.35), 1, 3);
     return {

@@ -9,9 +9,6 @@ import { LAYER, SHADOW_MAP_SIDE, makeUniforms } from "./shading.js";
 import { FARTHEST_REACHES, Sky, daylightAt } from "./sky.js";
 import { Spheres } from "./spheres.js";
 
-/** The angle that the screen's diagonal spans, so that a tall screen sees as much as a wide one. */
-const DIAGONAL_DEGREES = 86;
-
 /** Time and travel wrap, so that they never grow imprecise. Every wave fits the time a whole number of times. */
 const REPEAT_S = 100 * TURN;
 const REPEAT_M = 8400;
@@ -70,12 +67,14 @@ export class Renderer {
         this.set({ screen: [width, height] });
 
         const { camera, pose } = this, size = this.uniforms.chunkSize.value;
-        const halfHeight = Math.tan(DIAGONAL_DEGREES / 2 * DEGREE) * height / Math.hypot(width, height);
+        const [roll, pitch, fov] = this.connection.values.get("/camera/view");
+        // The field of view spans the diagonal, so that a tall screen sees as much as a wide one.
+        const halfHeight = Math.tan(fov / 2 * DEGREE) * height / Math.hypot(width, height);
         camera.fov = 2 * Math.atan(halfHeight) / DEGREE;
         camera.aspect = width / height;
         camera.near = clamp(size / 500, 0.05, 1);
         camera.far = FARTHEST_REACHES * this.uniforms.reach.value * size + 2 * pose.altitude;
-        camera.rotation.set(pose.pitch, -pose.heading - pose.yaw, 0, "YXZ");
+        camera.rotation.set(pose.pitch + pitch * DEGREE, -pose.heading - pose.yaw, -roll * DEGREE, "YXZ");
         camera.updateProjectionMatrix();
         camera.updateMatrixWorld();
     }
@@ -87,6 +86,7 @@ export class Renderer {
     readWorld(seconds, elapsedSeconds) {
         const { connection, pose } = this, { seaLevel } = this.chunks;
         const size = connection.number("/terrain/size"), rise = connection.number("/terrain/height");
+        const fogMetres = connection.values.get("/camera/view")[3];
         const withinChunk = [wrap(pose.x, 1), wrap(pose.z, 1)];
         // One who stands on an island can be shown the chunks to their very edge.
         const centre = seaLevel > 0 ? withinChunk.map(share => 0.5 - share) : [0, 0];
@@ -94,6 +94,7 @@ export class Renderer {
             withinChunk, seaLevel, rise, chunkSize: size, altitude: pose.altitude,
             lift: connection.number("/terrain/peak") * rise,
             reach: connection.number("/mesh/view") + (seaLevel > 0 ? 0.5 : 0),
+            clearness: Math.min(fogMetres / (connection.number("/mesh/view") * size), 1),
             reachCentre: blend(this.uniforms.reachCentre.value, centre, Math.min(2 * elapsedSeconds, 1)),
             travel: [wrap(pose.x * size, REPEAT_M), wrap(-pose.z * size, REPEAT_M)],
             seconds: wrap(seconds, REPEAT_S),
@@ -165,7 +166,8 @@ export class Renderer {
      */
     draw(seconds, elapsedSeconds) {
         const { connection } = this, position = connection.values.get("/terrain/position");
-        if (!position || !connection.number("/terrain/size") || !connection.number("/mesh/view"))
+        if (!position || !connection.values.has("/camera/view") || !connection.number("/terrain/size") ||
+            !connection.number("/mesh/view"))
             return;
         const quality = this.quality.choose(this.settings, elapsedSeconds);
         this.pose.follow(position, elapsedSeconds);

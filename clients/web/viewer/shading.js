@@ -11,7 +11,7 @@ const UNIFORM_TYPES = {
     withinChunk: "vec2", chunkSize: "float", lift: "float", altitude: "float", rise: "float",
     reach: "float", reachCentre: "vec2", seaLevel: "float", travel: "vec2", seconds: "float",
     sky: "vec3", horizon: "vec3", fog: "vec3", light: "vec3",
-    secondary: "vec3", accent: "vec3", paletteShare: "float",
+    secondary: "vec3", accent: "vec3", paletteShare: "float", clearness: "float",
     toLight: "vec3", direct: "float", toSun: "vec3", toMoon: "vec3", night: "float", dusk: "float",
     pulse: "float", energy: "float", flip: "float", screen: "vec2",
     shadowMatrix: "mat4", shadowTexel: "float", shadows: "float", reflections: "float",
@@ -158,12 +158,12 @@ vec3 skyAlong(vec3 ray) {
     colour = mix(colour, sky, smoothstep(0.04, 0.62, up));
     colour = mix(colour, horizon, (0.2 + 0.55 * dusk) * sunGlow(ray, 9.0));
     colour = brighten(colour, light * horizon * (0.3 * sunGlow(ray, 40.0) + 0.5 * sunGlow(ray, 500.0)));
-    return mix(haze(ray), colour, smoothstep(0.0, 0.035, up));
+    return mix(haze(ray), colour, smoothstep(0.0, 0.035 / clearness, up));
 }
 
 // Distance first turns things towards the sky's colour, then to haze; mist lies in the low ground.
 vec3 throughAir(vec3 colour, vec3 point) {
-    float far = length(point) / (reach * chunkSize), sea = step(0.0001, seaLevel);
+    float far = length(point) / (clearness * reach * chunkSize), sea = step(0.0001, seaLevel);
     float low = exp(-max(point.y + altitude, 0.0) / (0.22 * chunkSize));
     float depth = pow(far, 1.6) * mix(0.42 + (0.95 + 0.6 * dusk) * low, 0.42 + (0.2 + 0.5 * dusk) * low, sea);
     vec3 air = mix(mix(sky, fog, 0.55), haze(normalize(point)), smoothstep(0.1, 0.85, far));

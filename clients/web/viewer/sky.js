@@ -87,6 +87,7 @@ const BACKDROP = {
             vec3 air = mix(mix(sky, fog, 0.4), haze(ray), 0.1 + 0.35 * remote + 0.3 * dusk);
             vec3 colour = mix(illuminate(rock, normal, 1.0), air, 0.6 + 0.08 * remote);
             colour = mix(haze(ray), colour, smoothstep(seaLevel > 0.0 ? -0.2 : 0.0, 0.5, high));
+            colour = mix(skyAlong(ray), colour, smoothstep(0.35, 1.0, clearness));
             gl_FragColor = vec4(colour, 1.0);
         }`,
 };
@@ -105,7 +106,8 @@ const CLOUD = {
             vec3 lit = mix(brighten(horizon, light * brightness(fog) * 0.8), horizon, 0.7 * dusk);
             vec3 colour = mix(mix(sky, fog, 0.7), lit, facing);
             colour = mix(colour, mix(behind, horizon, 0.25 + 0.5 * facing), night);
-            gl_FragColor = vec4(mix(behind, colour, smoothstep(0.0, 0.3, ray.y) * (0.88 - 0.45 * night)), 1.0);
+            float shown = smoothstep(0.0, 0.3, ray.y) * (0.88 - 0.45 * night);
+            gl_FragColor = vec4(mix(behind, colour, clearness * shown), 1.0);
         }`,
 };
 

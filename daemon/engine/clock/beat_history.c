@@ -63,6 +63,17 @@ float beat_history_pulse(const struct beat_history *history, int64_t frame)
     return left * left * left;
 }
 
+bool beat_history_place(const struct beat_history *history, int64_t frame, double *beats)
+{
+    const int played = played_by(history, frame);
+    const struct beat *beat = played > 0 ? &history->beats[played - 1] : NULL;
+    if (history->has_landing && (!beat || beat->frame < history->landing.frame))
+        beat = &history->landing;
+    if (beat)
+        *beats = (double)beat->number + (double)(frame - beat->frame) / beat->beat_frames;
+    return beat != NULL;
+}
+
 static void send(struct outbox *outbox, struct event *form, enum sent_id id, double number)
 {
     form->sent = id;

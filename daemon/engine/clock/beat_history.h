@@ -33,6 +33,9 @@ void beat_history_withdraw(struct beat_history *history, int64_t frame);
 /* 1 on a beat, and 0 by the time of the next. */
 float beat_history_pulse(const struct beat_history *history, int64_t frame);
 
+/* The beats since beat 0 at a frame, with their fraction. False before the first beat. */
+bool beat_history_place(const struct beat_history *history, int64_t frame, double *beats);
+
 /* Sends the streams as they are at a frame. `form` says when they leave, and for whom. */
 void beat_history_stream(const struct beat_history *history, const struct hop *hop, int64_t frame,
                          struct event form, struct outbox *outbox);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "engine/colour/day_palette.h"
+#include "engine/colour/grade.h"
 #include "engine/part.h"
 #include "engine/tween.h"
 #include "schema/text_forms.h"
@@ -57,6 +58,7 @@ struct palette {
     struct tween blend;
     bool frozen; /* at `from` */
     float fade, glow;
+    struct grade grade;
 
     int hour_step;
     float tint;
@@ -299,7 +301,8 @@ static void publish(struct palette *palette, struct hop *hop)
     for (int role = 0; role < ROLE_COUNT; role++) {
         const struct oklab from = palette->from.bright[TIME_DAY].colours[role];
         const struct oklab goal = palette->goal.bright[TIME_DAY].colours[role];
-        oklab_to_srgb(share < 1 ? oklab_mix(from, goal, share) : goal, colours[role]);
+        const struct oklab blended = share < 1 ? oklab_mix(from, goal, share) : goal;
+        oklab_to_srgb(grade_colour(&palette->grade, blended), colours[role]);
         for (int channel = 0; channel < 3; channel++)
             colours[role][channel] *= 1 - palette->fade;
     }
@@ -313,6 +316,7 @@ static void settle(struct palette *palette, const struct hop *hop)
     palette->from = palette->goal;
     palette->blend = (struct tween){0};
     palette->fade = settings_number(hop->settings, PARAM_PALETTE_FADE);
+    grade_follow(&palette->grade, hop->settings);
     follow_hour(palette, hop);
     palette->day_mix = palette->goal_day_mix;
 }
@@ -329,7 +333,12 @@ static bool create(void *self, struct hop *hop)
 static void refresh(void *self, struct hop *hop, struct outbox *outbox)
 {
     (void)outbox;
-    follow_settings(self, hop, hop->now);
+    struct palette *palette = self;
+    follow_settings(palette, hop, hop->now);
+    if (grade_follow(&palette->grade, hop->settings)) {
+        palette->shown.valid = false;
+        palette->published_share = -1;
+    }
 }
 
 static void handle_command(void *self, struct hop *hop, const struct command *command,
@@ -378,8 +387,12 @@ static void stream(void *self, const struct hop *hop, int64_t frame, struct outb
         palette->glow != shown->glow) {
         const struct swatches swatches = view(palette, share, rise);
         *shown = (struct shown){.valid = true, .share = share, .rise = rise, .glow = palette->glow};
-        for (int swatch = 0; swatch < SWATCH_COUNT; swatch++)
-            oklab_to_srgb(swatches.colours[swatch], shown->srgb[swatch]);
+        for (int swatch = 0; swatch < SWATCH_COUNT; swatch++) {
+            const struct oklab colour = swatches.colours[swatch];
+            oklab_to_srgb(swatch == SWATCH_FOG ? grade_fog(&palette->grade, colour)
+                                               : grade_colour(&palette->grade, colour),
+                          shown->srgb[swatch]);
+        }
     }
     struct event event = {.frame = frame};
     for (int swatch = 0; swatch < SWATCH_GRADIENT; swatch++)

@@ -3,6 +3,7 @@
 
 #include "engine/part.h"
 #include "engine/pools/pool_state.h"
+#include "engine/pools/retune.h"
 
 struct clips {
     int count;
@@ -34,8 +35,10 @@ static void clips_refresh(void *self, struct hop *hop, struct outbox *outbox)
         pool_player_refresh(&clips->players[member], member, &context, clips->scratch);
         if (clips->players[member].pool != former)
             pools_changed = true;
+        if (clips->players[member].pool)
+            retune_pool(&clips->players[member], &context);
     }
-    playbacks_update_gains(&context);
+    playbacks_follow_settings(&context);
     if (!pools_changed)
         return;
     clips->count = 0;

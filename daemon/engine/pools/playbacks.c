@@ -99,6 +99,8 @@ static bool cue_playback(const struct pool_context *context, struct playback *pl
                          const struct cue *cue)
 {
     playback->gain = cue->gain;
+    playback->clip = cue->clip.clip;
+    playback->lowpass_hz = cue->clip.lowpass_hz;
     playback->loudness_lufs = cue->clip.clip->loudness_lufs;
     playback->peak = cue->clip.clip->peak;
     playback->audible =
@@ -114,6 +116,7 @@ bool playbacks_start(const struct pool_context *context, struct playback *playba
     const int64_t steal_frame = MAX(playback->start_frame, hop->from);
     playback->end_frame =
         playback->start_frame + variation_frames(&playback->variation, hop, playback->member);
+    playback->semitones = settings_number(hop->settings, PARAM_POOL_PITCH + playback->member);
     if (playback->end_frame <= hop->now)
         return false;
     struct playback *victim;
@@ -150,6 +153,8 @@ void playbacks_resume(const struct pool_context *context, struct playback *playb
     struct playbacks *playbacks = context->playbacks;
     if (playbacks->count == PLAYBACKS_MAX)
         return;
+    playback->semitones =
+        settings_number(context->hop->settings, PARAM_POOL_PITCH + playback->member);
     if (fade_s > 0)
         join_late(context, playback, fade_s);
     playbacks->list[playbacks->count++] = *playback;
@@ -178,7 +183,7 @@ bool playbacks_withdraw(const struct pool_context *context, struct playback *pla
     return true;
 }
 
-void playbacks_update_gains(const struct pool_context *context)
+void playbacks_follow_settings(const struct pool_context *context)
 {
     const struct hop *hop = context->hop;
     for (int i = 0; i < context->playbacks->count; i++) {
@@ -190,6 +195,11 @@ void playbacks_update_gains(const struct pool_context *context)
         if (gain != playback->gain)
             voices_set_gain(context->outbox, playback->voice_id, hop->from, gain);
         playback->gain = gain;
+        const float lowpass_hz =
+            settings_number(hop->settings, PARAM_POOL_LOWPASS_HZ + playback->member);
+        if (lowpass_hz != playback->lowpass_hz)
+            voices_set_lowpass(context->outbox, playback->voice_id, hop->from, lowpass_hz);
+        playback->lowpass_hz = lowpass_hz;
     }
 }
 

@@ -28,7 +28,10 @@ struct playback {
     enum ending ending;
     int id;
     struct voice_id voice_id;
-    float gain, loudness_lufs, peak;
+    const struct clip *clip; /* that the voice reads; only to compare with the pool's */
+    float gain, loudness_lufs, peak, lowpass_hz;
+    float semitones; /* the pool's pitch, by which its end is reckoned */
+    bool retuned;    /* since it started */
 };
 
 /* A playback stays listed until its end has been heard. */
@@ -62,8 +65,8 @@ void playbacks_dismiss(const struct pool_context *context, struct playback *play
 /* Acts on beats.withdrawn. True if the playback is now never to start. */
 bool playbacks_withdraw(const struct pool_context *context, struct playback *playback);
 
-/* Brings the settings' levels to the playbacks. */
-void playbacks_update_gains(const struct pool_context *context);
+/* Brings the settings' levels and filters to the playbacks. */
+void playbacks_follow_settings(const struct pool_context *context);
 
 /* Sends the ends that lie in the span, and unlists the playbacks that are over. */
 void playbacks_send_ends(const struct pool_context *context);

@@ -105,7 +105,7 @@ static void save_voices(const struct pool_player *player, const struct hop *hop,
 static void read_times(const struct pool_player *player, const struct hop *hop,
                        struct record *record, int64_t *start_frame, int64_t *end_frame)
 {
-    const int64_t longest = hop_frames(hop, player->longest_s / VARIATION_PITCH_MIN) + 1;
+    const int64_t longest = hop_frames(hop, player->longest_s / VARIATION_SPEED_MIN) + 1;
     const int64_t start = record_frame(record);
     const int64_t end = record_frame(record);
     *start_frame = MIN(start, hop->from);
@@ -124,6 +124,14 @@ static void load_voices(struct pool_player *player, const struct hop *hop,
     }
 }
 
+/* A bed's clip is resumed from its start, so that is where it would have been at this pitch. */
+static int64_t saved_start(const struct playback *playback, const struct hop *hop)
+{
+    if (!playback->retuned || playback->voice != BED_VOICE || playback->variation.clip == NO_CLIP)
+        return playback->start_frame;
+    return playback->end_frame - variation_frames(&playback->variation, hop, playback->member);
+}
+
 static void save_playbacks(const struct pool_player *player, const struct playbacks *playbacks,
                            const struct hop *hop, struct archive *archive)
 {
@@ -137,7 +145,7 @@ static void save_playbacks(const struct pool_player *player, const struct playba
             continue;
         begin_record(player, archive, "sounding");
         archive_put_number(archive, playback->voice);
-        archive_put_frame(archive, playback->start_frame);
+        archive_put_frame(archive, saved_start(playback, hop));
         archive_put_frame(archive, playback->end_frame);
         archive_put_number(archive, playback->stopped);
         put_variation(player, &playback->variation, archive);

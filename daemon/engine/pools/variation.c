@@ -111,9 +111,11 @@ bool variation_follow_bed(const struct hop *hop, int member, struct source *sour
     return true;
 }
 
-static double variation_speed(const struct variation *variation, const struct hop *hop, int member)
+double variation_speed(const struct variation *variation, const struct hop *hop, int member)
 {
-    return (double)variation->pitch * clip_of(variation, hop, member)->rate_hz / hop->rate_hz;
+    const double semitones = settings_number(hop->settings, PARAM_POOL_PITCH + member);
+    return variation->pitch * exp2(semitones / 12) * clip_of(variation, hop, member)->rate_hz /
+           hop->rate_hz;
 }
 
 int64_t variation_frames(const struct variation *variation, const struct hop *hop, int member)
@@ -151,5 +153,6 @@ struct cue variation_cue(const struct variation *variation, const struct hop *ho
                  .speed = variation_speed(variation, hop, member),
                  .fade_in_frames = (int32_t)hop_frames(hop, variation->fade_in_s),
                  .fade_out_frames = (int32_t)hop_frames(hop, variation->fade_out_s),
-                 .width = variation->width}};
+                 .width = variation->width,
+                 .lowpass_hz = settings_number(hop->settings, PARAM_POOL_LOWPASS_HZ + member)}};
 }

@@ -5,12 +5,13 @@
 #include "base/random.h"
 #include "engine/voices.h"
 
-/* The slowest that a clip can be played: the widest pitch_spread is two octaves. */
+/* The widest pitch_spread is two octaves, and a pool's pitch can take away two more. */
 #define VARIATION_PITCH_MIN 0.25
+#define VARIATION_SPEED_MIN (VARIATION_PITCH_MIN / 4)
 
 struct variation {
     int clip;        /* its index in the pool */
-    float pitch;     /* as a ratio */
+    float pitch;     /* as a ratio, on top of the pool's */
     float varied_db; /* its own share of gain_spread_db */
     float fade_in_s, fade_out_s;
     float width;
@@ -29,6 +30,9 @@ void variation_place_bed(struct variation *variation, const struct hop *hop, int
 
 /* Where the settings and the coast now have a bed; false if it is to stay where it began. */
 bool variation_follow_bed(const struct hop *hop, int member, struct source *source);
+
+/* Clip frames for each frame played, at the pool's present pitch. */
+double variation_speed(const struct variation *variation, const struct hop *hop, int member);
 
 /* How long it lasts at the engine's rate; at least 1. */
 int64_t variation_frames(const struct variation *variation, const struct hop *hop, int member);

@@ -24,7 +24,7 @@ struct spawns {
     uint32_t seed;
     struct random random; /* one count for each sphere tried, which draws from its own branch */
     int backlog;          /* spheres of bursts that are still to be tried */
-    int hits_to_skip;     /* before the next that counts for /spawn/every */
+    int hits_to_skip;     /* before the next round of /spawn/every begins */
     float count_owed;     /* the fraction of a sphere that following the music has left over */
     /* The latest beat, from which later ones are predicted; `beat_frames` is 0 when there is none.
      */
@@ -148,10 +148,17 @@ static void fire(struct spawns *spawns, struct hop *hop, int64_t frame, bool on_
         count_skipped(outbox, spawn(spawns, hop, count, frame, on_beat, outbox));
 }
 
-static bool beat_counts(const struct beat *beat, int trigger, int every)
+/* Whether the trigger with that number passes `every` and `offset`. */
+static bool turn_counts(const struct hop *hop, int64_t number)
 {
-    return (trigger == SPAWN_TRIGGER_BEAT && beat->number % every == 0) ||
-           (trigger == SPAWN_TRIGGER_BAR && beat->in_bar == 1 && beat->bar % every == 0);
+    const int every = settings_integer(hop->settings, PARAM_SPAWN_EVERY);
+    return (number - settings_integer(hop->settings, PARAM_SPAWN_OFFSET)) % every == 0;
+}
+
+static bool beat_counts(const struct hop *hop, const struct beat *beat, int trigger)
+{
+    return (trigger == SPAWN_TRIGGER_BEAT && turn_counts(hop, beat->number)) ||
+           (trigger == SPAWN_TRIGGER_BAR && beat->in_bar == 1 && turn_counts(hop, beat->bar));
 }
 
 static bool is_heard(const struct heard *heard, enum SPAWN_TRIGGER trigger)
@@ -186,18 +193,19 @@ static void follow_triggers(struct spawns *spawns, struct hop *hop, struct outbo
         const struct beat *beat = &hop->beats.list[i];
         spawns->last_beat_frame = beat->frame;
         spawns->beat_frames = beat->beat_frames;
-        if (beat_counts(beat, trigger, every))
+        if (beat_counts(hop, beat, trigger))
             fire(spawns, hop, MAX(beat->frame, hop->now), true, outbox);
     }
     /* A beat that a drop has made the first is owed its spheres. */
     const struct restart *restart = &hop->beats.restart;
     if ((trigger == SPAWN_TRIGGER_BEAT || trigger == SPAWN_TRIGGER_BAR) &&
-        restart->kind == RESTART_BEHIND && !beat_counts(&restart->former, trigger, every))
+        restart->kind == RESTART_BEHIND && turn_counts(hop, 0) &&
+        !beat_counts(hop, &restart->former, trigger))
         fire(spawns, hop, hop->from, false, outbox);
     if (is_heard(&hop->heard, trigger)) {
         const int to_skip = MIN(spawns->hits_to_skip, every - 1);
         spawns->hits_to_skip = (to_skip > 0 ? to_skip : every) - 1;
-        if (to_skip == 0)
+        if (turn_counts(hop, every - to_skip))
             fire(spawns, hop, hop->from, false, outbox);
     }
 }

@@ -1,0 +1,17 @@
+/* The grade: brightness, saturation and hue, put on every colour as it leaves the palette. */
+#pragma once
+
+#include "engine/colour/oklab.h"
+#include "schema/settings.h"
+
+struct grade {
+    float brightness, saturation, hue_shift_degrees, fog_brightness;
+    float hue_cosine, hue_sine;
+};
+
+/* Takes up the settings, and returns whether they differ. A zeroed grade may be given. */
+bool grade_follow(struct grade *grade, const struct settings *settings);
+
+/* At the default settings, these change nothing at all. */
+struct oklab grade_colour(const struct grade *grade, struct oklab colour);
+struct oklab grade_fog(const struct grade *grade, struct oklab colour);
