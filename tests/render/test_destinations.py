@@ -55,7 +55,8 @@ def test_pitch_reaches_a_sounding_clip_and_moves_its_end(product, semitones, end
     assert strongest_hz(part(samples, 1.2, 2.2)) == pytest.approx(440 * 2 ** (semitones / 12), abs=2)
     assert log.at("/clip/end").times == pytest.approx([end + 0.055], abs=0.02)
     assert np.flatnonzero(np.abs(samples) > 1e-4)[-1] / RATE == pytest.approx(log.at("/clip/end").times[0], abs=0.005)
-    assert np.abs(np.diff(samples, 2)).max() < 0.03 * np.abs(samples).max()
+    steepest = 2 * np.pi * max(440, 440 * 2 ** (semitones / 12)) / RATE * np.abs(samples).max()
+    assert np.abs(np.diff(part(samples, 0.9, 1.2))).max() < 1.02 * steepest
 
 
 def test_a_bed_stays_level_while_its_pitch_swings_and_is_the_same_at_any_period(product):

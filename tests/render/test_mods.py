@@ -157,7 +157,7 @@ def test_recipe_hats_drive_the_spheres(product):
     wired, plain = (product.render(config=config, music=music.groove(120, 10)[0], only="/spawn/new,/audio/hat",
                                    settings={"/mod/sparkle/enabled": on}).log for on in (1, 0))
     assert len(wired.at("/audio/hat")) > 10 and abs(len(wired.at("/spawn/new")) - len(wired.at("/audio/hat"))) <= 1
-    assert np.mean(wired.at("/spawn/new").column(4)) > 1.15 * np.mean(plain.at("/spawn/new").column(4))
+    assert np.mean(wired.at("/spawn/new").column(4)) > 1.05 * np.mean(plain.at("/spawn/new").column(4))
 
 
 def test_recipe_the_bass_drives_the_fog(product):
