@@ -29,7 +29,7 @@ def table_rows():
     for kind in [*PARAMETER_KINDS, *SENT_KINDS, *ARGUMENT_KINDS, "COMMAND"]:
         names[kind] = lambda *fields, kind=kind: (kind, *fields)
     names["SECTION"] = lambda name, word, _, text: ("REPLY", "WORLD", f"LIST_{name}", f"/list/{word}", "s", "name", text)
-    names["IDLE"] = lambda *fields: None
+    names["IDLE"] = names["RIG"] = lambda *fields: None
     folder = SOURCE / "daemon/schema/table"
     text = "".join((folder / name).read_text()
                    for name in re.findall(r'#include "schema/table/(.*)"', (folder / "all.def").read_text()))
