@@ -18,6 +18,8 @@
 
 enum { FLAG_FINAL = 1, FLAG_BINARY = 2, FLAG_REPEATED = 4, HEAD_BYTES = 3, REPEATS = 16 };
 
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
+
 struct lws {
     bool is_final, is_binary;
 };
