@@ -4,7 +4,7 @@
 #include "config/config.h"
 
 /* A saved scene covers the values of the config's scene of that name. One that cannot be read, or
- * finds no room, is left out with a warning, so that it never keeps the daemon from starting. With
+ * finds no room, is left out with a warning. With
  * a `former`, each name keeps its member index. */
 void saved_scenes_add(struct config *config, const struct settings *former, const char *folder);
 

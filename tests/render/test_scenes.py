@@ -133,7 +133,7 @@ def test_a_button_loads_a_scene_with_its_own_glide(product):
 
 
 def test_scenes_follow_a_set_list_also_after_a_state_is_loaded(product):
-    config = numbered(5) + "[scene]\nfirst = s2\norder = s2, s0 S2,s3 s1\n"
+    config = numbered(5) + "[scene]\nfirst = s2\norder = s2,\u00a0s0 S2,s3 s1\n"
     script = [f"{at} /scene/next" for at in (1, 2, 3, 4, 5, 7, 9)] + ["2.5 /state/save s a", "6 /state/load s a", "8 /scene/load s s0"]
     assert changes(product, config, script).column() == ["s2", "s0", "s2", "s3", "s1", "s2", "s3", "s0", "s2"]
 
