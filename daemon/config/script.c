@@ -6,6 +6,7 @@
 
 #include "config/config_keys.h"
 #include "net/log_line.h"
+#include "net/received.h"
 #include "schema/pattern.h"
 #include "schema/text_forms.h"
 #include "schema/validator.h"
@@ -92,8 +93,7 @@ static void add_scenes_saved_by(struct text_file *file, struct settings *setting
         if (!strcasestr(text, command_rows[COMMAND_SCENE_SAVE].address) ||
             !parse_line(text, copy, &seconds, &message, &ignored) ||
             strcasecmp(message.address, command_rows[COMMAND_SCENE_SAVE].address) != 0 ||
-            !message.count || !message.arguments[0].text ||
-            !name_parse(message.arguments[0].text, name, &ignored) ||
+            !name_parse(received_text(&message, 0), name, &ignored) ||
             settings_find(settings, SCOPE_SCENE, name) >= 0)
             continue;
         const int member = config_pick_member(settings, NULL, SCOPE_SCENE, name);
