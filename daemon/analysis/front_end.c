@@ -32,7 +32,8 @@ static void design_section(struct front_end *front_end, int filter, int index)
 
 void front_end_init(struct front_end *front_end, int rate_hz, int hop_frames)
 {
-    *front_end = (struct front_end){.hop_frames = hop_frames, .work_rate_hz = rate_hz};
+    *front_end =
+        (struct front_end){.rate_hz = rate_hz, .hop_frames = hop_frames, .work_rate_hz = rate_hz};
     for (; front_end->work_rate_hz > WORK_RATE_MAX_HZ; front_end->work_rate_hz /= 2)
         front_end->delay_frames += HALVER_REACH << front_end->halvings++;
     front_end->low_stride = (int)lroundf(front_end->work_rate_hz / LOW_RATE_HZ);
@@ -59,8 +60,11 @@ float front_end_mix(struct front_end *front_end, const float *const input[2],
     const float *right = channel == AUDIO_CHANNEL_LEFT ? input[0] : input[1];
     int count = front_end->hop_frames;
     float *restrict mono = front_end->mono;
+    memcpy(mono, right, count * sizeof(float));
+    if (channel == AUDIO_CHANNEL_BOTH)
+        polarity_correct(&front_end->polarity, left, mono, count, front_end->rate_hz);
     for (int i = 0; i < count; i++)
-        mono[i] = (left[i] + right[i]) / 2;
+        mono[i] = (left[i] + mono[i]) / 2;
 
     float before = front_end->offset,
           after = lerp(before, sum_of(mono, count) / count, OFFSET_SHARE);

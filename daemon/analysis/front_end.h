@@ -4,6 +4,7 @@
 
 #include "analysis/dsp.h"
 #include "analysis/heard.h"
+#include "base/polarity.h"
 
 enum { HALVINGS_MAX = 3, HALVER_REACH = 9, WORK_SAMPLES_MAX = 32000 / HOPS_PER_SECOND + 2 };
 
@@ -18,13 +19,14 @@ struct halver {
 };
 
 struct front_end {
-    int hop_frames, halvings, low_stride;
+    int rate_hz, hop_frames, halvings, low_stride;
     float work_rate_hz, low_rate_hz;
     int delay_frames; /* working sample n is the input's frame (n << halvings) - delay_frames */
     struct {
         four_filters b0, b1, b2, a1, a2, z1, z2;
     } sections[2];
     struct halver halvers[HALVINGS_MAX];
+    struct polarity polarity;
     float offset; /* the input's DC */
     int low_wait;
     float mono[HOP_FRAMES_MAX];

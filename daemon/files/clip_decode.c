@@ -5,6 +5,7 @@
 
 #include "base/libebur128.h"
 #include "base/numbers.h"
+#include "base/polarity.h"
 #include "files/sound_reader.h"
 
 enum { PIECE_FRAMES = 4096, GUARDS_FRAMES = 2 * CLIP_GUARD_FRAMES };
@@ -130,6 +131,10 @@ static void seal(struct decoding *decoding)
         clip->peak = fmaxf(clip->peak, find_peak(first, clip->frames));
         clip->channels[channel] = first;
     }
+    /* Its channels meet in a speaker at every width but the widest. */
+    if (decoding->channels == 2)
+        polarity_correct_whole(clip->channels[0], decoded->samples[1] + CLIP_GUARD_FRAMES,
+                               clip->frames);
     decoded->bytes = decoding->channels * channel_bytes(clip->frames);
 }
 

@@ -5,14 +5,14 @@
 #include <string.h>
 
 #include "base/numbers.h"
+#include "base/polarity.h"
+#include "base/sample.h"
 #include "files/downmix.h"
 #include "files/sound_file.h"
 
 enum { BLOCK_SAMPLES = 16384 };
 _Static_assert((int)BLOCK_SAMPLES >= FILE_CHANNELS_MAX, "a block holds at least one frame");
 
-/* Floating-point recorders go far past full scale; what lies beyond +36 dB is damage. */
-#define SAMPLE_MAX 64.0f
 #define BELIEVABLE_MAX_S 1e6
 
 struct sound_reader {
@@ -25,6 +25,8 @@ struct sound_reader {
     float block[2][BLOCK_SAMPLES];
     float interleaved[BLOCK_SAMPLES];
     float gains[FILE_CHANNELS_MAX][2];
+    float addend[BLOCK_SAMPLES];
+    struct polarity polarities[FILE_CHANNELS_MAX][2], mono_polarity;
 };
 
 static int side_count(const struct sound_reader *reader)
@@ -78,20 +80,33 @@ void sound_reader_close(struct sound_reader *reader)
 static void sanitise(float *samples, int count)
 {
     for (int i = 0; i < count; i++)
-        samples[i] = isfinite(samples[i]) ? CLAMP(samples[i], -SAMPLE_MAX, SAMPLE_MAX) : 0;
+        samples[i] = sample_or_silence(samples[i]);
+}
+
+static void add_channel(struct sound_reader *reader, int channel, int side)
+{
+    const struct sound_format *format = &reader->file.format;
+    const int frames = reader->block_frames;
+    float *sum = reader->block[side], *addend = reader->addend;
+    for (int i = 0; i < frames; i++)
+        addend[i] =
+            reader->gains[channel][side] * reader->interleaved[i * format->channels + channel];
+    /* B-format's channels cancel on purpose: that is how it tells left from right. */
+    if (format->order != ORDER_AMBISONIC)
+        polarity_correct(&reader->polarities[channel][side], sum, addend, frames, format->rate_hz);
+    for (int i = 0; i < frames; i++)
+        sum[i] += addend[i];
 }
 
 static void downmix_block(struct sound_reader *reader)
 {
-    const int channels = reader->file.format.channels;
     downmix_gains(&reader->file.format, reader->gains);
-    for (int i = 0; i < reader->block_frames; i++)
-        for (int side = 0; side < 2; side++) {
-            float sum = 0;
-            for (int channel = 0; channel < channels; channel++)
-                sum += reader->gains[channel][side] * reader->interleaved[i * channels + channel];
-            reader->block[side][i] = sum;
-        }
+    for (int side = 0; side < 2; side++) {
+        memset(reader->block[side], 0, reader->block_frames * sizeof(float));
+        for (int channel = 0; channel < reader->file.format.channels; channel++)
+            if (reader->gains[channel][side] != 0)
+                add_channel(reader, channel, side);
+    }
 }
 
 static void fold_block(struct sound_reader *reader)
@@ -111,9 +126,12 @@ static void fold_block(struct sound_reader *reader)
         downmix_block(reader);
     }
     /* MP3 files that were joined can begin in mono and go on in stereo. */
-    if (reader->file.mono)
-        for (int i = 0; i < frames; i++)
-            reader->block[0][i] = (reader->block[0][i] + reader->block[1][i]) / 2;
+    if (!reader->file.mono)
+        return;
+    polarity_correct(&reader->mono_polarity, reader->block[0], reader->block[1], frames,
+                     reader->file.format.rate_hz);
+    for (int i = 0; i < frames; i++)
+        reader->block[0][i] = (reader->block[0][i] + reader->block[1][i]) / 2;
 }
 
 static bool decode_block(struct sound_reader *reader, struct error *error)

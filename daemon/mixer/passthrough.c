@@ -3,10 +3,11 @@
 #include <assert.h>
 
 #include "base/numbers.h"
+#include "base/sample.h"
 
 enum { HOLD_MS = 100, RELEASE_MS = 500 };
 
-/* A sample beyond this is a fault upstream, and must not hold the limiter down for long. */
+/* A sample beyond this must not hold the limiter down for long. */
 static const float sample_max = 4;
 
 void passthrough_init(struct passthrough *passthrough, int channels, int rate_hz)
@@ -14,7 +15,8 @@ void passthrough_init(struct passthrough *passthrough, int channels, int rate_hz
     *passthrough = (struct passthrough){.envelope = 1,
                                         .decay = expf(-1000.0f / RELEASE_MS / (float)rate_hz),
                                         .hold_frames = rate_hz * HOLD_MS / 1000,
-                                        .channels = channels};
+                                        .channels = channels,
+                                        .rate_hz = rate_hz};
 }
 
 static bool is_heard(const struct passthrough_feed *feed)
@@ -27,8 +29,9 @@ static void add_feed(const struct passthrough_feed *feed, int side, struct passt
 {
     const float *samples = feed->samples[side] + span.first;
     for (int i = 0; i < span.count; i++) {
-        const float sample = isfinite(samples[i]) ? CLAMP(samples[i], -sample_max, sample_max) : 0;
-        sum[i] += sample * (feed->gain.start + feed->gain.step * (float)(span.offset + i));
+        const float sample = sample_or_silence(samples[i]);
+        sum[i] += CLAMP(sample, -sample_max, sample_max) *
+                  (feed->gain.start + feed->gain.step * (float)(span.offset + i));
     }
 }
 
@@ -55,22 +58,42 @@ static void limit(struct passthrough *passthrough, struct passthrough_span span,
     }
 }
 
+static bool sides_share_a_channel(const struct passthrough *passthrough,
+                                  const struct panner *panner)
+{
+    for (int channel = 0; channel < passthrough->channels; channel++)
+        if (panner->passthrough_gains[0][channel] * panner->passthrough_gains[1][channel] > 0)
+            return true;
+    return false;
+}
+
+static void add_sides(struct passthrough *passthrough, const struct panner *panner,
+                      const struct passthrough_feed feeds[2], struct passthrough_span span,
+                      float *const *outputs)
+{
+    float sums[2][QUANTUM_MAX] = {{0}};
+    for (int side = 0; side < 2; side++)
+        for (int feed = 0; feed < 2; feed++)
+            if (is_heard(&feeds[feed]))
+                add_feed(&feeds[feed], side, span, sums[side]);
+    if (sides_share_a_channel(passthrough, panner))
+        polarity_correct(&passthrough->polarity, sums[0], sums[1], span.count,
+                         passthrough->rate_hz);
+    for (int side = 0; side < 2; side++)
+        for (int channel = 0; channel < passthrough->channels; channel++) {
+            const float gain = panner->passthrough_gains[side][channel];
+            for (int i = 0; i < span.count && gain != 0; i++)
+                outputs[channel][span.first + i] += gain * sums[side][i];
+        }
+}
+
 void passthrough_add(struct passthrough *passthrough, const struct panner *panner,
                      const struct passthrough_feed feeds[2], struct passthrough_span span,
                      float *const *outputs)
 {
     const bool heard = is_heard(&feeds[0]) || is_heard(&feeds[1]);
-    for (int side = 0; side < 2 && heard; side++) {
-        float sum[QUANTUM_MAX] = {0};
-        for (int feed = 0; feed < 2; feed++)
-            if (is_heard(&feeds[feed]))
-                add_feed(&feeds[feed], side, span, sum);
-        for (int channel = 0; channel < passthrough->channels; channel++) {
-            const float gain = panner->passthrough_gains[side][channel];
-            for (int i = 0; i < span.count && gain != 0; i++)
-                outputs[channel][span.first + i] += gain * sum[i];
-        }
-    }
+    if (heard)
+        add_sides(passthrough, panner, feeds, span, outputs);
     if (heard || passthrough->envelope > 1)
         limit(passthrough, span, outputs);
 }

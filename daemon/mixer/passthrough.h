@@ -2,13 +2,15 @@
  * a limiter of its own, which acts on the very sample that would pass full scale. */
 #pragma once
 
+#include "base/polarity.h"
 #include "mixer/mix_context.h"
 
 struct passthrough {
     float envelope; /* the sum's recent peak, where that is over 1; else 1 */
     float decay;    /* of the envelope, for each frame */
     int hold_frames, frames_to_hold;
-    int channels;
+    int channels, rate_hz;
+    struct polarity polarity;
 };
 
 /* One stereo signal, with its gain over the quantum. */

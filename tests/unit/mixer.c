@@ -2,6 +2,7 @@
 #include <float.h>
 
 #include "mixer/cue_queue.h"
+#include "mixer/passthrough.h"
 #include "support/mixer_rig.h"
 
 enum { RATE_HZ = 48000, FRAMES = RATE_HZ / 2 };
@@ -199,6 +200,51 @@ static void any_input_stays_within_full_scale(void **state)
     assert_true(rig_peak(&bench->rig, 0, FRAMES) == 1);
 }
 
+static void a_wild_input_is_silence(void **state)
+{
+    struct bench *bench = *state;
+    static float input[FRAMES];
+    const float faults[] = {1e30f, -1e30f, 1e4f, NAN};
+    for (int i = 0; i < FRAMES; i++)
+        input[i] = faults[i % COUNT_OF(faults)];
+    bench->rig.input = input;
+    rig_cue(&bench->rig, master_at(0, 1, 2, 1));
+    rig_play(&bench->rig, FRAMES);
+    assert_true(rig_peak(&bench->rig, 0, FRAMES) == 0);
+}
+
+/* The last sample of a channel that gets both sides of a tone, or only the right one. */
+static float pass_through(float right_sample, bool shares_a_channel)
+{
+    enum { COUNT = 32 };
+    static struct panner panner;
+    struct passthrough passthrough;
+    float left[COUNT], right[COUNT], out[COUNT];
+    panner.passthrough_gains[0][0] = shares_a_channel ? 1 : 0;
+    panner.passthrough_gains[1][0] = 1;
+    for (int i = 0; i < COUNT; i++) {
+        left[i] = i % 2 ? 0.25f : -0.25f;
+        right[i] = i % 2 ? right_sample : -right_sample;
+    }
+    const struct passthrough_feed feeds[2] = {
+        {.samples = (const float *const[]){left, right}, .gain.start = 1}};
+    passthrough_init(&passthrough, 1, RATE_HZ);
+    for (int done = 0; done < RATE_HZ / 10; done += COUNT) {
+        memset(out, 0, sizeof out);
+        passthrough_add(&passthrough, &panner, feeds, (struct passthrough_span){.count = COUNT},
+                        (float *const[]){out});
+    }
+    return out[COUNT - 1];
+}
+
+static void an_inverted_input_is_turned_over_only_where_it_would_cancel(void **state)
+{
+    (void)state;
+    assert_true(pass_through(0.25f, true) == 0.5f);
+    assert_true(pass_through(-0.25f, true) == 0.5f);
+    assert_true(pass_through(-0.25f, false) == -0.25f);
+}
+
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void)
@@ -216,6 +262,8 @@ int main(void)
         TEST(a_mute_holds_from_the_first_frame),
         TEST(music_passes_through_undelayed),
         TEST(any_input_stays_within_full_scale),
+        TEST(a_wild_input_is_silence),
+        TEST(an_inverted_input_is_turned_over_only_where_it_would_cancel),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -80,7 +80,7 @@ static void every_sample_comes_out_finite(void **state)
 {
     write_file(*state, RATE, 1, (float[]){NAN, INFINITY, 1e30f, -1.5f}, 4);
     assert_int_equal(read_file(*state, 100), 4);
-    assert_memory_equal(left, ((float[]){0, 0, 64, -1.5f}), 4 * sizeof(float));
+    assert_memory_equal(left, ((float[]){0, 0, 0, -1.5f}), 4 * sizeof(float));
 }
 
 static void surround_folds_to_its_own_sides(void **state)
