@@ -41,11 +41,26 @@ struct render {
 };
 
 static volatile sig_atomic_t interrupted;
+static struct clip_store *_Atomic store_to_abandon;
 
 static void interrupt(int signal_number)
 {
     (void)signal_number;
     interrupted = 1;
+    struct clip_store *store = store_to_abandon;
+    if (store)
+        clip_store_abandon(store);
+}
+
+/* An interruption ends this load, and any later one that a script asks for. */
+static bool load(struct server *server, struct error *error)
+{
+    store_to_abandon = server->reloader.store;
+    if (!interrupted && server_load(server, error))
+        return true;
+    if (interrupted)
+        error_set(error, "interrupted while the pools were loading; nothing was rendered");
+    return false;
 }
 
 static bool open_input(struct render *render, struct error *error)
@@ -211,7 +226,7 @@ static bool run(struct render *render, struct config *config, struct error *erro
     }
     struct server *server = render->server =
         server_new(options, config, options->rate_hz, -1, WORKER_INLINE, error);
-    if (!server || !server_load(server, error) || !open_output(render, config, error))
+    if (!server || !load(server, error) || !open_output(render, config, error))
         return false;
     render->engine =
         engine_new(&server->reloader.loaded_config.engine_config, options->rate_hz, server->engine);
@@ -246,6 +261,7 @@ bool render_run(const struct options *options, struct config *config, struct err
     signal(SIGPIPE, SIG_IGN);
     cpu_flush_denormals();
     bool good = run(render, config, error);
+    store_to_abandon = NULL;
     if (render->shows_progress)
         fputs("\033[K", stderr);
     sound_reader_close(render->reader);

@@ -205,6 +205,19 @@ def test_an_interrupted_render_leaves_whole_files(product, interruption):
     assert text.endswith("\n") and abs(soundfile.info(out).duration - float(text.splitlines()[-1].split()[0])) < 0.02
 
 
+def test_an_interruption_ends_the_decoding_of_pools(product):
+    folder = product.new_path()
+    folder.mkdir()
+    (folder / "a.wav").write_text("no sound")
+    for index in range(20):
+        product.sound_file(np.zeros(100000), 1000, folder / f"b{index}.wav")
+    (folder / "z.wav").write_text("no sound")
+    render = product.start(*product.daemon_words(f"[pool p]\npath = {folder}"), "--render", "--duration=1", "--log", "/dev/null")
+    wait_for(lambda: "a.wav" in render.output, "the first file")
+    render.send_signal(signal.SIGINT)
+    assert render.wait(20) == 1 and "interrupted" in render.output and "z.wav" not in render.output
+
+
 @pytest.mark.unsanitized
 def test_memory_does_not_grow_with_running_time(product, chimes):
     def peak_megabytes(seconds):
