@@ -79,6 +79,8 @@ set_up() {
     pkg-config --exists jack 2>/dev/null || packages+=(libjack-jackd2-dev)
     ! pipewire_is_running || has pw-jack || packages+=(pipewire-jack)
     install_packages "${packages[@]}"
+    # Older releases keep pw-jack in another package.
+    ! pipewire_is_running || has pw-jack || install_packages pipewire-audio-client-libraries
 
     say "building in $build"
     mkdir -p "$build"
@@ -175,6 +177,8 @@ play() {
     trap 'trap "" INT TERM HUP; stop "$monitor" "$bridge" "$daemon" "$server"' EXIT
     trap 'exit 0' INT TERM HUP
     join_or_start_jack "$1"
+    ((EUID == 0)) || [[ $(ulimit -r) != 0 ]] ||
+        say "if the sound clicks, see \"Real-time priority\" in docs/service.md"
     if [[ -x $prefix/bin/terrasong-web ]]; then
         "$prefix/bin/terrasong-web" --daemon "127.0.0.1:$port" --port "$web_port" 2>"$build/web.log" &
         bridge=$!

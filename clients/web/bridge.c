@@ -14,6 +14,7 @@
 #include "base/log.h"
 #include "base/monotonic.h"
 #include "base/utf8.h"
+#include "net/loopback.h"
 #include "net/udp.h"
 #include "web/discovery.h"
 #include "web/event_loop.h"
@@ -41,7 +42,8 @@ struct bridge {
     struct lws_context *context;
     struct lws_vhost *vhost;
     int event_loop, tcp_socket, signals, timer; /* descriptors; -1 until opened */
-    struct event_source tcp_source, signal_source, timer_source;
+    struct second_loopback second_loopback;
+    struct event_source tcp_source, loopback_source, signal_source, timer_source;
     struct token_bucket denied_connections;
     bool stopping;
 };
@@ -127,18 +129,36 @@ static const struct lws_protocols protocols[] = {
      .per_session_data_size = sizeof(struct connection_data)},
     {0}};
 
-static void accept_connections(void *context)
+/* The flags are named, as libwebsockets 4.0 would otherwise wait for TLS. */
+static void adopt(struct bridge *bridge, int connection)
 {
-    struct bridge *bridge = context;
-    for (int connection; (connection = tcp_accept(bridge->tcp_socket)) >= 0;) {
+    lws_adopt_descriptor_vhost(bridge->vhost, LWS_ADOPT_SOCKET | LWS_ADOPT_HTTP,
+                               (lws_sock_file_fd_type){.sockfd = connection}, NULL, NULL);
+}
+
+static void accept_from(struct bridge *bridge, int listening_socket)
+{
+    for (int connection; (connection = tcp_accept(listening_socket)) >= 0;) {
         const struct peer peer = tcp_peer(connection);
         if (access_level_of(&bridge->options->policy, &peer) != ACCESS_NONE ||
             token_bucket_take(&bridge->denied_connections, monotonic_seconds(), DENIED_PER_SECOND,
                               DENIED_BURST))
-            lws_adopt_socket_vhost(bridge->vhost, connection);
+            adopt(bridge, connection);
         else
             close(connection);
     }
+}
+
+static void accept_connections(void *context)
+{
+    struct bridge *bridge = context;
+    accept_from(bridge, bridge->tcp_socket);
+}
+
+static void accept_on_second_loopback(void *context)
+{
+    struct bridge *bridge = context;
+    accept_from(bridge, bridge->second_loopback.socket);
 }
 
 static void stop(void *context)
@@ -184,10 +204,14 @@ static bool open_event_sources(struct bridge *bridge, struct error *error)
     bridge->tcp_socket = tcp_listen(&bridge->options->bound, error);
     if (bridge->tcp_socket < 0)
         return false;
+    bridge->second_loopback = second_loopback_open(&bridge->options->bound, tcp_listen);
     bridge->signals = signalfd(-1, &endings, flags);
     bridge->timer = timerfd_create(CLOCK_MONOTONIC, flags);
     if (!event_loop_add(loop, bridge->tcp_socket, &bridge->tcp_source, accept_connections,
                         bridge) ||
+        (bridge->second_loopback.socket >= 0 &&
+         !event_loop_add(loop, bridge->second_loopback.socket, &bridge->loopback_source,
+                         accept_on_second_loopback, bridge)) ||
         !event_loop_add(loop, bridge->signals, &bridge->signal_source, stop, bridge) ||
         !event_loop_add(loop, bridge->timer, &bridge->timer_source, poll_all, bridge) ||
         timerfd_settime(bridge->timer, 0, &each_second, NULL) != 0)
@@ -297,6 +321,7 @@ bool bridge_run(const struct web_options *options, struct error *error)
         lws_context_destroy(bridge.context);
     daemon_state_close(&bridge.state);
     close_if_open(bridge.tcp_socket);
+    second_loopback_close(&bridge.second_loopback);
     close_if_open(bridge.signals);
     close_if_open(bridge.timer);
     close_if_open(bridge.event_loop);

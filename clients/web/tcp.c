@@ -44,6 +44,7 @@ int tcp_listen(const struct peer *bound, struct error *error)
                   : "--bind needs an address of this machine, or 0.0.0.0");
     if (descriptor >= 0)
         close(descriptor);
+    errno = error_code;
     return -1;
 }
 

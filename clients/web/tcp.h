@@ -7,7 +7,7 @@
 /* A client that takes nothing for so long is hung up on. */
 enum { STALL_MAX_S = 20 };
 
-/* Both return a descriptor, or -1. Bound to ::, it takes IPv4 as well. */
+/* Both return a descriptor, or -1 and leave errno. Bound to ::, it takes IPv4 as well. */
 int tcp_listen(const struct peer *bound, struct error *error);
 int tcp_accept(int listening_socket);
 

@@ -10,12 +10,16 @@
 
 /* Covers what the mixer works ahead, and cues that were still on their way to it. */
 #define RETIREMENT_MARGIN_S 0.25
+/* While JACK is away, a reload waits at most this long for the memory that the last one freed. */
+#define RESTART_WAIT_S 2.0
 
 struct retired_pools {
     struct job job;
     struct clip_store *store;
     struct pools *pools;
     double needed_until_s;
+    double played_s, steady_s; /* when they were retired */
+    bool has_replaced_clips;
     struct retired_pools *next;
 };
 
@@ -35,20 +39,32 @@ static bool load_scenes(struct reloader *reloader)
     return true;
 }
 
+static bool reload_at_rate(struct reloader *reloader, int rate_hz)
+{
+    reloader->rate_hz = rate_hz;
+    return loaded_config_reload(&reloader->next, &reloader->links.options->config,
+                                reloader->loaded_config.config, reloader->store, rate_hz,
+                                &reloader->error);
+}
+
 static void load(struct job *job)
 {
     struct reloader *reloader = (struct reloader *)job;
     if (reloader->takes_only_scenes) {
         reloader->loaded = load_scenes(reloader);
     } else if (reloader->served.count) {
-        reloader->loaded = loaded_config_reload(&reloader->next, &reloader->links.options->config,
-                                                reloader->loaded_config.config, reloader->store,
-                                                reloader->rate_hz, &reloader->error);
+        /* Clips that pass the memory limit at a higher rate can still play at their former one. */
+        reloader->loaded = reload_at_rate(reloader, reloader->rate_hz) ||
+                           (reloader->rate_hz != reloader->pools_rate_hz &&
+                            reload_at_rate(reloader, reloader->pools_rate_hz));
     } else {
         reloader->next.config = reloader->loaded_config.config;
         reloader->loaded = loaded_config_load(&reloader->next, reloader->store, reloader->rate_hz,
                                               &reloader->error);
     }
+    reloader->replaces_clips =
+        reloader->loaded &&
+        !pools_keep_all_clips(reloader->next.pools, reloader->loaded_config.pools);
 }
 
 static void finish_loading(struct job *job)
@@ -77,6 +93,7 @@ bool reloader_init(struct reloader *reloader, struct server_links links, struct 
 {
     reloader->job = (struct job){load, finish_loading};
     reloader->links = links;
+    reloader->pools_rate_hz = reloader->engine_rate_hz = links.time->rate_hz;
     reloader->loaded_config.config = reloader->first_config = config;
     reloader->store = loaded_config_store_new();
     reloader->worker = worker_new("loader", wake);
@@ -138,9 +155,30 @@ void reloader_request(struct reloader *reloader, const struct peer *peer)
     reloader_poll(reloader);
 }
 
-void reloader_resample(struct reloader *reloader)
+void reloader_engine_restarted(struct reloader *reloader)
 {
-    reloader->resample = true;
+    const int rate_hz = reloader->links.time->rate_hz;
+    reloader->resample |= rate_hz != reloader->engine_rate_hz;
+    reloader->engine_rate_hz = rate_hz;
+    for (struct retired_pools *retired = reloader->retired; retired; retired = retired->next)
+        retired->needed_until_s = -INFINITY;
+}
+
+bool reloader_holds_replaced_clips(const struct reloader *reloader)
+{
+    for (const struct retired_pools *retired = reloader->retired; retired; retired = retired->next)
+        if (retired->has_replaced_clips &&
+            reloader->links.time->played_s <= retired->needed_until_s)
+            return true;
+    return false;
+}
+
+static bool awaits_restart(const struct reloader *reloader)
+{
+    const struct retired_pools *newest = reloader->retired;
+    const struct server_time *time = reloader->links.time;
+    return newest && newest->has_replaced_clips && time->played_s == newest->played_s &&
+           time->steady_s < newest->steady_s + RESTART_WAIT_S;
 }
 
 void reloader_renew_scenes(struct reloader *reloader)
@@ -165,6 +203,9 @@ static void retire(struct reloader *reloader, struct pools *pools, double needed
                                       .pools = pools,
                                       .needed_until_s =
                                           MAX(needed_until_s, played_s) + RETIREMENT_MARGIN_S,
+                                      .played_s = played_s,
+                                      .steady_s = reloader->links.time->steady_s,
+                                      .has_replaced_clips = reloader->replaces_clips,
                                       .next = reloader->retired};
     reloader->retired = retired;
 }
@@ -194,8 +235,10 @@ static void tell_of_reload(struct reloader *reloader)
 void reloader_adopted(struct reloader *reloader, double needed_until_s)
 {
     assert(reloader->stage == RELOAD_SWAPPING);
-    if (!reloader->takes_only_scenes)
+    if (!reloader->takes_only_scenes) {
         retire(reloader, reloader->loaded_config.pools, needed_until_s);
+        reloader->pools_rate_hz = reloader->rate_hz;
+    }
     let_config_go(reloader, reloader->loaded_config.config, reloader->next.config);
     reloader->loaded_config = reloader->next;
     reloader->stage = RELOAD_IDLE;
@@ -236,7 +279,8 @@ void reloader_poll(struct reloader *reloader)
     }
     if (reloader->stage == RELOAD_IDLE && reloader->scenes_stale)
         begin_scenes(reloader);
-    if (reloader->stage != RELOAD_IDLE || (!reloader->waiting.count && !reloader->resample))
+    if (reloader->stage != RELOAD_IDLE || (!reloader->waiting.count && !reloader->resample) ||
+        awaits_restart(reloader))
         return;
     reloader->takes_only_scenes = false;
     reloader->served = reloader->waiting;

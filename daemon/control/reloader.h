@@ -30,10 +30,11 @@ struct reloader {
     uint64_t verdicts;                    /* how many loads that were asked for have ended */
     struct error refusal;                 /* of the latest; empty if it was taken */
     bool scenes_stale, takes_only_scenes; /* the saved ones have changed, and are being read */
+    int engine_rate_hz, pools_rate_hz;
 
     /* The worker has these, and `next`, while it loads. */
-    int rate_hz;
-    bool loaded;
+    int rate_hz; /* asked for; after the load, that of the next pools */
+    bool loaded, replaces_clips;
     struct error error;
 
     struct retired_pools *retired;
@@ -48,8 +49,12 @@ void reloader_clear(struct reloader *reloader);
 /* /reload, or SIGHUP for PEER_NOBODY. */
 void reloader_request(struct reloader *reloader, const struct peer *peer);
 
-/* Loads the same pools again, at the server's new rate. */
-void reloader_resample(struct reloader *reloader);
+/* The engine and the mixer have been made anew, so no former pools are needed any more. If the rate
+ * has changed, the same pools are loaded again. */
+void reloader_engine_restarted(struct reloader *reloader);
+
+/* Whether clips that a reload has replaced are kept only because the mixer may still play them. */
+bool reloader_holds_replaced_clips(const struct reloader *reloader);
 
 /* Reads the saved scenes again, and nothing else. */
 void reloader_renew_scenes(struct reloader *reloader);

@@ -33,9 +33,10 @@ void replies_send_packet(struct replies *replies, const struct peer *peer,
                          const struct packet *packet)
 {
     struct router *router = replies->router;
+    const int socket = second_loopback_socket_for(&router->second_loopback, router->socket, peer);
     if (peer->kind == PEER_SCRIPT)
         osc_decode(packet->bytes, packet->size, send_to_script, NULL, router);
-    else if (is_on_network(peer) && !udp_send(router->socket, peer, packet->bytes, packet->size))
+    else if (is_on_network(peer) && !udp_send(socket, peer, packet->bytes, packet->size))
         replies->drops++;
 }
 

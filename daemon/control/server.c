@@ -156,7 +156,7 @@ static void take_rate(struct server *server, const struct event *event)
     router_release_all(&server->router);
     server->time.rate_hz = event->slot;
     server->time.frame = event->frame;
-    reloader_resample(&server->reloader);
+    reloader_engine_restarted(&server->reloader);
 }
 
 static void take_event(struct server *server, const struct event *event)

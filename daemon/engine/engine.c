@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/numbers.h"
+#include "base/sample.h"
 #include "engine/part.h"
 #include "engine/scene_values.h"
 #include "engine/voices.h"
@@ -37,6 +38,7 @@ struct engine {
     void *states[PART_COUNT];
     int lead_frames;
     double next_stream_frame;
+    struct command wall_clock; /* the last reading, for a successor; zeroed before the first */
     float input[2][HOP_FRAMES_MAX];
     struct demand clients_demand;
     uint32_t probed_parts;              /* those that filled a probe in the last hop */
@@ -226,6 +228,8 @@ struct engine *engine_at_rate(struct engine *engine, int rate_hz)
         successor->clients_demand = engine->clients_demand;
         outbox_emit(&successor->outbox,
                     &(struct event){.kind = EVENT_RATE, .frame = now, .slot = rate_hz});
+        if (engine->wall_clock.id == COMMAND_WALL_CLOCK)
+            engine_handle_command(successor, &engine->wall_clock);
         restore(successor, archive, false);
     }
     archive_free(archive);
@@ -288,6 +292,8 @@ static void glide(struct engine *engine, const struct command *command)
 void engine_handle_command(struct engine *engine, const struct command *command)
 {
     const int64_t now = engine->hop.now;
+    if (command->id == COMMAND_WALL_CLOCK)
+        engine->wall_clock = *command;
     switch (command->id) {
     case COMMAND_SET:
         set(engine, command);
@@ -328,8 +334,8 @@ void engine_handle_command(struct engine *engine, const struct command *command)
 static void take_input(float *restrict clean, const float *restrict raw, int frames)
 {
     for (int i = 0; i < frames; i++) {
-        const float limited = CLAMP(raw[i], -INPUT_LIMIT, INPUT_LIMIT);
-        clean[i] = fabsf(raw[i]) < 1e6f ? limited : 0;
+        const float sample = sample_or_silence(raw[i]);
+        clean[i] = CLAMP(sample, -INPUT_LIMIT, INPUT_LIMIT);
     }
 }
 

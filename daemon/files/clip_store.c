@@ -24,6 +24,8 @@ struct clip_store {
     void *context;
     void *loans, *warnings, *earlier_warnings;
     atomic_size_t bytes;
+    int counted_rate_hz;
+    size_t counted_bytes; /* of the clips at that rate */
     atomic_bool abandoned;
 };
 
@@ -49,6 +51,24 @@ void clip_store_free(struct clip_store *store)
 size_t clip_store_bytes(const struct clip_store *store)
 {
     return store->bytes;
+}
+
+static void count_loan(const void *node, VISIT visit, void *context)
+{
+    struct clip_store *store = context;
+    const struct loan *loan = *(struct loan *const *)node;
+    if ((visit == postorder || visit == leaf) && loan->identity.rate_hz == store->counted_rate_hz)
+        store->counted_bytes += loan->decoded.bytes;
+}
+
+size_t clip_store_bytes_at_rate(struct clip_store *store, int rate_hz)
+{
+    if (rate_hz != store->counted_rate_hz) {
+        store->counted_rate_hz = rate_hz;
+        store->counted_bytes = 0;
+        twalk_r(store->loans, count_loan, store);
+    }
+    return store->counted_bytes;
 }
 
 void clip_store_abandon(struct clip_store *store)
@@ -96,13 +116,15 @@ enum clip_decode_result clip_store_borrow(struct clip_store *store, const char *
         *decoded = &(*found)->decoded;
         return CLIP_DECODE_DONE;
     }
-    const size_t room_bytes = limit_bytes > store->bytes ? limit_bytes - store->bytes : 0;
+    const size_t used_bytes = clip_store_bytes_at_rate(store, rate_hz);
+    const size_t room_bytes = limit_bytes > used_bytes ? limit_bytes - used_bytes : 0;
     enum clip_decode_result result =
         clip_decode(&wanted.decoded, path, rate_hz, room_bytes, &store->abandoned, error);
     if (result == CLIP_DECODE_DONE) {
         struct loan *loan = malloc(sizeof *loan);
         if (loan && tsearch(memcpy(loan, &wanted, sizeof wanted), &store->loans, compare_loans)) {
             store->bytes += loan->decoded.bytes;
+            store->counted_bytes += loan->decoded.bytes;
             *decoded = &loan->decoded;
             return CLIP_DECODE_DONE;
         }
@@ -121,6 +143,8 @@ void clip_store_return(struct clip_store *store, struct decoded_clip *decoded)
         return;
     tdelete(loan, &store->loans, compare_loans);
     store->bytes -= decoded->bytes;
+    if (loan->identity.rate_hz == store->counted_rate_hz)
+        store->counted_bytes -= decoded->bytes;
     decoded_clip_clear(decoded);
     free(loan);
 }

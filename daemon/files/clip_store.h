@@ -14,7 +14,11 @@ struct clip_store *clip_store_new(warning_sink *warn, void *context);
 void clip_store_free(struct clip_store *store);
 size_t clip_store_bytes(const struct clip_store *store);
 
-/* Any thread: makes a load in progress, and every later one, fail soon. For a quick exit. */
+/* What counts against the limit. Clips at another rate are on their way out, and do not. */
+size_t clip_store_bytes_at_rate(struct clip_store *store, int rate_hz);
+
+/* Any thread, or a signal handler: makes a load in progress, and every later one, fail soon. For a
+ * quick exit. */
 void clip_store_abandon(struct clip_store *store);
 
 /* Lends the clip of a file, decoding it unless an unchanged one is on loan already. */

@@ -81,7 +81,7 @@ static bool load_file(const struct load *load, struct pool *pool, const char *fo
     case CLIP_DECODE_DONE:
         /* Shared clips need no room, but the limit may have been lowered. */
         return append_clip(load, pool, name, decoded) &&
-               (clip_store_bytes(load->store) <= load->limit_bytes ||
+               (clip_store_bytes_at_rate(load->store, load->rate_hz) <= load->limit_bytes ||
                 refuse_for_memory(load, name));
     case CLIP_DECODE_BAD:
         if (deserves_warning(name)) {
@@ -173,8 +173,8 @@ struct pools *pools_load(struct clip_store *store, const struct settings *settin
                          int *slot, struct error *error)
 {
     const size_t limit_bytes = settings_integer(settings, PARAM_CLIP_MEMORY_MB) * BYTES_PER_MB;
-    const struct load load = {store, settings, rate_hz, limit_bytes, clip_store_bytes(store),
-                              error};
+    const struct load load = {
+        store, settings, rate_hz, limit_bytes, clip_store_bytes_at_rate(store, rate_hz), error};
     struct pools *pools = calloc(1, sizeof *pools);
     bool loaded = pools || error_set(error, "the system is out of memory");
     *slot = PARAM_CLIP_MEMORY_MB;
@@ -187,6 +187,20 @@ struct pools *pools_load(struct clip_store *store, const struct settings *settin
     }
     clip_store_forget_mended(store);
     return pools;
+}
+
+bool pools_keep_all_clips(const struct pools *pools, const struct pools *former)
+{
+    for (int member = 0; member < POOLS_MAX; member++) {
+        const struct pool *pool = &pools->members[member], *before = &former->members[member];
+        for (int i = 0; i < before->count; i++) {
+            const int found = pool_find(pool, before->clips[i]->name);
+            if (found == NO_CLIP ||
+                pool->clips[found]->channels[0] != before->clips[i]->channels[0])
+                return false;
+        }
+    }
+    return true;
 }
 
 void pools_free(struct clip_store *store, struct pools *pools)

@@ -11,3 +11,6 @@
 struct pools *pools_load(struct clip_store *store, const struct settings *settings, int rate_hz,
                          int *slot, struct error *error);
 void pools_free(struct clip_store *store, struct pools *pools);
+
+/* Whether each pool still has all of its former clips, unchanged. */
+bool pools_keep_all_clips(const struct pools *pools, const struct pools *former);

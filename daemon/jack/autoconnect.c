@@ -1,19 +1,15 @@
 #include "jack/autoconnect.h"
 
-#include <fnmatch.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "base/monotonic.h"
 #include "base/random.h"
-#include "base/text_file.h"
-#include "schema/text_forms.h"
+#include "jack/port_list.h"
 
 /* A program that quits loses its connections first and its ports a moment later. Only a port that
  * is still there after this long was disconnected on purpose. */
 #define DECLINE_S 1.0
-
-#define PHYSICAL_PATTERN "physical"
 
 static jack_port_t *our_port(const struct process *process, int port)
 {
@@ -51,42 +47,26 @@ static struct patch *remember(struct autoconnect *autoconnect, int port, const c
     return patch;
 }
 
-static bool matches(const struct process *process, const char *pattern, const char *name)
-{
-    const jack_port_t *port = jack_port_by_name(process->jack, name);
-    if (!port || jack_port_is_mine(process->jack, port))
-        return false;
-    if (strcmp(pattern, PHYSICAL_PATTERN) == 0)
-        return jack_port_flags(port) & JackPortIsPhysical;
-    return strcmp(pattern, name) == 0 || fnmatch(pattern, name, 0) == 0;
-}
-
-static bool is_plain_name(const char *pattern)
-{
-    return *pattern && !strpbrk(pattern, "*?[") && strcmp(pattern, PHYSICAL_PATTERN) != 0;
-}
-
 /* The ports that match take ours in turn, each pattern giving at most one round. A plain name keeps
  * its turn even while it is absent, so that left stays left. */
-static void match_patterns(struct autoconnect *autoconnect, const struct process *process,
-                           bool for_inputs)
+static struct unmatched_item match_patterns(struct autoconnect *autoconnect,
+                                            const struct process *process, bool for_inputs)
 {
     const char *list = for_inputs ? autoconnect->patterns.inputs : autoconnect->patterns.outputs;
+    struct unmatched_item unmatched = {0};
     if (!*list)
-        return;
+        return unmatched;
+    const char *none = NULL;
     const char **names = jack_get_ports(process->jack, NULL, JACK_DEFAULT_AUDIO_TYPE,
                                         for_inputs ? JackPortIsOutput : JackPortIsInput);
+    const struct port_choice choice = {.jack = process->jack, .names = names ? names : &none};
     const int first = for_inputs ? 0 : INPUT_PORTS;
     const int ours = for_inputs ? INPUT_PORTS : process->channels;
-    const char *item;
     int turn = 0;
-    for (size_t length; names && (length = list_next(&list, ",", &item));) {
-        char text[PORT_NAME_SIZE];
-        snprintf(text, sizeof text, "%.*s", (int)length, item);
-        const char *pattern = text_trim(text);
+    for (struct port_item item = {0}; port_list_next(list, &choice, &item);) {
         int found = 0;
-        for (const char **name = names; *name && found < ours; name++) {
-            if (!matches(process, pattern, *name))
+        for (const char **name = choice.names; *name && found < ours; name++) {
+            if (!port_item_matches(&item, &choice, *name))
                 continue;
             struct patch *patch = remember(autoconnect, first + (turn + found) % ours, *name, true);
             found++;
@@ -94,10 +74,14 @@ static void match_patterns(struct autoconnect *autoconnect, const struct process
                 patch->matched = true;
         }
         turn += found;
-        if (found == 0 && is_plain_name(pattern))
+        if (found == 0 && port_item_is_plain_name(&item))
             turn++;
+        if (found == 0 && !unmatched.length)
+            unmatched = (struct unmatched_item){.start = (uint16_t)item.start,
+                                                .length = (uint16_t)item.length};
     }
     jack_free(names);
+    return unmatched;
 }
 
 /* Remembers the connections of our ports from `first` up to `end`, and counts them. */
@@ -185,8 +169,8 @@ bool autoconnect_poll(struct autoconnect *autoconnect, const struct process *pro
     welcome_new_ports(autoconnect);
     for (int i = 0; i < autoconnect->count; i++)
         autoconnect->patches[i].matched = false;
-    match_patterns(autoconnect, process, true);
-    match_patterns(autoconnect, process, false);
+    process->live_stats->unmatched_input = match_patterns(autoconnect, process, true);
+    process->live_stats->unmatched_output = match_patterns(autoconnect, process, false);
     process->live_stats->input_connections = note_connections(autoconnect, process, 0, INPUT_PORTS);
     process->live_stats->output_connections =
         note_connections(autoconnect, process, INPUT_PORTS, INPUT_PORTS + process->channels);

@@ -15,6 +15,7 @@
 #include "config/output_layout.h"
 #include "files/sofa.h"
 #include "jack/autoconnect.h"
+#include "jack/pipewire.h"
 
 enum {
     RETRY_MS = 250,
@@ -42,8 +43,7 @@ struct client {
     /* Eventfds. */
     int wake;        /* to the thread */
     int tried, left; /* from it: after its first try, and at its end */
-    _Atomic int server_rate_hz;
-    _Atomic bool started, stopping, lost;
+    _Atomic bool started, stopping, lost, restart_wanted;
     _Atomic int64_t joined_ns; /* when periods were last to begin; 0 while not joined */
 };
 
@@ -81,9 +81,10 @@ static void on_shutdown_with_reason(jack_status_t code, const char *reason, void
 
 static int on_rate(jack_nframes_t rate_hz, void *context)
 {
-    const struct client *client = context;
-    if (rate_hz && (int)rate_hz != client->server_rate_hz)
-        on_shutdown(context);
+    struct client *client = context;
+    if (rate_hz)
+        client->process.server_rate_hz = (int)rate_hz;
+    nudge(client);
     return 0;
 }
 
@@ -143,10 +144,46 @@ static bool prepare_process(struct client *client, int rate_hz, int64_t first_fr
         !(process->file_input = file_input_new(client->setup.input_path, rate_hz, error)))
         return false;
     assert(layout.channels <= CHANNELS_MAX);
-    process->channels = layout.channels;
+    if (!process->channels) /* The layout never changes, and a paused callback reads this. */
+        process->channels = layout.channels;
     process->rate_hz = rate_hz;
     process->frame = process->first_frame = first_frame;
+    process->ready_rate_hz = rate_hz;
     return true;
+}
+
+/* A new engine goes on from the old one's state, with a new mixer. */
+static bool restart(struct client *client, int rate_hz, struct error *error)
+{
+    process_pause(&client->process);
+    return prepare_process(client, rate_hz,
+                           engine_inbox_change_rate(client->setup.engine_inbox, rate_hz), error);
+}
+
+static void log_once(struct client *client, enum log_level level, const struct error *error)
+{
+    if (!client->stopping && strcmp(error->text, client->last_error.text) != 0)
+        log_print(level, "%s", error->text);
+    client->last_error = *error;
+}
+
+/* PipeWire tells the card's rate only to an active client, and forgets it for a new one. So the
+ * client stays, and the rate is believed once a period has run. */
+static void follow_rate(struct client *client)
+{
+    const int rate_hz = client->process.server_rate_hz;
+    struct error error;
+    if (!client->process.thread_id || rate_hz == client->process.ready_rate_hz)
+        return;
+    if (rate_hz < RATE_MIN_HZ || rate_hz > RATE_MAX_HZ) {
+        error_set(&error, "JACK runs at %d Hz; start it at a rate from %d to %d", rate_hz,
+                  RATE_MIN_HZ, RATE_MAX_HZ);
+        log_once(client, LOG_LEVEL_ERROR, &error);
+    } else if (restart(client, rate_hz, &error)) {
+        log_print(LOG_LEVEL_INFO, "the sample rate is now %d Hz", rate_hz);
+    } else {
+        log_once(client, LOG_LEVEL_ERROR, &error);
+    }
 }
 
 static bool register_ports(jack_client_t *jack, const char *prefix, unsigned long flags,
@@ -167,14 +204,6 @@ static bool activate(struct client *client, struct error *error)
 {
     struct process *process = &client->process;
     jack_client_t *jack = process->jack;
-    const int rate_hz = client->server_rate_hz;
-    if (rate_hz < RATE_MIN_HZ || rate_hz > RATE_MAX_HZ)
-        return error_set(error, "JACK runs at %d Hz; start it at a rate from %d to %d", rate_hz,
-                         RATE_MIN_HZ, RATE_MAX_HZ);
-    if (rate_hz != process->rate_hz &&
-        !prepare_process(client, rate_hz,
-                         engine_inbox_change_rate(client->setup.engine_inbox, rate_hz), error))
-        return false;
     if (!register_ports(jack, "in", JackPortIsInput, process->inputs, INPUT_PORTS, error) ||
         !register_ports(jack, "out", JackPortIsOutput, process->outputs, process->channels, error))
         return false;
@@ -213,7 +242,7 @@ static void stay_joined(struct client *client)
 {
     struct live_stats *live_stats = client->setup.live_stats;
     log_print(LOG_LEVEL_INFO, "joined JACK as %s, at %d Hz with periods of %d frames",
-              jack_get_client_name(client->process.jack), client->process.rate_hz,
+              jack_get_client_name(client->process.jack), client->process.server_rate_hz,
               live_stats->period_frames);
     client->joined_ns = monotonic_ns();
     *client->last_error.text = '\0';
@@ -225,12 +254,14 @@ static void stay_joined(struct client *client)
             continue;
         const bool has_played = client->process.thread_id;
         note_priority(client);
+        follow_rate(client);
         const bool unsettled = autoconnect_poll(&client->autoconnect, &client->process);
         nudged = await(client->wake, unsettled || nudged || !has_played ? LOOK_AGAIN_MS : WATCH_MS);
     }
     if (!client->stopping)
-        log_print(LOG_LEVEL_WARNING, "JACK has gone, or changed its rate");
+        log_print(LOG_LEVEL_WARNING, "JACK has gone");
     live_stats->priority = live_stats->input_connections = live_stats->output_connections = 0;
+    live_stats->unmatched_input = live_stats->unmatched_output = (struct unmatched_item){0};
 }
 
 static bool open_client(struct client *client, struct error *error)
@@ -239,7 +270,7 @@ static bool open_client(struct client *client, struct error *error)
     jack_status_t status;
     client->lost = false;
     client->process.jack = jack_client_open(client->name, options, &status, client->server);
-    client->server_rate_hz =
+    client->process.server_rate_hz =
         client->process.jack ? (int)jack_get_sample_rate(client->process.jack) : 0;
     eventfd_write(client->tried, 1);
     return client->process.jack ||
@@ -251,22 +282,27 @@ static void *keep_joined(void *context)
 {
     struct client *client = context;
     while (!client->stopping) {
-        struct error error = {""};
+        struct error error;
         const bool opened = open_client(client, &error);
         while (!client->started && !client->stopping)
             await(client->wake, WATCH_MS);
-        if (opened && !client->stopping && activate(client, &error))
+        const bool joined = opened && !client->stopping && activate(client, &error);
+        if (joined)
             stay_joined(client);
         if (client->lost || client->stopping)
             client->joined_ns = 0;
         if (opened)
             jack_client_close(client->process.jack);
+        client->process.in_callback = false; /* jackd2 may cancel the thread in the middle of one */
         client->joined_ns = 0;
-        if (!client->stopping && *error.text && strcmp(error.text, client->last_error.text) != 0)
-            log_print(opened ? LOG_LEVEL_ERROR : LOG_LEVEL_INFO, "%s", error.text);
-        client->last_error = error;
-        if (!client->stopping)
-            await(client->wake, opened && *error.text ? WATCH_MS : RETRY_MS);
+        if (client->stopping)
+            break;
+        if (!joined)
+            log_once(client, opened ? LOG_LEVEL_ERROR : LOG_LEVEL_INFO, &error);
+        if (!opened && client->restart_wanted && client->process.rate_hz &&
+            !restart(client, client->process.rate_hz, &error))
+            log_print(LOG_LEVEL_ERROR, "%s", error.text);
+        await(client->wake, opened && !joined ? WATCH_MS : RETRY_MS);
     }
     eventfd_write(client->left, 1);
     return NULL;
@@ -297,6 +333,7 @@ struct client *client_new(const struct settings *settings)
     client->wake = eventfd(0, EFD_CLOEXEC);
     client->tried = eventfd(0, EFD_CLOEXEC);
     client->left = eventfd(0, EFD_CLOEXEC);
+    pipewire_leave_quantum_free();
     /* The library would print on every try, and from the JACK thread. */
     jack_set_error_function(say_nothing);
     jack_set_info_function(say_nothing);
@@ -313,7 +350,7 @@ struct client *client_new(const struct settings *settings)
 int client_await_rate(struct client *client)
 {
     await(client->tried, FIRST_TRY_MS);
-    const int rate_hz = client->server_rate_hz;
+    const int rate_hz = client->process.server_rate_hz;
     return rate_hz >= RATE_MIN_HZ && rate_hz <= RATE_MAX_HZ ? rate_hz : 0;
 }
 
@@ -358,6 +395,12 @@ bool client_set_patterns(struct client *client, const struct settings *settings)
     return true;
 }
 
+void client_want_restart(struct client *client, bool wanted)
+{
+    if (!atomic_exchange(&client->restart_wanted, wanted) && wanted)
+        nudge(client);
+}
+
 enum jack_state client_state(const struct client *client)
 {
     if (!client->joined_ns)
@@ -366,7 +409,8 @@ enum jack_state client_state(const struct client *client)
         return JACK_FREEWHEELING;
     if (seconds_without_periods(client) > STALLED_S)
         return JACK_STALLED;
-    return client->process.thread_id ? JACK_RUNNING : JACK_WAITING;
+    return client->process.thread_id && process_is_ready(&client->process) ? JACK_RUNNING
+                                                                           : JACK_WAITING;
 }
 
 const struct timeline *client_timeline(const struct client *client)

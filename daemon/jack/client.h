@@ -35,3 +35,7 @@ bool client_free(struct client *client);
 bool client_set_patterns(struct client *client, const struct settings *settings);
 enum jack_state client_state(const struct client *client);
 const struct timeline *client_timeline(const struct client *client);
+
+/* Without JACK the mixer stands still, and would hold on to its clips for ever. While this is
+ * wanted and there is no server, the engine and the mixer are made anew, which lets go of them. */
+void client_want_restart(struct client *client, bool wanted);

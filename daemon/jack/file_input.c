@@ -82,18 +82,27 @@ static void *keep_filled(void *context)
     return NULL;
 }
 
+static bool start(struct file_input *input, struct error *error)
+{
+    if (!input->pieces || input->stop < 0)
+        return error_set(error, "out of memory");
+    return refill(input, error) &&
+           (pthread_create(&input->thread, NULL, keep_filled, input) == 0 ||
+            error_set(error, "cannot start a thread to read %s", input->path));
+}
+
 struct file_input *file_input_new(const char *path, int rate_hz, struct error *error)
 {
     struct file_input *input = malloc(sizeof *input);
-    error_set(error, "out of memory");
-    if (!input)
+    if (!input) {
+        error_set(error, "out of memory");
         return NULL;
+    }
     *input = (struct file_input){.path = path,
                                  .rate_hz = rate_hz,
                                  .pieces = ring_new(sizeof(struct piece), PIECES),
                                  .stop = eventfd(0, EFD_CLOEXEC)};
-    input->started = input->pieces && input->stop >= 0 && refill(input, error) &&
-                     pthread_create(&input->thread, NULL, keep_filled, input) == 0;
+    input->started = start(input, error);
     if (input->started)
         return input;
     file_input_free(input);

@@ -7,6 +7,8 @@
 #include "base/monotonic.h"
 #include "base/numbers.h"
 
+enum { PAUSE_POLL_US = 1000 };
+
 static int64_t ns_of_frames(const struct process *process, int64_t frames)
 {
     return frames / process->rate_hz * 1000000000 +
@@ -119,21 +121,37 @@ int process_callback(jack_nframes_t frames, void *context)
         process->thread_id = gettid();
     for (int channel = 0; channel < process->channels; channel++)
         outputs[channel] = jack_port_get_buffer(process->outputs[channel], frames);
+    process->in_callback = true;
     /* An export runs far faster than clients could follow, so the world waits for it in silence. */
-    if (process->freewheeling || !frames) {
+    if (process_is_ready(process) && !process->freewheeling && frames) {
+        cpu_flush_denormals();
+        tell_time(process, woke_ns, (int)frames);
+        play_period(process, outputs, (int)frames);
+        const struct metered_period period = {.outputs = outputs,
+                                              .channels = process->channels,
+                                              .frames = (int)frames,
+                                              .rate_hz = process->rate_hz,
+                                              .steady_ns = woke_ns};
+        output_meter_add(&process->output_meter, &period, process->live_stats);
+        note_load(process, woke_ns, (int)frames);
+    } else {
         for (int channel = 0; channel < process->channels; channel++)
             memset(outputs[channel], 0, frames * sizeof(float));
-        return 0;
+        process->timeline.period_at_ns = woke_ns;
     }
-    cpu_flush_denormals();
-    tell_time(process, woke_ns, (int)frames);
-    play_period(process, outputs, (int)frames);
-    const struct metered_period period = {.outputs = outputs,
-                                          .channels = process->channels,
-                                          .frames = (int)frames,
-                                          .rate_hz = process->rate_hz,
-                                          .steady_ns = woke_ns};
-    output_meter_add(&process->output_meter, &period, process->live_stats);
-    note_load(process, woke_ns, (int)frames);
+    process->in_callback = false;
     return 0;
+}
+
+void process_pause(struct process *process)
+{
+    process->ready_rate_hz = 0;
+    while (process->in_callback)
+        usleep(PAUSE_POLL_US);
+}
+
+bool process_is_ready(const struct process *process)
+{
+    const int ready_rate_hz = process->ready_rate_hz;
+    return ready_rate_hz && ready_rate_hz == process->server_rate_hz;
 }

@@ -1,5 +1,5 @@
 /* The JACK thread: it copies the input and the transport for the engine, mixes, and tells the time.
- * Nothing else. Its fields are set while no client is active. */
+ * Nothing else. Its fields are set while no client is active, or after `process_pause`. */
 #pragma once
 
 #include <jack/jack.h>
@@ -32,9 +32,17 @@ struct process {
     struct live_stats *live_stats;
     struct timeline timeline;
     struct output_meter output_meter;
-    _Atomic bool freewheeling;
+    /* It plays only while these two agree. In a pause it is ready for no rate, which is 0. */
+    _Atomic int server_rate_hz, ready_rate_hz;
+    _Atomic bool freewheeling, in_callback;
     _Atomic int thread_id;
 };
 
 /* The process callback; `context` is the struct process. */
 int process_callback(jack_nframes_t frames, void *context) REALTIME;
+
+/* For the client's thread: waits until the callback touches nothing but its ports, which it keeps
+ * silent until `ready_rate_hz` is set again. */
+void process_pause(struct process *process);
+
+bool process_is_ready(const struct process *process);

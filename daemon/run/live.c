@@ -30,6 +30,7 @@ enum { PACKETS_PER_TURN = 64 };
 
 struct live {
     int socket, wake, signals;
+    struct second_loopback second_loopback;
     struct server *server;
     struct engine_thread *engine_thread;
     struct client *jack_client;
@@ -83,11 +84,10 @@ static void take_fault(void *context, const char *address, const struct error *e
     send_what_is_due(live);
 }
 
-static void take_packets(struct live *live)
+static void take_packets(struct live *live, int socket)
 {
     for (int i = 0; i < PACKETS_PER_TURN && !live->server->quit; i++) {
-        const ssize_t size =
-            udp_receive(live->socket, live->packet, sizeof live->packet, &live->sender);
+        const ssize_t size = udp_receive(socket, live->packet, sizeof live->packet, &live->sender);
         if (size < 0)
             return;
         if (requests_admit(live->server, &live->sender))
@@ -114,6 +114,7 @@ static void follow_settings(struct live *live)
     if (live->patterns_stale)
         live->patterns_stale = !client_set_patterns(live->jack_client, &server->settings);
     targets_poll(live->targets);
+    client_want_restart(live->jack_client, reloader_holds_replaced_clips(&server->reloader));
 }
 
 /* Seconds until the next message or script line is due. */
@@ -147,10 +148,12 @@ static double take_turn(struct live *live)
 
 static void turn_and_wait(struct live *live, double longest_s)
 {
-    enum { WATCH_WAKE, WATCH_SIGNALS, WATCH_SOCKET, WATCH_COUNT };
-    struct pollfd watched[WATCH_COUNT] = {[WATCH_WAKE] = {live->wake, POLLIN},
-                                          [WATCH_SIGNALS] = {live->signals, POLLIN},
-                                          [WATCH_SOCKET] = {live->socket, POLLIN}};
+    enum { WATCH_WAKE, WATCH_SIGNALS, WATCH_SOCKET, WATCH_LOOPBACK, WATCH_COUNT };
+    struct pollfd watched[WATCH_COUNT] = {
+        [WATCH_WAKE] = {live->wake, POLLIN},
+        [WATCH_SIGNALS] = {live->signals, POLLIN},
+        [WATCH_SOCKET] = {live->socket, POLLIN},
+        [WATCH_LOOPBACK] = {live->second_loopback.socket, POLLIN}};
     const bool was_leaving = live->server->quit;
     const double rest = take_turn(live);
     const struct timespec timeout =
@@ -166,7 +169,9 @@ static void turn_and_wait(struct live *live, double longest_s)
     if (watched[WATCH_SIGNALS].revents)
         take_signals(live);
     if (watched[WATCH_SOCKET].revents)
-        take_packets(live);
+        take_packets(live, live->socket);
+    if (watched[WATCH_LOOPBACK].revents)
+        take_packets(live, live->second_loopback.socket);
 }
 
 static volatile sig_atomic_t status_at_deadline = EXIT_DONE;
@@ -219,6 +224,7 @@ static bool open_socket(struct live *live, const struct settings *settings, stru
                      "--port"
                    : "give --bind an address of this machine, and --port a port from 1024 up");
     }
+    live->second_loopback = second_loopback_open(&local, udp_listen);
     if (!peer_is_loopback(&local) && !*settings_text(settings, PARAM_OSC_ALLOW_CONTROL) &&
         !*settings_text(settings, PARAM_OSC_ALLOW_VIEW))
         log_print(
@@ -262,6 +268,7 @@ static bool start_server(struct live *live, const struct options *options, struc
                               live->socket, live->wake, error);
     if (!live->server)
         return false;
+    live->server->router.second_loopback = live->second_loopback;
     mask_signals(SIG_UNBLOCK, false, &set);
     const bool loaded = server_load(live->server, error);
     mask_signals(SIG_BLOCK, false, &set);
@@ -308,6 +315,7 @@ static bool stop(struct live *live, bool good, struct error *error)
     good &= server_free(live->server, good ? error : &later);
     targets_free(live->targets);
     close(live->socket);
+    second_loopback_close(&live->second_loopback);
     close(live->wake);
     close(live->signals);
     free(live);

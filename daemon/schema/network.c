@@ -23,6 +23,17 @@ bool peer_is_loopback(const struct peer *peer)
                : peer->kind == PEER_IPV6 && memcmp(peer->host, ipv6_loopback, 16) == 0;
 }
 
+struct peer peer_other_loopback(const struct peer *bound)
+{
+    const struct peer ipv4 = {.kind = PEER_IPV4, .host = {127, 0, 0, 1}, .port = bound->port};
+    const struct peer ipv6 = {.kind = PEER_IPV6, .host = {[15] = 1}, .port = bound->port};
+    if (peer_same_host(bound, &ipv4) || peer_same_host(bound, &(struct peer){.kind = PEER_IPV4}))
+        return ipv6;
+    if (peer_same_host(bound, &ipv6))
+        return ipv4;
+    return (struct peer){.kind = PEER_NOBODY};
+}
+
 bool peer_same_host(const struct peer *a, const struct peer *b)
 {
     return a->kind == b->kind && memcmp(a->host, b->host, sizeof a->host) == 0;

@@ -23,6 +23,9 @@ bool allow_list_has(const struct allow_list *list, const struct peer *peer);
 /* Reads a numeric IPv4 or IPv6 address; the port is left 0. */
 bool peer_parse(struct peer *peer, const char *text);
 bool peer_is_loopback(const struct peer *peer);
+/* "localhost" is 127.0.0.1 to some clients and ::1 to others. This is the one of them that a socket
+ * bound there misses while it hears the other; PEER_NOBODY if it hears both or neither. */
+struct peer peer_other_loopback(const struct peer *bound);
 bool peer_same_host(const struct peer *a, const struct peer *b);
 bool peer_same(const struct peer *a, const struct peer *b);
 /* "HOST:PORT", with brackets round an IPv6 host. */

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "messages/announce.h"
+#include "net/loopback.h"
 #include "schema/demand.h"
 #include "send/destination.h"
 #include "send/retained.h"
@@ -14,6 +15,7 @@ enum { SUBSCRIPTIONS_MAX = 128, DESTINATIONS_MAX = TARGETS_MAX + SUBSCRIPTIONS_M
 struct router {
     const struct settings *settings;
     int socket; /* the control socket, for subscribers on loopback; -1 in a render */
+    struct second_loopback second_loopback; /* beside the control socket; borrowed */
     const struct server_time *time;
     int count;
     struct destination *destinations[DESTINATIONS_MAX];

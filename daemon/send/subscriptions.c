@@ -35,10 +35,12 @@ bool subscriptions_would_loop(const struct router *router, const struct peer *pe
 {
     struct peer bound;
     peer_parse(&bound, settings_text(router->settings, PARAM_OSC_BIND));
+    const struct peer other = peer_other_loopback(&bound);
     const bool hears_all =
         memcmp(bound.host, (uint8_t[sizeof bound.host]){0}, sizeof bound.host) == 0;
     return peer->port == settings_integer(router->settings, PARAM_OSC_PORT) &&
-           (peer_same_host(peer, &bound) || (hears_all && peer_is_loopback(peer)));
+           (peer_same_host(peer, &bound) || peer_same_host(peer, &other) ||
+            (hears_all && peer_is_loopback(peer)));
 }
 
 bool subscriptions_add(struct router *router, const struct peer *peer, const struct filter *filter,
@@ -64,7 +66,9 @@ bool subscriptions_add(struct router *router, const struct peer *peer, const str
      * Loopback never waits, and its clients may expect to hear from the port that they wrote to. */
     destination->owns_socket = !peer_is_loopback(peer);
     destination->socket =
-        destination->owns_socket ? udp_open_to(peer, 1, "", error) : router->socket;
+        destination->owns_socket
+            ? udp_open_to(peer, 1, "", error)
+            : second_loopback_socket_for(&router->second_loopback, router->socket, peer);
     destination->peer = *peer;
     destination->lapse_s = router->time->steady_s + SUBSCRIPTION_S;
     if (destination->socket < 0) {

@@ -149,8 +149,41 @@ def test_a_frozen_server_stops_neither_answers_nor_the_exit(product, jack):
         jack.process.kill()
 
 
-@pytest.mark.unsanitized
-def test_it_rejoins_pipewire(product):
+DEVICES = """
+import ctypes, sys
+jack = ctypes.CDLL("libjack.so.0")
+jack.jack_client_open.restype = ctypes.c_void_p
+for name in sys.argv[1:]:
+    client = ctypes.c_void_p(jack.jack_client_open(name.encode(), 1, None))
+    jack.jack_set_process_callback(client, ctypes.CDLL(None).sched_yield, None)
+    for port in (b"L", b"R"):
+        jack.jack_port_register(client, port, b"32 bit float mono audio", ctypes.c_ulong(2), ctypes.c_ulong(0))
+    jack.jack_activate(client)
+sys.stdin.readline()
+"""
+
+
+def test_device_names_are_tried_as_they_stand_and_then_as_patterns(product, jack):
+    hdmi, acme = "HDMI Audio [Model 470/480]", "Acme, Inc. USB Audio"
+    config = product.text_file("", ".conf")
+    daemon = jack.daemon(config=config)
+    product.start(sys.executable, "-c", DEVICES, hdmi, acme)
+    jack.await_port(f"{acme}:R")
+
+    def sources():
+        return [[line.strip() for line in jack.ports("--connections", f"terrasong:in_{port}").splitlines()[1:]] for port in (1, 2)]
+
+    for inputs, expected in ((f'"{hdmi}:*"', [[f"{hdmi}:L"], [f"{hdmi}:R"]]),
+                             (f"{acme}:R, {hdmi}:L", [[f"{acme}:R"], [f"{hdmi}:L"]]),
+                             (f'"{acme}:L", "{acme}:R"', [[f"{acme}:L"], [f"{acme}:R"]]),
+                             (f"Away, Ltd.:L, {acme}:?", [[f"{acme}:R"], [f"{acme}:L"]]),
+                             ("system:capture_[2-9],Acme*:L", [["system:capture_2"], [f"{acme}:L"]])):
+        config.write_text(f"[jack]\ninputs = {inputs}\n")
+        daemon.client.ask("/done", "/reload")
+        wait_for(lambda: sources() == expected, inputs)
+
+
+def use_a_private_pipewire(product):
     if not shutil.which("pw-jack"):
         pytest.skip("PipeWire's JACK layer is not installed")
     del product.env["JACK_DEFAULT_SERVER"]
@@ -158,6 +191,28 @@ def test_it_rejoins_pipewire(product):
     runtime.mkdir(0o700)
     product.env.update(XDG_RUNTIME_DIR=str(runtime), PIPEWIRE_RUNTIME_DIR=str(runtime), DISABLE_RTKIT="1",
                        DBUS_SESSION_BUS_ADDRESS=f"unix:path={runtime}/none", DBUS_SYSTEM_BUS_ADDRESS=f"unix:path={runtime}/none")
+
+
+@pytest.mark.unsanitized
+@pytest.mark.parametrize("own_properties", [{}, {"PIPEWIRE_PROPS": "{ node.nick = mine }"}])
+def test_it_follows_pipewires_late_rate_and_leaves_its_quantum_free(product, own_properties):
+    use_a_private_pipewire(product)
+    (product.folder / "pipewire/pipewire.conf.d").mkdir(parents=True)
+    (product.folder / "pipewire/pipewire.conf.d/rate.conf").write_text("context.properties = { default.clock.rate = 44100 }\n")
+    product.start("pipewire")
+    daemon = product.daemon(launcher=["pw-jack"], settings=FIXED, env={"PIPEWIRE_LATENCY": "1024/48000", **own_properties})
+    beats(product, daemon)
+    assert report(daemon, "rate") == [44100] and daemon.output.count("joined") == 1
+    assert ('"mine"' in product.run("pw-dump").stdout) == bool(own_properties)
+    period = report(daemon, "period")[0]
+    product.start("pw-jack", "jack_metro", "--bpm", 200,
+                  env={"PIPEWIRE_LATENCY": "256/44100", "PIPEWIRE_PROPS": "{ node.lock-quantum = false }"})
+    wait_for(lambda: report(daemon, "period")[0] == 256 < period, "the buffer size that another program asks for")
+
+
+@pytest.mark.unsanitized
+def test_it_rejoins_pipewire(product):
+    use_a_private_pipewire(product)
     daemon = product.daemon(launcher=["pw-jack"], config="[jack]\ninputs = metro:*", settings=FIXED)
     for ending in (signal.SIGKILL, signal.SIGTERM):
         await_state(daemon, "waiting")

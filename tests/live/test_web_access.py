@@ -40,7 +40,7 @@ def listening_addresses(bridge):
 
 
 def test_it_listens_on_loopback_alone(product):
-    assert listening_addresses(Bridge(product, unused_port())) == {"0100007F"}
+    assert listening_addresses(Bridge(product, unused_port())) == {"0100007F", "0" * 24 + "01000000"}
 
 
 def test_it_listens_on_the_one_address_given(product, lan):
