@@ -73,6 +73,16 @@ def test_loose_speakers_are_named_but_not_those_that_are_off(product, jack, hum)
     await_keys(daemon)
 
 
+def test_a_pattern_that_matches_nothing_is_named_until_it_is_mended(product, jack):
+    text = "[jack]\ninputs = system:capture_1, {}\noutputs = physical\n"
+    config = product.text_file(text.format("Mixer:out_*"), ".conf")
+    daemon = jack.daemon(config=config)
+    assert wait_for(lambda: warnings(daemon).get("pattern"), "the warning") == "No port matches Mixer:out_*, in /jack/inputs"
+    config.write_text(text.format("system:capture_2"))
+    daemon.client.ask("/done", "/reload")
+    wait_for(lambda: "pattern" not in warnings(daemon), "the warning to go")
+
+
 @pytest.mark.parametrize("name", ["gallery.conf", "club.conf"])
 def test_the_examples_are_not_warned_of_what_they_mean(product, jack, name):
     (product.folder / "examples").mkdir()
