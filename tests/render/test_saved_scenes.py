@@ -77,3 +77,11 @@ def test_a_state_can_be_loaded_without_its_rig(product, keep_rig):
     rig = {**RIG, "/mix/clips_db": -1} if keep_rig else {**before, "/mix/clips_db": -20}
     assert last(log, [*rig, "/terrain/speed"]) == {**rig, "/terrain/speed": 4}
     assert np.allclose(np.diff(log.at("/beat/tick", 1.5).times), 60 / 90, atol=0.001) == bool(keep_rig)
+
+
+def test_a_look_holds_the_settings_of_mods_and_controls_and_not_what_they_add(product):
+    config = "[control wind]\n[mod gust]\nfrom = /control/wind/value\nto = /terrain/speed\ndepth = 10\n"
+    look = {"/control/wind/value": 0.5, "/mod/gust/depth": 20, "/terrain/speed": 3}
+    product.render(seconds=2, config=config, script=sets(0, look) + ["1 /scene/save s mine"])
+    log = product.render(seconds=2, config=config, script=["0 /scene/load sf mine 1"], only=",".join(look)).log
+    assert last(log, look) == look
