@@ -9,6 +9,7 @@ enum {
     MODS_MAX = 64,
     CONTROLS_MAX = 64,
     SCENES_MAX = 64,
+    BINDS_MAX = 64,
 
     /* Sizes with the closing NUL. Longer text is refused. */
     NAME_SIZE = 33,

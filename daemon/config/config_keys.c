@@ -133,7 +133,7 @@ int config_key_slot(const struct settings *settings, const struct config_section
 
 enum ini_comments config_comments_of(const struct parameter *parameter)
 {
-    if (parameter->type == TYPE_COLOURS)
+    if (parameter->type == TYPE_COLOURS || parameter->slot == PARAM_BIND_DO)
         return COMMENT_UNLESS_COLOUR;
     return parameter_is_text(parameter) ? COMMENT_AFTER_BLANK : COMMENT_ANYWHERE;
 }

@@ -4,25 +4,31 @@
 #include <string.h>
 #include <strings.h>
 
+#include "config/binding.h"
 #include "config/config_keys.h"
 #include "net/log_line.h"
 #include "net/received.h"
-#include "schema/pattern.h"
 #include "schema/text_forms.h"
 #include "schema/validator.h"
 
-static bool check_message(const struct message *message, const struct settings *settings,
+/* What a script's lines are checked against. */
+struct audience {
+    const struct settings *settings;
+    const struct learned_list *learned;
+    bool learns; /* an earlier line has asked to, so any address may come to be bound */
+};
+
+static bool check_message(const struct message *message, struct audience *audience,
                           struct command *command, struct error *error)
 {
-    if (pattern_has_wildcards(message->address)) {
-        int slots[SLOT_COUNT];
-        return validate_pattern(settings, message, slots, error) > 0;
-    }
-    const enum verdict verdict = validate_message(settings, message, command, error);
-    if (verdict == VERDICT_UNKNOWN)
-        validate_explain(settings, message, command, error);
-    else if (verdict == VERDICT_REFUSED)
-        error_locate(error, "%s", message->address);
+    enum verdict verdict = validate_message(audience->settings, message, command, error);
+    if (verdict == VERDICT_UNKNOWN &&
+        (audience->learns || learned_list_takes(audience->learned, message->address) ||
+         binding_sections_take(audience->settings, message->address)))
+        return true;
+    if (verdict == VERDICT_UNKNOWN || verdict == VERDICT_REFUSED)
+        verdict = validate_written(audience->settings, message, command, error);
+    audience->learns |= command->id == COMMAND_BIND_LEARN;
     return verdict == VERDICT_ACCEPTED || verdict == VERDICT_IGNORED;
 }
 
@@ -49,8 +55,10 @@ static int compare_lines(const void *first, const void *second)
 }
 
 static bool parse_lines(struct script *script, struct text_file *file,
-                        const struct settings *settings, struct error *error)
+                        const struct settings *settings, const struct learned_list *learned,
+                        struct error *error)
 {
+    struct audience audience = {.settings = settings, .learned = learned};
     if (!text_file_check(file, error)) {
         file->line_number = 1;
         return false;
@@ -65,7 +73,7 @@ static bool parse_lines(struct script *script, struct text_file *file,
             return false;
         if (!*message.address)
             continue;
-        if (!check_message(&message, settings, &command, error))
+        if (!check_message(&message, &audience, &command, error))
             return false;
         if (script->count == room) {
             room = room ? 2 * room : 256;
@@ -103,7 +111,7 @@ static void add_scenes_saved_by(struct text_file *file, struct settings *setting
 }
 
 bool script_parse(struct script *script, struct text_file *file, const struct settings *settings,
-                  struct error *error)
+                  const struct learned_list *learned, struct error *error)
 {
     *script = (struct script){.bytes = file->bytes};
     struct settings *foreseen = malloc(sizeof *foreseen);
@@ -113,7 +121,7 @@ bool script_parse(struct script *script, struct text_file *file, const struct se
         *foreseen = *settings;
         memcpy(copy.bytes, file->bytes, file->size + 1);
         add_scenes_saved_by(&copy, foreseen);
-        good = parse_lines(script, file, foreseen, error);
+        good = parse_lines(script, file, foreseen, learned, error);
     } else {
         error_set(error, "out of memory");
     }
@@ -123,11 +131,11 @@ bool script_parse(struct script *script, struct text_file *file, const struct se
 }
 
 bool script_load(struct script *script, const char *path, const struct settings *settings,
-                 struct error *error)
+                 const struct learned_list *learned, struct error *error)
 {
     struct text_file file;
     return text_file_read(&file, path, SCRIPT_BYTES_MAX, error) &&
-           (script_parse(script, &file, settings, error) ||
+           (script_parse(script, &file, settings, learned, error) ||
             error_locate(error, "%s:%d", path, file.line_number));
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/text_file.h"
+#include "config/learned_file.h"
 #include "schema/message.h"
 #include "schema/settings.h"
 
@@ -17,14 +18,15 @@ struct script {
     char *bytes;
 };
 
-/* Reads the file and checks every line against the settings. The error starts with FILE:LINE. */
+/* Reads the file and checks every line against the settings and the learned bindings. The error
+ * starts with FILE:LINE. */
 bool script_load(struct script *script, const char *path, const struct settings *settings,
-                 struct error *error);
+                 const struct learned_list *learned, struct error *error);
 
 /* The same for a file in memory, whose bytes the script takes over. The place is left to the
  * caller. */
 bool script_parse(struct script *script, struct text_file *file, const struct settings *settings,
-                  struct error *error);
+                  const struct learned_list *learned, struct error *error);
 void script_clear(struct script *script);
 
 void script_play_line(const struct script *script, int line, message_sink *sink, void *context);

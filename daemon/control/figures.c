@@ -14,6 +14,7 @@ int figures_drops(const struct server *server, struct drop_count drops[DROP_KIND
         {"events",
          ring_drops(server->engine.events) + schedule_event_drops(server->router.schedule)},
         {"cues", ring_drops(server->engine.cues)},
+        {"midi", server->live_stats.midi_drops + ring_drops(server->midi)},
         {"voices", server->engine_stats.voices_dropped},
         {"spawns", server->engine_stats.spawns_skipped},
         {"replies", server->replies.drops},

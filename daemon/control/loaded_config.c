@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/log.h"
+#include "config/binding.h"
 #include "config/script.h"
 #include "files/sofa.h"
 
@@ -38,6 +39,9 @@ bool loaded_config_load(struct loaded_config *loaded_config, struct clip_store *
                         struct error *error)
 {
     int slot = -1;
+    if (!binding_check_sections(&loaded_config->config->settings, &slot, error))
+        return config_blame(loaded_config->config, slot, error);
+    slot = -1;
     warn_of_idle_filters(loaded_config->config);
     loaded_config->pools =
         pools_load(store, &loaded_config->config->settings, rate_hz, &slot, error);
@@ -99,12 +103,15 @@ bool loaded_config_check(const struct options *options, struct config *config, s
     struct layout layout;
     struct hrtf *head = NULL;
     struct script script = {0};
+    struct learned_list learned;
+    if (!learned_file_load(options->state_folder, &learned, error))
+        log_print(LOG_LEVEL_WARNING, "%s", error->text);
     struct clip_store *store = loaded_config_store_new();
-    const bool good =
-        (store || error_set(error, "out of memory")) &&
-        output_layout_load(config, options->rate_hz, &layout, &head, error) &&
-        loaded_config_load(&loaded_config, store, options->rate_hz, error) &&
-        (!options->script || script_load(&script, options->script, &config->settings, error));
+    const bool good = (store || error_set(error, "out of memory")) &&
+                      output_layout_load(config, options->rate_hz, &layout, &head, error) &&
+                      loaded_config_load(&loaded_config, store, options->rate_hz, error) &&
+                      (!options->script ||
+                       script_load(&script, options->script, &config->settings, &learned, error));
     script_clear(&script);
     sofa_free(head);
     pools_free(store, loaded_config.pools);

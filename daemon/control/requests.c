@@ -3,10 +3,13 @@
 #include <assert.h>
 
 #include "control/status.h"
+#include "schema/address.h"
 #include "schema/pattern.h"
 #include "schema/validator.h"
 #include "send/initial_sync.h"
 #include "send/subscriptions.h"
+
+#define ONLY_VIEWS "this host may only view; add it to allow_control in [osc]"
 
 typedef void request_handler(struct server *server, const struct command *command,
                              const struct message *message);
@@ -133,6 +136,25 @@ static void dump(struct server *server, const struct command *command,
         dump_reply(&server->dump, &server->reloader, command);
 }
 
+static void teach(struct server *server, const struct command *command,
+                  const struct message *message)
+{
+    if (may_cost(server, &command->peer, message->address))
+        learner_request(&server->learner, command);
+}
+
+static bool take_gesture(struct server *server, const struct peer *peer,
+                         const struct gesture *gesture);
+
+static void play_midi(struct server *server, const struct command *command,
+                      const struct message *message)
+{
+    struct gesture gesture;
+    (void)message;
+    gesture_of_command(&gesture, command);
+    take_gesture(server, &command->peer, &gesture);
+}
+
 static request_handler *const host_handlers[COMMAND_ROW_COUNT] = {
     [COMMAND_PING] = ping,
     [COMMAND_GET] = forward,
@@ -143,6 +165,13 @@ static request_handler *const host_handlers[COMMAND_ROW_COUNT] = {
     [COMMAND_UNSUBSCRIBE] = unsubscribe,
     [COMMAND_RELOAD] = reload,
     [COMMAND_QUIT] = quit,
+    [COMMAND_BIND_LEARN] = teach,
+    [COMMAND_BIND_FORGET] = teach,
+    [COMMAND_BIND_LIST] = teach,
+    [COMMAND_MIDI_CC] = play_midi,
+    [COMMAND_MIDI_NOTE] = play_midi,
+    [COMMAND_MIDI_PROGRAM] = play_midi,
+    [COMMAND_MIDI_BEND] = play_midi,
     [COMMAND_STATE_SAVE] = save_or_load,
     [COMMAND_STATE_LOAD] = save_or_load,
     [COMMAND_STATE_LIST] = save_or_load,
@@ -161,8 +190,7 @@ static enum command_handler handler_of(const struct command *command)
 static void refuse_viewer(struct server *server, const struct peer *peer,
                           const struct message *message)
 {
-    replies_fail(&server->replies, peer, message->address,
-                 "this host may only view; add it to allow_control in [osc]");
+    replies_fail(&server->replies, peer, message->address, ONLY_VIEWS);
 }
 
 /* False if no parameter took the message. */
@@ -218,6 +246,79 @@ static bool is_reply(const struct message *message)
     return id >= 0 && sent_rows[id].kind == KIND_REPLY;
 }
 
+/* What a binding sends is taken as a message of whoever moved the control. */
+struct sender {
+    struct server *server;
+    const struct peer *peer;
+};
+
+static void take_bound_message(void *context, const struct message *message)
+{
+    const struct sender *sender = context;
+    requests_take(sender->server, sender->peer, message);
+}
+
+static void follow_learner(struct server *server)
+{
+    if (server->learner.changed)
+        bindings_configure(&server->bindings, &server->settings, &server->learner.learned);
+    server->learner.changed = false;
+}
+
+/* False if no binding listens to it. The gesture that is learned does nothing else. */
+static bool take_gesture(struct server *server, const struct peer *peer,
+                         const struct gesture *gesture)
+{
+    const bool may_control = access_level_of(&server->access, peer) == ACCESS_CONTROL;
+    struct sender sender = {.server = server, .peer = peer};
+    const struct firing firing = {.steady_s = server->time.steady_s,
+                                  .is_from_network = peer->kind != PEER_SCRIPT,
+                                  .sink = take_bound_message,
+                                  .context = &sender};
+    struct error error;
+    if (may_control && gesture->source.kind != SOURCE_EVENT &&
+        learner_offer(&server->learner, gesture))
+        return true;
+    follow_learner(server);
+    if (!bindings_listen_to(&server->bindings, &gesture->source))
+        return false;
+    if (!may_control)
+        replies_fail(&server->replies, peer, gesture->source.address, ONLY_VIEWS);
+    else if (!bindings_fire(&server->bindings, gesture, &firing, &error))
+        replies_fail(&server->replies, peer, gesture->source.address, error.text);
+    return true;
+}
+
+/* An address of ours that names a missing member is no controller's, so no binding sends one that
+ * fires another. */
+static bool take_foreign(struct server *server, const struct peer *peer,
+                         const struct message *message)
+{
+    const struct address address = address_split(message->address);
+    struct gesture gesture;
+    if (address_parameter(&address) || address_command(&address) >= 0)
+        return false;
+    gesture_of_osc(&gesture, message);
+    return take_gesture(server, peer, &gesture);
+}
+
+bool requests_take_gestures(struct server *server)
+{
+    const struct peer local = {.kind = PEER_SCRIPT};
+    const size_t midi_count = ring_count(server->midi);
+    struct midi_message message;
+    struct gesture gesture;
+    bool any = midi_count > 0;
+    for (size_t i = 0; i < midi_count && ring_pop(server->midi, &message); i++)
+        if (gesture_of_midi(&gesture, &message))
+            take_gesture(server, &local, &gesture);
+    while (ring_pop(server->bound_events, &gesture)) {
+        take_gesture(server, &local, &gesture);
+        any = true;
+    }
+    return any;
+}
+
 void requests_take(struct server *server, const struct peer *peer, const struct message *message)
 {
     if (pattern_has_wildcards(message->address)) {
@@ -230,6 +331,8 @@ void requests_take(struct server *server, const struct peer *peer, const struct 
     if (verdict == VERDICT_ACCEPTED)
         act(server, &command, message);
     if (verdict == VERDICT_ACCEPTED || verdict == VERDICT_IGNORED || is_reply(message))
+        return;
+    if (verdict == VERDICT_UNKNOWN && take_foreign(server, peer, message))
         return;
     if (verdict == VERDICT_UNKNOWN && replies_may_explain(&server->replies))
         validate_explain(&server->settings, message, &command, &error);

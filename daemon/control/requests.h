@@ -11,6 +11,9 @@ bool requests_admit(struct server *server, const struct peer *peer);
 /* A message of an admitted host, or of the script. */
 void requests_take(struct server *server, const struct peer *peer, const struct message *message);
 
+/* Fires the bindings of the MIDI and the events that have come, and says whether there were any. */
+bool requests_take_gestures(struct server *server);
+
 typedef void command_sink(void *context, const struct command *command);
 
 /* Hands on the commands for the engine that a message stands for, and says whether it was one of

@@ -1,5 +1,6 @@
 /* Plays a script live. The engine gets its lines early and holds them, so that they fall on the
- * same hop as in a render; the server gets its own when they are due. Main thread. */
+ * same hop as in a render; the server gets its own, and those for bindings, when they are due. Main
+ * thread. */
 #pragma once
 
 #include "control/server.h"

@@ -8,6 +8,9 @@
 #include "schema/address.h"
 #include "send/initial_sync.h"
 
+/* An event that finds the ring full fires no binding. */
+enum { BOUND_EVENT_RING_ITEMS = 4096 };
+
 static bool open_log(struct server *server, struct error *error)
 {
     server->log_writer = log_writer_open(server->options->log, server->wake, error);
@@ -34,6 +37,8 @@ static bool init_parts(struct server *server, struct config *config, int socket)
                                 .cues = ring_new(sizeof(struct cue), CUE_RING_ITEMS),
                                 .engine_stats = &server->engine_stats};
     server->terrain_worker = worker_new("terrain", server->wake);
+    server->midi = ring_new(sizeof(struct midi_message), MIDI_RING_ITEMS);
+    server->bound_events = ring_new(sizeof(struct gesture), BOUND_EVENT_RING_ITEMS);
     server->replies.router = &server->router;
     access_configure(&server->access, &server->settings);
     mesh_sender_init(&server->mesh_sender, server->terrain_worker, &server->settings);
@@ -46,6 +51,8 @@ static bool init_parts(struct server *server, struct config *config, int socket)
                                        .replies = &server->replies};
     return reloader_init(&server->reloader, links, config, server->wake) &&
            state_store_init(&server->state_store, links, &server->reloader, server->wake) &&
+           learner_init(&server->learner, links, server->wake) && server->midi &&
+           server->bound_events &&
            router_init(&server->router, &server->settings, &server->time, socket) &&
            server->commands && server->engine.events && server->engine.cues &&
            server->terrain_worker;
@@ -54,8 +61,9 @@ static bool init_parts(struct server *server, struct config *config, int socket)
 bool server_load(struct server *server, struct error *error)
 {
     const struct options *options = server->options;
-    return (!options->script ||
-            script_load(&server->script, options->script, &server->settings, error)) &&
+    bindings_configure(&server->bindings, &server->settings, &server->learner.learned);
+    return (!options->script || script_load(&server->script, options->script, &server->settings,
+                                            &server->learner.learned, error)) &&
            loaded_config_load(&server->reloader.loaded_config, server->reloader.store,
                               server->time.rate_hz, error) &&
            (!options->log || open_log(server, error));
@@ -85,6 +93,7 @@ bool server_free(struct server *server, struct error *error)
 {
     if (!server)
         return true;
+    learner_clear(&server->learner);
     state_store_clear(&server->state_store);
     worker_free(server->terrain_worker);
     terrain_queries_clear(&server->terrain_queries);
@@ -94,6 +103,8 @@ bool server_free(struct server *server, struct error *error)
     script_clear(&server->script);
     dump_clear(&server->dump);
     ring_free(server->commands);
+    ring_free(server->midi);
+    ring_free(server->bound_events);
     ring_free(server->engine.events);
     ring_free(server->engine.cues);
     const bool logged = log_writer_close(server->log_writer, error);
@@ -126,6 +137,7 @@ static void take_value(struct server *server, const struct event *event)
         return;
     }
     settings_store(&server->settings, event->slot, &event->value);
+    bindings_note_value(&server->bindings, event->slot);
     const struct parameter *parameter = parameter_of_slot(event->slot);
     if (parameter->rebuilds_mesh)
         server->mesh_sender.land_stale = true;
@@ -139,6 +151,7 @@ static void take_members(struct server *server)
     assert(server->reloader.stage == RELOAD_SWAPPING);
     settings_adopt(&server->settings, server->reloader.next.engine_config.settings);
     access_configure(&server->access, &server->settings);
+    bindings_configure(&server->bindings, &server->settings, &server->learner.learned);
     server->mesh_sender.land_stale = true;
     server->targets_stale = server->config_is_new = true;
 }
@@ -159,11 +172,25 @@ static void take_rate(struct server *server, const struct event *event)
     reloader_engine_restarted(&server->reloader);
 }
 
+/* An event fires its bindings as soon as the engine has decided it, one lead before it is due, so
+ * that their sounds fall on it. */
+static void note_bound_event(struct server *server, const struct event *event)
+{
+    struct announcement announcement;
+    struct gesture gesture;
+    if (!server->bindings.demand.taken[event->sent] || event->is_forecast)
+        return;
+    announce_event(&announcement, event);
+    gesture_of_event(&gesture, event->sent, &announcement.message);
+    ring_push(server->bound_events, &gesture);
+}
+
 static void take_event(struct server *server, const struct event *event)
 {
     switch (event->kind) {
     case EVENT_MESSAGE:
         mesh_sender_note(&server->mesh_sender, event);
+        note_bound_event(server, event);
         if (event->peer.kind == PEER_NOBODY)
             router_schedule(&server->router, event);
         else if (event->sent == SENT_DONE)
@@ -205,6 +232,7 @@ bool server_collect(struct server *server)
     }
     taken += worker_reap(server->terrain_worker);
     taken += worker_reap(server->state_store.worker);
+    taken += worker_reap(server->learner.worker);
     taken += worker_reap(server->reloader.worker);
     return taken > 0;
 }
@@ -213,11 +241,13 @@ bool server_collect(struct server *server)
  * the ring is full, a later turn tells. */
 static void tell_demand(struct server *server)
 {
-    const struct demand *demand = &server->router.demand;
-    if (memcmp(demand, &server->told_demand, sizeof *demand) == 0 || !ring_room(server->commands))
+    struct demand demand = server->router.demand;
+    for (int id = 0; id < SENT_COUNT; id++)
+        demand.taken[id] |= server->bindings.demand.taken[id];
+    if (memcmp(&demand, &server->told_demand, sizeof demand) == 0 || !ring_room(server->commands))
         return;
-    ring_push(server->commands, &(struct command){.id = COMMAND_DEMAND, .demand = *demand});
-    server->told_demand = *demand;
+    ring_push(server->commands, &(struct command){.id = COMMAND_DEMAND, .demand = demand});
+    server->told_demand = demand;
 }
 
 bool server_poll(struct server *server)

@@ -5,8 +5,10 @@
 
 #include "config/script.h"
 #include "control/access.h"
+#include "control/bindings.h"
 #include "control/dump.h"
 #include "control/health.h"
+#include "control/learner.h"
 #include "control/reloader.h"
 #include "control/state_store.h"
 #include "control/terrain_queries.h"
@@ -38,6 +40,10 @@ struct server {
     struct state_store state_store;
     struct health health;
     struct dump dump;
+    struct learner learner;
+    struct bindings bindings;
+    struct ring *midi;         /* struct midi_message, from the engine's thread */
+    struct ring *bound_events; /* struct gesture: events that have yet to fire their bindings */
 
     double started_s;
     int heartbeats;

@@ -11,8 +11,12 @@
  * is still there after this long was disconnected on purpose. */
 #define DECLINE_S 1.0
 
+enum { MIDI_INPUT_PORT = -1 };
+
 static jack_port_t *our_port(const struct process *process, int port)
 {
+    if (port == MIDI_INPUT_PORT)
+        return process->midi_input;
     return port < INPUT_PORTS ? process->inputs[port] : process->outputs[port - INPUT_PORTS];
 }
 
@@ -82,6 +86,27 @@ static struct unmatched_item match_patterns(struct autoconnect *autoconnect,
     }
     jack_free(names);
     return unmatched;
+}
+
+/* Every port that matches is connected, since JACK merges MIDI. */
+static void match_midi_patterns(struct autoconnect *autoconnect, const struct process *process)
+{
+    const char *list = autoconnect->patterns.midi_inputs;
+    if (!*list)
+        return;
+    const char **names =
+        jack_get_ports(process->jack, NULL, JACK_DEFAULT_MIDI_TYPE, JackPortIsOutput);
+    const struct port_choice choice = {.jack = process->jack, .names = names};
+    for (struct port_item item = {0}; names && port_list_next(list, &choice, &item);) {
+        for (const char **name = names; *name; name++) {
+            if (!port_item_matches(&item, &choice, *name))
+                continue;
+            struct patch *patch = remember(autoconnect, MIDI_INPUT_PORT, *name, true);
+            if (patch)
+                patch->matched = true;
+        }
+    }
+    jack_free(names);
 }
 
 /* Remembers the connections of our ports from `first` up to `end`, and counts them. */
@@ -171,6 +196,8 @@ bool autoconnect_poll(struct autoconnect *autoconnect, const struct process *pro
         autoconnect->patches[i].matched = false;
     process->live_stats->unmatched_input = match_patterns(autoconnect, process, true);
     process->live_stats->unmatched_output = match_patterns(autoconnect, process, false);
+    match_midi_patterns(autoconnect, process);
+    note_connections(autoconnect, process, MIDI_INPUT_PORT, MIDI_INPUT_PORT + 1);
     process->live_stats->input_connections = note_connections(autoconnect, process, 0, INPUT_PORTS);
     process->live_stats->output_connections =
         note_connections(autoconnect, process, INPUT_PORTS, INPUT_PORTS + process->channels);

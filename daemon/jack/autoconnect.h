@@ -9,7 +9,7 @@
 enum { PATCHES_MAX = 256, PORT_NAME_SIZE = 384, NEW_PORT_RING_ITEMS = 4096 };
 
 struct port_patterns {
-    char inputs[CONFIG_TEXT_SIZE], outputs[CONFIG_TEXT_SIZE];
+    char inputs[CONFIG_TEXT_SIZE], outputs[CONFIG_TEXT_SIZE], midi_inputs[CONFIG_TEXT_SIZE];
 };
 
 /* Starts zeroed but for its ring, and outlives each JACK client. */
@@ -18,7 +18,7 @@ struct autoconnect {
     struct ring *new_ports; /* uint64_t hashes of names; past its room, only a look finds them */
     int count;
     struct patch {
-        int port; /* the two inputs, then the outputs */
+        int port; /* -1 for midi_in; from 0 the two inputs, then the outputs */
         char other[PORT_NAME_SIZE];
         enum { PATCH_WANTED, PATCH_MADE, PATCH_LOOSE, PATCH_DECLINED } state;
         bool by_pattern, matched;

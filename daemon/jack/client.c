@@ -207,6 +207,11 @@ static bool activate(struct client *client, struct error *error)
     if (!register_ports(jack, "in", JackPortIsInput, process->inputs, INPUT_PORTS, error) ||
         !register_ports(jack, "out", JackPortIsOutput, process->outputs, process->channels, error))
         return false;
+    process->midi_input =
+        jack_port_register(jack, "midi_in", JACK_DEFAULT_MIDI_TYPE, JackPortIsInput, 0);
+    if (!process->midi_input)
+        return error_set(
+            error, "JACK refuses the port midi_in; start the server with a higher --port-max");
     client->setup.live_stats->period_frames = (int)jack_get_buffer_size(jack);
     process->thread_id = 0;
     process->freewheeling = false;
@@ -388,6 +393,8 @@ bool client_set_patterns(struct client *client, const struct settings *settings)
              settings_text(settings, PARAM_JACK_INPUTS));
     snprintf(patterns.outputs, sizeof patterns.outputs, "%s",
              settings_text(settings, PARAM_JACK_OUTPUTS));
+    snprintf(patterns.midi_inputs, sizeof patterns.midi_inputs, "%s",
+             settings_text(settings, PARAM_JACK_MIDI_INPUTS));
     if (!ring_room(client->patterns))
         return false;
     ring_push(client->patterns, &patterns);

@@ -6,6 +6,7 @@
 #include "base/cpu.h"
 #include "base/monotonic.h"
 #include "base/numbers.h"
+#include "jack/midi_input.h"
 
 enum { PAUSE_POLL_US = 1000 };
 
@@ -98,6 +99,8 @@ static void play_period(struct process *process, float *const *outputs, int fram
     const uint32_t late_before = mixer_late_cues(process->mixer);
     struct input_block block;
     block.transport = read_transport(process);
+    process->live_stats->midi_drops +=
+        midi_input_read(process->midi_input, process->frame, frames, process->engine_inbox->midi);
     for (int offset = 0; offset < frames; offset += block.frames) {
         block.frame = process->frame + offset;
         block.frames = MIN(frames - offset, BLOCK_FRAMES);

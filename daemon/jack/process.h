@@ -1,5 +1,5 @@
-/* The JACK thread: it copies the input and the transport for the engine, mixes, and tells the time.
- * Nothing else. Its fields are set while no client is active, or after `process_pause`. */
+/* The JACK thread: it copies the input, MIDI and the transport for the engine, mixes, and tells the
+ * time. Nothing else. Its fields are set while no client is active, or after `process_pause`. */
 #pragma once
 
 #include <jack/jack.h>
@@ -22,7 +22,7 @@ enum { INPUT_PORTS = 2 };
 
 struct process {
     jack_client_t *jack;
-    jack_port_t *inputs[INPUT_PORTS], *outputs[CHANNELS_MAX];
+    jack_port_t *inputs[INPUT_PORTS], *outputs[CHANNELS_MAX], *midi_input;
     int channels, rate_hz;
     int64_t frame, first_frame; /* the engine's hops are counted from the first */
     struct mixer *mixer;

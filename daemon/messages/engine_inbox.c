@@ -8,9 +8,11 @@ bool engine_inbox_init(struct engine_inbox *inbox)
     sem_init(&inbox->rate_changed, 0, 0);
     inbox->input = ring_new(sizeof(struct input_block), INPUT_RING_ITEMS);
     inbox->timed = ring_new(sizeof(struct command), TIMED_RING_ITEMS);
-    if (!inbox->input || !inbox->timed)
+    inbox->midi = ring_new(sizeof(struct midi_message), MIDI_RING_ITEMS);
+    if (!inbox->input || !inbox->midi || !inbox->timed)
         return false;
     ring_pin(inbox->input);
+    ring_pin(inbox->midi);
     return true;
 }
 
@@ -19,6 +21,7 @@ void engine_inbox_clear(struct engine_inbox *inbox)
     sem_destroy(&inbox->work);
     sem_destroy(&inbox->rate_changed);
     ring_free(inbox->input);
+    ring_free(inbox->midi);
     ring_free(inbox->timed);
 }
 

@@ -5,6 +5,7 @@
 #include <stdatomic.h>
 
 #include "base/ring.h"
+#include "messages/midi_message.h"
 #include "schema/command.h"
 
 enum { BLOCK_FRAMES = 128, INPUT_RING_ITEMS = 1024, TIMED_RING_ITEMS = 16384 };
@@ -21,6 +22,7 @@ struct input_block {
 
 struct engine_inbox {
     struct ring *input; /* struct input_block, from the JACK thread */
+    struct ring *midi;  /* struct midi_message, from the JACK thread before that period's blocks */
     struct ring *timed; /* a script's commands in the order of their times, from the main thread;
                            when full, it refuses */
     sem_t work;

@@ -28,7 +28,7 @@ struct live_stats {
     _Atomic int period_frames, priority, lead_frames;
     _Atomic int input_connections, output_connections;
     _Atomic struct unmatched_item unmatched_input, unmatched_output;
-    _Atomic uint32_t xruns, late_cues, input_drops;
+    _Atomic uint32_t xruns, late_cues, input_drops, midi_drops;
     _Atomic uint64_t load_counts[LOAD_BINS];
     _Atomic bool output_is_connected[CHANNELS_MAX];
     _Atomic float output_powers[CHANNELS_MAX]; /* the mean square over the last seconds */

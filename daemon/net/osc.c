@@ -2,13 +2,16 @@
 
 #include <arpa/inet.h>
 #include <assert.h>
+#include <endian.h>
 #include <lo/lo.h>
 #include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/numbers.h"
 
-enum { BUNDLE_HEAD_BYTES = 16, SIZE_BYTES = 4 };
+enum { BUNDLE_HEAD_BYTES = 16, TIME_TAG_AT = 8, SIZE_BYTES = 4 };
 
 static const uint8_t bundle_head[BUNDLE_HEAD_BYTES] = "#bundle\0\0\0\0\0\0\0\0\1";
 
@@ -51,6 +54,7 @@ bool osc_bundle_add(struct packet *bundle, const struct packet *message)
 struct element {
     const uint8_t *bytes;
     size_t size;
+    uint64_t time_tag;
 };
 
 struct elements {
@@ -73,6 +77,9 @@ static bool gather(struct elements *found, struct element whole, int depth, stru
     found->bundles++;
     if (depth == OSC_BUNDLE_DEPTH_MAX)
         return error_set(error, "bundles nest at most %d deep", OSC_BUNDLE_DEPTH_MAX);
+    uint64_t time_tag;
+    memcpy(&time_tag, whole.bytes + TIME_TAG_AT, sizeof time_tag);
+    time_tag = MAX(be64toh(time_tag), whole.time_tag);
     for (size_t at = BUNDLE_HEAD_BYTES; at < whole.size;) {
         uint32_t size = UINT32_MAX;
         if (whole.size - at >= SIZE_BYTES)
@@ -81,7 +88,7 @@ static bool gather(struct elements *found, struct element whole, int depth, stru
         size = ntohl(size);
         if (at > whole.size || size > whole.size - at)
             return error_set(error, "a bundle is cut short");
-        if (!gather(found, (struct element){whole.bytes + at, size}, depth + 1, error))
+        if (!gather(found, (struct element){whole.bytes + at, size, time_tag}, depth + 1, error))
             return false;
         at += size;
     }
@@ -132,9 +139,36 @@ static bool check_types(const char *types, size_t room, struct error *error)
         return error_set(error, "the message's type tags are damaged");
     if (length - 1 > ARGUMENTS_MAX)
         return error_set(error, "a message holds at most %d arguments", ARGUMENTS_MAX);
-    const char other = types[1 + strspn(types + 1, "ihfdsSTFIN")];
+    const char other = types[1 + strspn(types + 1, "ihfdsSTFINr")];
     return !other ||
-           error_set(error, "the type %c is not taken; send numbers, booleans or strings", other);
+           error_set(error, "the type %c is not taken; send numbers, booleans, strings or colours",
+                     other);
+}
+
+/* liblo does not know the colour type, so it is given a copy in which each is an integer. */
+static lo_message deserialise(struct element element, size_t types_at)
+{
+    if (!strchr((const char *)element.bytes + types_at, 'r'))
+        return lo_message_deserialise((void *)element.bytes, element.size, NULL);
+    char *copy = malloc(element.size);
+    if (!copy)
+        return NULL;
+    memcpy(copy, element.bytes, element.size);
+    for (char *type = copy + types_at; (type = strchr(type, 'r'));)
+        *type = 'i';
+    lo_message coded = lo_message_deserialise(copy, element.size, NULL);
+    free(copy);
+    return coded;
+}
+
+enum { COLOUR_SIZE = sizeof "#rrggbb" };
+
+static void add_colour(struct message *message, const void *value, char text[COLOUR_SIZE])
+{
+    uint32_t rgba;
+    memcpy(&rgba, value, sizeof rgba);
+    snprintf(text, COLOUR_SIZE, "#%06x", rgba >> 8);
+    message_add_text(message, text);
 }
 
 static bool decode_message(struct element element, struct message *message, message_sink *sink,
@@ -154,13 +188,16 @@ static bool decode_message(struct element element, struct message *message, mess
     }
     if (!check_types(address + head, element.size - head, error))
         return false;
-    lo_message coded = lo_message_deserialise((void *)element.bytes, element.size, NULL);
+    lo_message coded = deserialise(element, head);
     if (!coded)
         return error_set(error, "the message's arguments do not match its type tags");
-    const char *types = lo_message_get_types(coded);
+    const char *types = address + head + 1;
+    char colours[ARGUMENTS_MAX][COLOUR_SIZE];
     lo_arg **values = lo_message_get_argv(coded);
     for (int i = 0; values && types[i]; i++)
-        if (types[i] != 'I' && types[i] != 'N') /* a bang, and nil */
+        if (types[i] == 'r')
+            add_colour(message, values[i], colours[i]);
+        else if (types[i] != 'I' && types[i] != 'N') /* a bang, and nil */
             add_argument(message, types[i], values[i]);
     sink(context, message);
     lo_message_free(coded);
@@ -170,16 +207,25 @@ static bool decode_message(struct element element, struct message *message, mess
 void osc_decode(const uint8_t *bytes, size_t size, message_sink *sink, osc_fault_sink *fault,
                 void *context)
 {
+    uint64_t time_tag;
+    osc_decode_timed(bytes, size, &time_tag, sink, fault, context);
+}
+
+void osc_decode_timed(const uint8_t *bytes, size_t size, uint64_t *time_tag, message_sink *sink,
+                      osc_fault_sink *fault, void *context)
+{
     struct elements found;
     struct message message;
     struct error error;
     found.count = found.bundles = 0;
-    if (!gather(&found, (struct element){bytes, size}, 0, &error)) {
+    if (!gather(&found, (struct element){bytes, size, OSC_IMMEDIATELY}, 0, &error)) {
         if (fault)
             fault(context, "", &error);
         return;
     }
-    for (int i = 0; i < found.count; i++)
+    for (int i = 0; i < found.count; i++) {
+        *time_tag = found.list[i].time_tag;
         if (!decode_message(found.list[i], &message, sink, context, &error) && fault)
             fault(context, message.address, &error);
+    }
 }

@@ -8,6 +8,9 @@
 
 enum { OSC_BUNDLE_DEPTH_MAX = 8, OSC_PACKET_MESSAGES_MAX = 1024, OSC_PACKET_BYTES_MAX = 65536 };
 
+/* The time tag that asks for no waiting. */
+enum { OSC_IMMEDIATELY = 1 };
+
 struct packet {
     size_t size;
     uint8_t bytes[DATAGRAM_BYTES_MAX];
@@ -24,7 +27,11 @@ bool osc_bundle_add(struct packet *bundle, const struct packet *message);
 typedef void osc_fault_sink(void *context, const char *address, const struct error *error);
 
 /* Hands on each message of a packet, in order, whatever its time tag. Types h, d, T, F and S come
- * out as i, f and s. A packet whose structure is damaged or past the limits is one fault, and none
- * of it is handed on. `fault` may be NULL. */
+ * out as i, f and s, and a colour, r, as the text #rrggbb. A packet whose structure is damaged or
+ * past the limits is one fault, and none of it is handed on. `fault` may be NULL. */
 void osc_decode(const uint8_t *bytes, size_t size, message_sink *sink, osc_fault_sink *fault,
                 void *context);
+
+/* The same, and before each message `*time_tag` is set to the latest of its bundles' tags. */
+void osc_decode_timed(const uint8_t *bytes, size_t size, uint64_t *time_tag, message_sink *sink,
+                      osc_fault_sink *fault, void *context);

@@ -109,6 +109,16 @@ static void hear_blocks(struct engine_thread *engine_thread)
     }
 }
 
+/* Returns whether the main thread has been given any. */
+static bool pass_on_midi(struct engine_thread *engine_thread)
+{
+    bool passed = false;
+    for (struct midi_message message; ring_pop(engine_thread->inbox.midi, &message);)
+        if (message.bytes[0] < MIDI_SYSTEM)
+            passed |= ring_push(engine_thread->links.midi, &message);
+    return passed;
+}
+
 static void change_rate(struct engine_thread *engine_thread, int rate_hz)
 {
     hear_blocks(engine_thread);
@@ -133,9 +143,10 @@ static void *run(void *context)
             change_rate(engine_thread, wanted_rate_hz);
         handle_waiting_commands(engine_thread);
         cover_period_and_targets(engine_thread);
+        const bool passed_midi = pass_on_midi(engine_thread);
         hear_blocks(engine_thread);
         engine_thread->rounds++;
-        if (ring_count(engine_thread->links.outputs.events) > 0)
+        if (passed_midi || ring_count(engine_thread->links.outputs.events) > 0)
             eventfd_write(engine_thread->links.wake_main, 1);
         if (!ring_peek(engine_thread->links.commands) || !has_room(engine_thread))
             sem_wait(&engine_thread->inbox.work);

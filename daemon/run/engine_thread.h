@@ -9,6 +9,7 @@
 /* What the thread reads and writes, apart from the engine's own outputs. */
 struct engine_thread_links {
     struct ring *commands; /* from the main thread */
+    struct ring *midi;     /* struct midi_message, to the main thread's bindings */
     struct engine_outputs outputs;
     struct live_stats *live_stats;
     int wake_main; /* an eventfd, signalled when events wait */

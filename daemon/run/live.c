@@ -14,6 +14,7 @@
 #include "base/log.h"
 #include "base/monotonic.h"
 #include "base/numbers.h"
+#include "control/postponed.h"
 #include "control/requests.h"
 #include "control/script_player.h"
 #include "jack/client.h"
@@ -41,7 +42,9 @@ struct live {
 
     double seconds;     /* the present, on the engine's time line */
     bool clock_is_held; /* JACK's next period is overdue */
+    struct postponed postponed;
     struct peer sender;
+    uint64_t time_tag; /* of the message being read */
     uint8_t packet[OSC_PACKET_BYTES_MAX];
 };
 
@@ -67,13 +70,34 @@ static void send_what_is_due(struct live *live)
 {
     read_clock(live);
     server_collect(live->server);
+    requests_take_gestures(live->server);
     router_release(&live->server->router, live->server->time.frame + 1);
+}
+
+static void take_postponed(void *context, const struct peer *peer, const struct message *message)
+{
+    if (requests_admit(context, peer))
+        requests_take(context, peer, message);
+}
+
+/* A host that may only view gets no room among those that wait. */
+static bool must_wait(const struct live *live)
+{
+    return settings_integer(&live->server->settings, PARAM_OSC_TIME_TAGS) &&
+           time_tag_ahead_s(live->time_tag) > 0 &&
+           access_level_of(&live->server->access, &live->sender) == ACCESS_CONTROL;
 }
 
 static void take_message(void *context, const struct message *message)
 {
     struct live *live = context;
-    requests_take(live->server, &live->sender, message);
+    struct error error;
+    if (!must_wait(live)) {
+        postponed_release(&live->postponed, take_postponed, live->server);
+        requests_take(live->server, &live->sender, message);
+    } else if (!postponed_add(&live->postponed, &live->sender, message, live->time_tag, &error)) {
+        replies_fail(&live->server->replies, &live->sender, message->address, error.text);
+    }
     send_what_is_due(live);
 }
 
@@ -91,7 +115,8 @@ static void take_packets(struct live *live, int socket)
         if (size < 0)
             return;
         if (requests_admit(live->server, &live->sender))
-            osc_decode(live->packet, (size_t)size, take_message, take_fault, live);
+            osc_decode_timed(live->packet, (size_t)size, &live->time_tag, take_message, take_fault,
+                             live);
     }
 }
 
@@ -133,6 +158,7 @@ static double take_turn(struct live *live)
     struct server *server = live->server;
     server->live_stats.state = client_state(live->jack_client);
     send_what_is_due(live);
+    postponed_release(&live->postponed, take_postponed, server);
     const double line_s = script_player_poll(&live->script_player, live->seconds);
     follow_settings(live);
     const bool owes_more = server_poll(server);
@@ -143,7 +169,8 @@ static double take_turn(struct live *live)
         engine_inbox_wake(engine_thread_inbox(live->engine_thread));
     read_clock(live);
     const double rest = MIN(time_to_next(live, line_s), housekeeping_s - server->time.steady_s);
-    return CLAMP(rest, 0, owes_more ? TRICKLE_S : 1);
+    const double postponed_s = postponed_wait_s(&live->postponed);
+    return CLAMP(MIN(rest, postponed_s), 0, owes_more ? TRICKLE_S : 1);
 }
 
 static void turn_and_wait(struct live *live, double longest_s)
@@ -281,6 +308,7 @@ static bool start_threads(struct live *live, struct error *error)
     server->started_s = monotonic_seconds();
     live->targets = targets_new(&server->router, live->wake);
     const struct engine_thread_links links = {.commands = server->commands,
+                                              .midi = server->midi,
                                               .outputs = server->engine,
                                               .live_stats = &server->live_stats,
                                               .wake_main = live->wake};
@@ -314,6 +342,7 @@ static bool stop(struct live *live, bool good, struct error *error)
     engine_thread_free(live->engine_thread);
     good &= server_free(live->server, good ? error : &later);
     targets_free(live->targets);
+    postponed_clear(&live->postponed);
     close(live->socket);
     second_loopback_close(&live->second_loopback);
     close(live->wake);

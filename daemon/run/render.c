@@ -132,7 +132,8 @@ static void settle(struct render *render)
             server_collect(server);
         }
         server_poll(server);
-    } while (server_collect(server) || ring_peek(server->commands));
+    } while (server_collect(server) || requests_take_gestures(server) ||
+             ring_peek(server->commands));
 }
 
 static void take_script_line(void *context, const struct message *message)

@@ -43,6 +43,7 @@ enum argument_kind {
     ARGUMENT_NUMBER,    /* numbers[its position], clamped */
     ARGUMENT_PORT,      /* peer.port */
     ARGUMENT_NAME,      /* value.text, in lower case */
+    ARGUMENT_TEXT,      /* value.text */
     ARGUMENT_PARAMETER, /* slot */
     ARGUMENT_PREFIXES,  /* stays in the message: all that follow are address prefixes */
 };
@@ -59,6 +60,7 @@ struct command_argument {
 #define ARG_INTEGER(name, min, max) {ARGUMENT_INTEGER, name, min, max}
 #define ARG_NUMBER(name, min, max) {ARGUMENT_NUMBER, name, min, max}
 #define ARG_NAME(name) {ARGUMENT_NAME, name}
+#define ARG_TEXT(name) {ARGUMENT_TEXT, name}
 #define ARG_PARAMETER {ARGUMENT_PARAMETER, "address"}
 #define ARG_PORT {ARGUMENT_PORT, "port", 0, 65535}
 #define MAYBE_INTEGER(name, min, max) {ARGUMENT_INTEGER, name, min, max, true}
@@ -92,6 +94,12 @@ static inline bool command_uses_state(enum command_id id)
     return id == COMMAND_STATE_SAVE || id == COMMAND_STATE_LOAD || id == COMMAND_STATE_LIST ||
            id == COMMAND_STATE_DELETE || id == COMMAND_SCENE_SAVE || id == COMMAND_SCENE_LIST ||
            id == COMMAND_SCENE_DELETE;
+}
+
+static inline bool command_is_midi(enum command_id id)
+{
+    return id == COMMAND_MIDI_CC || id == COMMAND_MIDI_NOTE || id == COMMAND_MIDI_PROGRAM ||
+           id == COMMAND_MIDI_BEND;
 }
 
 struct command {

@@ -43,10 +43,10 @@ int colours_parse(const char *text, float (*colours)[3], int most)
         if (*text == '#')
             text++;
         const size_t digits = strspn(text, "0123456789abcdefABCDEF");
-        if ((digits != 3 && digits != 6) ||
+        if ((digits != 3 && digits != 6 && digits != 8) ||
             (text[digits] && skip_between_colours(text + digits) == text + digits) || count == most)
             return -1;
-        const unsigned long packed = strtoul(text, NULL, 16);
+        const unsigned long packed = strtoul(text, NULL, 16) >> (digits == 8 ? 8 : 0);
         const unsigned bits = digits == 3 ? 4 : 8, full = (1U << bits) - 1;
         for (unsigned channel = 0; colours && channel < 3; channel++)
             colours[count][channel] = (float)(packed >> (2 - channel) * bits & full) / (float)full;
@@ -81,5 +81,7 @@ void address_fold(const char *text, char folded[ADDRESS_SIZE])
     int length = 0;
     for (; text[length] && length < ADDRESS_SIZE - 1; length++)
         folded[length] = (char)tolower((unsigned char)text[length]);
+    if (length > 1 && folded[length - 1] == '/')
+        length--;
     folded[length] = '\0';
 }

@@ -11,8 +11,9 @@
 /* Checks a NAME and folds it to lower case. */
 bool name_parse(const char *text, char name[NAME_SIZE], struct error *error);
 
-/* Reads "#rrggbb" or "#rgb" colours, with spaces or commas between, as sRGB from 0 to 1. Returns
- * how many, or -1 if the text holds anything else or more than `most`. `colours` may be NULL. */
+/* Reads "#rrggbb", "#rgb" or "#rrggbbaa" colours, with spaces or commas between, as sRGB from 0 to
+ * 1 with no alpha. Returns how many, or -1 if the text holds anything else or more than `most`.
+ * `colours` may be NULL. */
 int colours_parse(const char *text, float (*colours)[3], int most);
 
 /* Steps `*list` past its next item and returns the item's length, which is 0 at the end. */
@@ -23,5 +24,5 @@ bool check_name(const char *text, struct error *error);
 bool check_name_or_none(const char *text, struct error *error);
 bool check_any_text(const char *text, struct error *error);
 
-/* Copies an address in lower case, cut to fit. */
+/* Copies an address in lower case, cut to fit, and without a trailing slash. */
 void address_fold(const char *text, char folded[ADDRESS_SIZE]);

@@ -8,6 +8,7 @@
 #include "base/typeset.h"
 #include "base/utf8.h"
 #include "schema/address.h"
+#include "schema/colour_arguments.h"
 #include "schema/filter.h"
 #include "schema/pattern.h"
 #include "schema/text_forms.h"
@@ -184,6 +185,11 @@ bool validate_set(int slot, const struct message *message, struct command *comma
     }
     command->id = COMMAND_SET;
     command->slot = slot;
+    if (parameter->type == TYPE_COLOURS) {
+        char text[CONFIG_TEXT_SIZE];
+        return colour_arguments_join(message, text, error) &&
+               validate_value(parameter, &(struct argument){.text = text}, &command->value, error);
+    }
     /* Text leads, so that a choice can be sent back as it came: name, then index. */
     const int chosen = message->arguments[0].text ? 0 : message->count - 1;
     return validate_value(parameter, &message->arguments[chosen], &command->value, error);
@@ -228,6 +234,16 @@ static bool take_number(const struct command_argument *wanted, const struct argu
     return true;
 }
 
+static bool take_free_text(const char *text, struct value *value, struct error *error)
+{
+    if (strlen(text) >= sizeof value->text)
+        return error_set(error, "\"%.40s...\" is too long; at most %d bytes fit", text,
+                         LIVE_TEXT_SIZE - 1);
+    snprintf(value->text, sizeof value->text, "%s", text);
+    return !has_control_character(text) ||
+           error_set(error, "\"%.100s\" holds a control character; take it out", text);
+}
+
 static bool take_text(const struct settings *settings, const struct command_argument *wanted,
                       const struct argument *given, struct command *command, struct error *error)
 {
@@ -235,6 +251,8 @@ static bool take_text(const struct settings *settings, const struct command_argu
         return error_set(error, "%s must be text, not %g", wanted->name, given->number);
     if (wanted->kind == ARGUMENT_NAME)
         return name_parse(given->text, command->value.text, error);
+    if (wanted->kind == ARGUMENT_TEXT)
+        return take_free_text(given->text, &command->value, error);
     if (wanted->kind == ARGUMENT_PREFIXES)
         return check_filter(given->text, error);
     command->slot = address_slot(settings, given->text);
@@ -308,13 +326,22 @@ static enum verdict take_arguments(const struct settings *settings, const struct
     return check_meaning(settings, command, error) ? VERDICT_ACCEPTED : VERDICT_REFUSED;
 }
 
+/* A button's number may come as text. */
+static bool read_button(const struct message *message, double *number)
+{
+    if (message->count != 1)
+        return false;
+    const struct argument *argument = &message->arguments[0];
+    *number = argument->number;
+    return argument->text ? number_parse(argument->text, number) : isfinite(*number);
+}
+
 static enum verdict take_command(const struct settings *settings, const struct message *message,
                                  struct command *command, struct error *error)
 {
-    const bool is_button = !command_rows[command->id].arguments[0].kind && message->count == 1 &&
-                           !message->arguments[0].text && isfinite(message->arguments[0].number);
-    if (is_button)
-        return message->arguments[0].number != 0 ? VERDICT_ACCEPTED : VERDICT_IGNORED;
+    double number;
+    if (!command_rows[command->id].arguments[0].kind && read_button(message, &number))
+        return number != 0 ? VERDICT_ACCEPTED : VERDICT_IGNORED;
     return take_arguments(settings, message, command, error);
 }
 
@@ -342,4 +369,21 @@ void validate_explain(const struct settings *settings, const struct message *mes
 {
     address_explain(settings, command->slot < 0 ? message->arguments[0].text : message->address,
                     error);
+}
+
+enum verdict validate_written(const struct settings *settings, const struct message *message,
+                              struct command *command, struct error *error)
+{
+    if (pattern_has_wildcards(message->address)) {
+        int slots[SLOT_COUNT];
+        command->id = COMMAND_SET;
+        return validate_pattern(settings, message, slots, error) > 0 ? VERDICT_ACCEPTED
+                                                                     : VERDICT_REFUSED;
+    }
+    const enum verdict verdict = validate_message(settings, message, command, error);
+    if (verdict == VERDICT_UNKNOWN)
+        validate_explain(settings, message, command, error);
+    else if (verdict == VERDICT_REFUSED)
+        error_locate(error, "%s", message->address);
+    return verdict;
 }

@@ -34,6 +34,10 @@ enum verdict validate_message(const struct settings *settings, const struct mess
 void validate_explain(const struct settings *settings, const struct message *message,
                       const struct command *command, struct error *error);
 
+/* A message that is written in a file, with or without wildcards. Its error is explained. Slow. */
+enum verdict validate_written(const struct settings *settings, const struct message *message,
+                              struct command *command, struct error *error);
+
 /* A message's arguments as a COMMAND_SET for one slot. */
 bool validate_set(int slot, const struct message *message, struct command *command,
                   struct error *error);

@@ -13,6 +13,19 @@ static struct config *parse(const uint8_t *bytes, size_t size, const struct sett
     return config;
 }
 
+static void parse_as_learned_bindings(const uint8_t *bytes, size_t size)
+{
+    static struct learned_list list;
+    struct text_file file = rig_file(bytes, size);
+    struct binding binding;
+    struct error error;
+    if (learned_file_parse(&file, &list, &error))
+        for (int i = 0; i < list.count; i++)
+            binding_of_action(&binding, engine_settings(rig_get()->engine), list.entries[i].action,
+                              &error);
+    free(file.bytes);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
     struct error error;
@@ -20,8 +33,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
     char *printed;
     size_t printed_size;
     struct config *config = parse(bytes, size, NULL, &error);
+    parse_as_learned_bindings(bytes, size);
     if (!config)
         return 0;
+    int slot;
+    binding_check_sections(&config->settings, &slot, &error);
     output_layout_load(config, RIG_RATE_HZ, &layout, NULL, &error);
     FILE *out = open_memstream(&printed, &printed_size);
     config_print(config, out);

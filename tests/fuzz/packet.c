@@ -20,9 +20,15 @@ static void take(void *context, const struct message *message)
         validate_explain(settings, message, &command, &error);
 }
 
+static void take_and_fire(void *context, const struct message *message)
+{
+    take(context, message);
+    rig_fire(context, message, take);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
-    osc_decode(bytes, size, take, NULL, rig_get());
+    osc_decode(bytes, size, take_and_fire, NULL, rig_get());
     rig_run(rig_get(), 1);
     return 0;
 }

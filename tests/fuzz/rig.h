@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "control/bindings.h"
 #include "control/loaded_config.h"
 #include "engine/engine.h"
 #include "mixer/mixer.h"
@@ -20,6 +21,8 @@ struct rig {
     struct engine_outputs outputs;
     struct engine *engine;
     struct mixer *mixer;
+    struct learned_list learned;
+    struct bindings bindings;
 };
 
 /* The caller frees its bytes. */
@@ -56,7 +59,17 @@ static inline struct rig *rig_get(void)
                                 ring_new(sizeof(struct cue), CUE_RING_ITEMS), &rig.engine_stats};
     rig.engine = engine_new(&rig.loaded_config.engine_config, RIG_RATE_HZ, rig.outputs);
     rig.mixer = mixer_new(&layout, NULL, RIG_RATE_HZ, 0);
+    bindings_configure(&rig.bindings, engine_settings(rig.engine), &rig.learned);
     return &rig;
+}
+
+/* Fires the rig's bindings, as a controller's message does. */
+static inline void rig_fire(struct rig *rig, const struct message *message, message_sink *sink)
+{
+    struct gesture gesture;
+    struct error error;
+    gesture_of_osc(&gesture, message);
+    bindings_fire(&rig->bindings, &gesture, &(struct firing){.sink = sink, .context = rig}, &error);
 }
 
 /* Whatever it was told, the engine sends finite numbers and the mixer stays within full scale. */

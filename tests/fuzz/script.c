@@ -15,14 +15,21 @@ static void take(void *context, const struct message *message)
     rig_run(rig, 1);
 }
 
+static void take_and_fire(void *context, const struct message *message)
+{
+    take(context, message);
+    rig_fire(context, message, take);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
     struct text_file file = rig_file(bytes, size);
     struct script script;
     struct error error;
     int next = 0;
-    if (script_parse(&script, &file, engine_settings(rig_get()->engine), &error))
-        script_play(&script, &next, INFINITY, take, rig_get());
+    if (script_parse(&script, &file, engine_settings(rig_get()->engine), &rig_get()->learned,
+                     &error))
+        script_play(&script, &next, INFINITY, take_and_fire, rig_get());
     script_clear(&script);
     return 0;
 }

@@ -20,10 +20,30 @@ COMMANDS = """0 /pool/p/play
 0 /clock/tap
 0 /clock/downbeat
 0 /mix/test
+0 /xy ff 0.5 1
+0 /push f 1
+0 /tint ffff 1 0.5 0 1
+0 /midi/cc ii 21 64
 0 /bird/look i 2
 0 /subscribe is 9000 "/beat"
 0 /pool/*/{gain_db,voices} f 3
 """
+BINDINGS = """[bind xy]
+from = /xy
+to = /terrain/speed /clock/source
+range = 50 0 0 1
+pickup = on
+[bind push]
+from = /push
+do = /glide sff /terrain/speed 3 1
+[bind tint]
+from = /tint
+to = /palette/fixed_sky
+[bind knob]
+from = cc 21 channel 1
+do = /palette/colours #ff0000 "#00ff00"
+"""
+LEARNED = 'terrasong-bindings 1\n"cc 21 channel 1" "/terrain/speed" pickup\n"/push" "/scene/load s"\n'
 
 
 def websocket_inputs(packets):
@@ -51,9 +71,9 @@ def main(folder):
             product.sound_file(music.tone(300 + 90 * index, 0.05), path=folder / f"clips/{index}.wav")
         config = folder / "rig.conf"
         config.write_text("[pool p]\npath = clips\ntrigger = beat\n[scene s]\n/terrain/speed = 1\n[biome b]\n"
-                          "[target t]\nmap = /beat/bpm /a 0 1 2 3\n[clock]\nsource = fixed\n")
+                          "[target t]\nmap = /beat/bpm /a 0 1 2 3\n[clock]\nsource = fixed\n" + BINDINGS)
         printed = product.run(*product.daemon_words(config), "--check").stdout
-        write("config", [config.read_text(), *printed.split("\n\n")])
+        write("config", [config.read_text(), LEARNED, *printed.split("\n\n")])
         opening = product.render(config=config, seconds=0.001).text
         write("script", [COMMANDS, *opening.splitlines()])
         packets = [pack(m.address, *m.args, types=m.types) for m in read_log(opening + COMMANDS)]

@@ -15,7 +15,7 @@ from support.web import PROGRAM, Bridge, needs_bridge
 pytestmark = needs_bridge
 
 BROWSER_ACCEPT = {"Accept": "text/html,application/xhtml+xml,*/*;q=0.8"}
-MEMBERS = {"POOL": "rain", "TARGET": "wall", "BIOME": "dunes", "SCENE": "dusk", "MOD": "sway", "CONTROL": "wind"}
+MEMBERS = {"POOL": "rain", "TARGET": "wall", "BIOME": "dunes", "SCENE": "dusk", "MOD": "sway", "CONTROL": "wind", "BIND": "fader"}
 
 
 @pytest.fixture
@@ -36,6 +36,7 @@ def full_bridge(product):
     folder = product.clip_folder([np.zeros(480)])
     daemon = product.daemon(config=f"[pool rain]\npath = {folder}\n[target wall]\nport = {product.endpoint().port}\n"
                                    "[mod sway]\nfrom = sine\nto = /camera/roll\n[control wind]\n"
+                                   "[bind fader]\nfrom = /1/fader1\nto = /terrain/speed\n"
                                    "[biome dunes]\nweight = 2\n[scene dusk]\n/day/hour = 19\n")
     made = Bridge(product, daemon.port)
     made.await_value("/biome/dunes/weight", [2])
@@ -60,7 +61,7 @@ def expected_command(_handler, _sender, _answer, help_text, *arguments):
     plain = {"ARG_PARAMETER": ("ARG_NAME", "address"), "ARG_PORT": ("ARG_INTEGER", "port", 0, 65535)}
     needed = [plain.get(argument, argument) for argument in arguments]
     needed = [argument for argument in needed if argument[0].startswith("ARG_")]
-    types = "".join({"ARG_INTEGER": "i", "ARG_NUMBER": "f", "ARG_NAME": "s"}[argument[0]] for argument in needed)
+    types = "".join({"ARG_INTEGER": "i", "ARG_NUMBER": "f", "ARG_NAME": "s", "ARG_TEXT": "s"}[argument[0]] for argument in needed)
     return {"DESCRIPTION": help_text, "ACCESS": 2, "TYPE": types or "N",
             "EXTENDED_TYPE": [argument[1] for argument in needed] or None,
             "RANGE": [dict(zip(("MIN", "MAX"), argument[2:])) for argument in needed] or None}
