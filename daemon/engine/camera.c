@@ -103,23 +103,30 @@ static void publish(const struct camera *camera, struct hop *hop)
         pose->heading_degrees += follow * atanf((float)camera->slope) / RADIANS_PER_DEGREE;
 }
 
-static void refresh(void *self, struct hop *hop, struct outbox *outbox)
+static void take_up_land(struct camera *camera, const struct settings *settings)
 {
-    struct camera *camera = self;
     struct land land;
-    (void)outbox;
-    land_init(&land, hop->settings);
+    land_init(&land, settings);
     if (!land_same(&land, &camera->land)) {
         camera->land = land;
         camera->has_points = false;
         camera->bend = (struct bend){0};
     }
-    if (is_flying(camera)) {
+    if (is_flying(camera))
         camera->y = ground_valley_ceiling(&land.ground, points_widest_hole(&land));
+}
+
+static void refresh(void *self, struct hop *hop, struct outbox *outbox)
+{
+    struct camera *camera = self;
+    (void)outbox;
+    if (!hop->land_is_unchanged)
+        take_up_land(camera, hop->settings);
+    if (is_flying(camera)) {
         follow_valley(camera);
     } else {
-        const double x = (double)number(hop, PARAM_CAMERA_X) * land.ground.radius;
-        const double z = (double)number(hop, PARAM_CAMERA_Z) * land.ground.radius;
+        const double x = (double)number(hop, PARAM_CAMERA_X) * camera->land.ground.radius;
+        const double z = (double)number(hop, PARAM_CAMERA_Z) * camera->land.ground.radius;
         if (!camera->has_points || x != camera->x || z != camera->z)
             stand(camera, x, z);
     }

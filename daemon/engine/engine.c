@@ -147,8 +147,12 @@ int engine_cover_frames(struct engine *engine, int frames)
 /* Waits until a part needs it, so that a flood of sets costs one refresh a hop. */
 static void refresh(struct engine *engine)
 {
-    for (int slot; automation_take_change(&engine->automation, &slot);)
+    engine->hop.land_is_unchanged = engine->stale_parts != ALL_PARTS;
+    for (int slot; automation_take_change(&engine->automation, &slot);) {
         engine->stale_parts |= engine->parts_of_slot[slot];
+        if (engine->automation.rows[slot]->rebuilds_mesh)
+            engine->hop.land_is_unchanged = false;
+    }
     const uint32_t stale_parts = engine->stale_parts;
     engine->stale_parts = 0;
     for (int i = 0; i < PART_COUNT; i++)

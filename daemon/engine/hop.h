@@ -84,7 +84,8 @@ struct hop {
     const struct pools *pools;         /* never NULL */
     /* Clients come and go at any time, so it may spare work, but must not sway any choice. */
     struct demand demand;
-    struct probes *probes; /* the mods say what they want, and the engine fills it in */
+    bool land_is_unchanged; /* in a refresh: nothing that shapes the land has changed */
+    struct probes *probes;  /* the mods say what they want, and the engine fills it in */
 
     /* From the parts, in the order of the hop. */
     struct heard heard;
