@@ -35,6 +35,7 @@ struct rig {
     struct engine_stats engine_stats;
     struct outbox outbox;
     struct clip clips[CLIPS];
+    bool may_retune; /* a pool's pitch may change, and with it the length of a sounding clip */
     const struct clip *list[CLIPS];
     struct pools pools[2]; /* generations, used in turn */
     int said_count, cancels;
@@ -218,6 +219,8 @@ static void set_at_random(struct rig *rig, struct random *random)
     const float choices[] = {row->min, parameter_max(row), row->initial, row->initial,
                              roundf(random_between(random, row->min, parameter_max(row)))};
     const float number = choices[random_below(random, COUNT_OF(choices))];
+    if (row->slot == PARAM_POOL_PITCH && !rig->may_retune)
+        return;
     /* The coast needs a land. */
     if (row->slot != PARAM_POOL_ANCHOR)
         set(rig, row->slot + random_below(random, 2), MAX(number, row->min));
@@ -259,7 +262,8 @@ static void check_pairs(const struct rig *rig, int seed)
         if (!start)
             continue;
         const int64_t frames = said->frame - start->frame;
-        if (closed[said->id] || frames < 0 || (double)frames > (double)start->seconds * RATE + 1)
+        const double longest = ((double)start->seconds * RATE + 1) * (rig->may_retune ? 16 : 1);
+        if (closed[said->id] || frames < 0 || (double)frames > longest)
             fail_msg("seed %d: clip %d ends twice or at the wrong time", seed, said->id);
         closed[said->id] = !said->start;
         unended += said->start ? 1 : -1;
@@ -279,6 +283,7 @@ static void every_start_has_one_end_whatever_happens(void **state)
     for (int seed = 1; seed <= 40; seed++) {
         struct rig *rig = rig_new(seed, seed % 2 ? BEAT : BED, unlike, RATE);
         struct random random = random_stream(seed, "test");
+        rig->may_retune = seed % 3 == 0;
         set(rig, PARAM_POOL_VOICES, seed % 4 ? 3 : VOICES_MAX);
         set(rig, PARAM_POOL_VOICES + 1, seed % 4 ? 1 : VOICES_MAX);
         run(rig, 20);
@@ -330,7 +335,7 @@ static void a_pool_plays_on_from_a_state_of_any_numbers(void **state)
         struct archive *garbled = garble(saved, &random);
         archive_set_time(garbled, rig->hop.now, RATE);
         clips_part.load(rig->part, &rig->hop, garbled, &rig->outbox);
-        run(rig, HOPS_PER_SECOND);
+        run(rig, 4 * HOPS_PER_SECOND); /* longer than a clip at the lowest pitch */
         const int before = rig->said_count;
         run(rig, HOPS_PER_SECOND);
         if (rig->said_count < before + 2)

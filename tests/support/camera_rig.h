@@ -59,5 +59,6 @@ static inline void camera_rig_stream(struct camera_rig *rig)
 {
     camera_part.stream(rig->camera, &rig->hop, 0, &rig->outbox);
     ring_pop(rig->outbox.events, &rig->position);
+    ring_skip(rig->outbox.events); /* the view */
     ring_pop(rig->outbox.events, &rig->profile);
 }

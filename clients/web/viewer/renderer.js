@@ -67,7 +67,7 @@ export class Renderer {
         this.set({ screen: [width, height] });
 
         const { camera, pose } = this, size = this.uniforms.chunkSize.value;
-        const [roll, pitch, fov] = this.connection.values.get("/camera/view");
+        const [roll, pitch, fov] = this.connection.values.get("/camera/view") || [];
         // The field of view spans the diagonal, so that a tall screen sees as much as a wide one.
         const halfHeight = Math.tan(fov / 2 * DEGREE) * height / Math.hypot(width, height);
         camera.fov = 2 * Math.atan(halfHeight) / DEGREE;
@@ -86,7 +86,7 @@ export class Renderer {
     readWorld(seconds, elapsedSeconds) {
         const { connection, pose } = this, { seaLevel } = this.chunks;
         const size = connection.number("/terrain/size"), rise = connection.number("/terrain/height");
-        const fogMetres = connection.values.get("/camera/view")[3];
+        const [, , , fogMetres] = connection.values.get("/camera/view") || [];
         const withinChunk = [wrap(pose.x, 1), wrap(pose.z, 1)];
         // One who stands on an island can be shown the chunks to their very edge.
         const centre = seaLevel > 0 ? withinChunk.map(share => 0.5 - share) : [0, 0];
