@@ -76,6 +76,11 @@ void clip_store_abandon(struct clip_store *store)
     store->abandoned = true;
 }
 
+atomic_bool *clip_store_abandon_flag(struct clip_store *store)
+{
+    return &store->abandoned;
+}
+
 bool clip_store_abandoned(const struct clip_store *store)
 {
     return store->abandoned;

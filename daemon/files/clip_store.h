@@ -17,9 +17,11 @@ size_t clip_store_bytes(const struct clip_store *store);
 /* What counts against the limit. Clips at another rate are on their way out, and do not. */
 size_t clip_store_bytes_at_rate(struct clip_store *store, int rate_hz);
 
-/* Any thread, or a signal handler: makes a load in progress, and every later one, fail soon. For a
+/* Any thread: makes a load in progress, and every later one, fail soon. For a
  * quick exit. */
 void clip_store_abandon(struct clip_store *store);
+/* Setting this does the same, for a signal handler. */
+atomic_bool *clip_store_abandon_flag(struct clip_store *store);
 
 /* Lends the clip of a file, decoding it unless an unchanged one is on loan already. */
 enum clip_decode_result clip_store_borrow(struct clip_store *store, const char *path, int rate_hz,

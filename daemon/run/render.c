@@ -41,21 +41,21 @@ struct render {
 };
 
 static volatile sig_atomic_t interrupted;
-static struct clip_store *_Atomic store_to_abandon;
+static atomic_bool *_Atomic abandon_flag;
 
 static void interrupt(int signal_number)
 {
     (void)signal_number;
     interrupted = 1;
-    struct clip_store *store = store_to_abandon;
-    if (store)
-        clip_store_abandon(store);
+    atomic_bool *flag = abandon_flag;
+    if (flag)
+        *flag = true;
 }
 
 /* An interruption ends this load, and any later one that a script asks for. */
 static bool load(struct server *server, struct error *error)
 {
-    store_to_abandon = server->reloader.store;
+    abandon_flag = clip_store_abandon_flag(server->reloader.store);
     if (!interrupted && server_load(server, error))
         return true;
     if (interrupted)
@@ -262,7 +262,7 @@ bool render_run(const struct options *options, struct config *config, struct err
     signal(SIGPIPE, SIG_IGN);
     cpu_flush_denormals();
     bool good = run(render, config, error);
-    store_to_abandon = NULL;
+    abandon_flag = NULL;
     if (render->shows_progress)
         fputs("\033[K", stderr);
     sound_reader_close(render->reader);
