@@ -4,6 +4,7 @@
 #include <search.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -108,6 +109,15 @@ static bool identify(const char *path, int rate_hz, struct identity *identity, s
     return true;
 }
 
+/* With mlock, the JACK thread never waits for a clip to come back from swap. Past the user's limit
+ * on locked memory that fails, and the clip plays all the same. */
+static void apply_to_samples(const struct decoded_clip *decoded, int (*call)(const void *, size_t))
+{
+    const int channels = decoded->samples[1] ? 2 : 1;
+    for (int channel = 0; channel < channels; channel++)
+        call(decoded->samples[channel], decoded->bytes / channels);
+}
+
 enum clip_decode_result clip_store_borrow(struct clip_store *store, const char *path, int rate_hz,
                                           size_t limit_bytes, struct decoded_clip **decoded,
                                           struct error *error)
@@ -130,6 +140,7 @@ enum clip_decode_result clip_store_borrow(struct clip_store *store, const char *
         if (loan && tsearch(memcpy(loan, &wanted, sizeof wanted), &store->loans, compare_loans)) {
             store->bytes += loan->decoded.bytes;
             store->counted_bytes += loan->decoded.bytes;
+            apply_to_samples(&loan->decoded, mlock);
             *decoded = &loan->decoded;
             return CLIP_DECODE_DONE;
         }
@@ -150,6 +161,7 @@ void clip_store_return(struct clip_store *store, struct decoded_clip *decoded)
     store->bytes -= decoded->bytes;
     if (loan->identity.rate_hz == store->counted_rate_hz)
         store->counted_bytes -= decoded->bytes;
+    apply_to_samples(decoded, munlock);
     decoded_clip_clear(decoded);
     free(loan);
 }
