@@ -37,17 +37,17 @@ bool osc_encode(const struct message *message, struct packet *packet)
     return made;
 }
 
-bool osc_bundle_add(struct packet *bundle, const struct packet *message)
+bool osc_bundle_add(struct packet *bundle, const uint8_t *message, size_t message_size)
 {
     const size_t start = MAX(bundle->size, BUNDLE_HEAD_BYTES);
-    const uint32_t size = htonl((uint32_t)message->size);
-    if (start + SIZE_BYTES + message->size > DATAGRAM_BYTES_MAX)
+    const uint32_t size = htonl((uint32_t)message_size);
+    if (start + SIZE_BYTES + message_size > DATAGRAM_BYTES_MAX)
         return false;
     if (!bundle->size)
         memcpy(bundle->bytes, bundle_head, BUNDLE_HEAD_BYTES);
     memcpy(bundle->bytes + start, &size, SIZE_BYTES);
-    memcpy(bundle->bytes + start + SIZE_BYTES, message->bytes, message->size);
-    bundle->size = start + SIZE_BYTES + message->size;
+    memcpy(bundle->bytes + start + SIZE_BYTES, message, message_size);
+    bundle->size = start + SIZE_BYTES + message_size;
     return true;
 }
 

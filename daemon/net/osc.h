@@ -21,7 +21,7 @@ bool osc_encode(const struct message *message, struct packet *packet);
 
 /* Adds a message to a bundle marked "immediately", which starts with size 0. False if it is full.
  */
-bool osc_bundle_add(struct packet *bundle, const struct packet *message);
+bool osc_bundle_add(struct packet *bundle, const uint8_t *message, size_t message_size);
 
 /* Told of a message that cannot be read; the address is "" where even that is damaged. */
 typedef void osc_fault_sink(void *context, const char *address, const struct error *error);

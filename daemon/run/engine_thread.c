@@ -8,6 +8,7 @@
 
 #include "base/cpu.h"
 #include "base/numbers.h"
+#include "run/priority.h"
 
 /* Between two hops, so that a flood of commands cannot hold up the music. */
 enum { COMMANDS_PER_TURN = 1024 };
@@ -22,6 +23,7 @@ struct engine_thread {
     float hop[2][HOP_FRAMES_MAX];
 
     pthread_t thread;
+    struct priority priority;
     bool started;
     _Atomic uint32_t rounds;
     _Atomic bool stopping;
@@ -34,6 +36,12 @@ static bool has_room(const struct engine_thread *engine_thread)
     return ring_room(engine_thread->links.outputs.events) >= (size_t)2 * EVENT_BURST_MAX;
 }
 
+static void keep_priority(struct engine_thread *engine_thread)
+{
+    priority_keep(&engine_thread->priority, ENGINE_PRIORITY,
+                  engine_thread->links.live_stats->priority);
+}
+
 static void handle_waiting_commands(struct engine_thread *engine_thread)
 {
     const double seconds = (double)engine_now(engine_thread->engine) / engine_thread->rate_hz;
@@ -43,11 +51,13 @@ static void handle_waiting_commands(struct engine_thread *engine_thread)
          i++) {
         engine_handle_command(engine_thread->engine, command);
         ring_skip(engine_thread->links.commands);
+        keep_priority(engine_thread);
     }
     while (has_room(engine_thread) && (command = ring_peek(engine_thread->inbox.timed)) &&
            command->seconds <= seconds) {
         engine_handle_command(engine_thread->engine, command);
         ring_skip(engine_thread->inbox.timed);
+        keep_priority(engine_thread);
     }
 }
 
@@ -88,6 +98,7 @@ static void hear(struct engine_thread *engine_thread, const float (*samples)[BLO
         engine_thread->held_frames = 0;
         handle_waiting_commands(engine_thread);
         engine_hop(engine_thread->engine, engine_thread->hop[0], engine_thread->hop[1]);
+        keep_priority(engine_thread);
         engine_thread->rounds++;
     }
 }

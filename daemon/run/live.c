@@ -20,12 +20,17 @@
 #include "jack/client.h"
 #include "net/udp.h"
 #include "run/housekeeping.h"
+#include "run/priority.h"
 #include "run/systemd.h"
 #include "send/targets.h"
 
 enum { PACKETS_PER_TURN = 64 };
 
 #define TRICKLE_S 0.004
+/* Spheres and streams are sent for this long before the socket is heard again. */
+#define BULK_SLICE_S 0.001
+/* Streams may run this far beyond their share of a core, and then rest. */
+#define STREAMS_BURST_S 0.012
 #define LAST_SAVE_S 1.2
 #define EXIT_S 2.6
 
@@ -39,6 +44,9 @@ struct live {
     struct housekeeping housekeeping;
     struct script_player script_player;
     bool patterns_stale;
+    struct priority priority;
+    struct cpu_budget streams_budget;
+    double bulk_sent_s; /* when spheres and streams last had their slice */
 
     double seconds;     /* the present, on the engine's time line */
     bool clock_is_held; /* JACK's next period is overdue */
@@ -88,6 +96,53 @@ static bool must_wait(const struct live *live)
            access_level_of(&live->server->access, &live->sender) == ACCESS_CONTROL;
 }
 
+static void keep_priority(struct live *live)
+{
+    priority_keep(&live->priority, SENDER_PRIORITY, live->server->live_stats.priority);
+}
+
+/* Seconds until streams are within their budget again. */
+static double streams_rest_s(const struct live *live)
+{
+    const struct cpu_budget *budget = &live->streams_budget;
+    return budget->at_s + (budget->spent_s - STREAMS_BURST_S) / STREAMS_CORE_SHARE -
+           live->server->time.steady_s;
+}
+
+/* Takes small steps for one slice of time, with any event that falls due between them. */
+static void send_slice(struct live *live, bool (*step)(struct router *, int64_t))
+{
+    struct server *server = live->server;
+    const double end_s = server->time.steady_s + BULK_SLICE_S;
+    while (server->time.steady_s < end_s && step(&server->router, server->time.frame + 1))
+        send_what_is_due(live);
+    live->bulk_sent_s = server->time.steady_s;
+}
+
+static void send_bulk(struct live *live)
+{
+    struct server *server = live->server;
+    send_slice(live, router_step_spheres);
+    if (streams_rest_s(live) > 0) {
+        stream_sender_note_overload(&server->router.streams);
+        return;
+    }
+    const double began_cpu_s = thread_cpu_s();
+    cpu_budget_spend(&live->streams_budget, server->time.steady_s, STREAMS_CORE_SHARE, 0);
+    send_slice(live, router_step_streams);
+    cpu_budget_spend(&live->streams_budget, server->time.steady_s, STREAMS_CORE_SHARE,
+                     thread_cpu_s() - began_cpu_s);
+}
+
+/* A flood of messages leaves spheres and streams every other slice. */
+static void go_on_sending(struct live *live)
+{
+    keep_priority(live);
+    send_what_is_due(live);
+    if (live->server->time.steady_s > live->bulk_sent_s + BULK_SLICE_S)
+        send_bulk(live);
+}
+
 static void take_message(void *context, const struct message *message)
 {
     struct live *live = context;
@@ -98,14 +153,14 @@ static void take_message(void *context, const struct message *message)
     } else if (!postponed_add(&live->postponed, &live->sender, message, live->time_tag, &error)) {
         replies_fail(&live->server->replies, &live->sender, message->address, error.text);
     }
-    send_what_is_due(live);
+    go_on_sending(live);
 }
 
 static void take_fault(void *context, const char *address, const struct error *error)
 {
     struct live *live = context;
     replies_fail(&live->server->replies, &live->sender, address, error->text);
-    send_what_is_due(live);
+    go_on_sending(live);
 }
 
 static void take_packets(struct live *live, int socket)
@@ -146,10 +201,18 @@ static void follow_settings(struct live *live)
 static double time_to_next(const struct live *live, double line_s)
 {
     const struct server *server = live->server;
-    const double due = (double)schedule_next_frame(server->router.schedule) / server->time.rate_hz;
-    if (live->clock_is_held)
-        return server->live_stats.state == JACK_RUNNING ? TRICKLE_S : INFINITY;
-    return MIN(due, line_s) - live->seconds;
+    const struct router *router = &server->router;
+    const int64_t event_frame = router_next_event_frame(router);
+    const int64_t stream_frame = stream_sender_next_frame(&router->streams);
+    if (event_frame <= server->time.frame)
+        return 0;
+    double wait_s = MIN((double)event_frame / server->time.rate_hz, line_s) - live->seconds;
+    double stream_wait_s = (double)stream_frame / server->time.rate_hz - live->seconds;
+    if (live->clock_is_held) {
+        wait_s = server->live_stats.state == JACK_RUNNING ? TRICKLE_S : INFINITY;
+        stream_wait_s = stream_frame <= server->time.frame ? 0 : INFINITY;
+    }
+    return MIN(wait_s, MAX(stream_wait_s, streams_rest_s(live)));
 }
 
 /* Does all that can be done now, and returns for how long there is nothing more. */
@@ -157,8 +220,10 @@ static double take_turn(struct live *live)
 {
     struct server *server = live->server;
     server->live_stats.state = client_state(live->jack_client);
+    keep_priority(live);
     send_what_is_due(live);
     postponed_release(&live->postponed, take_postponed, server);
+    send_bulk(live);
     const double line_s = script_player_poll(&live->script_player, live->seconds);
     follow_settings(live);
     const bool owes_more = server_poll(server);
@@ -170,6 +235,8 @@ static double take_turn(struct live *live)
     read_clock(live);
     const double rest = MIN(time_to_next(live, line_s), housekeeping_s - server->time.steady_s);
     const double postponed_s = postponed_wait_s(&live->postponed);
+    if (router_trickle_is_cut_short(&server->router))
+        return 0;
     return CLAMP(MIN(rest, postponed_s), 0, owes_more ? TRICKLE_S : 1);
 }
 

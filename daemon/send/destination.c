@@ -1,10 +1,13 @@
 #include "send/destination.h"
 
 #include <errno.h>
+#include <math.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "net/udp.h"
+#include "schema/address.h"
 
 /* Frames of streams fall on whole samples, so they can be due this much before their even time. */
 #define FRAME_SLACK_S 0.0005
@@ -29,8 +32,11 @@ struct destination *destination_new(enum destination_kind kind, const struct fil
 
 void destination_free(struct destination *destination)
 {
-    if (destination && destination->owns_socket)
+    if (!destination)
+        return;
+    if (destination->owns_socket)
         close(destination->socket);
+    free(destination->last_sent);
     free(destination);
 }
 
@@ -43,12 +49,38 @@ bool destination_takes(const struct destination *destination, enum sent_id id)
            rewrite_passes(destination->rewrite, sent_rows[id].address);
 }
 
+bool destination_passes(const struct destination *destination, const struct event *event)
+{
+    const struct sent_row *row = &sent_rows[event->sent];
+    if (!destination->passes[event->sent])
+        return false;
+    if (row->scope == SCOPE_WORLD || !destination->filter.count)
+        return true;
+    char address[ADDRESS_SIZE];
+    address_of_member(row->address, event->name, address);
+    return filter_passes(&destination->filter, address);
+}
+
+bool destination_is_among(const struct destination *destination, struct recipients recipients)
+{
+    if (destination->kind == DESTINATION_TARGET)
+        return recipients.targets >> destination->member & 1;
+    if (destination->kind == DESTINATION_LOG)
+        return recipients.log;
+    return recipients.subscribers;
+}
+
+void destination_forget_sent(struct destination *destination)
+{
+    if (destination->last_sent)
+        memset(destination->last_sent, 0, sizeof *destination->last_sent);
+}
+
 bool destination_takes_frame(struct destination *destination, double seconds)
 {
-    const double interval = destination->stream_interval_s;
+    const double interval = fmax(destination->stream_interval_s, destination->fair_interval_s);
     if (seconds == destination->stream_s)
         return destination->takes_this_frame;
-    destination_flush(destination);
     destination->stream_s = seconds;
     const double wait = destination->next_stream_s - seconds;
     destination->takes_this_frame = wait < FRAME_SLACK_S || wait > interval;
@@ -79,10 +111,10 @@ void destination_flush(struct destination *destination)
 static void send_encoded(struct destination *destination, const struct packet *packet, bool bundled)
 {
     bundled &= destination->bundles;
-    if (bundled && osc_bundle_add(&destination->bundle, packet))
+    if (bundled && osc_bundle_add(&destination->bundle, packet->bytes, packet->size))
         return;
     destination_flush(destination);
-    if (!bundled || !osc_bundle_add(&destination->bundle, packet))
+    if (!bundled || !osc_bundle_add(&destination->bundle, packet->bytes, packet->size))
         transmit(destination, packet);
 }
 

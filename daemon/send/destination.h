@@ -5,8 +5,10 @@
 #include "net/osc.h"
 #include "schema/peer.h"
 #include "schema/sent.h"
+#include "send/last_sent.h"
 #include "send/log_writer.h"
 #include "send/rewrite.h"
+#include "send/schedule.h"
 
 enum destination_kind { DESTINATION_TARGET, DESTINATION_SUBSCRIPTION, DESTINATION_LOG };
 
@@ -38,7 +40,7 @@ struct destination {
     struct peer peer;
     int socket;
     bool owns_socket;
-    struct rewrite *rewrite; /* borrowed; NULL for none */
+    const struct rewrite *rewrite; /* borrowed, and shared by all that are alike; NULL for none */
     bool bundles;
     uint64_t drops;
     int error; /* errno of the last send */
@@ -46,7 +48,10 @@ struct destination {
 
     /* Thinning of streams. */
     double stream_interval_s, next_stream_s, stream_s;
-    bool takes_this_frame;
+    double update_cost_s;   /* the CPU time of sending it one update */
+    double fair_interval_s; /* under overload, what keeps it to its share; otherwise 0 */
+    bool takes_this_frame, is_owed_update;
+    struct last_sent *last_sent; /* owned; NULL unless it is sent only what has changed */
 
     double lapse_s; /* of a subscription */
 
@@ -70,6 +75,13 @@ void destination_free(struct destination *destination);
 
 /* Whether anything of that message gets past both the filter and the rewrite. */
 bool destination_takes(const struct destination *destination, enum sent_id id);
+
+/* Whether an event gets past the filter. */
+bool destination_passes(const struct destination *destination, const struct event *event);
+bool destination_is_among(const struct destination *destination, struct recipients recipients);
+
+/* One that is sent only what has changed gets the whole of the next update. */
+void destination_forget_sent(struct destination *destination);
 
 /* Whether the destination takes the frame of streams that is due at that time. */
 bool destination_takes_frame(struct destination *destination, double seconds);

@@ -5,6 +5,8 @@
 /* The arguments of /spawn/new. */
 enum { SPAWN_ID = 0, SPAWN_POSITION = 1, SPAWN_VELOCITY = 5, SPAWN_LEFT_S = 8 };
 
+enum { SWEPT_PER_BIRTH = 4 };
+
 _Static_assert((int)SPAWN_NUMBERS <= (int)EVENT_NUMBERS_MAX, "a sphere is copied from an event");
 
 static const enum sent_id sticky_rows[RETAINED_STICKY_COUNT] = {SENT_LAYER_CHANGE,
@@ -15,22 +17,45 @@ static bool is_alive(const struct retained_sphere *sphere, double seconds)
     return sphere->birth && seconds < sphere->seconds + sphere->numbers[SPAWN_LEFT_S];
 }
 
-/* Ends the sphere of that id, and returns a free index, or -1. */
-static int forget(struct retained *retained, float id, double seconds)
+static int *list_of(struct retained *retained, float id)
 {
-    int free_index = -1;
-    for (int index = retained->spheres_used - 1; index >= 0; index--) {
-        struct retained_sphere *sphere = &retained->spheres[index];
-        if (sphere->numbers[SPAWN_ID] != id && is_alive(sphere, seconds))
+    return &retained->by_id[(unsigned)id % RETAINED_SPHERES_MAX];
+}
+
+static void forget(struct retained *retained, float id)
+{
+    for (int *link = list_of(retained, id); *link; link = &retained->spheres[*link - 1].next) {
+        const int found = *link;
+        struct retained_sphere *sphere = &retained->spheres[found - 1];
+        if (sphere->numbers[SPAWN_ID] != id)
             continue;
+        *link = sphere->next;
         sphere->birth = 0;
-        free_index = index;
-        if (index == retained->spheres_used - 1)
-            retained->spheres_used--;
+        sphere->next = retained->first_free;
+        retained->first_free = found;
+        return;
     }
-    if (free_index < 0 && retained->spheres_used < RETAINED_SPHERES_MAX)
-        return retained->spheres_used;
-    return free_index;
+}
+
+/* A sphere whose end was never sent would keep its place. Each birth looks at a few for that. */
+static void sweep(struct retained *retained, double seconds)
+{
+    for (int i = 0; i < SWEPT_PER_BIRTH && retained->spheres_used; i++) {
+        retained->next_swept = (retained->next_swept + 1) % retained->spheres_used;
+        const struct retained_sphere *sphere = &retained->spheres[retained->next_swept];
+        if (sphere->birth && !is_alive(sphere, seconds))
+            forget(retained, sphere->numbers[SPAWN_ID]);
+    }
+}
+
+/* -1 if there is none. */
+static int take_free_index(struct retained *retained)
+{
+    const int index = retained->first_free - 1;
+    if (index < 0)
+        return retained->spheres_used < RETAINED_SPHERES_MAX ? retained->spheres_used++ : -1;
+    retained->first_free = retained->spheres[index].next;
+    return index;
 }
 
 void retained_note(struct retained *retained, const struct event *event, double seconds)
@@ -42,14 +67,19 @@ void retained_note(struct retained *retained, const struct event *event, double 
         }
     if (event->sent != SENT_SPAWN_NEW && event->sent != SENT_SPAWN_END)
         return;
-    const int index = forget(retained, event->numbers[SPAWN_ID], seconds);
-    if (event->sent == SENT_SPAWN_END || index < 0)
+    forget(retained, event->numbers[SPAWN_ID]);
+    if (event->sent == SENT_SPAWN_END)
         return;
+    sweep(retained, seconds);
+    const int index = take_free_index(retained);
+    if (index < 0)
+        return;
+    int *list = list_of(retained, event->numbers[SPAWN_ID]);
     struct retained_sphere *sphere = &retained->spheres[index];
-    *sphere = (struct retained_sphere){.birth = ++retained->births, .seconds = seconds};
+    *sphere =
+        (struct retained_sphere){.birth = ++retained->births, .next = *list, .seconds = seconds};
     memcpy(sphere->numbers, event->numbers, sizeof sphere->numbers);
-    if (index == retained->spheres_used)
-        retained->spheres_used++;
+    *list = index + 1;
 }
 
 bool retained_sphere(const struct retained *retained, int index, uint64_t last_birth,

@@ -12,8 +12,13 @@ struct retained {
     struct event sticky[RETAINED_STICKY_COUNT];
     bool has_sticky[RETAINED_STICKY_COUNT];
     int spheres_used; /* a sphere keeps its index for life; free ones have birth 0 */
+    /* Lists of spheres, by id modulo their number, and of free places. A link is an index plus 1.
+     */
+    int by_id[RETAINED_SPHERES_MAX], first_free;
+    int next_swept;
     struct retained_sphere {
         uint64_t birth;
+        int next;
         double seconds;
         float numbers[SPAWN_NUMBERS];
     } spheres[RETAINED_SPHERES_MAX];

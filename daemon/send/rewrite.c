@@ -29,11 +29,14 @@ static bool send_mapped(const struct rewrite *rewrite, const struct message *mes
 static void send_prefixed(const struct rewrite *rewrite, const struct message *message,
                           message_sink *sink, void *context)
 {
-    struct mapping_rule renaming = {0};
     struct message renamed;
-    snprintf(renaming.to, sizeof renaming.to, "%s%.*s", rewrite->prefix, ADDRESS_SIZE - PREFIX_SIZE,
-             message->address);
-    mapping_apply(&renaming, message, &renamed);
+    message_init(&renamed, rewrite->prefix);
+    char *end = renamed.address + strlen(renamed.address);
+    const size_t length = strnlen(message->address, ADDRESS_SIZE - PREFIX_SIZE);
+    memcpy(end, message->address, length);
+    end[length] = '\0';
+    for (int i = 0; i < message->count; i++)
+        message_add(&renamed, message->types[i], message->arguments[i]);
     sink(context, &renamed);
 }
 

@@ -7,8 +7,8 @@
 
 enum { ECHOES_PER_SECOND = 1000, ECHOES_AT_ONCE = 128, TRICKLE_AT_ONCE = 24 };
 
-/* Longer than JACK's longest period, whose frames of streams all come at once. */
-#define STALE_S 0.25
+/* Few enough that a beat hardly waits for them. */
+enum { TRICKLE_PER_TURN = 32 };
 
 _Static_assert(TARGETS_MAX <= 64, "struct recipients has a bit for each target");
 
@@ -19,6 +19,8 @@ bool router_init(struct router *router, const struct settings *settings,
     router->socket = socket;
     router->time = time;
     router->schedule = schedule_new();
+    router->streams.schedule = router->schedule;
+    router->streams.time = time;
     return router->schedule != NULL;
 }
 
@@ -26,11 +28,13 @@ void router_clear(struct router *router)
 {
     while (router->count)
         destination_free(router->destinations[--router->count]);
+    update_clear(&router->streams.update);
     schedule_free(router->schedule);
 }
 
 void router_note_demand(struct router *router)
 {
+    update_forget_shapes(&router->streams.update);
     for (int id = 0; id < SENT_COUNT; id++) {
         bool taken = false;
         for (int i = 0; i < router->count && !taken; i++)
@@ -80,6 +84,15 @@ static struct recipients *recipients_at(struct delivery *deliveries, int *count,
     return &deliveries[(*count)++].recipients;
 }
 
+static enum lane network_lane(const struct event *event)
+{
+    if (event_is_stream(event))
+        return LANE_STREAMS;
+    if (address_is_under(sent_rows[event->sent].address, "/spawn"))
+        return LANE_SPHERES;
+    return LANE_EVENTS;
+}
+
 void router_schedule(struct router *router, const struct event *event)
 {
     struct delivery deliveries[TARGETS_MAX + 2]; /* and one for subscribers, and one for the log */
@@ -87,32 +100,30 @@ void router_schedule(struct router *router, const struct event *event)
     /* An event is held for whoever may have subscribed by the time that it is due. */
     if (!router->demand.taken[event->sent] && (router->socket < 0 || event_is_stream(event)))
         return;
-    router->newest_frames[event->sent] = event->frame;
+    if (event_is_stream(event))
+        stream_sender_note_frame(&router->streams, router->destinations, router->count,
+                                 event->frame);
     if (router->socket >= 0 && !event->is_forecast)
         recipients_at(deliveries, &count, due_frame(router, event, 0))->subscribers = true;
-    if (router->log && !event->is_forecast)
-        recipients_at(deliveries, &count, event->frame)->log = true;
     for (int i = 0; i < router->count; i++) {
-        const struct destination *destination = router->destinations[i];
+        struct destination *destination = router->destinations[i];
         if (destination->kind == DESTINATION_TARGET && destination->passes[event->sent] &&
             !(event->skipped_targets >> destination->member & 1)) {
             const float offset_ms =
                 settings_number(router->settings, PARAM_TARGET_OFFSET_MS + destination->member);
+            if (event_is_stream(event) &&
+                !stream_sender_admits(&router->streams, destination, offset_ms))
+                continue;
             recipients_at(deliveries, &count, due_frame(router, event, offset_ms))->targets |=
                 (uint64_t)1 << destination->member;
         }
     }
+    for (int i = 0; i < count; i++)
+        deliveries[i].lane = network_lane(event);
+    if (router->log && !event->is_forecast)
+        deliveries[count++] = (struct delivery){.due_frame = event->frame, .recipients.log = true};
     if (count)
         schedule_add(router->schedule, event, deliveries, count);
-}
-
-static bool is_among(const struct destination *destination, struct recipients recipients)
-{
-    if (destination->kind == DESTINATION_TARGET)
-        return recipients.targets >> destination->member & 1;
-    if (destination->kind == DESTINATION_LOG)
-        return recipients.log;
-    return recipients.subscribers;
 }
 
 static void prepare_event(struct outgoing_message *outgoing, struct announcement *announcement,
@@ -122,15 +133,8 @@ static void prepare_event(struct outgoing_message *outgoing, struct announcement
     outgoing->message = &announcement->message;
     outgoing->names = sent_rows[event->sent].names;
     outgoing->seconds = seconds;
-    outgoing->bundled = sent_rows[event->sent].kind == KIND_STREAM;
+    outgoing->bundled = false;
     outgoing->packet.size = 0;
-}
-
-static bool passes_member(const struct destination *destination, const struct event *event,
-                          const struct message *message)
-{
-    return sent_rows[event->sent].scope == SCOPE_WORLD ||
-           filter_passes(&destination->filter, message->address);
 }
 
 static void deliver(struct router *router, const struct event *event, struct recipients recipients)
@@ -140,52 +144,57 @@ static void deliver(struct router *router, const struct event *event, struct rec
     prepare_event(&outgoing, &announcement, event, (double)event->frame / router->time->rate_hz);
     for (int i = 0; i < router->count; i++) {
         struct destination *destination = router->destinations[i];
-        if (destination->passes[event->sent] && is_among(destination, recipients) &&
-            passes_member(destination, event, outgoing.message) &&
-            (!outgoing.bundled || destination_takes_frame(destination, outgoing.seconds)))
+        if (destination_is_among(destination, recipients) && destination_passes(destination, event))
             destination_send(destination, &outgoing);
     }
-    if (recipients.subscribers && !outgoing.bundled)
+    if (recipients.subscribers)
         retained_note(&router->retained, event, outgoing.seconds);
 }
 
-static bool is_stale(const struct router *router, const struct event *event, int64_t due)
+static void deliver_due(void *router, const struct event *event, const struct delivery *delivery)
 {
-    const int64_t newer_frame = MIN(router->time->frame, router->newest_frames[event->sent]);
-    return event_is_stream(event) && (double)(newer_frame - due) > STALE_S * router->time->rate_hz;
-}
-
-static void deliver_due(void *context, const struct event *event, const struct delivery *delivery)
-{
-    struct router *router = context;
-    const struct recipients recipients = delivery->recipients;
-    if ((recipients.targets || recipients.subscribers) &&
-        is_stale(router, event, delivery->due_frame)) {
-        router->stale_streams++;
-        if (recipients.log)
-            deliver(router, event, (struct recipients){.log = true});
-    } else {
-        deliver(router, event, recipients);
-    }
+    deliver(router, event, delivery->recipients);
 }
 
 void router_release(struct router *router, int64_t before_frame)
 {
-    if (schedule_next_frame(router->schedule) >= before_frame)
-        return;
+    router->trickled = 0;
     schedule_release(router->schedule, before_frame, deliver_due, router);
-    for (int i = 0; i < router->count; i++)
-        destination_flush(router->destinations[i]);
+}
+
+bool router_step_spheres(struct router *router, int64_t before_frame)
+{
+    struct delivery delivery;
+    const struct event *event =
+        schedule_peek(router->schedule, LANE_SPHERES, before_frame, &delivery);
+    if (!event)
+        return false;
+    deliver(router, event, delivery.recipients);
+    schedule_skip(router->schedule, LANE_SPHERES);
+    return true;
+}
+
+bool router_step_streams(struct router *router, int64_t before_frame)
+{
+    return stream_sender_step(&router->streams, router->destinations, router->count, before_frame);
+}
+
+int64_t router_next_event_frame(const struct router *router)
+{
+    return MIN(schedule_next_frame(router->schedule, LANE_EVENTS),
+               schedule_next_frame(router->schedule, LANE_SPHERES));
 }
 
 void router_release_all(struct router *router)
 {
     router_release(router, INT64_MAX);
+    while (router_step_spheres(router, INT64_MAX) || router_step_streams(router, INT64_MAX))
+        continue;
 }
 
 uint64_t router_stream_drops(const struct router *router)
 {
-    return router->stale_streams + schedule_stream_drops(router->schedule);
+    return router->streams.shed_messages + schedule_stream_drops(router->schedule);
 }
 
 void router_broadcast(struct router *router, const struct event *event)
@@ -201,11 +210,9 @@ bool router_send_event(struct router *router, struct destination *destination,
 {
     struct announcement announcement;
     struct outgoing_message outgoing;
-    if (!destination->passes[event->sent])
+    if (!destination_passes(destination, event))
         return false;
     prepare_event(&outgoing, &announcement, event, server_time_s(router->time));
-    if (!passes_member(destination, event, outgoing.message))
-        return false;
     destination_send(destination, &outgoing);
     return true;
 }
@@ -277,6 +284,15 @@ void router_send_owed_echoes(struct router *router)
 bool router_may_trickle(struct router *router, struct token_bucket *pace)
 {
     const double per_second = settings_number(router->settings, PARAM_MESH_RATE);
-    return token_bucket_take(pace, router->time->steady_s, per_second,
-                             MAX(TRICKLE_AT_ONCE, per_second / 200));
+    if (router_trickle_is_cut_short(router) ||
+        !token_bucket_take(pace, router->time->steady_s, per_second,
+                           MAX(TRICKLE_AT_ONCE, per_second / 200)))
+        return false;
+    router->trickled++;
+    return true;
+}
+
+bool router_trickle_is_cut_short(const struct router *router)
+{
+    return router->socket >= 0 && router->trickled >= TRICKLE_PER_TURN;
 }

@@ -8,6 +8,7 @@
 #include "send/retained.h"
 #include "send/schedule.h"
 #include "send/server_time.h"
+#include "send/stream_sender.h"
 
 /* One more /subscribe is refused. */
 enum { SUBSCRIPTIONS_MAX = 128, DESTINATIONS_MAX = TARGETS_MAX + SUBSCRIPTIONS_MAX + 1 };
@@ -23,8 +24,8 @@ struct router {
     struct demand demand; /* of all destinations together */
     struct schedule *schedule;
 
-    int64_t newest_frames[SENT_COUNT]; /* of each stream, as scheduled */
-    uint64_t stale_streams;
+    struct stream_sender streams;
+    int trickled; /* datagrams since `router_release` */
     struct retained retained;
 
     /* Changes whose echo waits, because they came faster than any client could use them. */
@@ -49,9 +50,16 @@ void router_note_demand(struct router *router);
 /* Holds a message from the engine until it is due. */
 void router_schedule(struct router *router, const struct event *event);
 
-/* Sends what is due before a frame, in order. A stream that is long overdue, and has newer frames
- * behind it, goes only to the log, so that a backlog does not hold up the events among it. */
+/* Sends the events that are due before a frame, in order, and writes the log. What comes in bulk,
+ * spheres and streams, is left to the two below, so that it never holds up a beat. */
 void router_release(struct router *router, int64_t before_frame);
+
+/* Each sends a little of what is due before a frame, and is false if there was nothing. */
+bool router_step_spheres(struct router *router, int64_t before_frame);
+bool router_step_streams(struct router *router, int64_t before_frame);
+
+/* When an event is next due, a sphere's included; INT64_MAX for never. */
+int64_t router_next_event_frame(const struct router *router);
 
 /* Sends all that waits, as before a change of rate. */
 void router_release_all(struct router *router);
@@ -72,5 +80,9 @@ bool router_send_event(struct router *router, struct destination *destination,
                        const struct event *event);
 bool router_send_value(struct router *router, struct destination *destination, int slot);
 
-/* Takes a token for one more datagram of what a client is owed, at /mesh/rate. */
+/* Takes a token for one more datagram of what a client is owed, at /mesh/rate. All clients
+ * together get only a few between two calls of `router_release`. */
 bool router_may_trickle(struct router *router, struct token_bucket *pace);
+
+/* Whether those few are used up, so that more could go at once. */
+bool router_trickle_is_cut_short(const struct router *router);

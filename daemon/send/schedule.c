@@ -27,6 +27,12 @@ struct waiting_delivery {
     struct held_event *held;
 };
 
+struct queue {
+    struct heap heap;
+    struct heap_entry entries[SHARES * SCHEDULE_DELIVERIES_MAX];
+    struct waiting_delivery waiting[SHARES * SCHEDULE_DELIVERIES_MAX];
+};
+
 /* Freed elements are used first, so only as much of the arrays is ever touched as is needed at
  * once.
  */
@@ -34,9 +40,7 @@ struct schedule {
     int events_ever_used;
     struct held_event *free_events;
     struct share streams, others;
-    struct heap heap;
-    struct heap_entry entries[SHARES * SCHEDULE_DELIVERIES_MAX];
-    struct waiting_delivery waiting[SHARES * SCHEDULE_DELIVERIES_MAX];
+    struct queue lanes[LANE_COUNT];
     struct held_event events[SHARES * SCHEDULE_EVENTS_MAX];
 };
 
@@ -59,8 +63,11 @@ static void let_go(struct schedule *schedule, struct held_event *held)
 
 void schedule_free(struct schedule *schedule)
 {
-    for (int i = 0; schedule && i < schedule->heap.count; i++)
-        let_go(schedule, schedule->waiting[schedule->entries[i].item].held);
+    for (int lane = 0; schedule && lane < LANE_COUNT; lane++) {
+        const struct queue *queue = &schedule->lanes[lane];
+        for (int i = 0; i < queue->heap.count; i++)
+            let_go(schedule, queue->waiting[queue->entries[i].item].held);
+    }
     free(schedule);
 }
 
@@ -85,34 +92,65 @@ void schedule_add(struct schedule *schedule, const struct event *event,
     for (int i = 0; i < EVENT_TEXTS_MAX; i++)
         held->event.texts[i] = event->texts[i] ? strdup(event->texts[i]) : NULL;
     for (int i = 0; i < count; i++) {
-        const int item = heap_push(&schedule->heap, schedule->entries, deliveries[i].due_frame);
-        schedule->waiting[item] = (struct waiting_delivery){deliveries[i], held};
+        struct queue *queue = &schedule->lanes[deliveries[i].lane];
+        const int item = heap_push(&queue->heap, queue->entries, deliveries[i].due_frame);
+        queue->waiting[item] = (struct waiting_delivery){deliveries[i], held};
     }
 }
 
-int64_t schedule_next_frame(const struct schedule *schedule)
+bool schedule_is_crowded(const struct schedule *schedule)
 {
-    return heap_first_frame(&schedule->heap, schedule->entries);
+    return schedule->streams.events >= SCHEDULE_EVENTS_MAX / 4 * 3 ||
+           schedule->streams.deliveries >= SCHEDULE_DELIVERIES_MAX / 4 * 3;
+}
+
+int64_t schedule_next_frame(const struct schedule *schedule, enum lane lane)
+{
+    return heap_first_frame(&schedule->lanes[lane].heap, schedule->lanes[lane].entries);
+}
+
+void schedule_skip(struct schedule *schedule, enum lane lane)
+{
+    struct queue *queue = &schedule->lanes[lane];
+    let_go(schedule, queue->waiting[heap_pop(&queue->heap, queue->entries)].held);
+}
+
+const struct event *schedule_peek(struct schedule *schedule, enum lane lane, int64_t before_frame,
+                                  struct delivery *delivery)
+{
+    const struct queue *queue = &schedule->lanes[lane];
+    while (schedule_next_frame(schedule, lane) < before_frame) {
+        const struct waiting_delivery *first = &queue->waiting[queue->entries[0].item];
+        if (!first->held->withdrawn) {
+            *delivery = first->delivery;
+            return &first->held->event;
+        }
+        schedule_skip(schedule, lane);
+    }
+    return NULL;
 }
 
 void schedule_release(struct schedule *schedule, int64_t before_frame, schedule_sink *sink,
                       void *context)
 {
-    while (schedule_next_frame(schedule) < before_frame) {
-        const struct waiting_delivery due =
-            schedule->waiting[heap_pop(&schedule->heap, schedule->entries)];
-        if (!due.held->withdrawn)
-            sink(context, &due.held->event, &due.delivery);
-        let_go(schedule, due.held);
+    struct delivery delivery;
+    for (const struct event *event;
+         (event = schedule_peek(schedule, LANE_EVENTS, before_frame, &delivery));) {
+        sink(context, event, &delivery);
+        schedule_skip(schedule, LANE_EVENTS);
     }
 }
 
 void schedule_withdraw(struct schedule *schedule, int64_t from_frame)
 {
-    for (int i = 0; i < schedule->heap.count; i++) {
-        struct held_event *held = schedule->waiting[schedule->entries[i].item].held;
-        if (held->event.timing == TIMING_ON_BEAT && held->event.frame >= from_frame)
-            held->withdrawn = true;
+    /* No stream hangs on a beat, and theirs is the long lane. */
+    for (int lane = 0; lane < LANE_STREAMS; lane++) {
+        const struct queue *queue = &schedule->lanes[lane];
+        for (int i = 0; i < queue->heap.count; i++) {
+            struct held_event *held = queue->waiting[queue->entries[i].item].held;
+            if (held->event.timing == TIMING_ON_BEAT && held->event.frame >= from_frame)
+                held->withdrawn = true;
+        }
     }
 }
 

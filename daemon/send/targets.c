@@ -29,6 +29,7 @@ struct target {
     bool wanted;
     struct route route;
     struct rewrite rewrite;
+    char map[CONFIG_TEXT_SIZE];      /* the text that `rewrite` was read from */
     struct destination *destination; /* NULL while it cannot be reached */
     double next_try_s;
     double quiet_until_s; /* a spell of trouble gets one line */
@@ -86,11 +87,44 @@ static void close_destination(struct target *target)
     target->destination = NULL;
 }
 
+static bool rewrite_alike(const struct target *a, const struct target *b)
+{
+    return a->rewrite.split == b->rewrite.split &&
+           a->rewrite.mapped_only == b->rewrite.mapped_only &&
+           strcmp(a->rewrite.prefix, b->rewrite.prefix) == 0 && strcmp(a->map, b->map) == 0;
+}
+
+/* Targets that are alike share the first one's rewrite, so that streams are shaped once for all. */
+static const struct rewrite *shared_rewrite(const struct target *target)
+{
+    if (rewrite_is_plain(&target->rewrite))
+        return NULL;
+    for (int member = 0; member < target->member; member++) {
+        const struct target *earlier = target->all->members[member];
+        if (earlier && rewrite_alike(earlier, target))
+            return &earlier->rewrite;
+    }
+    return &target->rewrite;
+}
+
+/* When memory is short, everything is sent. */
+static void keep_last_sent(struct destination *destination, bool changes_only)
+{
+    if (!changes_only) {
+        free(destination->last_sent);
+        destination->last_sent = NULL;
+    } else if (!destination->last_sent) {
+        destination->last_sent = calloc(1, sizeof *destination->last_sent);
+    }
+}
+
 static void configure_destination(struct target *target)
 {
     const struct settings *settings = target->all->router->settings;
     const float rate_hz = settings_number(settings, PARAM_TARGET_RATE + target->member);
-    target->destination->rewrite = rewrite_is_plain(&target->rewrite) ? NULL : &target->rewrite;
+    target->destination->rewrite = shared_rewrite(target);
+    keep_last_sent(target->destination,
+                   settings_integer(settings, PARAM_TARGET_CHANGES_ONLY + target->member));
     target->destination->bundles =
         settings_integer(settings, PARAM_TARGET_BUNDLES + target->member);
     target->destination->stream_interval_s = rate_hz > 0 ? 1.0 / rate_hz : 0;
@@ -165,11 +199,10 @@ static void reach(struct target *target)
 }
 
 /* The validator has passed every text that is parsed here. */
-static void read_settings(struct target *target, const struct settings *settings,
-                          struct route *route)
+static void read_route(const struct target *target, const struct settings *settings,
+                       struct route *route)
 {
     const int member = target->member;
-    struct rewrite *rewrite = &target->rewrite;
     struct error ignored;
     memset(route, 0, sizeof *route);
     snprintf(route->name, NAME_SIZE, "%s", settings->names[SCOPE_TARGET][member]);
@@ -179,18 +212,32 @@ static void read_settings(struct target *target, const struct settings *settings
     route->port = settings_integer(settings, PARAM_TARGET_PORT + member);
     route->ttl = settings_integer(settings, PARAM_TARGET_TTL + member);
     filter_add(&route->filter, settings_text(settings, PARAM_TARGET_FILTER + member), &ignored);
+}
 
-    snprintf(rewrite->prefix, PREFIX_SIZE, "%s",
-             settings_text(settings, PARAM_TARGET_PREFIX + member));
-    rewrite->split = settings_integer(settings, PARAM_TARGET_SPLIT + member);
-    rewrite->mapped_only = settings_integer(settings, PARAM_TARGET_MAPPED_ONLY + member);
-    mapping_parse(&rewrite->mapping, settings_text(settings, PARAM_TARGET_MAP + member), &ignored);
+/* Says whether it has changed. A fader on a target's offset comes here with every move. */
+static bool read_rewrite(struct target *target, const struct settings *settings)
+{
+    struct rewrite *rewrite = &target->rewrite;
+    const char *prefix = settings_text(settings, PARAM_TARGET_PREFIX + target->member);
+    const char *map = settings_text(settings, PARAM_TARGET_MAP + target->member);
+    const bool split = settings_integer(settings, PARAM_TARGET_SPLIT + target->member);
+    const bool mapped_only = settings_integer(settings, PARAM_TARGET_MAPPED_ONLY + target->member);
+    struct error ignored;
+    if (split == rewrite->split && mapped_only == rewrite->mapped_only &&
+        strcmp(prefix, rewrite->prefix) == 0 && strcmp(map, target->map) == 0)
+        return false;
+    snprintf(rewrite->prefix, PREFIX_SIZE, "%s", prefix);
+    snprintf(target->map, sizeof target->map, "%s", map);
+    rewrite->split = split;
+    rewrite->mapped_only = mapped_only;
+    mapping_parse(&rewrite->mapping, map, &ignored);
+    return true;
 }
 
 static void refresh(struct target *target, const struct settings *settings, bool wanted)
 {
     struct route route;
-    read_settings(target, settings, &route);
+    read_route(target, settings, &route);
     if (wanted != target->wanted || memcmp(&route, &target->route, sizeof route) != 0) {
         close_destination(target);
         target->next_try_s = target->quiet_until_s = 0;
@@ -204,16 +251,20 @@ static void refresh(struct target *target, const struct settings *settings, bool
 void targets_refresh(struct targets *targets)
 {
     const struct settings *settings = targets->router->settings;
+    bool rewritten = false;
     for (int member = 0; member < TARGETS_MAX; member++) {
         const bool wanted = settings_target_is_on(settings, member);
         struct target **target = &targets->members[member];
         if (wanted && !*target && (*target = malloc(sizeof **target)))
             **target =
                 (struct target){.job = {look_up, finish_lookup}, .all = targets, .member = member};
-        if (*target)
-            refresh(*target, settings, wanted);
+        if (!*target)
+            continue;
+        rewritten |= read_rewrite(*target, settings);
+        refresh(*target, settings, wanted);
     }
-    router_note_demand(targets->router);
+    if (rewritten)
+        router_note_demand(targets->router);
 }
 
 static void meet_error(struct target *target, int error)

@@ -78,4 +78,6 @@ def measure(product):
     yield many_mods(product)
     ours, theirs, messages = product.run(BUILD / "tests/bench/fan_out", check=True).stdout.split()
     yield Ratio(f"One frame of {messages} streams to 64 clients", "lo_send", "us", float(ours), float(theirs), 0.25, 0.1)
+    ours, theirs, messages = product.run(BUILD / "tests/bench/fan_out", "split", check=True).stdout.split()
+    yield Ratio(f"One frame, split into {messages} messages, to 64 targets", "lo_send", "us", float(ours), float(theirs), 0.25, 0.1)
     yield from tenfold(product)

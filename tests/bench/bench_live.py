@@ -111,6 +111,13 @@ def idle(product, jack):
         yield Figure(f"Start to first answer, {what}", f"{np.median([seconds_to_answer(product, config) for _ in range(5)]):.2f} s")
 
 
+def split_targets(product, jack):
+    sinks = [product.endpoint() for _ in range(64)]
+    daemon = jack.daemon("--input", BUILD / "sounds/demo.flac",
+                         config="".join(f"[target t{i}]\nport = {sink.port}\nsplit = on\n" for i, sink in enumerate(sinks)))
+    yield Figure("The whole daemon with 64 split targets at 60 Hz", f"{usage(daemon)[0]:.1f} % of a core (must 10)")
+
+
 def outages(product, jack):
     daemon = jack.daemon(settings={"/clock/source": "fixed", "/clock/bpm": 400})
     listener, waits = product.endpoint(daemon), []
@@ -131,6 +138,6 @@ def outages(product, jack):
 
 
 def measure(product):
-    for stage, *arguments in ((callback_load,), (timing, 128), (timing, 1024), (idle,), (outages,)):
+    for stage, *arguments in ((callback_load,), (timing, 128), (timing, 1024), (idle,), (split_targets,), (outages,)):
         with JackServer(product) as jack:
             yield from stage(product, jack, *arguments)

@@ -1,32 +1,48 @@
 /* Prints the CPU microseconds that one frame of streams takes to reach 64 clients: through the
- * router, and by a lo_send for each message; then the number of messages in a frame. */
+ * router, and by a lo_send for each message; then the number of messages in a frame. With the
+ * argument "split", each value is a message of its own. */
 #include <lo/lo.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
+#include <string.h>
 
+#include "base/cpu_budget.h"
 #include "config/config.h"
 #include "engine/engine.h"
 #include "net/udp.h"
 #include "schema/network.h"
 #include "send/subscriptions.h"
 
-enum { CLIENTS = 64, FRAMES = 150, RATE_HZ = 48000 };
+enum { CLIENTS = 64, FRAMES = 150, RATE_HZ = 48000, MESSAGES_MAX = 1024 };
 
 struct bench {
     int count;
     struct event frame[SENT_COUNT];
+    struct rewrite rewrite;
+    int message_count;
+    struct message messages[MESSAGES_MAX];
     int clients[CLIENTS];
     lo_address addresses[CLIENTS];
     struct server_time time;
     struct router router;
 };
 
-static double cpu_us(void)
+static void keep_message(void *context, const struct message *message)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return (double)now.tv_sec * 1e6 + (double)now.tv_nsec * 1e-3;
+    struct bench *bench = context;
+    if (bench->message_count < MESSAGES_MAX)
+        bench->messages[bench->message_count++] = *message;
+}
+
+/* lo_send is handed its messages ready made. */
+static void make_messages(struct bench *bench)
+{
+    for (int i = 0; i < bench->count; i++) {
+        struct announcement announcement;
+        announce_event(&announcement, &bench->frame[i]);
+        rewrite_apply(&bench->rewrite, &announcement.message, sent_rows[bench->frame[i].sent].names,
+                      keep_message, bench);
+    }
 }
 
 static void take_one_frame(struct bench *bench, const struct config *config)
@@ -54,7 +70,7 @@ static void send_ours(struct bench *bench, int frame)
         bench->frame[i].frame = frame;
         router_schedule(&bench->router, &bench->frame[i]);
     }
-    router_release(&bench->router, frame + 1);
+    router_release_all(&bench->router);
 }
 
 /* lo_send takes its arguments as varargs; this is what it does with them. */
@@ -62,16 +78,15 @@ static void send_theirs(struct bench *bench, int frame)
 {
     (void)frame;
     for (int client = 0; client < CLIENTS; client++)
-        for (const struct event *event = bench->frame; event < bench->frame + bench->count;
-             event++) {
-            const struct sent_row *row = &sent_rows[event->sent];
+        for (int index = 0; index < bench->message_count; index++) {
+            const struct message *made = &bench->messages[index];
             lo_message message = lo_message_new();
-            for (int i = 0; row->types[i]; i++)
-                if (row->types[i] == 'i')
-                    lo_message_add_int32(message, (int32_t)event->numbers[i]);
+            for (int i = 0; i < made->count; i++)
+                if (made->types[i] == 'i')
+                    lo_message_add_int32(message, (int32_t)made->arguments[i].number);
                 else
-                    lo_message_add_float(message, event->numbers[i]);
-            lo_send_message(bench->addresses[client], row->address, message);
+                    lo_message_add_float(message, (float)made->arguments[i].number);
+            lo_send_message(bench->addresses[client], made->address, message);
             lo_message_free(message);
         }
 }
@@ -84,9 +99,9 @@ static void count_message(void *count, const struct message *message)
 
 static double time_one_frame(struct bench *bench, int frame, void (*send)(struct bench *, int))
 {
-    const double began = cpu_us();
+    const double began = 1e6 * thread_cpu_s();
     send(bench, frame);
-    const double took = cpu_us() - began;
+    const double took = 1e6 * thread_cpu_s() - began;
     uint8_t bytes[DATAGRAM_BYTES_MAX];
     struct peer from;
     int arrived = 0;
@@ -94,14 +109,14 @@ static double time_one_frame(struct bench *bench, int frame, void (*send)(struct
         for (ssize_t size;
              (size = udp_receive(bench->clients[client], bytes, sizeof bytes, &from)) >= 0;)
             osc_decode(bytes, (size_t)size, count_message, NULL, &arrived);
-    if (arrived != CLIENTS * bench->count) {
-        fprintf(stderr, "%d of %d messages arrived\n", arrived, CLIENTS * bench->count);
+    if (arrived != CLIENTS * bench->message_count) {
+        fprintf(stderr, "%d of %d messages arrived\n", arrived, CLIENTS * bench->message_count);
         exit(1);
     }
     return took;
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
     static struct bench bench;
     struct error error;
@@ -110,6 +125,8 @@ int main(void)
     struct config *config = config_load(&(struct config_source){0}, NULL, &fault, &error);
     peer_parse(&peer, "127.0.0.1");
     take_one_frame(&bench, config);
+    bench.rewrite.split = argc > 1 && strcmp(argv[1], "split") == 0;
+    make_messages(&bench);
     bench.time.rate_hz = RATE_HZ;
     router_init(&bench.router, &config->settings, &bench.time, udp_listen(&peer, &error));
     for (int client = 0; client < CLIENTS; client++) {
@@ -120,12 +137,14 @@ int main(void)
         snprintf(port, sizeof port, "%d", peer.port);
         bench.addresses[client] = lo_address_new("127.0.0.1", port);
         subscriptions_add(&bench.router, &peer, &(struct filter){0}, &error);
+        if (bench.rewrite.split)
+            bench.router.destinations[client]->rewrite = &bench.rewrite;
     }
     double ours = 0, theirs = 0;
     for (int frame = 0; frame < FRAMES; frame++) {
         ours += time_one_frame(&bench, frame, send_ours);
         theirs += time_one_frame(&bench, frame, send_theirs);
     }
-    printf("%f %f %d\n", ours / FRAMES, theirs / FRAMES, bench.count);
+    printf("%f %f %d\n", ours / FRAMES, theirs / FRAMES, bench.message_count);
     return 0;
 }

@@ -1,6 +1,7 @@
 """Targets that fit any receiver, and hosts beyond loopback. Every network here is the test's own."""
 import socket
 import struct
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -61,6 +62,43 @@ def test_each_target_is_shaped_in_its_own_way(product, jack):
     wait_for(lambda: states(daemon)["plain"] == "off", "the target to be switched off")
     plain.flush()
     assert not plain.collect(0.3)
+
+
+def test_a_rule_can_curve_a_value_or_send_constants(product, jack):
+    desk = product.endpoint()
+    jack.daemon(settings=FIXED, config=targets(desk=(desk, """mapped_only = on
+map = /beat/tick/bpm /curved 0 480 0 100 2
+map = /beat/tick /cmd = "Go Cue 5" 2 2.0 word "7"
+map = /beat/tick /button = 1, /beat/tick /button = 0
+map = /beat/tick /go =""")))
+    heard = desk.collect(20, "/curved")
+    assert [(m.address, m.types, m.args) for m in heard] == [
+        ("/cmd", "sifss", ["Go Cue 5", 2, 2, "word", "7"]), ("/button", "i", [1]), ("/button", "i", [0]), ("/go", "", []), ("/curved", "f", [25])]
+
+
+def test_changes_only_leaves_out_what_stands_still_for_that_target_alone(product, jack):
+    sparing, full = product.endpoint(), product.endpoint()
+    keys = "filter = /beat/bpm /beat/phase /beat/tick\nsplit = on\n"
+    daemon = jack.daemon(settings=FIXED, config=targets(sparing=(sparing, keys + "changes_only = on"), full=(full, keys)))
+    heard = sparing.collect(20, "/beat/tick/bpm", 4)
+    assert heard.at("/beat/bpm").column().count(240) == 1 and heard.at("/beat/tick/bpm").column() == [240] * 4
+    assert len(heard.at("/beat/phase")) > 10 and full.expect("/beat/bpm", 10).column()[9] == 240
+    daemon.client.send("/clock/bpm", 200)
+    assert sparing.expect("/beat/bpm").column() == [200]
+    daemon.client.send("/target/sparing/changes_only", 0)
+    assert sparing.expect("/beat/bpm", 3).column()[:3] == [200] * 3
+
+
+def test_the_club_example_gives_resolume_its_tempo_only_with_beats_and_resyncs_each_bar(product, jack):
+    resolume = product.endpoint()
+    text = (Path(__file__).parents[2] / "config/examples/club.conf").read_text()
+    daemon = jack.daemon(config=text[text.index("[target resolume]"):].replace("port = 7000", f"port = {resolume.port}"))
+    tempo, resync = "/composition/tempocontroller/tempo", "/composition/tempocontroller/resync"
+    assert not resolume.collect(20, "/composition/dashboard/link8").addresses & {tempo, resync}
+    for address, value in reversed(FIXED.items()):
+        daemon.client.send(address, value)
+    heard = resolume.collect(20, tempo, 9)
+    assert heard.at(tempo).column()[-1] == pytest.approx(220 / 480) and sorted(heard.at(resync).column()[-4:]) == [0, 0, 0, 1]
 
 
 def test_offsets_move_beats_early_and_late(product, jack):

@@ -215,6 +215,7 @@ def test_a_flood_costs_no_beat_no_memory_and_few_log_lines(product, jack):
     assert len(counts) >= 8 and counts == list(range(counts[0], counts[0] + len(counts)))
     # A beat that waited behind the flood would be late by a good part of its own length.
     assert np.median(np.abs(np.diff([tick.time for tick in ticks]) - 0.25)) < np.median(calm) + 0.25 / 10
+    assert np.abs(np.diff([tick.time for tick in ticks]) - 0.25).max() < calm.max() + 0.25 / 2
     wait_for(lambda: daemon.client.send("/terrain/speed", 77.0) or [77] in listener.collect(0.2).at("/terrain/speed").args, "the last echo")
     assert resident_megabytes(daemon) < before + 25 and daemon.output.count("\n") < 100
 

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/cpu_budget.h"
 #include "base/numbers.h"
 #include "base/worker.h"
 #include "engine/outbox.h"
@@ -161,9 +162,66 @@ static void a_backlog_loses_only_stale_streams_and_the_log_nothing(void **state)
     assert_int_equal(release_backlog((int64_t)60 * RATE_HZ).frames, 3);
 }
 
+static void note_sphere(struct retained *retained, enum sent_id sent, int id, double seconds)
+{
+    retained_note(retained, &(struct event){.sent = sent, .numbers = {[0] = (float)id, [8] = 10}},
+                  seconds);
+}
+
+static int count_alive(const struct retained *retained, double seconds)
+{
+    struct event event;
+    int alive = 0;
+    for (int index = 0; index < retained->spheres_used; index++)
+        if (retained_sphere(retained, index, UINT64_MAX, seconds, &event))
+            alive++;
+    return alive;
+}
+
+static void spheres_are_replaced_ended_and_outlived(void **state)
+{
+    static struct retained retained;
+    (void)state;
+    for (int i = 0; i < 6; i++)
+        note_sphere(&retained, SENT_SPAWN_NEW, i % 3 * RETAINED_SPHERES_MAX, 0);
+    assert_int_equal(count_alive(&retained, 0), 3);
+    note_sphere(&retained, SENT_SPAWN_END, RETAINED_SPHERES_MAX, 0);
+    note_sphere(&retained, SENT_SPAWN_END, 77, 0);
+    assert_int_equal(count_alive(&retained, 0), 2);
+    for (int round = 1; round <= 10; round++) {
+        for (int i = 0; i < SPHERES_MAX; i++)
+            note_sphere(&retained, SENT_SPAWN_NEW, round * SPHERES_MAX + i, 20.0 * round);
+        assert_int_equal(count_alive(&retained, 20.0 * round), SPHERES_MAX);
+    }
+}
+
+/* CPU time for each sphere that is born and then cleared, the least of several tries. */
+static double cost_of_a_sphere_s(int count)
+{
+    double least_s = INFINITY;
+    for (int attempt = 0; attempt < 5; attempt++) {
+        struct retained *retained = calloc(1, sizeof *retained);
+        const double began_s = thread_cpu_s();
+        for (int i = 0; i < 2 * count; i++)
+            note_sphere(retained, i < count ? SENT_SPAWN_NEW : SENT_SPAWN_END, i % count, 0);
+        const double took_s = thread_cpu_s() - began_s;
+        least_s = MIN(least_s, took_s);
+        free(retained);
+    }
+    return least_s / count;
+}
+
+static void a_sphere_costs_no_more_among_many(void **state)
+{
+    (void)state;
+    assert_true(cost_of_a_sphere_s(SPHERES_MAX) < 8 * cost_of_a_sphere_s(SPHERES_MAX / 32));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(spheres_are_replaced_ended_and_outlived),
+        cmocka_unit_test(a_sphere_costs_no_more_among_many),
         cmocka_unit_test(streams_leave_room_in_the_ring),
         cmocka_unit_test(held_streams_leave_room_in_the_schedule),
         cmocka_unit_test(a_backlog_loses_only_stale_streams_and_the_log_nothing),

@@ -82,7 +82,7 @@ static void events_leave_in_order_unless_withdrawn(void **state)
     }
     schedule_withdraw(schedule, 50);
     schedule_release(schedule, 30, check_order, &seen);
-    assert_int_equal(schedule_next_frame(schedule), 30);
+    assert_int_equal(schedule_next_frame(schedule, LANE_EVENTS), 30);
     schedule_release(schedule, INT64_MAX, check_order, &seen);
     assert_int_equal(seen.count, expected);
     assert_int_equal(schedule_event_drops(schedule), 5);
