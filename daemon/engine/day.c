@@ -94,6 +94,7 @@ static void save(const void *self, const struct hop *hop, struct archive *archiv
     const struct day *day = self;
     archive_begin(archive, "day");
     archive_put_number(archive, day->hour);
+    archive_put_number(archive, day->lag_hours);
 }
 
 static void load(void *self, struct hop *hop, const struct archive *archive, struct outbox *outbox)
@@ -104,7 +105,7 @@ static void load(void *self, struct hop *hop, const struct archive *archive, str
     day->hour = automation_value(outbox->automation, PARAM_DAY_HOUR);
     if (day->source != DAY_SOURCE_MANUAL)
         day->hour = record_number(&record, 0, 24, day->hour);
-    day->lag_hours = 0;
+    day->lag_hours = day->source == DAY_SOURCE_WALL ? record_number(&record, -12, 12, 0) : 0;
     publish(day, hop, outbox->automation);
 }
 
