@@ -223,6 +223,7 @@ static struct rig *resume(struct rig *first, uint32_t seed)
     rig_handle_command(second, COMMAND_WALL_CLOCK, 17);
     struct archive *archive = rig_save(first);
     second->settings = first->settings;
+    second->automation.hour_is_set = true; /* as setting the saved parameters does */
     second->refreshed = false;
     second->hop.heard = first->hop.heard;
     rig_start_beats(second, first->hop.beats.bpm);
