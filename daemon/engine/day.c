@@ -38,8 +38,10 @@ static void change_source(struct day *day, const struct hop *hop, struct automat
     day->source = settings_integer(hop->settings, PARAM_DAY_SOURCE);
     if (day->source == DAY_SOURCE_WALL)
         day->lag_hours = hours_between(day->hour, day->wall_hour);
-    else if (day->source == DAY_SOURCE_MANUAL && !glides_has(&automation->glides, PARAM_DAY_HOUR))
+    if (day->source == DAY_SOURCE_MANUAL && !glides_has(&automation->glides, PARAM_DAY_HOUR)) {
+        day->hour = (float)day->hour; /* no finer than the parameter, which is what is saved */
         automation_set_number(automation, hop->now, PARAM_DAY_HOUR, (float)day->hour);
+    }
 }
 
 static void refresh(void *self, struct hop *hop, struct outbox *outbox)
