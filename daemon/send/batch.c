@@ -6,20 +6,30 @@
 
 #include "net/socket_address.h"
 
+void batch_begin(struct batch *batch, bool bundles)
+{
+    batch->count = 0;
+    batch->bundles = bundles;
+    batch->is_whole = true;
+}
+
 void batch_add(struct batch *batch, struct destination *destination, const uint8_t *bytes,
                size_t size)
 {
     assert(size <= DATAGRAM_BYTES_MAX);
-    if (destination->bundles && batch->count) {
+    if (batch->bundles && batch->count) {
         struct packet *last = &batch->datagrams[batch->count - 1];
         if (last->bytes[0] == '#' && osc_bundle_add(last, bytes, size))
             return;
     }
-    if (batch->count == BATCH_DATAGRAMS_MAX)
+    if (batch->count == BATCH_DATAGRAMS_MAX) {
         batch_send(batch, destination);
+        batch->count = 0;
+        batch->is_whole = false;
+    }
     struct packet *datagram = &batch->datagrams[batch->count++];
     datagram->size = 0;
-    if (destination->bundles && osc_bundle_add(datagram, bytes, size))
+    if (batch->bundles && osc_bundle_add(datagram, bytes, size))
         return;
     memcpy(datagram->bytes, bytes, size);
     datagram->size = size;
@@ -48,5 +58,4 @@ void batch_send(struct batch *batch, struct destination *destination)
         }
         done += sent;
     }
-    batch->count = 0;
 }

@@ -25,6 +25,7 @@ void update_add(struct update *update, const struct event *event, struct recipie
 
 void update_forget_shapes(struct update *update)
 {
+    update->batch_is_reusable = false;
     update->shaped.size = 0;
     update->shaped.incomplete = false;
     for (int i = 0; i < update->count; i++)
@@ -90,21 +91,44 @@ static void add_shaped(struct update *update, const struct update_message *messa
     }
 }
 
+/* Marks the messages that the destination takes. Returns whether the last one took the same. */
+static bool choose_messages(struct update *update, const struct destination *destination)
+{
+    bool same = true;
+    for (int i = 0; i < update->count; i++) {
+        struct update_message *message = &update->messages[i];
+        const bool chosen = destination_is_among(destination, message->recipients) &&
+                            destination_passes(destination, &message->event);
+        same = same && chosen == message->is_chosen;
+        message->is_chosen = chosen;
+    }
+    return same;
+}
+
+static void fill_batch(struct update *update, struct destination *destination)
+{
+    batch_begin(&update->batch, destination->bundles);
+    for (int i = 0; i < update->count; i++) {
+        struct update_message *message = &update->messages[i];
+        if (!message->is_chosen)
+            continue;
+        if (!message->is_shaped)
+            shape(update, message);
+        add_shaped(update, message, destination);
+    }
+    update->batch_is_reusable = update->batch.is_whole && !destination->last_sent;
+}
+
 void update_send(struct update *update, struct destination *destination)
 {
     const uint64_t drops = destination->drops;
     if (update->rewrite != destination->rewrite)
         update_forget_shapes(update);
     update->rewrite = destination->rewrite;
-    for (int i = 0; i < update->count; i++) {
-        struct update_message *message = &update->messages[i];
-        if (!destination_is_among(destination, message->recipients) ||
-            !destination_passes(destination, &message->event))
-            continue;
-        if (!message->is_shaped)
-            shape(update, message);
-        add_shaped(update, message, destination);
-    }
+    const bool same_messages = choose_messages(update, destination);
+    if (!same_messages || !update->batch_is_reusable || destination->last_sent ||
+        destination->bundles != update->batch.bundles)
+        fill_batch(update, destination);
     batch_send(&update->batch, destination);
     if (update->shaped.incomplete)
         destination->drops++;

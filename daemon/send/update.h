@@ -12,6 +12,7 @@ enum { UPDATE_MESSAGES_MAX = 1024 };
 struct update_message {
     struct event event;
     struct recipients recipients;
+    bool is_chosen; /* for the destination in hand */
     bool is_shaped;
     size_t start, end; /* of what it has become, in `shaped` */
 };
@@ -27,6 +28,7 @@ struct update {
         bool incomplete;
     } shaped;
     struct batch batch;
+    bool batch_is_reusable; /* it holds all of the chosen messages */
     struct update_message messages[UPDATE_MESSAGES_MAX];
 };
 

@@ -1,4 +1,5 @@
 """The live daemon under a private dummy JACK server: its callback, its timing, what it costs when idle, and outages."""
+import contextlib
 import re
 import signal
 import time
@@ -63,14 +64,14 @@ def timing(product, jack, period):
     yield Figure(f"/audio/kick after the period that brings it, period {period}", f"median {np.median(late):.1f} ms, 95th percentile {np.percentile(late, 95):.1f} ms")
 
 
-def usage(daemon):
+def usage(daemon, wait=time.sleep):
     """Percent of a core, and wake-ups a second, over five seconds."""
     def totals():
         return sum(np.array(path.read_text().split(), float) for path in Path(f"/proc/{daemon.pid}/task").glob("*/schedstat"))
 
-    time.sleep(1)
+    wait(1)
     before = totals()
-    time.sleep(5)
+    wait(5)
     running_ns, _, slices = (totals() - before) / 5
     return running_ns / 1e7, slices
 
@@ -115,7 +116,20 @@ def split_targets(product, jack):
     sinks = [product.endpoint() for _ in range(64)]
     daemon = jack.daemon("--input", BUILD / "sounds/demo.flac",
                          config="".join(f"[target t{i}]\nport = {sink.port}\nsplit = on\n" for i, sink in enumerate(sinks)))
-    yield Figure("The whole daemon with 64 split targets at 60 Hz", f"{usage(daemon)[0]:.1f} % of a core (must 10)")
+
+    def drain(seconds):
+        """As visual clients do, once a frame. Unread buffers would have the kernel find new memory all the time."""
+        end = time.monotonic() + seconds
+        while time.monotonic() < end:
+            time.sleep(1 / 60)
+            for sink in sinks:
+                with contextlib.suppress(BlockingIOError):
+                    while sink.socket.recv(1):
+                        pass
+
+    for sink in sinks:
+        sink.socket.setblocking(False)
+    yield Figure("The whole daemon with 64 split targets at 60 Hz", f"{usage(daemon, drain)[0]:.1f} % of a core (must 10)")
 
 
 def outages(product, jack):

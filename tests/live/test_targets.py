@@ -198,3 +198,14 @@ def test_the_allow_lists_decide_who_controls_and_who_views(product):
     stranger.subscribe()
     assert not stranger.collect(1.2) and daemon.client.get("/terrain/speed") == 5
     assert "203.0.113.200" in daemon.output and "allow_control" in daemon.output
+
+
+def test_neighbouring_targets_each_get_their_own_part_of_an_update(product, jack):
+    keys = ["filter = /day/phase", "filter = /day/phase", "filter = /beat/bpm", "filter = /beat/bpm\nbundles = off"]
+    sinks = [product.endpoint() for _ in keys]
+    jack.daemon(config="".join(f"[target t{i}]\nport = {sink.port}\n{keys[i]}\n" for i, sink in enumerate(sinks)))
+    for sink, address in zip(sinks, ["/day/phase", "/day/phase", "/beat/bpm"]):
+        sink.expect(address, 3)
+        assert {message.address for message in sink.collect(0.2)} <= {address}
+    sinks[3].socket.settimeout(20)
+    assert all(sinks[3].socket.recv(1200).startswith(b"/beat/bpm") for _ in range(5))
