@@ -2,9 +2,9 @@
 #pragma once
 
 #include "config/bind_source.h"
-#include "messages/midi_message.h"
 #include "schema/command.h"
 #include "schema/message.h"
+#include "schema/midi_message.h"
 
 /* Later arguments are left out, and longer text is cut off. */
 enum { GESTURE_VALUES_MAX = 32 };

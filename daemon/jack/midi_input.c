@@ -3,7 +3,7 @@
 #include <jack/midiport.h>
 #include <string.h>
 
-#include "messages/midi_message.h"
+#include "schema/midi_message.h"
 
 uint32_t midi_input_read(jack_port_t *port, int64_t first_frame, int frames, struct ring *ring)
 {

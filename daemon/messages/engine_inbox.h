@@ -5,8 +5,8 @@
 #include <stdatomic.h>
 
 #include "base/ring.h"
-#include "messages/midi_message.h"
 #include "schema/command.h"
+#include "schema/midi_message.h"
 
 enum { BLOCK_FRAMES = 128, INPUT_RING_ITEMS = 1024, TIMED_RING_ITEMS = 16384 };
 

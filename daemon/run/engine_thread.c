@@ -120,13 +120,16 @@ static void hear_blocks(struct engine_thread *engine_thread)
     }
 }
 
-/* Returns whether the main thread has been given any. */
+/* MIDI clock goes to the engine. Returns whether the main thread has been given any of the rest. */
 static bool pass_on_midi(struct engine_thread *engine_thread)
 {
     bool passed = false;
     for (struct midi_message message; ring_pop(engine_thread->inbox.midi, &message);)
         if (message.bytes[0] < MIDI_SYSTEM)
             passed |= ring_push(engine_thread->links.midi, &message);
+        else
+            engine_handle_command(engine_thread->engine,
+                                  &(struct command){.id = COMMAND_MIDI_SYSTEM, .midi = message});
     return passed;
 }
 

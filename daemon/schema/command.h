@@ -1,7 +1,9 @@
 /* The command table, and a command that has passed the validator. */
 #pragma once
 
+#include "schema/clock_report.h"
 #include "schema/demand.h"
+#include "schema/midi_message.h"
 #include "schema/peer.h"
 #include "schema/settings.h"
 #include "schema/transport.h"
@@ -10,15 +12,17 @@ enum command_id {
 #define COMMAND(scope, id, ...) COMMAND_##id,
 #include "schema/table/all.def"
     COMMAND_ROW_COUNT,
-    /* The rest have no address. Parts of the engine see only the first two. */
+    /* The rest have no address. Parts of the engine see only the first four. */
     COMMAND_TRANSPORT = COMMAND_ROW_COUNT, /* `transport`; once a period while it matters */
-    COMMAND_WALL_CLOCK,                    /* numbers[0] is the local hour, 0..24 */
-    COMMAND_SET,                           /* `slot` takes `value` */
-    COMMAND_DEMAND,                        /* `demand` replaces the last; a new engine has none */
-    COMMAND_ADOPT,                         /* `payload` is a new struct engine_config */
-    COMMAND_CAPTURE,                       /* `payload` is a struct archive to fill */
-    COMMAND_RESTORE,                       /* `payload` is a struct archive to go on from */
-    COMMAND_RESTORE_WORLD,                 /* the same, but the rig stays as it is */
+    COMMAND_CLOCK_REPORT,  /* `clock_report`; at least once a second while it runs */
+    COMMAND_MIDI_SYSTEM,   /* `midi`, a message that belongs to no channel */
+    COMMAND_WALL_CLOCK,    /* numbers[0] is the local hour, 0..24 */
+    COMMAND_SET,           /* `slot` takes `value` */
+    COMMAND_DEMAND,        /* `demand` replaces the last; a new engine has none */
+    COMMAND_ADOPT,         /* `payload` is a new struct engine_config */
+    COMMAND_CAPTURE,       /* `payload` is a struct archive to fill */
+    COMMAND_RESTORE,       /* `payload` is a struct archive to go on from */
+    COMMAND_RESTORE_WORLD, /* the same, but the rig stays as it is */
 };
 
 /* Who carries a command out: the main thread, the engine, or the terrain worker. */
@@ -113,6 +117,8 @@ struct command {
     union {
         double numbers[COMMAND_ARGUMENTS_MAX];
         struct transport transport;
+        struct clock_report clock_report;
+        struct midi_message midi;
         struct demand demand;
         void *payload; /* comes back in an EVENT_PAYLOAD */
     };

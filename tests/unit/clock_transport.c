@@ -25,6 +25,7 @@ struct rig {
     struct hop hop;
     struct automation automation;
     struct outbox outbox;
+    struct engine_stats engine_stats;
     int tick_count, withdrawals;
     struct mark ticks[BEATS_MAX]; /* sent, and not taken back */
     struct beat last_beat;
@@ -47,7 +48,8 @@ static int set_up(void **state)
                             .until = LEAD + HOP,
                             .settings = &rig->settings};
     rig->outbox = (struct outbox){.events = ring_new(sizeof(struct event), 64),
-                                  .automation = &rig->automation};
+                                  .automation = &rig->automation,
+                                  .engine_stats = &rig->engine_stats};
     automation_init(&rig->automation, &rig->settings, &rig->settings, rig->outbox.events);
     clock_part.refresh(rig->clock, &rig->hop, &rig->outbox);
     return 0;

@@ -103,6 +103,29 @@ static void handle_discontinuity(struct clock *clock, struct hop *hop, const str
     discontinuity->kind = DISCONTINUITY_NONE;
 }
 
+static bool leads(const struct hop *hop, int switch_slot, int source)
+{
+    return settings_integer(hop->settings, switch_slot) &&
+           settings_integer(hop->settings, PARAM_CLOCK_SOURCE) != source;
+}
+
+static void lead_followers(struct clock *clock, const struct hop *hop, const struct grid *grid,
+                           bool has_jumped, struct outbox *outbox)
+{
+    struct grid next = *grid;
+    if (grid->running) {
+        next = clock_next_beat(clock, hop, grid);
+        next.number = number_for(clock, &next);
+    }
+    steady_step(&clock->steady, hop, clock->source, &next, has_jumped);
+    struct steady_grid *steady = &clock->steady.grid;
+    steady->beat_type = clock->follower.beat_type ? clock->follower.beat_type : 4;
+    steady->leads_link = leads(hop, PARAM_CLOCK_SEND_LINK, CLOCK_SOURCE_LINK);
+    steady->leads_midi = leads(hop, PARAM_CLOCK_SEND_MIDI, CLOCK_SOURCE_MIDI);
+    steady->leads_transport = leads(hop, PARAM_CLOCK_SEND_TRANSPORT, CLOCK_SOURCE_TRANSPORT);
+    steady_board_post(&outbox->engine_stats->steady_board, steady);
+}
+
 static void clock_step(void *self, struct hop *hop, struct outbox *outbox)
 {
     struct clock *clock = self;
@@ -112,6 +135,11 @@ static void clock_step(void *self, struct hop *hop, struct outbox *outbox)
 
     if (clock->source->is_heard)
         corrections_review(&clock->corrections, &hop->heard.grid);
+    enum clock_state state = CLOCK_RUNNING;
+    if (clock->source->watch)
+        state = clock->source->watch(clock, hop);
+    outbox->engine_stats->clock_state = state;
+    const bool has_jumped = clock->discontinuity.kind == DISCONTINUITY_JUMP;
     phrase_follow(clock, hop);
     struct grid grid = clock_grid(clock, hop);
     if (clock->discontinuity.kind != DISCONTINUITY_NONE)
@@ -130,6 +158,7 @@ static void clock_step(void *self, struct hop *hop, struct outbox *outbox)
     if (hop->from < hop->until)
         clock->owed_frames = 0;
     beats->pulse = beat_history_pulse(&clock->history, hop->now);
+    lead_followers(clock, hop, &grid, has_jumped, outbox);
 }
 
 static void change_source(struct clock *clock, const struct hop *hop,
@@ -140,6 +169,8 @@ static void change_source(struct clock *clock, const struct hop *hop,
     clock->jumped = clock->history.has_landing = clock->drop_waits = false;
     clock->corrections = (struct corrections){0};
     clock->follower = (struct follower){0};
+    clock->remote = (struct remote){0};
+    clock->midi = (struct midi_follower){0};
     clock->discontinuity = (struct discontinuity){0};
     /* The fixed clock picks up from the last beat, if that is recent. */
     const struct beat *last = beat_history_last(&clock->history);

@@ -16,6 +16,10 @@ struct clock_source {
     void (*handle_command)(struct clock *clock, const struct hop *hop,
                            const struct command *command);
 
+    /* Once a hop: notices that the source has gone, and says how it is doing. NULL for a source
+     * that is always there. */
+    enum clock_state (*watch)(struct clock *clock, const struct hop *hop);
+
     /* What the numbers of its grid say. */
     enum {
         KNOWS_BEATS,     /* nothing: the clock counts the bars */
@@ -25,6 +29,9 @@ struct clock_source {
 
     /* A beat that comes sooner than this after the last one is that one again. */
     double least_gap_beats;
+
+    /* Our followers close in on it over so many beats: the more it jitters, the more. */
+    double steer_beats;
 
     /* Its grid is `clock->fixed`, which taps, nudges, double and halve move, and which is saved.
      * For the other sources those are kept as corrections. */

@@ -3,7 +3,10 @@
 
 #include "engine/clock/beat_history.h"
 #include "engine/clock/clock_fixed.h"
+#include "engine/clock/clock_midi.h"
+#include "engine/clock/clock_remote.h"
 #include "engine/clock/clock_sources.h"
+#include "engine/clock/clock_steady.h"
 #include "engine/clock/clock_transport.h"
 #include "engine/clock/corrections.h"
 
@@ -12,6 +15,9 @@ struct clock {
     struct grid fixed;                 /* its beat is the next to be decided */
     struct taps taps;
     struct follower follower;
+    struct remote remote;
+    struct midi_follower midi;
+    struct steady steady;
     struct discontinuity discontinuity; /* noted by the source, and reset by the clock */
     struct corrections corrections;
     struct beat_history history;

@@ -106,7 +106,8 @@ void follower_report(struct follower *follower, const struct transport *report, 
         return;
     }
     struct reading reading;
-    if (has_master(report) && !master_stands_still(follower, report, rate_hz))
+    follower->lacks_master = !has_master(report) || master_stands_still(follower, report, rate_hz);
+    if (!follower->lacks_master)
         reading = read_master(report, rate_hz, meter);
     else
         reading = read_position(report->position, rate_hz, own_bpm, meter);

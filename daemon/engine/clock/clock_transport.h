@@ -9,6 +9,8 @@
 struct follower {
     struct grid grid;
     bool has_report;
+    bool lacks_master; /* it rolls, and nobody says at what tempo */
+    int beat_type;     /* the note that is a beat; 0 without a master */
     /* The report in which the master's bar, beat or tick last changed. */
     struct transport last_move;
 };

@@ -16,6 +16,17 @@ enum {
     MIDI_SYSTEM = 0xf0,
 };
 
+/* MIDI clock. */
+enum {
+    MIDI_SONG_POSITION = 0xf2, /* in sixteenth notes: the low seven bits, and then the high */
+    MIDI_PULSE = 0xf8,
+    MIDI_START = 0xfa,
+    MIDI_CONTINUE = 0xfb,
+    MIDI_STOP = 0xfc,
+};
+
+enum { MIDI_PULSES_PER_QUARTER = 24, MIDI_PULSES_PER_SIXTEENTH = 6 };
+
 struct midi_message {
     int64_t frame; /* on the engine's time line */
     uint8_t size;

@@ -1,0 +1,20 @@
+/* What a clock outside says of itself. */
+#pragma once
+
+#include <stdint.h>
+
+/* How the clock's source is doing. */
+enum clock_state {
+    CLOCK_RUNNING,
+    CLOCK_STOPPED,  /* it is there, and was told to stop */
+    CLOCK_ABSENT,   /* it has not been heard from, or has gone: for Link, there is no peer */
+    CLOCK_NO_TEMPO, /* the transport rolls with no timebase master, so /clock/bpm stands in */
+};
+
+struct clock_report {
+    int source;             /* a CLOCK_SOURCE_; it is ignored unless that is /clock/source */
+    enum clock_state state; /* the rest matters only while it runs */
+    int64_t frame;          /* on the engine's time line, and near the present */
+    double beats;           /* at that frame; 0 and every whole bar is a downbeat */
+    double bpm;
+};
