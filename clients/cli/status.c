@@ -144,6 +144,8 @@ static void print_sound(const struct report *report)
                    FIGURE(RATE, 0), FIGURE(PERIOD, 0), FIGURE(PRIORITY, 0), FIGURE(LEAD_MS, 0));
         print_line("Ports    connections in %.0f, out %.0f; input at %.1f dBFS",
                    FIGURE(CONNECTIONS, 0), FIGURE(CONNECTIONS, 1), FIGURE(INPUT_DB, 0));
+        print_line("Latency  capture %.1f ms, playback %.1f ms; our own %.1f ms",
+                   FIGURE(LATENCY_MS, 0), FIGURE(LATENCY_MS, 1), FIGURE(LATENCY_MS, 2));
         print_outputs(report);
         print_line("Load     median %.1f%%, high %.1f%%, worst %.1f%%; xruns %.0f, late cues %.0f",
                    FIGURE(LOAD, 0), FIGURE(LOAD, 1), FIGURE(LOAD, 2), FIGURE(XRUNS, 0),

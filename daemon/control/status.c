@@ -24,6 +24,10 @@ static void report_jack(struct server *server, const struct peer *peer)
     REPORT(PERIOD, .numbers = {live_stats->period_frames});
     REPORT(PRIORITY, .numbers = {live_stats->priority});
     REPORT(LEAD_MS, .numbers = {1000.0 * live_stats->lead_frames / server->time.rate_hz});
+    const double frame_ms = 1000.0 / server->time.rate_hz;
+    REPORT(LATENCY_MS, .numbers = {frame_ms * live_stats->capture_latency_frames,
+                                   frame_ms * live_stats->playback_latency_frames,
+                                   frame_ms * live_stats->own_latency_frames});
     REPORT(INPUT_DB, .numbers = {server->engine_stats.input_db});
     REPORT(CONNECTIONS, .numbers = {live_stats->input_connections, live_stats->output_connections});
     REPORT(XRUNS, .numbers = {counter(live_stats->xruns)});

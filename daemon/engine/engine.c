@@ -144,6 +144,19 @@ int engine_cover_frames(struct engine *engine, int frames)
     return engine->lead_frames;
 }
 
+void engine_set_latency(struct engine *engine, const struct latency *latency)
+{
+    const struct latency *former = &engine->hop.latency;
+    if (latency->playback_frames == former->playback_frames &&
+        latency->capture_frames == former->capture_frames &&
+        latency->music_is_outside == former->music_is_outside)
+        return;
+    engine->hop.latency = *latency;
+    for (int i = 0; i < PART_COUNT; i++)
+        if (parts[i] == &clock_part)
+            engine->stale_parts |= UINT32_C(1) << i;
+}
+
 /* Waits until a part needs it, so that a flood of sets costs one refresh a hop. */
 static void refresh(struct engine *engine)
 {

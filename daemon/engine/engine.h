@@ -7,6 +7,7 @@
 #include "messages/engine_config.h"
 #include "messages/engine_stats.h"
 #include "messages/event.h"
+#include "messages/latency.h"
 
 /* Where the engine's results go. It is the rings' only writer. */
 struct engine_outputs {
@@ -34,6 +35,9 @@ const struct settings *engine_settings(const struct engine *engine);
 
 /* Raises the lead above /engine/lead_ms, or lets it fall back. Returns the lead in force. */
 int engine_cover_frames(struct engine *engine, int frames);
+
+/* Between hops. A new engine has none. */
+void engine_set_latency(struct engine *engine, const struct latency *latency);
 
 /* Between hops. */
 void engine_handle_command(struct engine *engine, const struct command *command);

@@ -4,6 +4,7 @@
 
 #include "analysis/heard.h"
 #include "messages/engine_config.h"
+#include "messages/latency.h"
 #include "messages/pool.h"
 #include "schema/demand.h"
 #include "schema/settings.h"
@@ -84,6 +85,7 @@ struct hop {
     const struct pools *pools;         /* never NULL */
     /* Clients come and go at any time, so it may spare work, but must not sway any choice. */
     struct demand demand;
+    struct latency latency; /* a change refreshes the clock */
     bool land_is_unchanged; /* in a refresh: nothing that shapes the land has changed */
     struct probes *probes;  /* the mods say what they want, and the engine fills it in */
 

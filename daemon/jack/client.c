@@ -16,6 +16,7 @@
 #include "files/sofa.h"
 #include "jack/autoconnect.h"
 #include "jack/pipewire.h"
+#include "jack/port_latency.h"
 
 enum {
     RETRY_MS = 250,
@@ -44,7 +45,8 @@ struct client {
     int wake;        /* to the thread */
     int tried, left; /* from it: after its first try, and at its end */
     _Atomic bool started, stopping, lost, restart_wanted;
-    _Atomic int64_t joined_ns; /* when periods were last to begin; 0 while not joined */
+    _Atomic int declared_frames; /* our own latency, as JACK is told it */
+    _Atomic int64_t joined_ns;   /* when periods were last to begin; 0 while not joined */
 };
 
 static void say_nothing(const char *text)
@@ -118,6 +120,21 @@ static void on_connection(jack_port_id_t from, jack_port_id_t to, int connected,
     (void)to;
     (void)connected;
     nudge(context);
+}
+
+static void on_latency(jack_latency_callback_mode_t mode, void *context)
+{
+    struct client *client = context;
+    port_latency_declare(&client->process, mode, client->declared_frames);
+    nudge(client);
+}
+
+static void follow_latency(struct client *client)
+{
+    const int own_frames = client->setup.live_stats->own_latency_frames;
+    if (atomic_exchange(&client->declared_frames, own_frames) != own_frames)
+        jack_recompute_total_latencies(client->process.jack);
+    port_latency_read(&client->process);
 }
 
 /* The mixer, and the file input, for one rate. */
@@ -224,6 +241,7 @@ static bool activate(struct client *client, struct error *error)
     jack_set_freewheel_callback(jack, on_freewheel, client);
     jack_set_port_registration_callback(jack, on_port, client);
     jack_set_port_connect_callback(jack, on_connection, client);
+    jack_set_latency_callback(jack, on_latency, client);
     return jack_activate(jack) == 0 ||
            error_set(error, "JACK would not activate the client; see the server's messages");
 }
@@ -260,12 +278,14 @@ static void stay_joined(struct client *client)
         const bool has_played = client->process.thread_id;
         note_priority(client);
         follow_rate(client);
+        follow_latency(client);
         const bool unsettled = autoconnect_poll(&client->autoconnect, &client->process);
         nudged = await(client->wake, unsettled || nudged || !has_played ? LOOK_AGAIN_MS : WATCH_MS);
     }
     if (!client->stopping)
         log_print(LOG_LEVEL_WARNING, "JACK has gone");
     live_stats->priority = live_stats->input_connections = live_stats->output_connections = 0;
+    live_stats->capture_latency_frames = live_stats->playback_latency_frames = 0;
     live_stats->unmatched_input = live_stats->unmatched_output = (struct unmatched_item){0};
 }
 

@@ -26,6 +26,9 @@ struct unmatched_item {
 struct live_stats {
     _Atomic int state; /* an enum jack_state */
     _Atomic int period_frames, priority, lead_frames;
+    /* As JACK reports them. messages/latency.h has what is made up for. */
+    _Atomic int capture_latency_frames, playback_latency_frames;
+    _Atomic int own_latency_frames; /* what we declare */
     _Atomic int input_connections, output_connections;
     _Atomic struct unmatched_item unmatched_input, unmatched_output;
     _Atomic uint32_t xruns, late_cues, input_drops, midi_drops;

@@ -76,6 +76,18 @@ static void cover_period_and_targets(struct engine_thread *engine_thread)
                                    (int)(-earliest_ms / 1000 * (float)engine_thread->rate_hz));
 }
 
+/* Under a DAW's transport our sound lies on its time line already, and must not be moved. */
+static void follow_latency(struct engine_thread *engine_thread)
+{
+    const struct settings *settings = engine_settings(engine_thread->engine);
+    struct live_stats *live_stats = engine_thread->links.live_stats;
+    const struct latency latency = latency_in_force(live_stats, settings);
+    const bool declares = settings_integer(settings, PARAM_JACK_COMPENSATE) &&
+                          settings_integer(settings, PARAM_CLOCK_SOURCE) != CLOCK_SOURCE_TRANSPORT;
+    engine_set_latency(engine_thread->engine, &latency);
+    live_stats->own_latency_frames = declares ? live_stats->lead_frames : 0;
+}
+
 /* NULL samples are silence. */
 static void hear(struct engine_thread *engine_thread, const float (*samples)[BLOCK_FRAMES],
                  int64_t frames)
@@ -157,6 +169,7 @@ static void *run(void *context)
             change_rate(engine_thread, wanted_rate_hz);
         handle_waiting_commands(engine_thread);
         cover_period_and_targets(engine_thread);
+        follow_latency(engine_thread);
         const bool passed_midi = pass_on_midi(engine_thread);
         hear_blocks(engine_thread);
         engine_thread->rounds++;

@@ -77,6 +77,9 @@ static void read_clock(struct live *live)
 static void send_what_is_due(struct live *live)
 {
     read_clock(live);
+    const struct latency latency =
+        latency_in_force(&live->server->live_stats, &live->server->settings);
+    router_follow_latency(&live->server->router, &latency);
     server_collect(live->server);
     requests_take_gestures(live->server);
     router_release(&live->server->router, live->server->time.frame + 1);

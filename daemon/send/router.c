@@ -10,6 +10,9 @@ enum { ECHOES_PER_SECOND = 1000, ECHOES_AT_ONCE = 128, TRICKLE_AT_ONCE = 24 };
 /* Few enough that a beat hardly waits for them. */
 enum { TRICKLE_PER_TURN = 32 };
 
+/* The seconds of delay that are shed in a second, after the latency has fallen. */
+#define CATCH_UP_SHARE 0.5
+
 _Static_assert(TARGETS_MAX <= 64, "struct recipients has a bit for each target");
 
 bool router_init(struct router *router, const struct settings *settings,
@@ -63,16 +66,36 @@ void router_remove(struct router *router, struct destination *destination)
     router_note_demand(router);
 }
 
+void router_follow_latency(struct router *router, const struct latency *latency)
+{
+    const double now_s = server_time_s(router->time);
+    const double caught_up_s = CATCH_UP_SHARE * MAX(now_s - router->delays_at_s, 0);
+    const double playback_s = (double)latency->playback_frames / router->time->rate_hz;
+    router->sound_delay_s = MAX(playback_s, router->sound_delay_s - caught_up_s);
+    router->music_delay_s =
+        MAX(latency->music_is_outside ? 0 : playback_s, router->music_delay_s - caught_up_s);
+    router->delays_at_s = now_s;
+}
+
+/* How long after its frame the sound that a message tells of is heard. */
+static double delay_s(const struct router *router, const struct event *event)
+{
+    if (router->music_delay_s == router->sound_delay_s)
+        return router->sound_delay_s;
+    const char *address = sent_rows[event->sent].address;
+    const bool is_of_music = event->timing == TIMING_HEARD || address_is_under(address, "/audio") ||
+                             address_is_under(address, "/input");
+    return is_of_music ? router->music_delay_s : router->sound_delay_s;
+}
+
 /* Only what is predicted can leave early. What has been heard is at once a thing of the past. */
 static int64_t due_frame(const struct router *router, const struct event *event, float offset_ms)
 {
-    const bool heard = event->timing == TIMING_HEARD;
-    const int64_t offset = llround(offset_ms / 1000.0 * router->time->rate_hz);
-    if (offset <= 0 && heard)
+    const double offset_s = offset_ms < 0 && event_is_stream(event) ? 0 : offset_ms / 1000.0;
+    const int64_t wait = llround((delay_s(router, event) + offset_s) * router->time->rate_hz);
+    if (wait <= 0 && event->timing == TIMING_HEARD)
         return MIN(event->frame, router->time->frame);
-    if (offset < 0 && event_is_stream(event))
-        return event->frame;
-    return event->frame + offset;
+    return event->frame + wait;
 }
 
 static struct recipients *recipients_at(struct delivery *deliveries, int *count, int64_t frame)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "messages/announce.h"
+#include "messages/latency.h"
 #include "net/loopback.h"
 #include "schema/demand.h"
 #include "send/destination.h"
@@ -23,6 +24,10 @@ struct router {
     struct destination *log;
     struct demand demand; /* of all destinations together */
     struct schedule *schedule;
+
+    /* How long after its frame our own sound is heard, and the music. */
+    double sound_delay_s, music_delay_s;
+    double delays_at_s; /* the time line when they were last worked out */
 
     struct stream_sender streams;
     int trickled; /* datagrams since `router_release` */
@@ -46,6 +51,10 @@ void router_remove(struct router *router, struct destination *destination);
 
 /* Works out `demand` anew, after a destination's rewrite has changed. */
 void router_note_demand(struct router *router);
+
+/* Messages are held for the latency from here on. When it falls they catch up gradually, so that
+ * none overtakes another. */
+void router_follow_latency(struct router *router, const struct latency *latency);
 
 /* Holds a message from the engine until it is due. */
 void router_schedule(struct router *router, const struct event *event);

@@ -203,6 +203,8 @@ static void clock_refresh(void *self, struct hop *hop, struct outbox *outbox)
     clock->bpm_range = range;
 
     double offset = settings_number(settings, PARAM_CLOCK_OFFSET_MS) * 1e-3 * hop->rate_hz;
+    if (source->is_heard)
+        offset -= latency_round_trip_frames(&hop->latency);
     if (!source->is_internal)
         clock->owed_frames += MAX(clock->offset_frames - offset, 0);
     clock->offset_frames = offset;

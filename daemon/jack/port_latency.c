@@ -1,0 +1,75 @@
+#include "jack/port_latency.h"
+
+#include "base/numbers.h"
+
+/* No card takes longer, and the schedule of messages has to hold this much. */
+enum { LATENCY_MAX_S = 4 };
+
+static jack_latency_range_t range_of(jack_port_t *port, jack_latency_callback_mode_t mode)
+{
+    jack_latency_range_t range = {0};
+    jack_port_get_latency_range(port, mode, &range);
+    return range;
+}
+
+/* The low end of each range, since our own latency comes back in the high end when a DAW both
+ * feeds and records us. */
+static jack_nframes_t capture_frames(const struct process *process)
+{
+    jack_nframes_t frames = 0;
+    for (int i = 0; i < INPUT_PORTS; i++)
+        frames = MAX(frames, range_of(process->inputs[i], JackCaptureLatency).min);
+    return frames;
+}
+
+/* The high end of each range, since a recorder beside the card reports none. */
+static jack_nframes_t playback_frames(const struct process *process)
+{
+    jack_nframes_t frames = 0;
+    for (int i = 0; i < process->channels; i++)
+        frames = MAX(frames, range_of(process->outputs[i], JackPlaybackLatency).max);
+    return frames;
+}
+
+/* How long the programs that feed us take to reach the speakers. */
+static jack_nframes_t players_playback_frames(const struct process *process)
+{
+    jack_nframes_t frames = 0;
+    for (int i = 0; i < INPUT_PORTS; i++) {
+        const char **names = jack_port_get_connections(process->inputs[i]);
+        for (const char **name = names; name && *name; name++) {
+            jack_port_t *player = jack_port_by_name(process->jack, *name);
+            if (player)
+                frames = MAX(frames, range_of(player, JackPlaybackLatency).max);
+        }
+        jack_free(names);
+    }
+    return frames;
+}
+
+void port_latency_declare(const struct process *process, jack_latency_callback_mode_t mode,
+                          int own_frames)
+{
+    if (mode == JackCaptureLatency) {
+        const jack_nframes_t frames = capture_frames(process);
+        jack_latency_range_t range = {.min = frames, .max = frames + (jack_nframes_t)own_frames};
+        for (int i = 0; i < process->channels; i++)
+            jack_port_set_latency_range(process->outputs[i], mode, &range);
+    } else {
+        const jack_nframes_t frames = playback_frames(process);
+        jack_latency_range_t range = {.min = frames, .max = frames};
+        for (int i = 0; i < INPUT_PORTS; i++)
+            jack_port_set_latency_range(process->inputs[i], mode, &range);
+    }
+}
+
+void port_latency_read(const struct process *process)
+{
+    const jack_nframes_t most = (jack_nframes_t)(LATENCY_MAX_S * process->server_rate_hz);
+    const jack_nframes_t capture = process->file_input ? 0 : capture_frames(process);
+    jack_nframes_t playback = playback_frames(process);
+    if (!playback && !capture) /* We only listen, so it is the player that is heard. */
+        playback = players_playback_frames(process);
+    process->live_stats->capture_latency_frames = (int)MIN(capture, most);
+    process->live_stats->playback_latency_frames = (int)MIN(playback, most);
+}
