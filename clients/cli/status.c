@@ -79,7 +79,7 @@ static void print_json(const struct report *report)
     for (enum sent_id id = 0; id < SENT_COUNT; id++) {
         const bool repeats = id == SENT_REPORT_DROPS || id == SENT_REPORT_POOL ||
                              id == SENT_REPORT_CLIENT || id == SENT_REPORT_OUTPUT_DB ||
-                             id == SENT_REPORT_WARNING;
+                             id == SENT_REPORT_BUS_DB || id == SENT_REPORT_WARNING;
         int count = 0;
         if (!address_is_under(sent_rows[id].address, "/report"))
             continue;
@@ -133,6 +133,22 @@ static void print_outputs(const struct report *report)
         puts(" dBFS");
 }
 
+static void print_buses(const struct report *report)
+{
+    bool printed = false;
+    for (int i = 0; i < report->count; i++) {
+        const struct report_entry *entry = &report->entries[i];
+        if (entry->id != SENT_REPORT_BUS_DB)
+            continue;
+        if (entry->numbers[0] == 1)
+            printf("%sBus      %s:", printed ? " dBFS\n" : "", entry->texts[0]);
+        printf(" %.1f", entry->numbers[1]);
+        printed = true;
+    }
+    if (printed)
+        puts(" dBFS");
+}
+
 static void print_sound(const struct report *report)
 {
 #define FIGURE(row, index) report_find(report, SENT_REPORT_##row)->numbers[index]
@@ -147,6 +163,7 @@ static void print_sound(const struct report *report)
         print_line("Latency  capture %.1f ms, playback %.1f ms; our own %.1f ms",
                    FIGURE(LATENCY_MS, 0), FIGURE(LATENCY_MS, 1), FIGURE(LATENCY_MS, 2));
         print_outputs(report);
+        print_buses(report);
         print_line("Load     median %.1f%%, high %.1f%%, worst %.1f%%; xruns %.0f, late cues %.0f",
                    FIGURE(LOAD, 0), FIGURE(LOAD, 1), FIGURE(LOAD, 2), FIGURE(XRUNS, 0),
                    FIGURE(LATE_CUES, 0));

@@ -10,6 +10,7 @@ enum {
     CONTROLS_MAX = 64,
     SCENES_MAX = 64,
     BINDS_MAX = 64,
+    BUSES_MAX = 8,
 
     /* Sizes with the closing NUL. Longer text is refused. */
     NAME_SIZE = 33,
@@ -32,6 +33,8 @@ enum {
      * every slot taken, a sound is dropped and counted. */
     VOICE_SLOTS = 512,
     CHANNELS_MAX = 32,
+    /* The main outputs and each bus have the layout's channels, one set after the other. */
+    OUTPUTS_MAX = (1 + BUSES_MAX) * CHANNELS_MAX,
     SPECIES_MAX = 64,
     /* A spawn past this is skipped and counted. */
     SPHERES_MAX = 4096,

@@ -9,6 +9,7 @@
 #include "config/config_keys.h"
 #include "config/saved_scenes.h"
 #include "schema/address.h"
+#include "schema/buses.h"
 #include "schema/network.h"
 #include "schema/scene_order.h"
 #include "schema/text_forms.h"
@@ -307,7 +308,8 @@ static bool check_wiring(const struct config *config, enum config_fault *fault, 
 {
     struct wiring wiring;
     int slot;
-    if (wiring_read(&wiring, &config->settings, &slot, error))
+    if (wiring_read(&wiring, &config->settings, &slot, error) &&
+        buses_check(&config->settings, &slot, error))
         return true;
     *fault = config->lines[slot] == CONFIG_LINE_OPTION ? CONFIG_FAULT_OPTION : CONFIG_FAULT_FILE;
     return config_blame(config, slot, error);

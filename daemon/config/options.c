@@ -22,6 +22,7 @@ enum option_id {
     OPTION_LOG,
     OPTION_FILTER,
     OPTION_OUT,
+    OPTION_STEMS,
     OPTION_DURATION,
     OPTION_RATE,
     OPTION_PERIOD,
@@ -48,6 +49,7 @@ static const struct option_row rows[OPTION_COUNT] = {
     [OPTION_LOG] = {"--log", "FILE", "Write what a target would be sent; - is standard output"},
     [OPTION_FILTER] = {"--filter", "P1,P2", "Log only addresses at or under these prefixes"},
     [OPTION_OUT] = {"--out", "FILE", "Render: write the daemon's own sound"},
+    [OPTION_STEMS] = {"--stems", "DIR", "Render: write NAME.wav there for each [bus NAME]"},
     [OPTION_DURATION] = {"--duration", "SECONDS", "Render: the length (the input's)",
                          .value = OPTION_VALUE_NUMBER, .max = 1e9},
     [OPTION_RATE] = {"--rate", "HZ", "Render: the sample rate (48000)",
@@ -179,7 +181,8 @@ static bool check_company(const char *const texts[OPTION_COUNT], struct error *e
     static const enum option_id needs[][2] = {
         {OPTION_OUT, OPTION_RENDER},    {OPTION_DURATION, OPTION_RENDER},
         {OPTION_RATE, OPTION_RENDER},   {OPTION_PERIOD, OPTION_RENDER},
-        {OPTION_CHUNKS, OPTION_EXPORT}, {OPTION_FILTER, OPTION_LOG}};
+        {OPTION_CHUNKS, OPTION_EXPORT}, {OPTION_FILTER, OPTION_LOG},
+        {OPTION_STEMS, OPTION_RENDER}};
     static const enum option_id written[] = {OPTION_OUT, OPTION_LOG, OPTION_EXPORT},
                                 read[] = {OPTION_INPUT, OPTION_SCRIPT, OPTION_CONFIG};
     for (int i = 0; i < COUNT_OF(rivals); i++)
@@ -226,6 +229,7 @@ bool options_parse(struct options *options, int count, char **words, struct erro
     options->script = texts[OPTION_SCRIPT];
     options->log = texts[OPTION_LOG];
     options->out = texts[OPTION_OUT];
+    options->stems = texts[OPTION_STEMS];
     options->export_path = texts[OPTION_EXPORT];
     options->config.path = texts[OPTION_CONFIG];
     if (!texts[OPTION_NO_CONFIG])

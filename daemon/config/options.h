@@ -17,7 +17,7 @@ struct chunk_area {
 struct options {
     enum mode mode;
     struct config_source config;
-    const char *input, *script, *log, *out, *export_path; /* NULL where not given */
+    const char *input, *script, *log, *out, *stems, *export_path; /* NULL where not given */
     char *state_folder;
     struct filter log_filter;
     double duration_s; /* below 0 for the input's */

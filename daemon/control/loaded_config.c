@@ -7,6 +7,7 @@
 #include "config/binding.h"
 #include "config/script.h"
 #include "files/sofa.h"
+#include "schema/buses.h"
 
 static void warn(void *context, const char *text)
 {
@@ -87,7 +88,9 @@ bool loaded_config_reload(struct loaded_config *loaded_config, const struct conf
 {
     enum config_fault fault;
     loaded_config->config = config_load(source, &former->settings, &fault, error);
-    if (loaded_config->config && keep_start_values(loaded_config->config, former, error) &&
+    if (loaded_config->config &&
+        buses_check_unchanged(&loaded_config->config->settings, &former->settings, error) &&
+        keep_start_values(loaded_config->config, former, error) &&
         loaded_config_load(loaded_config, store, rate_hz, error)) {
         mark_changes(&loaded_config->engine_config, &former->settings);
         return true;

@@ -1,5 +1,7 @@
 #include "control/requests.h"
 
+#include <math.h>
+
 #include <assert.h>
 
 #include "control/status.h"
@@ -105,6 +107,17 @@ static void unsubscribe(struct server *server, const struct command *command,
     subscriptions_remove(&server->router, &command->peer);
 }
 
+static void offset_subscription(struct server *server, const struct command *command,
+                                const struct message *message)
+{
+    struct error error;
+    if (subscriptions_set_offset(&server->router, &command->peer, (int)lround(command->numbers[0]),
+                                 &error))
+        replies_done(&server->replies, &command->peer, command_rows[command->id].address);
+    else
+        replies_fail(&server->replies, &command->peer, message->address, error.text);
+}
+
 static void reload(struct server *server, const struct command *command,
                    const struct message *message)
 {
@@ -163,6 +176,7 @@ static request_handler *const host_handlers[COMMAND_ROW_COUNT] = {
     [COMMAND_LIST] = report,
     [COMMAND_SUBSCRIBE] = subscribe,
     [COMMAND_UNSUBSCRIBE] = unsubscribe,
+    [COMMAND_SUBSCRIPTION_OFFSET] = offset_subscription,
     [COMMAND_RELOAD] = reload,
     [COMMAND_QUIT] = quit,
     [COMMAND_BIND_LEARN] = teach,

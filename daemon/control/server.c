@@ -244,7 +244,7 @@ static void tell_demand(struct server *server)
     struct demand demand = server->router.demand;
     for (int id = 0; id < SENT_COUNT; id++)
         demand.taken[id] |= server->bindings.demand.taken[id];
-    if (memcmp(&demand, &server->told_demand, sizeof demand) == 0 || !ring_room(server->commands))
+    if (demand_same(&demand, &server->told_demand) || !ring_room(server->commands))
         return;
     ring_push(server->commands, &(struct command){.id = COMMAND_DEMAND, .demand = demand});
     server->told_demand = demand;

@@ -3,6 +3,7 @@
 #include "base/numbers.h"
 #include "control/figures.h"
 #include "control/warnings.h"
+#include "schema/buses.h"
 #include "schema/layout.h"
 
 #define BYTES_PER_MEGABYTE (1024.0 * 1024.0)
@@ -47,6 +48,11 @@ static void report_outputs(struct server *server, const struct peer *peer)
         return;
     for (int channel = 0; channel < layout.channels; channel++)
         REPORT(OUTPUT_DB, .numbers = {channel + 1, figures_output_db(server, channel)});
+    for (int set = 1; set <= buses_count(&server->settings); set++)
+        for (int channel = 0; channel < layout.channels; channel++)
+            REPORT(BUS_DB, .texts = {buses_set_name(&server->settings, set)},
+                   .numbers = {channel + 1,
+                               figures_output_db(server, set * layout.channels + channel)});
     REPORT(SILENCE, .numbers = {figures_silent_s(server)});
 }
 

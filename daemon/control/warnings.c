@@ -8,6 +8,7 @@
 #include "base/utf8.h"
 #include "control/figures.h"
 #include "control/intent.h"
+#include "schema/buses.h"
 #include "schema/layout.h"
 #include "schema/network.h"
 
@@ -145,6 +146,8 @@ static void check_patterns(struct look *look)
         check_port_list(look, PARAM_JACK_INPUTS, look->live_stats->unmatched_input);
     if (!is_silent_on_purpose(look))
         check_port_list(look, PARAM_JACK_OUTPUTS, look->live_stats->unmatched_output);
+    for (int bus = 0; bus < buses_count(look->settings); bus++)
+        check_port_list(look, PARAM_BUS_PORTS + bus, look->live_stats->unmatched_bus_ports[bus]);
 }
 
 static void check_outputs(struct look *look)
@@ -175,8 +178,36 @@ static void check_loose_speakers(struct look *look)
         snprintf(port, sizeof port, "out_%d", channel + 1);
         append(list, sizeof list, port);
     }
-    if (loose)
+    /* With buses, the main outputs may be left out altogether. */
+    if (loose && (loose < speakers || !buses_count(look->settings)))
         warn(look, "Speakers are not connected, %d of %d (%s)", loose, speakers, list);
+}
+
+static bool is_sent_to(const struct settings *settings, int set)
+{
+    for (int member = 0; member < POOLS_MAX; member++)
+        if (buses_set_of(settings, PARAM_POOL_BUS + member) == set)
+            return true;
+    return buses_set_of(settings, PARAM_BIRD_BUS) == set;
+}
+
+static void check_loose_buses(struct look *look)
+{
+    struct layout layout;
+    struct error error;
+    char list[WARNING_TEXT_SIZE] = "";
+    int slot;
+    if (is_silent_on_purpose(look) || !layout_init(&layout, look->settings, &slot, &error))
+        return;
+    for (int set = 1; set <= buses_count(look->settings); set++) {
+        bool connected = false;
+        for (int channel = 0; channel < layout.channels; channel++)
+            connected |= look->live_stats->output_is_connected[set * layout.channels + channel];
+        if (!connected && is_sent_to(look->settings, set))
+            append(list, sizeof list, buses_set_name(look->settings, set));
+    }
+    if (*list)
+        warn(look, "Nothing is connected to a bus (%s), so its sound goes unheard", list);
 }
 
 /* Where the mute or the faders are the cause, their own warning says so. */
@@ -373,6 +404,8 @@ static const struct warning_row {
     {"outputs", WHILE_PLAYING, check_outputs, "set outputs in [jack]"},
     {"speakers", WHILE_PLAYING, check_loose_speakers,
      "connect them, or choose a layout in [mix] that fits the sound card"},
+    {"buses", WHILE_PLAYING, check_loose_buses,
+     "connect its ports, or name others with ports in its [bus NAME]"},
     {"silence", WHILE_PLAYING, check_silence,
      "check the pools and /bird/activity, or raise silence_warning in [mix]"},
     {"clipping", WHILE_PLAYING, check_clipping, "turn its source down"},

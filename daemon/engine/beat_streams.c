@@ -1,4 +1,4 @@
-/* Sends the counts and phases of beats, bars and phrases. A target with a negative offset is sent a
+/* Sends the counts and phases of beats, bars and phrases. A client with a negative offset is sent a
  * forecast in their place: the streams as they will be that much later. */
 #include "engine/clock/beat_history.h"
 
@@ -43,12 +43,26 @@ static void refresh(void *self, struct hop *hop, struct outbox *outbox)
 static void stream(void *self, const struct hop *hop, int64_t frame, struct outbox *outbox)
 {
     const struct beat_streams *streams = self;
-    const struct event on_time = {.frame = frame, .skipped_targets = streams->early_targets};
+    struct event on_time = {.frame = frame, .skipped_targets = streams->early_targets};
+    for (int group = 0; group < OFFSET_GROUPS_MAX; group++) {
+        const int offset_ms = hop->demand.offsets_ms[group];
+        if (offset_ms >= 0)
+            continue;
+        const struct event early = {.frame = frame,
+                                    .skipped_targets = UINT64_MAX,
+                                    .skipped_groups = (uint16_t) ~(1U << group),
+                                    .is_forecast = true};
+        beat_history_stream(hop->beats.history, hop, frame + hop_frames(hop, -offset_ms / 1000.0),
+                            early, outbox);
+        on_time.skipped_groups |= 1U << group;
+    }
     beat_history_stream(hop->beats.history, hop, frame, on_time, outbox);
     for (int i = 0; i < streams->forecast_count; i++) {
         const struct forecast *forecast = &streams->forecasts[i];
-        const struct event early = {
-            .frame = frame, .skipped_targets = ~forecast->targets, .is_forecast = true};
+        const struct event early = {.frame = frame,
+                                    .skipped_targets = ~forecast->targets,
+                                    .skipped_groups = UINT16_MAX,
+                                    .is_forecast = true};
         beat_history_stream(hop->beats.history, hop, frame + forecast->ahead_frames, early, outbox);
     }
 }

@@ -137,6 +137,11 @@ const struct settings *engine_settings(const struct engine *engine)
     return &engine->values;
 }
 
+const struct demand *engine_demand(const struct engine *engine)
+{
+    return &engine->clients_demand;
+}
+
 int engine_cover_frames(struct engine *engine, int frames)
 {
     const double least_s = settings_number(&engine->effective, PARAM_ENGINE_LEAD_MS) / 1000.0;

@@ -33,6 +33,9 @@ int64_t engine_now(const struct engine *engine);
 /* The values as they were set, not the effective ones. */
 const struct settings *engine_settings(const struct engine *engine);
 
+/* What clients take, as of the last COMMAND_DEMAND. */
+const struct demand *engine_demand(const struct engine *engine);
+
 /* Raises the lead above /engine/lead_ms, or lets it fall back. Returns the lead in force. */
 int engine_cover_frames(struct engine *engine, int frames);
 

@@ -54,9 +54,10 @@ static struct patch *remember(struct autoconnect *autoconnect, int port, const c
 /* The ports that match take ours in turn, each pattern giving at most one round. A plain name keeps
  * its turn even while it is absent, so that left stays left. */
 static struct unmatched_item match_patterns(struct autoconnect *autoconnect,
-                                            const struct process *process, bool for_inputs)
+                                            const struct process *process, const char *list,
+                                            int first, int ours)
 {
-    const char *list = for_inputs ? autoconnect->patterns.inputs : autoconnect->patterns.outputs;
+    const bool for_inputs = first < INPUT_PORTS;
     struct unmatched_item unmatched = {0};
     if (!*list)
         return unmatched;
@@ -64,8 +65,6 @@ static struct unmatched_item match_patterns(struct autoconnect *autoconnect,
     const char **names = jack_get_ports(process->jack, NULL, JACK_DEFAULT_AUDIO_TYPE,
                                         for_inputs ? JackPortIsOutput : JackPortIsInput);
     const struct port_choice choice = {.jack = process->jack, .names = names ? names : &none};
-    const int first = for_inputs ? 0 : INPUT_PORTS;
-    const int ours = for_inputs ? INPUT_PORTS : process->channels;
     int turn = 0;
     for (struct port_item item = {0}; port_list_next(list, &choice, &item);) {
         int found = 0;
@@ -194,13 +193,19 @@ bool autoconnect_poll(struct autoconnect *autoconnect, const struct process *pro
     welcome_new_ports(autoconnect);
     for (int i = 0; i < autoconnect->count; i++)
         autoconnect->patches[i].matched = false;
-    process->live_stats->unmatched_input = match_patterns(autoconnect, process, true);
-    process->live_stats->unmatched_output = match_patterns(autoconnect, process, false);
+    process->live_stats->unmatched_input =
+        match_patterns(autoconnect, process, autoconnect->patterns.inputs, 0, INPUT_PORTS);
+    process->live_stats->unmatched_output = match_patterns(
+        autoconnect, process, autoconnect->patterns.outputs, INPUT_PORTS, process->channels);
     match_midi_patterns(autoconnect, process);
+    for (int bus = 0; (bus + 1) * process->channels < process->output_count; bus++)
+        process->live_stats->unmatched_bus_ports[bus] =
+            match_patterns(autoconnect, process, autoconnect->patterns.buses[bus],
+                           INPUT_PORTS + (bus + 1) * process->channels, process->channels);
     note_connections(autoconnect, process, MIDI_INPUT_PORT, MIDI_INPUT_PORT + 1);
     process->live_stats->input_connections = note_connections(autoconnect, process, 0, INPUT_PORTS);
     process->live_stats->output_connections =
-        note_connections(autoconnect, process, INPUT_PORTS, INPUT_PORTS + process->channels);
+        note_connections(autoconnect, process, INPUT_PORTS, INPUT_PORTS + process->output_count);
     for (int i = 0; i < autoconnect->count; i++)
         if (poll_patch(&autoconnect->patches[i], process, &unsettled))
             autoconnect->patches[kept++] = autoconnect->patches[i];

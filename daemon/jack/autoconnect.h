@@ -6,10 +6,11 @@
 #include "jack/process.h"
 
 /* Past this many, the oldest whose other port is away is forgotten. */
-enum { PATCHES_MAX = 256, PORT_NAME_SIZE = 384, NEW_PORT_RING_ITEMS = 4096 };
+enum { PATCHES_MAX = 512, PORT_NAME_SIZE = 384, NEW_PORT_RING_ITEMS = 4096 };
 
 struct port_patterns {
     char inputs[CONFIG_TEXT_SIZE], outputs[CONFIG_TEXT_SIZE], midi_inputs[CONFIG_TEXT_SIZE];
+    char buses[BUSES_MAX][CONFIG_TEXT_SIZE];
 };
 
 /* Starts zeroed but for its ring, and outlives each JACK client. */

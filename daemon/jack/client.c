@@ -17,6 +17,7 @@
 #include "jack/autoconnect.h"
 #include "jack/pipewire.h"
 #include "jack/port_latency.h"
+#include "schema/buses.h"
 
 enum {
     RETRY_MS = 250,
@@ -153,7 +154,8 @@ static bool prepare_process(struct client *client, int rate_hz, int64_t first_fr
         return error_set(error, "out of memory");
     if (!output_layout_load(client->setup.config, rate_hz, &layout, &head, error))
         return false;
-    process->mixer = mixer_new(&layout, head, rate_hz, first_frame);
+    const int bus_count = buses_count(&client->setup.config->settings);
+    process->mixer = mixer_new_with_buses(&layout, head, rate_hz, first_frame, bus_count);
     sofa_free(head);
     if (!process->mixer)
         return error_set(error, "out of memory");
@@ -161,8 +163,10 @@ static bool prepare_process(struct client *client, int rate_hz, int64_t first_fr
         !(process->file_input = file_input_new(client->setup.input_path, rate_hz, error)))
         return false;
     assert(layout.channels <= CHANNELS_MAX);
-    if (!process->channels) /* The layout never changes, and a paused callback reads this. */
+    if (!process->channels) { /* The layout never changes, and a paused callback reads this. */
         process->channels = layout.channels;
+        process->output_count = (1 + bus_count) * layout.channels;
+    }
     process->rate_hz = rate_hz;
     process->frame = process->first_frame = first_frame;
     process->ready_rate_hz = rate_hz;
@@ -207,7 +211,7 @@ static bool register_ports(jack_client_t *jack, const char *prefix, unsigned lon
                            jack_port_t **ports, int count, struct error *error)
 {
     for (int i = 0; i < count; i++) {
-        char name[NAME_SIZE];
+        char name[2 * NAME_SIZE];
         snprintf(name, sizeof name, "%s_%d", prefix, i + 1);
         ports[i] = jack_port_register(jack, name, JACK_DEFAULT_AUDIO_TYPE, flags, 0);
         if (!ports[i])
@@ -217,12 +221,24 @@ static bool register_ports(jack_client_t *jack, const char *prefix, unsigned lon
     return true;
 }
 
+static bool register_outputs(struct client *client, struct error *error)
+{
+    struct process *process = &client->process;
+    for (int first = 0; first < process->output_count; first += process->channels)
+        if (!register_ports(
+                process->jack,
+                buses_set_name(&client->setup.config->settings, first / process->channels),
+                JackPortIsOutput, process->outputs + first, process->channels, error))
+            return false;
+    return true;
+}
+
 static bool activate(struct client *client, struct error *error)
 {
     struct process *process = &client->process;
     jack_client_t *jack = process->jack;
     if (!register_ports(jack, "in", JackPortIsInput, process->inputs, INPUT_PORTS, error) ||
-        !register_ports(jack, "out", JackPortIsOutput, process->outputs, process->channels, error))
+        !register_outputs(client, error))
         return false;
     process->midi_input =
         jack_port_register(jack, "midi_in", JACK_DEFAULT_MIDI_TYPE, JackPortIsInput, 0);
@@ -415,6 +431,9 @@ bool client_set_patterns(struct client *client, const struct settings *settings)
              settings_text(settings, PARAM_JACK_OUTPUTS));
     snprintf(patterns.midi_inputs, sizeof patterns.midi_inputs, "%s",
              settings_text(settings, PARAM_JACK_MIDI_INPUTS));
+    for (int bus = 0; bus < BUSES_MAX; bus++)
+        snprintf(patterns.buses[bus], sizeof patterns.buses[bus], "%s",
+                 settings_text(settings, PARAM_BUS_PORTS + bus));
     if (!ring_room(client->patterns))
         return false;
     ring_push(client->patterns, &patterns);

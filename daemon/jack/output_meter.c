@@ -36,7 +36,7 @@ static float mean_square(const struct output_meter *meter, int channel)
 void output_meter_add(struct output_meter *meter, const struct metered_period *period,
                       struct live_stats *live_stats)
 {
-    assert(period->frames > 0 && period->channels <= CHANNELS_MAX);
+    assert(period->frames > 0 && period->channels <= OUTPUTS_MAX);
     if (meter->seconds[meter->newest].frames >= period->rate_hz) {
         meter->newest = (meter->newest + 1) % OUTPUT_METER_SECONDS;
         meter->seconds[meter->newest] = (struct metered_second){0};

@@ -11,7 +11,7 @@ struct output_meter {
     int newest;
     struct metered_second {
         int frames;
-        float squares[CHANNELS_MAX]; /* the sum, for each channel */
+        float squares[OUTPUTS_MAX]; /* the sum, for each channel */
     } seconds[OUTPUT_METER_SECONDS];
 };
 

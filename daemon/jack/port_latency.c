@@ -26,7 +26,7 @@ static jack_nframes_t capture_frames(const struct process *process)
 static jack_nframes_t playback_frames(const struct process *process)
 {
     jack_nframes_t frames = 0;
-    for (int i = 0; i < process->channels; i++)
+    for (int i = 0; i < process->output_count; i++)
         frames = MAX(frames, range_of(process->outputs[i], JackPlaybackLatency).max);
     return frames;
 }
@@ -53,7 +53,7 @@ void port_latency_declare(const struct process *process, jack_latency_callback_m
     if (mode == JackCaptureLatency) {
         const jack_nframes_t frames = capture_frames(process);
         jack_latency_range_t range = {.min = frames, .max = frames + (jack_nframes_t)own_frames};
-        for (int i = 0; i < process->channels; i++)
+        for (int i = 0; i < process->output_count; i++)
             jack_port_set_latency_range(process->outputs[i], mode, &range);
     } else {
         const jack_nframes_t frames = playback_frames(process);

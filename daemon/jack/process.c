@@ -60,7 +60,7 @@ static void play_block(struct process *process, struct input_block *block,
                        const float *const inputs[2], float *const *outputs, int offset)
 {
     const float *const heard[2] = {block->samples[0], block->samples[1]};
-    float *channels[CHANNELS_MAX];
+    float *channels[OUTPUTS_MAX];
     bool whole = true;
     if (process->file_input) {
         whole = file_input_take(process->file_input, block->samples[0], block->samples[1],
@@ -72,7 +72,7 @@ static void play_block(struct process *process, struct input_block *block,
     }
     if (!ring_push(process->engine_inbox->input, block) || !whole)
         process->live_stats->input_drops++;
-    for (int channel = 0; channel < process->channels; channel++)
+    for (int channel = 0; channel < process->output_count; channel++)
         channels[channel] = outputs[channel] + offset;
     if (process->file_input)
         mixer_run(process->mixer, process->cues, NULL, heard, channels, block->frames);
@@ -119,10 +119,10 @@ int process_callback(jack_nframes_t frames, void *context)
 {
     struct process *process = context;
     const int64_t woke_ns = monotonic_ns();
-    float *outputs[CHANNELS_MAX];
+    float *outputs[OUTPUTS_MAX];
     if (!process->thread_id)
         process->thread_id = gettid();
-    for (int channel = 0; channel < process->channels; channel++)
+    for (int channel = 0; channel < process->output_count; channel++)
         outputs[channel] = jack_port_get_buffer(process->outputs[channel], frames);
     process->in_callback = true;
     /* An export runs far faster than clients could follow, so the world waits for it in silence. */
@@ -131,14 +131,14 @@ int process_callback(jack_nframes_t frames, void *context)
         tell_time(process, woke_ns, (int)frames);
         play_period(process, outputs, (int)frames);
         const struct metered_period period = {.outputs = outputs,
-                                              .channels = process->channels,
+                                              .channels = process->output_count,
                                               .frames = (int)frames,
                                               .rate_hz = process->rate_hz,
                                               .steady_ns = woke_ns};
         output_meter_add(&process->output_meter, &period, process->live_stats);
         note_load(process, woke_ns, (int)frames);
     } else {
-        for (int channel = 0; channel < process->channels; channel++)
+        for (int channel = 0; channel < process->output_count; channel++)
             memset(outputs[channel], 0, frames * sizeof(float));
         process->timeline.period_at_ns = woke_ns;
     }

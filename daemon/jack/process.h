@@ -22,8 +22,9 @@ enum { INPUT_PORTS = 2 };
 
 struct process {
     jack_client_t *jack;
-    jack_port_t *inputs[INPUT_PORTS], *outputs[CHANNELS_MAX], *midi_input;
-    int channels, rate_hz;
+    jack_port_t *inputs[INPUT_PORTS], *outputs[OUTPUTS_MAX], *midi_input;
+    int channels, output_count; /* of the layout; of the main outputs and all buses */
+    int rate_hz;
     int64_t frame, first_frame; /* the engine's hops are counted from the first */
     struct mixer *mixer;
     struct file_input *file_input; /* NULL to hear the ports */

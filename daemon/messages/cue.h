@@ -67,6 +67,7 @@ struct cue {
     enum cue_kind kind;
     int voice_index; /* below VOICE_SLOTS */
     uint32_t serial; /* tells a voice from earlier ones at its index; stale cues are ignored */
+    int output_set;  /* of a voice that starts: see schema/buses.h */
     float gain;      /* linear, before distance */
     float place[3];  /* metres from the listener, turned with the head: right, up, ahead */
     union {

@@ -36,7 +36,8 @@ struct event {
     enum event_timing timing;
     enum sent_id sent;
     struct peer peer;         /* of a reply; PEER_NOBODY sends it to all */
-    bool is_forecast;         /* for targets alone: not for subscribers or the log */
+    bool is_forecast;         /* for those with a negative offset alone */
+    uint16_t skipped_groups;  /* as below, for the subscribers' offset groups */
     uint64_t skipped_targets; /* a bit for each member that gets a forecast in its place */
     /* The row's s arguments, in order: literals, or a pool's own strings. */
     const char *texts[EVENT_TEXTS_MAX];

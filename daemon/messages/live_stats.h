@@ -31,11 +31,12 @@ struct live_stats {
     _Atomic int own_latency_frames; /* what we declare */
     _Atomic int input_connections, output_connections;
     _Atomic struct unmatched_item unmatched_input, unmatched_output;
+    _Atomic struct unmatched_item unmatched_bus_ports[BUSES_MAX];
     _Atomic uint32_t xruns, late_cues, input_drops, midi_drops;
     _Atomic uint64_t load_counts[LOAD_BINS];
-    _Atomic bool output_is_connected[CHANNELS_MAX];
-    _Atomic float output_powers[CHANNELS_MAX]; /* the mean square over the last seconds */
-    _Atomic int64_t sounded_ns;                /* the steady clock when any output last sounded */
+    _Atomic bool output_is_connected[OUTPUTS_MAX];
+    _Atomic float output_powers[OUTPUTS_MAX]; /* the mean square over the last seconds */
+    _Atomic int64_t sounded_ns;               /* the steady clock when any output last sounded */
 };
 
 static inline const char *jack_state_name(enum jack_state state)

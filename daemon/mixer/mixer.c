@@ -37,8 +37,16 @@ static const struct master_cue first_master = {
 struct block {
     struct bus bus;
     float peak;
-    struct slope input_gain, backing_gain;
 };
+
+/* The main outputs, or those of a [bus NAME]. */
+struct output_set {
+    struct block blocks[BLOCKS_MAX];
+    struct limiter limiter;
+    struct binaural *binaural; /* NULL in other layouts */
+};
+
+enum { OUTPUT_SETS_MAX = 1 + BUSES_MAX };
 
 struct mixer {
     struct mix_context context;
@@ -46,13 +54,13 @@ struct mixer {
     struct voice_pool pool;
     struct cue_queue queue;
     struct test_noise test_noise;
-    struct limiter limiter;
     struct passthrough passthrough;
-    struct binaural *binaural; /* NULL in other layouts */
     bool has_master;
     _Atomic uint32_t late_cues;
 
-    struct block blocks[BLOCKS_MAX];
+    struct output_set sets[OUTPUT_SETS_MAX]; /* the main one first */
+    int set_count;
+    struct slope input_gains[BLOCKS_MAX], backing_gains[BLOCKS_MAX];
     int block_count;
     int oldest;      /* the block that is being handed out */
     int blocks_held; /* from that one on */
@@ -89,9 +97,31 @@ static void mix_context_init(struct mix_context *context, const struct layout *l
         context->stems[stem] = slew_at(first_master.gains[stem]);
 }
 
+static bool output_set_init(struct mixer *mixer, int index, const struct hrtf *hrtf)
+{
+    struct output_set *set = &mixer->sets[index];
+    limiter_init(&set->limiter, mixer->context.rate_hz, mixer->context.quantum);
+    for (int i = 0; i < mixer->block_count; i++)
+        set->blocks[i].bus.channels =
+            mixer->channels + (index * mixer->block_count + i) * mixer->layout.channels;
+    if (mixer->layout.kind != MIX_LAYOUT_BINAURAL)
+        return true;
+    set->binaural = allocate_present(sizeof *set->binaural);
+    if (set->binaural)
+        binaural_init(set->binaural, hrtf);
+    return set->binaural != NULL;
+}
+
 struct mixer *mixer_new(const struct layout *layout, const struct hrtf *hrtf, int rate_hz,
                         int64_t first_frame)
 {
+    return mixer_new_with_buses(layout, hrtf, rate_hz, first_frame, 0);
+}
+
+struct mixer *mixer_new_with_buses(const struct layout *layout, const struct hrtf *hrtf,
+                                   int rate_hz, int64_t first_frame, int bus_count)
+{
+    assert(bus_count >= 0 && bus_count <= BUSES_MAX);
     assert(rate_hz >= RATE_MIN_HZ && rate_hz <= RATE_MAX_HZ);
     assert(layout->channels >= 1 && layout->channels <= CHANNELS_MAX);
     assert(hrtf || layout->kind != MIX_LAYOUT_BINAURAL);
@@ -101,27 +131,23 @@ struct mixer *mixer_new(const struct layout *layout, const struct hrtf *hrtf, in
         quantum /= 2;
     const int block_count = CLAMP(ahead_frames / quantum, 2, BLOCKS_MAX);
 
-    struct mixer *mixer = allocate_present(sizeof *mixer + (size_t)block_count * layout->channels *
-                                                               sizeof mixer->channels[0]);
+    struct mixer *mixer =
+        allocate_present(sizeof *mixer + (size_t)(1 + bus_count) * block_count * layout->channels *
+                                             sizeof mixer->channels[0]);
     if (!mixer)
         return NULL;
-    if (layout->kind == MIX_LAYOUT_BINAURAL) {
-        mixer->binaural = allocate_present(sizeof *mixer->binaural);
-        if (!mixer->binaural) {
-            free(mixer);
-            return NULL;
-        }
-        binaural_init(mixer->binaural, hrtf);
-    }
     mixer->layout = *layout;
     mix_context_init(&mixer->context, layout, hrtf, rate_hz, quantum);
     voice_pool_init(&mixer->pool);
     cue_queue_init(&mixer->queue);
-    limiter_init(&mixer->limiter, rate_hz, quantum);
     passthrough_init(&mixer->passthrough, layout->channels, rate_hz);
     mixer->block_count = block_count;
-    for (int i = 0; i < block_count; i++)
-        mixer->blocks[i].bus.channels = mixer->channels + i * layout->channels;
+    mixer->set_count = 1 + bus_count;
+    for (int i = 0; i < mixer->set_count; i++)
+        if (!output_set_init(mixer, i, hrtf)) {
+            mixer_free(mixer);
+            return NULL;
+        }
     mixer->offset = (int)((first_frame % quantum + quantum) % quantum);
     mixer->context.frame = first_frame - mixer->offset;
     return mixer;
@@ -129,8 +155,8 @@ struct mixer *mixer_new(const struct layout *layout, const struct hrtf *hrtf, in
 
 void mixer_free(struct mixer *mixer)
 {
-    if (mixer)
-        free(mixer->binaural);
+    for (int i = 0; mixer && i < mixer->set_count; i++)
+        free(mixer->sets[i].binaural);
     free(mixer);
 }
 
@@ -153,6 +179,7 @@ static void set_master(struct mixer *mixer, const struct master_cue *master)
 
 static void handle_cue(struct mixer *mixer, const struct cue *cue)
 {
+    assert(cue->output_set >= 0 && cue->output_set < mixer->set_count);
     /* A cancel is meant for at once, so it is never late. */
     if (cue->frame < mixer->context.frame && cue->kind != CUE_CANCEL)
         atomic_fetch_add_explicit(&mixer->late_cues, 1, memory_order_relaxed);
@@ -201,7 +228,7 @@ static void measure(const struct mix_context *context, struct block *block)
     }
 }
 
-static void mix_quantum(struct mixer *mixer, struct ring *cues, struct block *block)
+static void mix_quantum(struct mixer *mixer, struct ring *cues, int block)
 {
     struct mix_context *context = &mixer->context;
     handle_due_cues(mixer, cues);
@@ -209,39 +236,54 @@ static void mix_quantum(struct mixer *mixer, struct ring *cues, struct block *bl
         slew_step(&context->stems[stem]);
     const struct slew *input = &context->stems[STEM_INPUT],
                       *backing = &context->stems[STEM_BACKING];
-    block->input_gain = slope_between(input->from, input->to, context->quantum);
-    block->backing_gain = slope_between(backing->from, backing->to, context->quantum);
+    mixer->input_gains[block] = slope_between(input->from, input->to, context->quantum);
+    mixer->backing_gains[block] = slope_between(backing->from, backing->to, context->quantum);
 
-    block->bus.used = 0;
-    voice_pool_mix(&mixer->pool, context, mixer->binaural ? &mixer->binaural->bus : &block->bus);
-    if (mixer->binaural)
-        binaural_render(mixer->binaural, context, &block->bus);
-    test_noise_mix(&mixer->test_noise, context, &block->bus);
-    measure(context, block);
+    struct bus *buses[OUTPUT_SETS_MAX];
+    for (int i = 0; i < mixer->set_count; i++) {
+        struct output_set *set = &mixer->sets[i];
+        set->blocks[block].bus.used = 0;
+        buses[i] = set->binaural ? &set->binaural->bus : &set->blocks[block].bus;
+    }
+    voice_pool_mix(&mixer->pool, context, buses);
+    for (int i = 0; i < mixer->set_count; i++) {
+        struct output_set *set = &mixer->sets[i];
+        if (set->binaural)
+            binaural_render(set->binaural, context, &set->blocks[block].bus);
+        if (i == 0)
+            test_noise_mix(&mixer->test_noise, context, &set->blocks[block].bus);
+        measure(context, &set->blocks[block]);
+    }
     context->frame += context->quantum;
 }
 
-static struct block *block_ahead(struct mixer *mixer, int ahead)
+static int block_ahead(const struct mixer *mixer, int ahead)
 {
     assert(ahead < mixer->block_count);
     const int index = mixer->oldest + ahead;
-    return &mixer->blocks[index < mixer->block_count ? index : index - mixer->block_count];
+    return index < mixer->block_count ? index : index - mixer->block_count;
 }
 
-/* Mixes as far ahead as is allowed, and takes the oldest block through the limiter. */
-static void finish_oldest(struct mixer *mixer, struct ring *cues)
+static void limit_oldest(const struct mixer *mixer, struct output_set *set)
 {
-    while (mixer->blocks_held < mixer->block_count)
-        mix_quantum(mixer, cues, block_ahead(mixer, mixer->blocks_held++));
     float peaks[BLOCKS_MAX] = {0};
     for (int ahead = 0; ahead < mixer->block_count; ahead++)
-        peaks[ahead] = block_ahead(mixer, ahead)->peak;
-    const struct slope gain = limiter_step(&mixer->limiter, peaks, mixer->block_count);
-    const struct bus *bus = &block_ahead(mixer, 0)->bus;
+        peaks[ahead] = set->blocks[block_ahead(mixer, ahead)].peak;
+    const struct slope gain = limiter_step(&set->limiter, peaks, mixer->block_count);
+    const struct bus *bus = &set->blocks[mixer->oldest].bus;
     if (gain.start != 1 || gain.step != 0)
         for (uint64_t channels = bus->used; channels;)
             mixer->context.kernels->scale(bus->channels[channels_take(&channels)], gain,
                                           mixer->context.quantum);
+}
+
+/* Mixes as far ahead as is allowed, and takes the oldest blocks through their limiters. */
+static void finish_oldest(struct mixer *mixer, struct ring *cues)
+{
+    while (mixer->blocks_held < mixer->block_count)
+        mix_quantum(mixer, cues, block_ahead(mixer, mixer->blocks_held++));
+    for (int i = 0; i < mixer->set_count; i++)
+        limit_oldest(mixer, &mixer->sets[i]);
     mixer->limited = true;
 }
 
@@ -263,12 +305,14 @@ void mixer_run(struct mixer *mixer, struct ring *cues, const float *const input[
     for (int done = 0; done < frames;) {
         if (!mixer->limited)
             finish_oldest(mixer, cues);
-        const struct block *block = block_ahead(mixer, 0);
+        const int block = mixer->oldest;
         const struct passthrough_span span = {
             done, mixer->offset, MIN(frames - done, mixer->context.quantum - mixer->offset)};
-        const struct passthrough_feed feeds[2] = {{input, block->input_gain},
-                                                  {backing, block->backing_gain}};
-        hand_out(mixer, &block->bus, span, outputs);
+        const struct passthrough_feed feeds[2] = {{input, mixer->input_gains[block]},
+                                                  {backing, mixer->backing_gains[block]}};
+        for (int i = 0; i < mixer->set_count; i++)
+            hand_out(mixer, &mixer->sets[i].blocks[block].bus, span,
+                     outputs + i * mixer->layout.channels);
         passthrough_add(&mixer->passthrough, &mixer->context.panner, feeds, span, outputs);
         done += span.count;
         mixer->offset += span.count;

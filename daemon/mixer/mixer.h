@@ -19,11 +19,16 @@ struct mixer;
  * frame to be played is `first_frame`. Returns NULL when memory is short. */
 struct mixer *mixer_new(const struct layout *layout, const struct hrtf *hrtf, int rate_hz,
                         int64_t first_frame);
+
+/* The same, with so many buses beside the main outputs. Each has the layout's channels and a
+ * limiter of its own. */
+struct mixer *mixer_new_with_buses(const struct layout *layout, const struct hrtf *hrtf,
+                                   int rate_hz, int64_t first_frame, int bus_count);
 void mixer_free(struct mixer *mixer);
 
-/* Takes cues from the ring and fills the layout's channels with the next `frames` frames.
- * `input` is the live input, heard only as far as the master passes it through; it may hold any
- * bits. `backing` is music to be heard at its own level. Either may be NULL. */
+/* Takes cues from the ring and fills the layout's channels, and then each bus's, with the next
+ * `frames` frames. `input` is the live input, heard only as far as the master passes it through; it
+ * may hold any bits. `backing` is music to be heard at its own level. Either may be NULL. */
 void mixer_run(struct mixer *mixer, struct ring *cues, const float *const input[2],
                const float *const backing[2], float *const *outputs, int frames) REALTIME;
 

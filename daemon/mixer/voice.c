@@ -56,6 +56,7 @@ bool voice_start(struct voice *voice, const struct mix_context *context, const s
     memset(voice, 0, sizeof *voice);
     voice->voice_index = cue->voice_index;
     voice->serial = cue->serial;
+    voice->output_set = cue->output_set;
     voice->stem = cue->kind == CUE_CLIP ? STEM_CLIPS : STEM_BIRDS;
     voice->start_frame = cue->frame;
     voice->gain = slew_at(cue->gain);

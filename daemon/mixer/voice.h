@@ -25,6 +25,7 @@ struct voice {
     int voice_index;
     uint32_t serial;
     enum stem stem;
+    int output_set;
     int sides;
     int64_t start_frame, end_frame;
     int64_t silent_frame; /* a song has nothing more to sing from here, so far */

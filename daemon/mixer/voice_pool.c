@@ -81,12 +81,13 @@ void voice_pool_aim(struct voice_pool *pool, const struct mix_context *context)
         voice_aim(pool->order[i], context);
 }
 
-void voice_pool_mix(struct voice_pool *pool, const struct mix_context *context, struct bus *bus)
+void voice_pool_mix(struct voice_pool *pool, const struct mix_context *context,
+                    struct bus *const *buses)
 {
     int kept = 0;
     for (int i = 0; i < pool->sounding; i++) {
         struct voice *voice = pool->order[i];
-        if (voice_mix(voice, context, bus)) {
+        if (voice_mix(voice, context, buses[voice->output_set])) {
             pool->order[i] = pool->order[kept];
             pool->order[kept++] = voice;
         } else if (pool->by_index[voice->voice_index] == voice) {

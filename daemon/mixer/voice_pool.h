@@ -26,4 +26,6 @@ void voice_pool_handle_cue(struct voice_pool *pool, const struct mix_context *co
 /* After the law of distance has changed. */
 void voice_pool_aim(struct voice_pool *pool, const struct mix_context *context);
 
-void voice_pool_mix(struct voice_pool *pool, const struct mix_context *context, struct bus *bus);
+/* Adds each voice to the bus of its set of outputs. */
+void voice_pool_mix(struct voice_pool *pool, const struct mix_context *context,
+                    struct bus *const *buses);

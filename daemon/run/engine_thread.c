@@ -61,7 +61,7 @@ static void handle_waiting_commands(struct engine_thread *engine_thread)
     }
 }
 
-static void cover_period_and_targets(struct engine_thread *engine_thread)
+static void cover_period_and_offsets(struct engine_thread *engine_thread)
 {
     const struct settings *settings = engine_settings(engine_thread->engine);
     float earliest_ms = 0;
@@ -69,6 +69,9 @@ static void cover_period_and_targets(struct engine_thread *engine_thread)
         if (settings_target_is_on(settings, member))
             earliest_ms =
                 MIN(earliest_ms, settings_number(settings, PARAM_TARGET_OFFSET_MS + member));
+    const struct demand *demand = engine_demand(engine_thread->engine);
+    for (int group = 0; group < OFFSET_GROUPS_MAX; group++)
+        earliest_ms = MIN(earliest_ms, (float)demand->offsets_ms[group]);
     struct live_stats *live_stats = engine_thread->links.live_stats;
     live_stats->lead_frames = engine_cover_frames(
         engine_thread->engine, 2 * live_stats->period_frames +
@@ -168,7 +171,7 @@ static void *run(void *context)
         if (wanted_rate_hz)
             change_rate(engine_thread, wanted_rate_hz);
         handle_waiting_commands(engine_thread);
-        cover_period_and_targets(engine_thread);
+        cover_period_and_offsets(engine_thread);
         follow_latency(engine_thread);
         const bool passed_midi = pass_on_midi(engine_thread);
         hear_blocks(engine_thread);

@@ -12,9 +12,10 @@
 #include "control/requests.h"
 #include "files/sofa.h"
 #include "files/sound_reader.h"
-#include "files/sound_writer.h"
 #include "mixer/mixer.h"
+#include "run/render_files.h"
 #include "run/wall_clock.h"
+#include "schema/buses.h"
 
 enum { HOPS_PER_READ = 32, HOPS_PER_PROGRESS_CHECK = 256 };
 
@@ -32,9 +33,10 @@ struct render {
     float input[2][HOPS_PER_READ * HOP_FRAMES_MAX];
 
     struct mixer *mixer;
-    struct sound_writer *writer;
+    struct render_files files;
     int64_t mixed_frames;
-    float output[CHANNELS_MAX][PERIOD_FRAMES_MAX];
+    float output[OUTPUTS_MAX][PERIOD_FRAMES_MAX];
+    float *outputs[OUTPUTS_MAX];
 
     bool shows_progress;
     double expected_s, shown_s;
@@ -82,19 +84,22 @@ static bool open_output(struct render *render, const struct config *config, stru
     const struct options *options = render->options;
     struct layout layout;
     struct hrtf *head = NULL;
-    if (!output_layout_load(config, options->rate_hz, &layout, options->out ? &head : NULL, error))
+    const bool writes_sound = options->out || options->stems;
+    if (!output_layout_load(config, options->rate_hz, &layout, writes_sound ? &head : NULL, error))
         return false;
-    if (!options->out)
+    if (!writes_sound)
         return true;
-    render->mixer = mixer_new(&layout, head, options->rate_hz, 0);
+    for (int i = 0; i < OUTPUTS_MAX; i++)
+        render->outputs[i] = render->output[i];
+    render->mixer =
+        mixer_new_with_buses(&layout, head, options->rate_hz, 0, buses_count(&config->settings));
     sofa_free(head);
     if (!render->mixer)
         return error_set(error, "out of memory");
     if (path_same_file(options->out, options->log))
         return error_set(error, "--out and --log are one file, %s; give two", options->out);
-    render->writer = sound_writer_open(options->out, &config->settings, layout.channels,
-                                       options->rate_hz, render->expected_s, error);
-    return render->writer != NULL;
+    return render_files_open(&render->files, options, &config->settings, layout.channels,
+                             render->expected_s, error);
 }
 
 /* Makes sure that the next hop of input is at `input_offset`. Silence follows the file's end. */
@@ -155,12 +160,9 @@ static bool mix_until(struct render *render, int64_t frame, struct error *error)
     for (frame = MIN(frame, render->end_frame);
          render->mixer && frame - render->mixed_frames >= least;) {
         const int frames = (int)MIN(period, frame - render->mixed_frames);
-        float *channels[CHANNELS_MAX];
-        for (int channel = 0; channel < CHANNELS_MAX; channel++)
-            channels[channel] = render->output[channel];
-        mixer_run(render->mixer, cues, NULL, NULL, channels, frames);
+        mixer_run(render->mixer, cues, NULL, NULL, render->outputs, frames);
         render->mixed_frames += frames;
-        if (!sound_writer_write(render->writer, channels, frames, error))
+        if (!render_files_write(&render->files, render->outputs, frames, error))
             return false;
     }
     return true;
@@ -268,7 +270,7 @@ bool render_run(const struct options *options, struct config *config, struct err
     sound_reader_close(render->reader);
     mixer_free(render->mixer);
     engine_free(render->engine);
-    good &= sound_writer_close(render->writer, good ? error : &later);
+    good &= render_files_close(&render->files, good ? error : &later);
     good &= server_free(render->server, good ? error : &later);
     free(render);
     return good;

@@ -3,9 +3,21 @@
 #pragma once
 
 #include <stdbool.h>
+#include <string.h>
 
 #include "schema/sent.h"
 
+/* Subscribers with one offset form a group. Group 0 is on time. An offset that would need one more
+ * group is refused. */
+enum { OFFSET_GROUPS_MAX = 16 };
+
 struct demand {
+    int offsets_ms[OFFSET_GROUPS_MAX]; /* 0 also for a group that is empty */
     bool taken[SENT_COUNT];
 };
+
+static inline bool demand_same(const struct demand *a, const struct demand *b)
+{
+    return memcmp(a->offsets_ms, b->offsets_ms, sizeof a->offsets_ms) == 0 &&
+           memcmp(a->taken, b->taken, sizeof a->taken) == 0;
+}

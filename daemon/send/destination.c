@@ -67,7 +67,9 @@ bool destination_is_among(const struct destination *destination, struct recipien
         return recipients.targets >> destination->member & 1;
     if (destination->kind == DESTINATION_LOG)
         return recipients.log;
-    return recipients.subscribers;
+    const int group = recipients.regroupings < destination->regrouping ? destination->former_group
+                                                                       : destination->group;
+    return recipients.groups >> group & 1;
 }
 
 void destination_forget_sent(struct destination *destination)

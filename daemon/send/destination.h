@@ -53,7 +53,10 @@ struct destination {
     bool takes_this_frame, is_owed_update;
     struct last_sent *last_sent; /* owned; NULL unless it is sent only what has changed */
 
-    double lapse_s; /* of a subscription */
+    /* Of a subscription. What was scheduled before it changed its group goes by the former. */
+    double lapse_s;
+    int offset_ms, group, former_group;
+    uint32_t regrouping;
 
     /* What it is still owed of the initial sync and the mesh, and how fast that may flow. */
     struct token_bucket pace;

@@ -2,6 +2,7 @@
 
 #include <assert.h>
 #include <math.h>
+#include <string.h>
 
 #include "base/numbers.h"
 
@@ -14,6 +15,7 @@ enum { TRICKLE_PER_TURN = 32 };
 #define CATCH_UP_SHARE 0.5
 
 _Static_assert(TARGETS_MAX <= 64, "struct recipients has a bit for each target");
+_Static_assert(OFFSET_GROUPS_MAX <= 16, "struct recipients has a bit for each group");
 
 bool router_init(struct router *router, const struct settings *settings,
                  const struct server_time *time, int socket)
@@ -44,6 +46,10 @@ void router_note_demand(struct router *router)
             taken = destination_takes(router->destinations[i], id);
         router->demand.taken[id] = taken;
     }
+    memset(router->demand.offsets_ms, 0, sizeof router->demand.offsets_ms);
+    for (int i = 0; i < router->count; i++)
+        router->demand.offsets_ms[router->destinations[i]->group] =
+            router->destinations[i]->offset_ms;
 }
 
 void router_add(struct router *router, struct destination *destination)
@@ -116,9 +122,24 @@ static enum lane network_lane(const struct event *event)
     return LANE_EVENTS;
 }
 
+static void add_subscribers(const struct router *router, const struct event *event,
+                            struct delivery *deliveries, int *count)
+{
+    for (int group = 0; group < OFFSET_GROUPS_MAX; group++) {
+        const int offset_ms = router->demand.offsets_ms[group];
+        if ((group && !offset_ms) || event->skipped_groups >> group & 1 ||
+            (offset_ms > 0 && event_is_stream(event) && router->streams.sheds_delayed))
+            continue;
+        struct recipients *recipients =
+            recipients_at(deliveries, count, due_frame(router, event, (float)offset_ms));
+        recipients->groups |= 1U << group;
+        recipients->regroupings = router->regroupings;
+    }
+}
+
 void router_schedule(struct router *router, const struct event *event)
 {
-    struct delivery deliveries[TARGETS_MAX + 2]; /* and one for subscribers, and one for the log */
+    struct delivery deliveries[TARGETS_MAX + OFFSET_GROUPS_MAX + 1]; /* one is the log's */
     int count = 0;
     /* An event is held for whoever may have subscribed by the time that it is due. */
     if (!router->demand.taken[event->sent] && (router->socket < 0 || event_is_stream(event)))
@@ -126,8 +147,8 @@ void router_schedule(struct router *router, const struct event *event)
     if (event_is_stream(event))
         stream_sender_note_frame(&router->streams, router->destinations, router->count,
                                  event->frame);
-    if (router->socket >= 0 && !event->is_forecast)
-        recipients_at(deliveries, &count, due_frame(router, event, 0))->subscribers = true;
+    if (router->socket >= 0)
+        add_subscribers(router, event, deliveries, &count);
     for (int i = 0; i < router->count; i++) {
         struct destination *destination = router->destinations[i];
         if (destination->kind == DESTINATION_TARGET && destination->passes[event->sent] &&
@@ -170,7 +191,7 @@ static void deliver(struct router *router, const struct event *event, struct rec
         if (destination_is_among(destination, recipients) && destination_passes(destination, event))
             destination_send(destination, &outgoing);
     }
-    if (recipients.subscribers)
+    if (recipients.groups & 1)
         retained_note(&router->retained, event, outgoing.seconds);
 }
 
@@ -225,7 +246,7 @@ void router_broadcast(struct router *router, const struct event *event)
     struct event now = *event;
     now.frame = router->time->frame;
     deliver(router, &now,
-            (struct recipients){.targets = UINT64_MAX, .subscribers = true, .log = true});
+            (struct recipients){.targets = UINT64_MAX, .groups = UINT16_MAX, .log = true});
 }
 
 bool router_send_event(struct router *router, struct destination *destination,

@@ -23,6 +23,7 @@ struct router {
     struct destination *destinations[DESTINATIONS_MAX];
     struct destination *log;
     struct demand demand; /* of all destinations together */
+    uint32_t regroupings; /* how often a subscriber has changed its offset group */
     struct schedule *schedule;
 
     /* How long after its frame our own sound is heard, and the music. */
@@ -49,7 +50,7 @@ void router_clear(struct router *router);
 void router_add(struct router *router, struct destination *destination);
 void router_remove(struct router *router, struct destination *destination);
 
-/* Works out `demand` anew, after a destination's rewrite has changed. */
+/* Works out `demand` anew, after a destination's rewrite or offset has changed. */
 void router_note_demand(struct router *router);
 
 /* Messages are held for the latency from here on. When it falls they catch up gradually, so that

@@ -6,8 +6,10 @@
 
 /* Who is to be sent an event at one time. Offsets can give an event several. */
 struct recipients {
-    uint64_t targets; /* a bit for each member */
-    bool subscribers, log;
+    uint64_t targets;     /* a bit for each member */
+    uint32_t regroupings; /* the router's count when the groups below were chosen */
+    uint16_t groups;      /* a bit for each offset group of subscribers */
+    bool log;
 };
 
 /* Each lane keeps its own order, and an earlier lane overtakes a later one. The log has everything

@@ -46,6 +46,8 @@ bool subscriptions_would_loop(const struct router *router, const struct peer *pe
 bool subscriptions_add(struct router *router, const struct peer *peer, const struct filter *filter,
                        struct error *error)
 {
+    const struct destination *former = find(router, peer);
+    const int offset_ms = former ? former->offset_ms : 0, group = former ? former->group : 0;
     int count = 0;
     subscriptions_remove(router, peer);
     for (int i = 0; i < router->count; i++)
@@ -70,12 +72,57 @@ bool subscriptions_add(struct router *router, const struct peer *peer, const str
             ? udp_open_to(peer, 1, "", error)
             : second_loopback_socket_for(&router->second_loopback, router->socket, peer);
     destination->peer = *peer;
+    destination->offset_ms = offset_ms;
+    destination->group = group;
     destination->lapse_s = router->time->steady_s + SUBSCRIPTION_S;
     if (destination->socket < 0) {
         destination_free(destination);
         return false;
     }
     router_add(router, destination);
+    return true;
+}
+
+/* The group that has the offset, or else one that no other subscriber is in; -1 if there is none.
+ */
+static int group_for(const struct router *router, const struct destination *destination,
+                     int offset_ms)
+{
+    bool taken[OFFSET_GROUPS_MAX] = {false};
+    if (!offset_ms)
+        return 0;
+    for (int i = 0; i < router->count; i++) {
+        const struct destination *other = router->destinations[i];
+        if (other->offset_ms == offset_ms)
+            return other->group;
+        taken[other->group] |= other != destination;
+    }
+    for (int group = 1; group < OFFSET_GROUPS_MAX; group++)
+        if (!taken[group])
+            return group;
+    return -1;
+}
+
+bool subscriptions_set_offset(struct router *router, const struct peer *peer, int offset_ms,
+                              struct error *error)
+{
+    struct destination *destination = find(router, peer);
+    if (!destination)
+        return error_set(error, "port %d has no subscription; send /subscribe first", peer->port);
+    const int group = group_for(router, destination, offset_ms);
+    if (group < 0)
+        return error_set(
+            error,
+            "subscribers have %d different offsets already; share one of those, or use "
+            "a target",
+            OFFSET_GROUPS_MAX - 1);
+    if (group != destination->group) {
+        destination->former_group = destination->group;
+        destination->group = group;
+        destination->regrouping = ++router->regroupings;
+    }
+    destination->offset_ms = offset_ms;
+    router_note_demand(router);
     return true;
 }
 

@@ -18,3 +18,7 @@ void subscriptions_lapse(struct router *router);
 /* Whether a destination is the control socket itself, which would feed the daemon its own echoes.
  */
 bool subscriptions_would_loop(const struct router *router, const struct peer *peer);
+
+/* Gives a subscription an offset like a target's. It outlasts a change of the filter. */
+bool subscriptions_set_offset(struct router *router, const struct peer *peer, int offset_ms,
+                              struct error *error);

@@ -20,7 +20,8 @@ void update_add(struct update *update, const struct event *event, struct recipie
     update->messages[update->count++] =
         (struct update_message){.event = *event, .recipients = recipients};
     update->recipients.targets |= recipients.targets;
-    update->recipients.subscribers |= recipients.subscribers;
+    update->recipients.groups |= recipients.groups;
+    update->recipients.regroupings = recipients.regroupings;
 }
 
 void update_forget_shapes(struct update *update)

@@ -77,3 +77,29 @@ def test_the_lead_is_declared_except_under_transport(jack, declare):
     assert figures(daemon)[2] == 100
     daemon.client.send("/clock/source", "transport")
     wait_for(lambda: "capture latency = [ 480 480 ]" in jack.ports("-l", "terrasong:out_1"), "no latency of our own")
+
+
+def test_subscribers_have_offsets_of_their_own(product, jack):
+    daemon = jack.daemon(settings={"/clock/source": "fixed", "/bird/activity": 0, "/clock/bpm": 60})
+    early, late = product.endpoint(daemon), product.endpoint(daemon)
+    assert "/subscribe first" in late.ask("/fail", "/subscription/offset_ms", 600.0)[1]
+    for client, offset_ms in ((early, -200.0), (late, 600.0)):
+        client.subscribe("/beat/phase")
+        client.ask("/done", "/subscription/offset_ms", offset_ms)
+    wait_for(lambda: daemon.client.status().at("/report/lead_ms").column()[0] > 200, "a longer lead")
+    daemon.client.subscribe("/beat/phase")
+
+    def phases_differ_by_the_offsets():
+        phases = []
+        for client in (early, daemon.client, late):
+            client.flush()
+            phases.append(client.expect("/beat/phase")[0].args[0])
+        return np.diff(phases[::-1]) % 1 == pytest.approx([0.6, 0.2], abs=0.07)
+
+    wait_for(phases_differ_by_the_offsets, "an early and a late phase")
+    late.subscribe("/bird/song")
+    began = time.monotonic()
+    late.ask("/bird/song", "/bird/sing", 0)
+    assert time.monotonic() - began > 0.6
+    early.send("/unsubscribe", early.port)
+    wait_for(lambda: daemon.client.status().at("/report/lead_ms").column()[0] < 100, "the usual lead")

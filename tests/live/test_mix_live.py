@@ -3,6 +3,8 @@ import numpy as np
 import pytest
 import soundfile
 
+from support.product import wait_for
+
 
 @pytest.mark.slow
 def test_the_input_reaches_the_front_pair_at_its_fader(product, jack):
@@ -22,3 +24,24 @@ def test_the_input_reaches_the_front_pair_at_its_fader(product, jack):
     assert record() == pytest.approx([0.5, 0, 0, 0, 0], abs=0.01)
     daemon.client.send("/mix/input_db", -6.0)
     assert record() == pytest.approx([0.5, 0, 0.25, 0, 0], abs=0.01)
+
+
+def test_a_bus_has_ports_a_level_and_a_warning_and_outlasts_a_reload(product, jack):
+    text = "[bird]\nbus = birds\nactivity = 0\n[bus birds]\n"
+    config = product.text_file(text, ".conf")
+    daemon = jack.daemon(config=config)
+
+    def warnings():
+        return daemon.client.status().at("/report/warning").column()
+
+    assert jack.ports().count("terrasong:birds_") == 2
+    daemon.client.send("/bird/sing", 0)
+    wait_for(lambda: max(daemon.client.status().at("/report/bus_db").column(2)) > -80, "a song on the bus")
+    assert daemon.client.status().at("/report/output_db").column(1) == [-120, -120]
+    wait_for(lambda: "buses" in warnings(), "the warning")
+    config.write_text(text + "ports = system:playback_*\n")
+    daemon.client.ask("/done", "/reload")
+    wait_for(lambda: "system:playback_2" in jack.ports("-c", "terrasong:birds_2"), "the connection")
+    wait_for(lambda: not {"buses", "speakers"} & set(warnings()), "the warning to go")
+    config.write_text(text + "[bus more]\n")
+    assert "[bus more] has been added, which takes a restart" in daemon.client.ask("/fail", "/reload")[1]

@@ -53,6 +53,7 @@ export class Connection {
         /** @type {Map<string, number>} */
         this.sentAtMs = new Map();
         this.treeText = "";
+        this.offsetMs = 0;
         /** Answers can overtake each other, so only that to the latest counts. */
         this.treeFetches = 0;
         this.treePending = false;
@@ -63,6 +64,7 @@ export class Connection {
         let openingSeconds = 0;
         this.on("/seed/world", () => openingSeconds = performance.now() / 1000);
         this.on("/done", ([address]) => address === "/subscribe" && this.emit("opened", [openingSeconds]));
+        this.on("opened", () => this.offsetMs && this.sendOffset());
         this.on("/day/phase", () => this.streamlessTicks = 0);
         this.on("/fail", args => this.noteRefusal(args));
         setInterval(() => this.tick(), TICK_MS);
@@ -108,6 +110,18 @@ export class Connection {
         this.sentAtMs.set(address, performance.now());
         if (this.socket.readyState === WebSocket.OPEN)
             this.socket.send(encode(address, args));
+    }
+
+    /** @param {number} offsetMs it is sent again with each new subscription */
+    setOffset(offsetMs) {
+        if (offsetMs === this.offsetMs)
+            return;
+        this.offsetMs = offsetMs;
+        this.sendOffset();
+    }
+
+    sendOffset() {
+        this.send("/subscription/offset_ms", this.offsetMs);
     }
 
     /**

@@ -78,6 +78,7 @@ function applySettings() {
     Object.assign(settings, readSettings());
     if (wasOff !== (settings.quality === "off"))
         location.reload();
+    connection.setOffset(settings.offsetMs);
     document.body.classList.toggle("clean", settings.clean);
     document.body.classList.toggle("remote", wasOff);
     document.body.dataset.tab = openTab();

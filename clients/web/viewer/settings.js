@@ -9,6 +9,7 @@ export const QUALITY_NAMES = ["auto", "high", "medium", "low", "off"];
  * @property {string} quality one of QUALITY_NAMES
  * @property {number} fps the most frames a second
  * @property {number} palette from the biomes' colours at 0 to the palette's at 1
+ * @property {number} offsetMs how much later the daemon sends to this page; below 0, earlier
  * @property {string} tab the open page of the panel, or ""
  */
 
@@ -25,6 +26,7 @@ export function readSettings() {
         quality: QUALITY_NAMES.find(name => name === given.get("quality")) || "auto",
         fps: Math.max(number("fps", Infinity), 0.1),
         palette: clamp(number("palette", 1), 0, 1),
+        offsetMs: number("offset", 0),
         tab: given.get("tab") || "",
     };
 }

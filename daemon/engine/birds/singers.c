@@ -3,6 +3,7 @@
 #include <assert.h>
 
 #include "base/numbers.h"
+#include "schema/buses.h"
 
 /* A song at 10 m then peaks near -18 dBFS. */
 #define SONG_GAIN 0.36f
@@ -66,8 +67,11 @@ void singers_begin(struct singers *singers, const struct song_start *start, cons
     assert(singers->count < SINGERS_MAX);
 
     const int64_t frames = hop_frames(hop, song->seconds);
-    const struct cue cue = {
-        .frame = start->frame, .kind = CUE_SONG, .gain = SONG_GAIN, .song_frames = (int32_t)frames};
+    const struct cue cue = {.frame = start->frame,
+                            .kind = CUE_SONG,
+                            .output_set = buses_set_of(hop->settings, PARAM_BIRD_BUS),
+                            .gain = SONG_GAIN,
+                            .song_frames = (int32_t)frames};
     struct singer *singer = &singers->list[singers->count];
     *singer = (struct singer){.start = *start, .end_frame = start->frame + frames, .song = *song};
     if (!voices_start(outbox, hop, &cue, &start->source, singer->end_frame, &singer->voice))

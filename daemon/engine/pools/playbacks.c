@@ -1,6 +1,7 @@
 #include "engine/pools/playbacks.h"
 
 #include "base/numbers.h"
+#include "schema/buses.h"
 
 #define STEAL_FADE_S 0.01f
 
@@ -103,8 +104,10 @@ static bool cue_playback(const struct pool_context *context, struct playback *pl
     playback->lowpass_hz = cue->clip.lowpass_hz;
     playback->loudness_lufs = cue->clip.clip->loudness_lufs;
     playback->peak = cue->clip.clip->peak;
+    struct cue routed = *cue;
+    routed.output_set = buses_set_of(context->hop->settings, PARAM_POOL_BUS + playback->member);
     playback->audible =
-        voices_start(context->outbox, context->hop, cue, &playback->variation.source,
+        voices_start(context->outbox, context->hop, &routed, &playback->variation.source,
                      playback->end_frame, &playback->voice_id);
     return playback->audible;
 }
