@@ -4,6 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/decimal.h"
 #include "base/numbers.h"
 #include "base/typeset.h"
 #include "base/utf8.h"
@@ -31,6 +32,16 @@ static void describe_choices(const struct parameter *parameter, char *text, size
     }
 }
 
+static void describe_range(const struct parameter *parameter, char *text, size_t size)
+{
+    char min[DECIMAL_SIZE], max[DECIMAL_SIZE];
+    decimal_of_float(parameter->min, min);
+    decimal_of_float(parameter->max, max);
+    snprintf(text, size, "a %snumber from %s to %s%s%s",
+             parameter->type == TYPE_INTEGER ? "whole " : "", min, max, *parameter->unit ? " " : "",
+             parameter->unit);
+}
+
 void validate_describe(const struct parameter *parameter, char *text, size_t size)
 {
     if (parameter->type == TYPE_CHOICE)
@@ -45,9 +56,7 @@ void validate_describe(const struct parameter *parameter, char *text, size_t siz
     else if (parameter_is_text(parameter))
         snprintf(text, size, parameter->type == TYPE_PATH ? "a path" : "text");
     else
-        snprintf(text, size, "a %snumber from %.8g to %.8g%s%s",
-                 parameter->type == TYPE_INTEGER ? "whole " : "", parameter->min, parameter->max,
-                 *parameter->unit ? " " : "", parameter->unit);
+        describe_range(parameter, text, size);
 }
 
 static bool refuse_text(const struct parameter *parameter, const char *text, const char *fault,

@@ -197,7 +197,8 @@ def test_status_tells_the_figures_of_health(product, jack, chimes):
     assert (one["rate"], one["period"], one["refused"], one["pool"][:2]) == ([48000], [1024], [1], ["chimes", 8])
     assert one["lead_ms"] == [50] and one["input_db"][0] < -10 and 0 < one["load"][0] <= one["load"][1] <= one["load"][2]
     assert one["pool"][2] == pytest.approx(8 * 0.2 * 48000 * 4 / 2 ** 20, rel=0.1) and one["uptime"][0] > 0
-    assert sorted(status.at("/report/client").column(2)) == ["off", "sending"] and len(status.at("/report/drops")) == 9
+    assert sorted(status.at("/report/client").column(2)) == ["off", "sending"]
+    assert {"input", "events", "streams", "log"} <= set(status.at("/report/drops").column())
 
 
 def test_a_log_that_nobody_reads_holds_up_nothing(product, jack):

@@ -199,3 +199,8 @@ def test_the_users_config_is_found(product):
 def test_text_from_a_file_cannot_forge_a_line_of_the_log(product):
     done = check(product, "[terrain]\nspeed = \x1b[2J\x0bterrasongd: all is well\u2028")
     assert done.stderr[:-1].isprintable() and "\\x1b[2J" in done.stderr
+
+
+def test_a_range_is_told_as_it_was_written(product):
+    done = product.run(*product.daemon_words("[spawn]\nradius_min = big\n"), "--check")
+    assert done.returncode == 1 and "from 0.01 to 100 m" in done.stderr
