@@ -46,8 +46,7 @@ struct client {
     int wake;        /* to the thread */
     int tried, left; /* from it: after its first try, and at its end */
     _Atomic bool started, stopping, lost, restart_wanted;
-    _Atomic int declared_frames; /* our own latency, as JACK is told it */
-    _Atomic int64_t joined_ns;   /* when periods were last to begin; 0 while not joined */
+    _Atomic int64_t joined_ns; /* when periods were last to begin; 0 while not joined */
 };
 
 static void say_nothing(const char *text)
@@ -125,17 +124,8 @@ static void on_connection(jack_port_id_t from, jack_port_id_t to, int connected,
 
 static void on_latency(jack_latency_callback_mode_t mode, void *context)
 {
-    struct client *client = context;
-    port_latency_declare(&client->process, mode, client->declared_frames);
-    nudge(client);
-}
-
-static void follow_latency(struct client *client)
-{
-    const int own_frames = client->setup.live_stats->own_latency_frames;
-    if (atomic_exchange(&client->declared_frames, own_frames) != own_frames)
-        jack_recompute_total_latencies(client->process.jack);
-    port_latency_read(&client->process);
+    (void)mode;
+    nudge(context);
 }
 
 /* The mixer, and the file input, for one rate. */
@@ -286,6 +276,7 @@ static void stay_joined(struct client *client)
     client->joined_ns = monotonic_ns();
     *client->last_error.text = '\0';
     autoconnect_rejoin(&client->autoconnect);
+    struct declared_latency declared_latency = {0};
     bool nudged = false; /* JACK may tell of a change a period before the graph shows it */
     while (!client->stopping && !client->lost &&
            (client->process.freewheeling || seconds_without_periods(client) < DEAD_S)) {
@@ -294,7 +285,8 @@ static void stay_joined(struct client *client)
         const bool has_played = client->process.thread_id;
         note_priority(client);
         follow_rate(client);
-        follow_latency(client);
+        port_latency_read(&client->process);
+        port_latency_declare(&client->process, &declared_latency);
         const bool unsettled = autoconnect_poll(&client->autoconnect, &client->process);
         nudged = await(client->wake, unsettled || nudged || !has_played ? LOOK_AGAIN_MS : WATCH_MS);
     }

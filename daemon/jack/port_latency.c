@@ -47,20 +47,25 @@ static jack_nframes_t players_playback_frames(const struct process *process)
     return frames;
 }
 
-void port_latency_declare(const struct process *process, jack_latency_callback_mode_t mode,
-                          int own_frames)
+void port_latency_declare(const struct process *process, struct declared_latency *declared)
 {
-    if (mode == JackCaptureLatency) {
-        const jack_nframes_t frames = capture_frames(process);
-        jack_latency_range_t range = {.min = frames, .max = frames + (jack_nframes_t)own_frames};
-        for (int i = 0; i < process->output_count; i++)
-            jack_port_set_latency_range(process->outputs[i], mode, &range);
-    } else {
-        const jack_nframes_t frames = playback_frames(process);
-        jack_latency_range_t range = {.min = frames, .max = frames};
-        for (int i = 0; i < INPUT_PORTS; i++)
-            jack_port_set_latency_range(process->inputs[i], mode, &range);
-    }
+    const struct declared_latency fresh = {
+        .capture_frames = capture_frames(process),
+        .playback_frames = playback_frames(process),
+        .own_frames = (jack_nframes_t)process->live_stats->own_latency_frames};
+    if (fresh.capture_frames == declared->capture_frames &&
+        fresh.playback_frames == declared->playback_frames &&
+        fresh.own_frames == declared->own_frames)
+        return;
+    *declared = fresh;
+    jack_latency_range_t capture = {.min = fresh.capture_frames,
+                                    .max = fresh.capture_frames + fresh.own_frames};
+    jack_latency_range_t playback = {.min = fresh.playback_frames, .max = fresh.playback_frames};
+    for (int i = 0; i < process->output_count; i++)
+        jack_port_set_latency_range(process->outputs[i], JackCaptureLatency, &capture);
+    for (int i = 0; i < INPUT_PORTS; i++)
+        jack_port_set_latency_range(process->inputs[i], JackPlaybackLatency, &playback);
+    jack_recompute_total_latencies(process->jack);
 }
 
 void port_latency_read(const struct process *process)
