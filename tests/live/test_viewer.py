@@ -417,3 +417,9 @@ def test_it_says_when_it_is_disconnected_and_reconnects(product, jack, browser):
     daemon.client.send("/terrain/speed", 5)
     Bridge(product, port, port=bridge.port)
     await_speed("5")
+
+
+def test_the_offset_in_the_address_reaches_the_daemon(product, jack, browser):
+    daemon = jack.daemon()
+    browser.open(Bridge(product, daemon.port), "quality=off&offset=-200", 192, 108)
+    browser.wait(lambda: daemon.client.status().at("/report/lead_ms").column()[0] > 200, "a lead that covers the offset")
