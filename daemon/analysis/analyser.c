@@ -2,7 +2,9 @@
 
 #include <assert.h>
 
+#include "analysis/aubio_tracker.h"
 #include "analysis/hits.h"
+#include "analysis/key_finder.h"
 #include "analysis/levels.h"
 #include "analysis/spectrum.h"
 #include "analysis/structure.h"
@@ -22,6 +24,8 @@ struct analyser {
     struct spectrum *attacks, *harmony;
     struct hits hits;
     struct tracker tracker;
+    struct aubio_tracker *aubio_tracker;
+    struct key_finder key_finder;
     float quarter_edges_hz[SPECTRUM_BANDS + 1];
     struct structure structure;
     bool called[HIT_COUNT]; /* since the last hop */
@@ -44,7 +48,9 @@ struct analyser *analyser_new(int rate_hz, int hop_frames)
         analyser->quarter_edges_hz[edge] = SPECTRUM_LOWEST_HZ * exp2f(edge / 4.0f);
     analyser->attacks = spectrum_new(&ATTACK_SHAPE, analyser->front_end.work_rate_hz);
     analyser->harmony = spectrum_new(&HARMONY_SHAPE, analyser->front_end.low_rate_hz);
-    if (!analyser->attacks || !analyser->harmony) {
+    analyser->aubio_tracker =
+        aubio_tracker_new(analyser->front_end.work_rate_hz, 1 << analyser->front_end.halvings);
+    if (!analyser->attacks || !analyser->harmony || !analyser->aubio_tracker) {
         analyser_free(analyser);
         return NULL;
     }
@@ -57,6 +63,7 @@ void analyser_free(struct analyser *analyser)
         return;
     spectrum_free(analyser->attacks);
     spectrum_free(analyser->harmony);
+    aubio_tracker_free(analyser->aubio_tracker);
     free(analyser);
 }
 
@@ -114,6 +121,12 @@ static void hear_slice(struct analyser *analyser, const struct listen_options *o
                  options);
     heard->grid = analyser->tracker.grid;
     heard->confidence = analyser->tracker.confidence;
+    if (options->tracker == CLOCK_TRACKER_AUBIO)
+        aubio_tracker_publish(analyser->aubio_tracker, options, heard);
+    if (has_harmony)
+        key_finder_hear(&analyser->key_finder, analyser->harmony,
+                        (float)SLICES_PER_HARMONY / SLICES_PER_SECOND, analyser->tracker.musical,
+                        heard);
 
     analyser->hits.wary = !analyser->tracker.musical;
     float onset = hits_onset(&analyser->hits, analyser->tracker.novelty.rise);
@@ -129,6 +142,8 @@ static void hear_slice(struct analyser *analyser, const struct listen_options *o
     structure_hear_slice(&analyser->structure, &slice, heard);
     analyser->top_power = 0;
     analyser->awake = heard->active || !tracker_is_idle(&analyser->tracker);
+    if (!analyser->awake)
+        key_finder_forget(&analyser->key_finder, heard);
 }
 
 static void hear_hop(struct analyser *analyser, const float *const input[2], int64_t now,
@@ -152,6 +167,10 @@ static void hear_hop(struct analyser *analyser, const float *const input[2], int
     spectrum_feed(analyser->attacks, split.samples, split.count);
     spectrum_feed(analyser->harmony, split.low, split.low_count);
     grid_fit_feed(&analyser->tracker.grid_fit, split.samples, split.count);
+    if (options->tracker == CLOCK_TRACKER_AUBIO)
+        aubio_tracker_feed(analyser->aubio_tracker, split.samples, split.count,
+                           now - analyser->front_end.delay_frames, options->aubio_onset,
+                           heard->active);
     analyser->top_power += split.top_power / HOPS_PER_SLICE;
     if (slice_ends)
         hear_slice(analyser, options, heard);
@@ -168,6 +187,8 @@ void analyser_step(struct analyser *analyser, const float *const input[2], int64
         analyser->called[hit] = false;
     }
     structure_end_hop(&analyser->structure, heard);
+    if (heard->hits[HIT_TRACK] > 0)
+        key_finder_restart(&analyser->key_finder);
 }
 
 void analyser_call(struct analyser *analyser, enum hit hit)
@@ -176,12 +197,15 @@ void analyser_call(struct analyser *analyser, enum hit hit)
     analyser->called[hit] = true;
 }
 
-void analyser_save(const struct analyser *analyser, struct archive *archive)
+void analyser_save(const struct analyser *analyser, const struct heard *heard,
+                   struct archive *archive)
 {
     structure_save(&analyser->structure, archive);
+    key_finder_save(&analyser->key_finder, &heard->key, archive);
 }
 
-void analyser_load(struct analyser *analyser, const struct archive *archive)
+void analyser_load(struct analyser *analyser, struct heard *heard, const struct archive *archive)
 {
     structure_load(&analyser->structure, archive);
+    key_finder_load(&analyser->key_finder, &heard->key, archive);
 }

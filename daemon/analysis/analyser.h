@@ -19,5 +19,6 @@ void analyser_step(struct analyser *analyser, const float *const input[2], int64
 void analyser_call(struct analyser *analyser, enum hit hit);
 
 /* What takes minutes to learn. The beat is found again in seconds, and is not kept. */
-void analyser_save(const struct analyser *analyser, struct archive *archive);
-void analyser_load(struct analyser *analyser, const struct archive *archive);
+void analyser_save(const struct analyser *analyser, const struct heard *heard,
+                   struct archive *archive);
+void analyser_load(struct analyser *analyser, struct heard *heard, const struct archive *archive);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/grid.h"
+#include "analysis/key.h"
 #include "schema/choices.h"
 
 enum { BAND_COUNT = 7, SPECTRUM_BANDS = 32 };
@@ -17,6 +18,9 @@ struct heard {
     float spectrum[SPECTRUM_BANDS];
 
     float intensity, build; /* 0..1 */
+
+    float chroma[SEMITONES_PER_OCTAVE]; /* 0..1, from C */
+    struct key key;
 
     /* The tracker's view, which is the clock's business: other parts follow the clock. */
     struct grid grid;
@@ -59,5 +63,7 @@ struct listen_options {
     bool auto_gain;
     float gate_db, attack_s, release_s, energy_s, coast_s;
     float bpm_min, bpm_max;
+    enum CLOCK_TRACKER tracker;
+    enum CLOCK_AUBIO_ONSET aubio_onset;
     int meter; /* 0 to find it */
 };

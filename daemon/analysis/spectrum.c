@@ -87,6 +87,13 @@ void spectrum_take(struct spectrum *spectrum, float *bands)
     filterbank_apply(&spectrum->bank, spectrum->packed, spectrum->magnitudes, bands);
 }
 
+struct spectrum_bins spectrum_bins(const struct spectrum *spectrum)
+{
+    return (struct spectrum_bins){.magnitudes = spectrum->magnitudes,
+                                  .count = spectrum->bank.bins,
+                                  .bin_hz = spectrum->bin_hz};
+}
+
 float spectrum_power(const struct spectrum *spectrum, float low_hz, float high_hz)
 {
     int first = MIN((int)ceilf(low_hz / spectrum->bin_hz), spectrum->bank.bins);

@@ -24,6 +24,14 @@ void spectrum_feed(struct spectrum *spectrum, const float *samples, int count);
 /* Transforms the last window. The squares of the bins add up to the signal's mean square. */
 void spectrum_take(struct spectrum *spectrum, float *bands);
 
+/* The magnitudes of the last window taken. */
+struct spectrum_bins {
+    const float *magnitudes;
+    int count;
+    float bin_hz;
+};
+struct spectrum_bins spectrum_bins(const struct spectrum *spectrum);
+
 /* The mean square between two frequencies, in the last window taken. */
 float spectrum_power(const struct spectrum *spectrum, float low_hz, float high_hz);
 /* The same between each edge and the next, for bands that may be narrower than a bin: a bin that an

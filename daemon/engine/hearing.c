@@ -51,6 +51,8 @@ static void hearing_refresh(void *self, struct hop *hop, struct outbox *outbox)
         .release_s = settings_number(settings, PARAM_AUDIO_RELEASE_MS) / 1000,
         .energy_s = settings_number(settings, PARAM_AUDIO_ENERGY_TIME),
         .coast_s = settings_number(settings, PARAM_CLOCK_COAST),
+        .tracker = settings_integer(settings, PARAM_CLOCK_TRACKER),
+        .aubio_onset = settings_integer(settings, PARAM_CLOCK_AUBIO_ONSET),
         .bpm_min = bpm.low,
         .bpm_max = bpm.high,
         .meter = settings_integer(settings, PARAM_CLOCK_METER)};
@@ -129,22 +131,26 @@ static void hearing_stream(void *self, const struct hop *hop, int64_t frame, str
     struct event spectrum = {.sent = SENT_AUDIO_SPECTRUM, .frame = frame};
     memcpy(spectrum.numbers, heard->spectrum, sizeof heard->spectrum);
     outbox_emit(outbox, &spectrum);
+
+    struct event chroma = {.sent = SENT_AUDIO_CHROMA, .frame = frame};
+    memcpy(chroma.numbers, heard->chroma, sizeof heard->chroma);
+    outbox_emit(outbox, &chroma);
+    OUTBOX_SEND(outbox, SENT_AUDIO_KEY, frame, heard->key.tonic, heard->key.minor,
+                heard->key.confidence);
 }
 
 static void hearing_save(const void *self, const struct hop *hop, struct archive *archive)
 {
-    (void)hop;
     const struct hearing *hearing = self;
-    analyser_save(hearing->analyser, archive);
+    analyser_save(hearing->analyser, &hop->heard, archive);
 }
 
 static void hearing_load(void *self, struct hop *hop, const struct archive *archive,
                          struct outbox *outbox)
 {
-    (void)hop;
     (void)outbox;
     struct hearing *hearing = self;
-    analyser_load(hearing->analyser, archive);
+    analyser_load(hearing->analyser, &hop->heard, archive);
 }
 
 const struct part hearing_part = {.bytes = sizeof(struct hearing),

@@ -3,6 +3,7 @@
 #include <assert.h>
 
 #include "base/numbers.h"
+#include "engine/birds/song_tuning.h"
 #include "schema/buses.h"
 
 /* A song at 10 m then peaks near -18 dBFS. */
@@ -40,12 +41,15 @@ static void make_room(struct singers *singers, const struct song_start *start,
         break_off(singers, soonest, start->frame, hop, outbox);
 }
 
-static void prepare_next(struct singer *singer)
+static void prepare_next(struct singer *singer, const struct hop *hop)
 {
     singer->has_next = song_next(&singer->song, &singer->next);
     singer->due_frame =
         singer->has_next ? singer->start.frame + singer->next.offset_frames : singer->end_frame;
     singer->next.syllable.grain = singer->grains[singer->next.word % SONG_GRAINS];
+    if (singer->has_next && hop->heard.key.known &&
+        settings_integer(hop->settings, PARAM_BIRD_FOLLOW_KEY))
+        song_tuning_apply(&singer->next.syllable, &hop->heard.key);
 }
 
 static void announce(const struct song_start *start, double seconds, struct outbox *outbox)
@@ -79,7 +83,7 @@ void singers_begin(struct singers *singers, const struct song_start *start, cons
     singers->count++;
     if (start->grain_pool)
         song_grains_cut(singer->grains, &song->species, start->grain_pool);
-    prepare_next(singer);
+    prepare_next(singer, hop);
     announce(start, song->seconds, outbox);
 }
 
@@ -89,7 +93,7 @@ void singers_step(struct singers *singers, const struct hop *hop, struct outbox 
         struct singer *singer = &singers->list[i];
         while (singer->due_frame < hop->until && singer->has_next) {
             voices_sing(outbox, singer->voice, singer->due_frame, &singer->next.syllable);
-            prepare_next(singer);
+            prepare_next(singer, hop);
         }
         if (singer->end_frame <= hop->now)
             dismiss(singers, i);

@@ -1,11 +1,12 @@
 #include "engine/colour/grade.h"
 
-bool grade_follow(struct grade *grade, const struct settings *settings)
+bool grade_follow(struct grade *grade, const struct settings *settings, float key_turn_degrees)
 {
     const struct grade was = *grade;
     grade->brightness = settings_number(settings, PARAM_PALETTE_BRIGHTNESS);
     grade->saturation = settings_number(settings, PARAM_PALETTE_SATURATION);
-    grade->hue_shift_degrees = settings_number(settings, PARAM_PALETTE_HUE_SHIFT);
+    grade->hue_shift_degrees =
+        settings_number(settings, PARAM_PALETTE_HUE_SHIFT) + key_turn_degrees;
     grade->fog_brightness = settings_number(settings, PARAM_PALETTE_FOG_BRIGHTNESS);
     grade->hue_cosine = cosf(grade->hue_shift_degrees * RADIANS_PER_DEGREE);
     grade->hue_sine = sinf(grade->hue_shift_degrees * RADIANS_PER_DEGREE);

@@ -15,6 +15,9 @@ enum { SKIPS_MAX = 32 };
 /* The least time in which the glow of a build crosses its range, so that it can never flash. */
 #define GLOW_S 1.5f
 
+/* A new key turns the hues this fast. */
+#define KEY_TURN_DEGREES_PER_S 45.0f
+
 /* The hour is read in steps too small to see, so that most frames reuse the last one's colours. */
 enum { STEPS_PER_HOUR = 256 };
 
@@ -58,6 +61,7 @@ struct palette {
     struct tween blend;
     bool frozen; /* at `from` */
     float fade, glow;
+    float key_turn_degrees;
     struct grade grade;
 
     int hour_step;
@@ -290,6 +294,34 @@ static void follow_build(struct palette *palette, const struct hop *hop)
     palette->glow = CLAMP(goal, palette->glow - stride, palette->glow + stride);
 }
 
+static void regrade(struct palette *palette, const struct hop *hop)
+{
+    if (grade_follow(&palette->grade, hop->settings, palette->key_turn_degrees)) {
+        palette->shown.valid = false;
+        palette->published_share = -1;
+    }
+}
+
+/* Keys that share most of their notes get neighbouring hues. C major and A minor turn nothing. */
+static void follow_key(struct palette *palette, const struct hop *hop)
+{
+    const struct key *key = &hop->heard.key;
+    const int fifths =
+        key->known ? key_major_tonic(key) * FIFTH_SEMITONES % SEMITONES_PER_OCTAVE : 0;
+    const float goal = remainderf((float)fifths * 360 / SEMITONES_PER_OCTAVE, 360) *
+                       settings_number(hop->settings, PARAM_PALETTE_FOLLOW_KEY);
+    if (goal == palette->key_turn_degrees || palette->frozen)
+        return;
+    const float way = remainderf(goal - palette->key_turn_degrees, 360);
+    const float stride = KEY_TURN_DEGREES_PER_S / HOPS_PER_SECOND;
+    if (fabsf(way) <= stride)
+        palette->key_turn_degrees = goal;
+    else
+        palette->key_turn_degrees =
+            remainderf(palette->key_turn_degrees + copysignf(stride, way), 360);
+    regrade(palette, hop);
+}
+
 static void publish(struct palette *palette, struct hop *hop)
 {
     const float share = blend_share(palette, hop->now);
@@ -316,7 +348,7 @@ static void settle(struct palette *palette, const struct hop *hop)
     palette->from = palette->goal;
     palette->blend = (struct tween){0};
     palette->fade = settings_number(hop->settings, PARAM_PALETTE_FADE);
-    grade_follow(&palette->grade, hop->settings);
+    grade_follow(&palette->grade, hop->settings, palette->key_turn_degrees);
     follow_hour(palette, hop);
     palette->day_mix = palette->goal_day_mix;
 }
@@ -335,10 +367,7 @@ static void refresh(void *self, struct hop *hop, struct outbox *outbox)
     (void)outbox;
     struct palette *palette = self;
     follow_settings(palette, hop, hop->now);
-    if (grade_follow(&palette->grade, hop->settings)) {
-        palette->shown.valid = false;
-        palette->published_share = -1;
-    }
+    regrade(palette, hop);
 }
 
 static void handle_command(void *self, struct hop *hop, const struct command *command,
@@ -359,6 +388,7 @@ static void step(void *self, struct hop *hop, struct outbox *outbox)
         paint(palette);
     follow_hour(palette, hop);
     follow_build(palette, hop);
+    follow_key(palette, hop);
     const float fade = settings_number(hop->settings, PARAM_PALETTE_FADE);
     if (fade != palette->fade) {
         palette->fade = slew(palette->fade, fade);
@@ -412,6 +442,7 @@ static void save(const void *self, const struct hop *hop, struct archive *archiv
     for (int time_of_day = 0; time_of_day < TIME_OF_DAY_COUNT; time_of_day++)
         archive_put_number(archive, palette->day_mix.shares[time_of_day]);
     archive_put_number(archive, palette->glow);
+    archive_put_number(archive, palette->key_turn_degrees);
     if (blend_share(palette, hop->now) >= 1)
         return;
     archive_begin(archive, "blend");
@@ -435,6 +466,8 @@ static void load(void *self, struct hop *hop, const struct archive *archive, str
          share < palette->day_mix.shares + TIME_OF_DAY_COUNT; share++)
         *share = (float)record_number(&record, 0, 1, *share);
     palette->glow = (float)record_number(&record, 0, 1, 0);
+    palette->key_turn_degrees = (float)record_number(&record, -180, 180, 0);
+    regrade(palette, hop);
     palette->day_mix_moving = true;
 
     record = (struct record){archive};

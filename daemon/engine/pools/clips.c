@@ -10,6 +10,7 @@ struct clips {
     /* The players that have a pool, in the order of its name. */
     struct pool_player *present[POOLS_MAX];
     struct playbacks playbacks;
+    struct key key;                        /* that the sounding clips are tuned to */
     struct pool_player players[POOLS_MAX]; /* by member index */
     int16_t scratch[POOL_CLIPS_MAX];
 };
@@ -71,6 +72,16 @@ static void withdraw(struct clips *clips, const struct pool_context *context)
     }
 }
 
+static void follow_key(struct clips *clips, const struct pool_context *context)
+{
+    const struct key *key = &context->hop->heard.key;
+    if (key_sounds_alike(key, &clips->key))
+        return;
+    clips->key = *key;
+    for (int i = 0; i < clips->count; i++)
+        retune_pool(clips->present[i], context);
+}
+
 /* Ends are sent after plays, which may bring them forward, and before triggers, so that a clip's
  * end comes before the start of one that follows it on the same frame. */
 static void clips_step(void *self, struct hop *hop, struct outbox *outbox)
@@ -80,6 +91,7 @@ static void clips_step(void *self, struct hop *hop, struct outbox *outbox)
         .hop = hop, .outbox = outbox, .playbacks = &clips->playbacks};
     if (hop->beats.withdrawn)
         withdraw(clips, &context);
+    follow_key(clips, &context);
     for (int i = 0; i < clips->count; i++)
         if (clips->present[i]->plays_asked > 0)
             pool_player_step_asked(clips->present[i], &context);

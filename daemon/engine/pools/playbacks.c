@@ -119,7 +119,7 @@ bool playbacks_start(const struct pool_context *context, struct playback *playba
     const int64_t steal_frame = MAX(playback->start_frame, hop->from);
     playback->end_frame =
         playback->start_frame + variation_frames(&playback->variation, hop, playback->member);
-    playback->semitones = settings_number(hop->settings, PARAM_POOL_PITCH + playback->member);
+    playback->semitones = variation_pool_semitones(hop, playback->member);
     if (playback->end_frame <= hop->now)
         return false;
     struct playback *victim;
@@ -156,8 +156,7 @@ void playbacks_resume(const struct pool_context *context, struct playback *playb
     struct playbacks *playbacks = context->playbacks;
     if (playbacks->count == PLAYBACKS_MAX)
         return;
-    playback->semitones =
-        settings_number(context->hop->settings, PARAM_POOL_PITCH + playback->member);
+    playback->semitones = variation_pool_semitones(context->hop, playback->member);
     if (fade_s > 0)
         join_late(context, playback, fade_s);
     playbacks->list[playbacks->count++] = *playback;

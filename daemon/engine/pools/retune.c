@@ -40,7 +40,7 @@ static void plan_crossfade(struct bed *bed, const struct hop *hop, int64_t end_f
 void retune_pool(struct pool_player *player, const struct pool_context *context)
 {
     const struct hop *hop = context->hop;
-    const float semitones = settings_number(hop->settings, PARAM_POOL_PITCH + player->member);
+    const float semitones = variation_pool_semitones(hop, player->member);
     bool is_newest_of_bed = player->bed.running;
     for (int i = context->playbacks->count - 1; i >= 0; i--) {
         struct playback *playback = &context->playbacks->list[i];

@@ -12,6 +12,9 @@
 #define MATCH_BOOST_MAX_DB 48.0f
 #define MATCH_PEAK_MAX 2.0f
 
+/* The range of a pool's pitch, which following the key does not widen. */
+#define POOL_SEMITONES_MAX 24.0f
+
 static const struct clip *clip_of(const struct variation *variation, const struct hop *hop,
                                   int member)
 {
@@ -111,9 +114,34 @@ bool variation_follow_bed(const struct hop *hop, int member, struct source *sour
     return true;
 }
 
+/* The shortest way from the pool's root to the key. */
+static float semitones_to_key(const struct settings *settings, int member, const struct key *key)
+{
+    const enum POOL_SCALE scale = settings_integer(settings, PARAM_POOL_SCALE + member);
+    int goal = key->tonic;
+    if (scale == POOL_SCALE_MAJOR)
+        goal = key_major_tonic(key);
+    else if (scale == POOL_SCALE_MINOR)
+        goal = key_major_tonic(key) - MINOR_THIRD_SEMITONES;
+    const int root = settings_integer(settings, PARAM_POOL_ROOT + member);
+    return remainderf((float)(goal - root), SEMITONES_PER_OCTAVE) + key->tuning_semitones;
+}
+
+float variation_pool_semitones(const struct hop *hop, int member)
+{
+    const struct settings *settings = hop->settings;
+    float semitones = settings_number(settings, PARAM_POOL_PITCH + member);
+    if (!hop->heard.key.known || !settings_integer(settings, PARAM_POOL_FOLLOW_KEY + member))
+        return semitones;
+    semitones += semitones_to_key(settings, member, &hop->heard.key);
+    if (fabsf(semitones) > POOL_SEMITONES_MAX)
+        semitones -= copysignf(SEMITONES_PER_OCTAVE, semitones);
+    return semitones;
+}
+
 double variation_speed(const struct variation *variation, const struct hop *hop, int member)
 {
-    const double semitones = settings_number(hop->settings, PARAM_POOL_PITCH + member);
+    const double semitones = variation_pool_semitones(hop, member);
     return variation->pitch * exp2(semitones / 12) * clip_of(variation, hop, member)->rate_hz /
            hop->rate_hz;
 }

@@ -31,6 +31,9 @@ void variation_place_bed(struct variation *variation, const struct hop *hop, int
 /* Where the settings and the coast now have a bed; false if it is to stay where it began. */
 bool variation_follow_bed(const struct hop *hop, int member, struct source *source);
 
+/* How far the pool is transposed now: by its pitch, and to the key if it follows that. */
+float variation_pool_semitones(const struct hop *hop, int member);
+
 /* Clip frames for each frame played, at the pool's present pitch. */
 double variation_speed(const struct variation *variation, const struct hop *hop, int member);
 
