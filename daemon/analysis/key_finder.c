@@ -7,14 +7,16 @@ enum { NOTES = SEMITONES_PER_OCTAVE, KEY_COUNT = 2 * NOTES };
 static const float PROFILES[2][NOTES] = {
     {6.6f, 2.0f, 3.5f, 2.3f, 4.6f, 4.0f, 2.5f, 5.2f, 2.4f, 3.7f, 2.3f, 3.4f},
     {6.5f, 2.7f, 3.5f, 5.4f, 2.6f, 3.5f, 2.5f, 5.2f, 4.0f, 2.7f, 4.3f, 3.2f}};
-/* A note's third harmonic is heard as the fifth above it. */
-static const float FIFTH_LEAK = 0.25f;
+/* A note's third and fifth harmonics are heard as the fifth and the major third above it. */
+static const float FIFTH_LEAK = 0.4f, THIRD_LEAK = 0.16f;
+enum { MAJOR_THIRD_SEMITONES = 4 };
 
 static const float PRESENT_S = 0.1f, RECENT_S = 5, LASTING_S = 30;
 static const float DECIDE_EVERY_S = 0.25f;
 
-/* Fits are correlations. A rival must lead by so much for so long. */
-static const float LEAD = 0.03f, LEAD_S = 3;
+/* Fits are correlations. A rival must lead for so long, and the longer the less its lead is:
+ * until the lead times the seconds adds up to LEAD_SUM_S. */
+static const float LEAD_S = 3, LEAD_SUM_S = 0.12f;
 /* Recent music that fits the held key so much worse than another, for so long, has left it. No
  * chord of the key itself lasts like that. */
 static const float FOREIGN_LEAD = 0.6f, FOREIGN_S = 4;
@@ -57,8 +59,10 @@ static struct fits fit_keys(const struct chroma *chroma, float tuning_semitones)
     for (int mode = 0; mode < 2; mode++) {
         float profile[NOTES];
         for (int note = 0; note < NOTES; note++)
-            profile[note] = PROFILES[mode][note] +
-                            FIFTH_LEAK * PROFILES[mode][(note + NOTES - FIFTH_SEMITONES) % NOTES];
+            profile[note] =
+                PROFILES[mode][note] +
+                FIFTH_LEAK * PROFILES[mode][(note + NOTES - FIFTH_SEMITONES) % NOTES] +
+                THIRD_LEAK * PROFILES[mode][(note + NOTES - MAJOR_THIRD_SEMITONES) % NOTES];
         standardise(profile);
         for (int tonic = 0; tonic < NOTES; tonic++)
             fits.of_key[mode * NOTES + tonic] = dot_of(notes + tonic, profile, NOTES);
@@ -113,13 +117,17 @@ static void decide(struct key_finder *finder, struct key *key, float step_s)
 
     const struct fits fits = fit_keys(&finder->lasting, finder->tuning_semitones);
     const float maturity = MIN(finder->heard_s / SURE_AFTER_S, 1.0f);
-    const bool leads = fits.of_key[fits.best] - fits.of_key[index_of(key)] > LEAD &&
-                       clarity_of(&fits, fits.best) > LEAST_CONFIDENCE;
-    finder->rival_s = leads && fits.best == finder->rival ? finder->rival_s + step_s : 0;
-    finder->rival = fits.best;
+    const float lead = fits.of_key[fits.best] - fits.of_key[index_of(key)];
+    if (fits.best == finder->rival && lead > 0 && clarity_of(&fits, fits.best) > LEAST_CONFIDENCE) {
+        finder->rival_s += step_s;
+        finder->lead_sum_s += lead * step_s;
+    } else {
+        finder->rival = fits.best;
+        finder->rival_s = finder->lead_sum_s = 0;
+    }
     /* The first key is named as soon as it is plain. */
     const bool is_first = !key->known && maturity * clarity_of(&fits, fits.best) > KNOWN_CONFIDENCE;
-    if (is_first || finder->rival_s >= LEAD_S) {
+    if (is_first || (finder->rival_s >= LEAD_S && finder->lead_sum_s >= LEAD_SUM_S)) {
         key->tonic = fits.best % NOTES;
         key->minor = fits.best >= NOTES;
     }

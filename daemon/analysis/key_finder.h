@@ -13,8 +13,9 @@ struct key_finder {
     float heard_s;                          /* how much music the lasting mean holds */
     float undecided_s;                      /* since the last decision */
     float tuning_semitones;
-    int rival;                /* the key that fits best: the tonic, and 12 more for minor */
-    float rival_s, foreign_s; /* how long it has led, and how long the held key has been absent */
+    int rival;                 /* the key that fits best: the tonic, and 12 more for minor */
+    float rival_s, lead_sum_s; /* how long it has led, and its lead summed over that time */
+    float foreign_s;           /* how long the held key has been absent */
 };
 
 /* Takes a spectrum that is `step_s` after the last, and updates the chroma and the key in `heard`.

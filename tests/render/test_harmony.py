@@ -97,4 +97,4 @@ def test_tuned_birds_sing_the_same_songs_in_the_scale(product):
         notes = 69 + 12 * np.log2(np.fft.rfftfreq(len(samples), 1 / RATE)[1:] / 440)
         return power[np.isin((np.round(notes) - E_FLAT) % 12, (0, 2, 4, 7, 9))].sum() / power.sum()
 
-    assert share_in_scale(tuned) > share_in_scale(free) + 0.1
+    assert share_in_scale(tuned) > share_in_scale(free) + 0.25

@@ -4,6 +4,6 @@
 #include "analysis/key.h"
 #include "messages/syllable.h"
 
-/* Moves the syllable so that its mean pitch is the nearest note of the key's pentatonic scale. Its
- * glides and its length stay. */
+/* Makes the syllable dwell on the note of the key's pentatonic scale that is nearest to its mean
+ * pitch. It still slides in from where it began and out to where it ended, and keeps its length. */
 void song_tuning_apply(struct syllable *syllable, const struct key *key);
