@@ -10,6 +10,7 @@ AM_CPPFLAGS = -D_GNU_SOURCE -include config.h -I$(srcdir)/daemon -I$(srcdir)/cli
 AM_CFLAGS = -std=c11 -pthread -ffp-contract=off -fno-math-errno -fno-trapping-math \
 	-ftree-vectorize -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla \
 	-Wno-missing-field-initializers $(WERROR)
+AM_CXXFLAGS = -std=c++17 -pthread -DLINK_PLATFORM_LINUX -Wall -Wextra -Wshadow $(WERROR)
 AM_LDFLAGS = -Wl,--as-needed
 ARFLAGS = cr
 
@@ -20,7 +21,7 @@ libdaemon_a_SOURCES =
 common_libs = $(LIBLO_LIBS) -lm
 daemon_libs = $(common_libs) $(JACK_LIBS) $(AUBIO_LIBS) $(SNDFILE_LIBS) \
 	$(FFMPEG_LIBS) $(OGG_LIBS) $(PNG_LIBS) \
-	$(SOXR_LIBS) $(QHULL_LIBS) $(EBUR128_LIBS) $(BINAURAL_LIBS) $(SYSTEMD_LIBS)
+	$(SOXR_LIBS) $(QHULL_LIBS) $(EBUR128_LIBS) $(BINAURAL_LIBS) $(SYSTEMD_LIBS) $(ABLETON_LIBS)
 
 # What a test or benchmark program links, unless it says otherwise.
 LDADD = libdaemon.a libcommon.a $(daemon_libs) $(CMOCKA_LIBS)
@@ -38,6 +39,7 @@ CLEANFILES = $(bench_programs)
 
 include make/run.am
 include make/control.am
+include make/link.am
 include make/jack.am
 include make/config.am
 include make/engine.am

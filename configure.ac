@@ -7,6 +7,9 @@ AM_INIT_AUTOMAKE([foreign subdir-objects tar-ustar -Wall])
 AM_SILENT_RULES([yes])
 
 AC_PROG_CC
+dnl Only Ableton Link needs C++. It does little work, and the usual -g -O2 would slow the build.
+: "${CXXFLAGS=-O1}"
+AC_PROG_CXX
 AM_PROG_AR
 AC_PROG_RANLIB
 AC_PROG_SED
@@ -48,6 +51,26 @@ TERRASONG_WANT([WEB], [web], [libwebsockets jansson], [libwebsockets-dev libjans
   [the web bridge])
 TERRASONG_WANT([AVAHI], [avahi], [avahi-client], [libavahi-client-dev], [discovery by Avahi])
 TERRASONG_WANT([CMOCKA], [cmocka], [cmocka], [libcmocka-dev], [the unit tests])
+
+dnl Link is headers alone, with no pkg-config file. Compiling them here would take seconds.
+AC_ARG_WITH([link], [AS_HELP_STRING([--without-link], [leave out Ableton Link])], [],
+  [with_link=check])
+AS_IF([test "$with_link" != no], [
+  AC_MSG_CHECKING([for Ableton Link])
+  AC_LANG_PUSH([C++])
+  AC_COMPILE_IFELSE([AC_LANG_SOURCE([[
+#if !__has_include(<ableton/Link.hpp>) || !__has_include(<asio.hpp>)
+#error
+#endif]])], [with_link=yes; AC_MSG_RESULT([yes])], [
+    AC_MSG_RESULT([no])
+    AS_IF([test "$with_link" = yes], [AC_MSG_ERROR([--with-link needs g++ and ableton-link-dev])])
+    AC_MSG_WARN([leaving out Ableton Link: install g++ and ableton-link-dev to have it])
+    with_link=no])
+  AC_LANG_POP([C++])])
+AS_IF([test "$with_link" = yes], [
+  AC_DEFINE([HAVE_LINK], [1], [Built with Ableton Link.])
+  AC_SUBST([ABLETON_LIBS], ['-lstdc++ -latomic'])])
+AM_CONDITIONAL([HAVE_LINK], [test "$with_link" = yes])
 
 AC_ARG_WITH([three],
   [AS_HELP_STRING([--with-three=FILE], [the three.js that the viewer is served])],

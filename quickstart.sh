@@ -13,7 +13,7 @@ build_packages=(
     build-essential autoconf automake pkg-config libaubio-dev liblo-dev liblo-tools libsndfile1-dev
     libsoxr-dev libqhull-dev libebur128-dev libmysofa-dev libsystemd-dev
     libwebsockets-dev libjansson-dev libavahi-client-dev libjs-three libcmocka-dev
-    libavformat-dev libavcodec-dev libavutil-dev libogg-dev libpng-dev
+    libavformat-dev libavcodec-dev libavutil-dev libogg-dev libpng-dev ableton-link-dev
 )
 test_packages=(
     python3-numpy python3-soundfile python3-pytest python3-pytest-xdist python3-selenium

@@ -246,6 +246,14 @@ static void check_clipping(struct look *look)
         warn(look, "The input is above %d dBFS and may clip", CLIPPING_DB);
 }
 
+static void check_link(struct look *look)
+{
+    if (settings_integer(look->settings, PARAM_CLOCK_SEND_LINK) &&
+        settings_integer(look->settings, PARAM_CLOCK_SOURCE) != CLOCK_SOURCE_LINK &&
+        !look->live_stats->link_peers)
+        warn(look, "Ableton Link has no peer to lead");
+}
+
 static void check_autosave(struct look *look)
 {
     const struct state_store *state_store = &look->server->state_store;
@@ -409,6 +417,7 @@ static const struct warning_row {
     {"silence", WHILE_PLAYING, check_silence,
      "check the pools and /bird/activity, or raise silence_warning in [mix]"},
     {"clipping", WHILE_PLAYING, check_clipping, "turn its source down"},
+    {"link", ALWAYS, check_link, "switch Link on in the other program, on the same network"},
     {"autosave", ALWAYS, check_autosave,
      "check that the state folder can be written, and has room"},
     {"log", ALWAYS, check_log, "check its disk or its reader, then restart the daemon"},

@@ -9,7 +9,8 @@ bool engine_inbox_init(struct engine_inbox *inbox)
     inbox->input = ring_new(sizeof(struct input_block), INPUT_RING_ITEMS);
     inbox->timed = ring_new(sizeof(struct command), TIMED_RING_ITEMS);
     inbox->midi = ring_new(sizeof(struct midi_message), MIDI_RING_ITEMS);
-    if (!inbox->input || !inbox->midi || !inbox->timed)
+    inbox->clock_reports = ring_new(sizeof(struct clock_report), CLOCK_REPORT_RING_ITEMS);
+    if (!inbox->clock_reports || !inbox->input || !inbox->midi || !inbox->timed)
         return false;
     ring_pin(inbox->input);
     ring_pin(inbox->midi);
@@ -23,6 +24,7 @@ void engine_inbox_clear(struct engine_inbox *inbox)
     ring_free(inbox->input);
     ring_free(inbox->midi);
     ring_free(inbox->timed);
+    ring_free(inbox->clock_reports);
 }
 
 void engine_inbox_wake(struct engine_inbox *inbox)

@@ -9,6 +9,7 @@
 #include "schema/midi_message.h"
 
 enum { BLOCK_FRAMES = 128, INPUT_RING_ITEMS = 1024, TIMED_RING_ITEMS = 16384 };
+enum { CLOCK_REPORT_RING_ITEMS = 64 };
 
 /* A piece of a JACK period. Blocks that find the ring full are dropped and counted, and the engine
  * hears silence instead. */
@@ -25,6 +26,8 @@ struct engine_inbox {
     struct ring *midi;  /* struct midi_message, from the JACK thread before that period's blocks */
     struct ring *timed; /* a script's commands in the order of their times, from the main thread;
                            when full, it refuses */
+    struct ring *clock_reports; /* struct clock_report, from Link's thread; when full, the next
+                                   report serves as well */
     sem_t work;
 
     /* The engine's thread takes a wanted rate, sets the frame, and posts `rate_changed`. */

@@ -29,6 +29,7 @@ struct live_stats {
     /* As JACK reports them. messages/latency.h has what is made up for. */
     _Atomic int capture_latency_frames, playback_latency_frames;
     _Atomic int own_latency_frames; /* what we declare */
+    _Atomic int link_peers;
     _Atomic int input_connections, output_connections;
     _Atomic struct unmatched_item unmatched_input, unmatched_output;
     _Atomic struct unmatched_item unmatched_bus_ports[BUSES_MAX];

@@ -148,6 +148,13 @@ static bool pass_on_midi(struct engine_thread *engine_thread)
     return passed;
 }
 
+static void take_clock_reports(struct engine_thread *engine_thread)
+{
+    for (struct clock_report report; ring_pop(engine_thread->inbox.clock_reports, &report);)
+        engine_handle_command(engine_thread->engine, &(struct command){.id = COMMAND_CLOCK_REPORT,
+                                                                       .clock_report = report});
+}
+
 static void change_rate(struct engine_thread *engine_thread, int rate_hz)
 {
     hear_blocks(engine_thread);
@@ -173,6 +180,7 @@ static void *run(void *context)
         handle_waiting_commands(engine_thread);
         cover_period_and_offsets(engine_thread);
         follow_latency(engine_thread);
+        take_clock_reports(engine_thread);
         const bool passed_midi = pass_on_midi(engine_thread);
         hear_blocks(engine_thread);
         engine_thread->rounds++;

@@ -18,6 +18,7 @@
 #include "control/requests.h"
 #include "control/script_player.h"
 #include "jack/client.h"
+#include "link/link_thread.h"
 #include "net/udp.h"
 #include "run/housekeeping.h"
 #include "run/priority.h"
@@ -40,6 +41,7 @@ struct live {
     struct server *server;
     struct engine_thread *engine_thread;
     struct client *jack_client;
+    struct link_thread link_thread;
     struct targets *targets;
     struct housekeeping housekeeping;
     struct script_player script_player;
@@ -197,6 +199,7 @@ static void follow_settings(struct live *live)
     if (live->patterns_stale)
         live->patterns_stale = !client_set_patterns(live->jack_client, &server->settings);
     targets_poll(live->targets);
+    link_thread_follow_settings(&live->link_thread, &server->settings);
     client_want_restart(live->jack_client, reloader_holds_replaced_clips(&server->reloader));
 }
 
@@ -389,6 +392,12 @@ static bool start_threads(struct live *live, struct error *error)
     housekeeping_init(&live->housekeeping, server, live->engine_thread);
     struct engine_inbox *inbox = engine_thread_inbox(live->engine_thread);
     live->script_player = (struct script_player){.server = server, .timed = inbox->timed};
+    const struct link_thread_ends ends = {.timeline = client_timeline(live->jack_client),
+                                          .steady_board = &server->engine_stats.steady_board,
+                                          .reports = inbox->clock_reports,
+                                          .live_stats = &server->live_stats};
+    if (!link_thread_start(&live->link_thread, ends))
+        return error_set(error, "out of memory");
     take_turn(live);
     const struct client_setup setup = {.config = server->reloader.first_config,
                                        .input_path = server->options->input,
@@ -402,6 +411,7 @@ static bool start_threads(struct live *live, struct error *error)
 static bool stop(struct live *live, bool good, struct error *error)
 {
     struct error later;
+    link_thread_stop(&live->link_thread);
     if (!client_free(live->jack_client)) {
         log_print(good ? LOG_LEVEL_WARNING : LOG_LEVEL_ERROR, "%s",
                   good ? "JACK does not answer; stopping without it" : error->text);

@@ -136,6 +136,22 @@ static const char *fault_of_unreadable(const char *text)
     return *text ? "will not do" : "is empty";
 }
 
+static bool check_built(const struct parameter *parameter, float number, struct error *error)
+{
+#ifdef HAVE_LINK
+    const bool has_link = true;
+#else
+    const bool has_link = false;
+#endif
+    const bool needs_link =
+        (parameter->slot == PARAM_CLOCK_SOURCE && number == CLOCK_SOURCE_LINK) ||
+        (parameter->slot == PARAM_CLOCK_SEND_LINK && number > 0);
+    if (needs_link && !has_link)
+        return error_set(
+            error, "this build has no Ableton Link; install ableton-link-dev and build again");
+    return true;
+}
+
 bool validate_text(const struct parameter *parameter, const char *text, enum strictness strictness,
                    float *number, struct error *error)
 {
@@ -152,7 +168,7 @@ bool validate_text(const struct parameter *parameter, const char *text, enum str
                                ? "will not do"
                                : "is out of range",
                            error);
-    return true;
+    return check_built(parameter, *number, error);
 }
 
 bool validate_value(const struct parameter *parameter, const struct argument *argument,
@@ -171,7 +187,7 @@ bool validate_value(const struct parameter *parameter, const struct argument *ar
     if (!isfinite(argument->number))
         return error_set(error, "%g is not a finite number", argument->number);
     value->number = fit(parameter, argument->number);
-    return true;
+    return check_built(parameter, value->number, error);
 }
 
 static bool require_live(const struct parameter *parameter, struct error *error)

@@ -4,20 +4,20 @@ import re
 from support.product import SOURCE
 
 # Each may include those after it. Those in one group do not include each other.
-ORDER = ["run", "control", "jack", "config", "engine", "send", "files", "mixer terrain analysis", "messages", "net",
+ORDER = ["run", "control", "link", "jack", "config", "engine", "send", "files", "mixer terrain analysis", "messages", "net",
          "schema", "base"]
 SHARED_WITH_CLIENTS = {"net", "schema", "base"}
 HOME_OF_LIBRARY = {
     "aubio/": "analysis", "libqhull": "terrain", "lo/": "net", "sys/socket": "net", "jack/": "jack", "systemd/": "run",
     "sndfile": "files", "soxr": "files", "mysofa": "files", "libav": "files", "png.h": "files", "ini.h": "config",
-    "ebur128": "base",
+    "ebur128": "base", "ableton/": "link",
 }
 WITHOUT_INPUT_OR_OUTPUT = ("engine", "analysis", "mixer")
 INPUT_OR_OUTPUT = re.compile(r"\b(fopen|clock_gettime|time|getenv|rand|printf|fprintf|read|write|socket)\(")
 
 
 def sources(folder):
-    found = sorted(path for path in (SOURCE / folder).rglob("*") if path.suffix in (".c", ".h", ".def"))
+    found = sorted(path for path in (SOURCE / folder).rglob("*") if path.suffix in (".c", ".cpp", ".h", ".def"))
     assert found
     return [(path.relative_to(SOURCE), path.read_text()) for path in found]
 
