@@ -74,7 +74,7 @@ def test_a_damaged_or_newer_state_is_refused_whole(product):
     for content, hint in ((good[:len(good) // 2].rsplit("\n", 1)[0], "cut short"), (good[:-4], "checksum"), ("", "not a saved state"),
                           (good.replace("rate 48000", "rate 48001"), "checksum"), (good.replace("state 1", "state 2", 1), "newer release"),
                           (good + good, "text follows"), (edited.replace('"/osc/rate"', '"/osc/port"'), "not a live parameter"),
-                          (edited.replace('"audio"', '"midi"'), "midi"), (good.replace("\n", "\0", 3), "NUL")):
+                          (edited.replace('"audio"', '"sundial"'), "sundial"), (good.replace("\n", "\0", 3), "NUL")):
         speed, reason = load(content)
         assert speed == 8 and hint in reason and "a.state:" in reason
 
