@@ -7,6 +7,7 @@
 #include "base/log.h"
 #include "base/monotonic.h"
 #include "config/config_print.h"
+#include "config/input_files.h"
 #include "control/loaded_config.h"
 #include "control/state_store.h"
 #include "run/export.h"
@@ -45,7 +46,7 @@ static bool run(const struct options *options, struct config *config, struct err
     return good;
 }
 
-static enum exit_status start(const struct options *options, struct error *error)
+static enum exit_status start(struct options *options, struct error *error)
 {
     if (options->mode == MODE_HELP) {
         options_print_help(stdout);
@@ -56,6 +57,10 @@ static enum exit_status start(const struct options *options, struct error *error
         struct config *config = config_load(&options->config, NULL, &fault, error);
         if (!config)
             return fault == CONFIG_FAULT_OPTION ? EXIT_BAD_USAGE : EXIT_FAILED;
+        if (!input_files_sort(options, &config->settings, error)) {
+            config_free(config);
+            return EXIT_BAD_USAGE;
+        }
         if (!run(options, config, error))
             return EXIT_FAILED;
     }

@@ -3,6 +3,7 @@
 #include <assert.h>
 
 #include "analysis/aubio_tracker.h"
+#include "analysis/bands.h"
 #include "analysis/hits.h"
 #include "analysis/key_finder.h"
 #include "analysis/levels.h"
@@ -10,11 +11,9 @@
 #include "analysis/structure.h"
 #include "analysis/tracker.h"
 
-/* A short window for attacks, from 30 Hz to 10 kHz; a long one for notes, from G1 up. */
-static const struct spectrum_shape ATTACK_SHAPE = {1024 / 24000.0f, 30, 23.4375f, FLUX_BANDS};
+/* A long window for notes, from G1 up. */
 static const struct spectrum_shape HARMONY_SHAPE = {0.256f, 49, 0, HARMONY_BANDS};
 
-static const float BAND_EDGES_HZ[BAND_COUNT + 1] = {0, 60, 250, 500, 2000, 4000, 6000, 1e5f};
 static const float SPECTRUM_LOWEST_HZ = 40;
 
 struct analyser {
@@ -87,19 +86,10 @@ static void wake(struct analyser *analyser, int64_t first_frame)
 
 static struct slice_levels measure(const struct analyser *analyser)
 {
-    struct slice_levels measured = {.centre_hz = spectrum_centre_hz(analyser->attacks),
-                                    .drive = analyser->tracker.novelty.rise,
+    struct slice_levels measured = {.drive = analyser->tracker.novelty.rise,
                                     .musical = analyser->tracker.musical};
-    float total = 0;
-    for (int band = 0; band < BAND_COUNT; band++) {
-        float power =
-            spectrum_power(analyser->attacks, BAND_EDGES_HZ[band], BAND_EDGES_HZ[band + 1]);
-        power += band == BAND_COUNT - 1 ? analyser->top_power : 0;
-        measured.bands[band] = sqrtf(power);
-        total += power;
-    }
+    bands_measure(analyser->attacks, analyser->top_power, &measured);
     spectrum_powers(analyser->attacks, analyser->quarter_edges_hz, SPECTRUM_BANDS, measured.powers);
-    measured.level = sqrtf(total);
     return measured;
 }
 
@@ -189,6 +179,12 @@ void analyser_step(struct analyser *analyser, const float *const input[2], int64
     structure_end_hop(&analyser->structure, heard);
     if (heard->hits[HIT_TRACK] > 0)
         key_finder_restart(&analyser->key_finder);
+}
+
+void analyser_sleep(struct analyser *analyser)
+{
+    analyser->gate = (struct gate){0};
+    analyser->awake = false;
 }
 
 void analyser_call(struct analyser *analyser, enum hit hit)

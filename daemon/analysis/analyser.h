@@ -15,6 +15,9 @@ void analyser_free(struct analyser *analyser);
 void analyser_step(struct analyser *analyser, const float *const input[2], int64_t now,
                    const struct listen_options *options, struct heard *heard);
 
+/* After a gap in the hops, or a change of input: the next sound starts a new tracker. */
+void analyser_sleep(struct analyser *analyser);
+
 /* The next hop has a drop, a section or a track, whatever it sounds like. */
 void analyser_call(struct analyser *analyser, enum hit hit);
 

@@ -11,6 +11,7 @@ enum {
     SCENES_MAX = 64,
     BINDS_MAX = 64,
     BUSES_MAX = 8,
+    INPUTS_MAX = 8,
 
     /* Sizes with the closing NUL. Longer text is refused. */
     NAME_SIZE = 33,

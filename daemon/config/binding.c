@@ -191,13 +191,29 @@ static bool read_command(struct binding *binding, const struct settings *setting
     return check_command(binding, settings, error);
 }
 
+/* Mixing desks also send addresses under /input, so only those that could be ours are checked. */
+static bool check_input_source(const struct bind_source *source, const struct settings *settings,
+                               struct error *error)
+{
+    const struct address address = address_split(source->address);
+    if (address.scope != SCOPE_INPUT)
+        return true;
+    const bool is_configured = settings_find(settings, SCOPE_INPUT, address.name) >= 0;
+    if (source->kind == SOURCE_EVENT)
+        return is_configured || address_explain_member(settings, SCOPE_INPUT, address.name, error);
+    return !is_configured ||
+           error_set(error, "there is no event %s; an input has onset, kick, snare and hat",
+                     source->address);
+}
+
 bool binding_of_section(struct binding *binding, const struct settings *settings, int member,
                         int *slot, struct error *error)
 {
     *binding = (struct binding){.member = member,
                                 .picks_up = settings_integer(settings, PARAM_BIND_PICKUP + member)};
     *slot = PARAM_BIND_FROM + member;
-    if (!bind_source_parse(settings_text(settings, *slot), &binding->source, error))
+    if (!bind_source_parse(settings_text(settings, *slot), &binding->source, error) ||
+        !check_input_source(&binding->source, settings, error))
         return error_locate(error, "from");
     *slot = PARAM_BIND_TO + member;
     if (!read_targets(binding, settings, settings_text(settings, *slot), error))

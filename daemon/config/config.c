@@ -304,6 +304,29 @@ static bool check_scene_names(const struct config *config, struct error *error)
     return config_blame(config, PARAM_SCENE_FIRST, error);
 }
 
+static bool check_input_named_by(const struct config *config, int slot, struct error *error)
+{
+    const char *name = settings_text(&config->settings, slot);
+    if (!*name || settings_input_named_by(&config->settings, slot) >= 0)
+        return true;
+    address_explain_member(&config->settings, SCOPE_INPUT, name, error);
+    return config_blame(config, slot, error);
+}
+
+static bool check_input_names(const struct config *config, struct error *error)
+{
+    for (int member = 0; member < INPUTS_MAX; member++) {
+        const char *name = config->settings.names[SCOPE_INPUT][member];
+        if (strcmp(name, "in") != 0 && strcmp(name, "out") != 0)
+            continue;
+        error_set(error, "%s_1 is one of the main ports; give the input another name than \"%s\"",
+                  name, name);
+        return config_blame(config, PARAM_INPUT_PORTS + member, error);
+    }
+    return check_input_named_by(config, PARAM_AUDIO_HITS_FROM, error) &&
+           check_input_named_by(config, PARAM_AUDIO_BEAT_FROM, error);
+}
+
 static bool check_wiring(const struct config *config, enum config_fault *fault, struct error *error)
 {
     struct wiring wiring;
@@ -338,7 +361,7 @@ struct config *config_parse(struct text_file *file, const struct config_source *
         *fault = CONFIG_FAULT_FILE;
         if (source->state_folder)
             saved_scenes_add(config, former, source->state_folder);
-        good = check_scene_names(config, error);
+        good = check_scene_names(config, error) && check_input_names(config, error);
     }
     if (good && check_wiring(config, fault, error))
         return config;

@@ -44,7 +44,8 @@ static const struct option_row rows[OPTION_COUNT] = {
     [OPTION_PORT] = {"--port", "N", "The UDP port for commands (7770)"},
     [OPTION_BIND] = {"--bind", "ADDR", "The address for commands (127.0.0.1)"},
     [OPTION_TARGET] = {"--target", "HOST:PORT", "Send to this client too; repeatable"},
-    [OPTION_INPUT] = {"--input", "FILE", "Take the music from a file; live, it loops and is heard"},
+    [OPTION_INPUT] = {"--input", "FILE",
+                      "The music, or NAME=FILE for a named input; live, it loops"},
     [OPTION_SCRIPT] = {"--script", "FILE", "Timed commands, in the log format"},
     [OPTION_LOG] = {"--log", "FILE", "Write what a target would be sent; - is standard output"},
     [OPTION_FILTER] = {"--filter", "P1,P2", "Log only addresses at or under these prefixes"},
@@ -131,6 +132,8 @@ static bool take(struct options *options, const struct option_given *given, stru
         return read_chunks(given->text, &options->chunks, error);
     if (rows[id].argument && !*given->text)
         return error_set(error, "the %s is empty", rows[id].argument);
+    if (id == OPTION_INPUT)
+        options->input_texts[options->input_text_count++] = given->text;
     if (id == OPTION_DURATION)
         options->duration_s = given->number;
     if (id == OPTION_RATE)
@@ -220,12 +223,12 @@ bool options_parse(struct options *options, int count, char **words, struct erro
                                 .period_frames = 1024,
                                 .chunks = {-2, -2, 4, 4}};
     options->config.options = options->given = calloc((size_t)count, sizeof *options->given);
-    if (!options->given)
+    options->input_texts = calloc((size_t)count, sizeof *options->input_texts);
+    if (!options->given || !options->input_texts)
         return error_set(error, "out of memory");
     if (!take_all(options, count, words, texts, error))
         return false;
     options->mode = mode_of(texts);
-    options->input = texts[OPTION_INPUT];
     options->script = texts[OPTION_SCRIPT];
     options->log = texts[OPTION_LOG];
     options->out = texts[OPTION_OUT];
@@ -247,6 +250,7 @@ bool options_parse(struct options *options, int count, char **words, struct erro
 void options_clear(struct options *options)
 {
     free(options->given);
+    free(options->input_texts);
     free(options->default_config_path);
     free(options->state_folder);
 }

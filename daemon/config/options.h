@@ -3,6 +3,7 @@
 
 #include "base/option_table.h"
 #include "config/config.h"
+#include "config/named_files.h"
 #include "schema/filter.h"
 
 enum mode { MODE_LIVE, MODE_RENDER, MODE_CHECK, MODE_EXPORT, MODE_HELP, MODE_VERSION };
@@ -18,6 +19,10 @@ struct options {
     enum mode mode;
     struct config_source config;
     const char *input, *script, *log, *out, *stems, *export_path; /* NULL where not given */
+    /* Each --input as it was given. `input_files_sort` makes `input` and `named_files` of them. */
+    const char **input_texts;
+    int input_text_count;
+    struct named_files named_files;
     char *state_folder;
     struct filter log_filter;
     double duration_s; /* below 0 for the input's */

@@ -209,6 +209,7 @@ static void take_event(struct server *server, const struct event *event)
         break;
     case EVENT_MEMBERS:
         take_members(server);
+        router_note_demand(&server->router);
         break;
     case EVENT_PAYLOAD:
         if (event->command == COMMAND_ADOPT)

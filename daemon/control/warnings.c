@@ -135,15 +135,27 @@ static void check_faders(struct look *look)
 static void check_port_list(const struct look *look, int slot, struct unmatched_item item)
 {
     const char *list = settings_text(look->settings, slot);
-    if (item.length && (size_t)item.start + item.length <= strlen(list))
-        warn(look, "No port matches %.*s, in %s", item.length, list + item.start,
-             parameter_of_slot(slot)->address);
+    if (!item.length || (size_t)item.start + item.length > strlen(list))
+        return;
+    char address[ADDRESS_SIZE];
+    settings_address(look->settings, slot, address);
+    warn(look, "No port matches %.*s, in %s", item.length, list + item.start, address);
+}
+
+static bool input_hears_ports(const struct look *look, int member)
+{
+    const char *name = look->settings->names[SCOPE_INPUT][member];
+    return *name && named_files_find(&look->server->options->named_files, name) < 0;
 }
 
 static void check_patterns(struct look *look)
 {
     if (!look->server->options->input)
         check_port_list(look, PARAM_JACK_INPUTS, look->live_stats->unmatched_input);
+    for (int member = 0; member < INPUTS_MAX; member++)
+        if (input_hears_ports(look, member))
+            check_port_list(look, PARAM_INPUT_PORTS + member,
+                            look->live_stats->unmatched_named[member]);
     if (!is_silent_on_purpose(look))
         check_port_list(look, PARAM_JACK_OUTPUTS, look->live_stats->unmatched_output);
     for (int bus = 0; bus < buses_count(look->settings); bus++)
@@ -238,6 +250,24 @@ static void check_input(struct look *look)
         look->remedy = "play something, or turn its source up";
         warn(look, "The input is silent");
     }
+}
+
+static void check_input_named_by(struct look *look, int slot)
+{
+    const char *name = settings_text(look->settings, slot);
+    const char *address = parameter_of_slot(slot)->address;
+    const int member = settings_input_named_by(look->settings, slot);
+    if (*name && member < 0)
+        warn(look, "There is no input %s, so %s takes the main input", name, address);
+    else if (*name && input_hears_ports(look, member) &&
+             !look->live_stats->named_connections[member])
+        warn(look, "Nothing is connected to the input %s, which %s takes", name, address);
+}
+
+static void check_named_inputs(struct look *look)
+{
+    check_input_named_by(look, PARAM_AUDIO_HITS_FROM);
+    check_input_named_by(look, PARAM_AUDIO_BEAT_FROM);
 }
 
 static void check_clipping(struct look *look)
@@ -409,6 +439,8 @@ static const struct warning_row {
     {"pattern", WHILE_PLAYING, check_patterns,
      "start its program, plug its device in, or compare it with what `jack_lsp` prints"},
     {"input", WHILE_PLAYING, check_input, "connect the music, or set inputs in [jack]"},
+    {"named_input", WHILE_PLAYING, check_named_inputs,
+     "give it an [input] section with ports, or connect it by hand"},
     {"outputs", WHILE_PLAYING, check_outputs, "set outputs in [jack]"},
     {"speakers", WHILE_PLAYING, check_loose_speakers,
      "connect them, or choose a layout in [mix] that fits the sound card"},

@@ -2,9 +2,10 @@
 
 #include <assert.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/numbers.h"
-#include "base/sample.h"
+#include "engine/clean_input.h"
 #include "engine/part.h"
 #include "engine/scene_values.h"
 #include "engine/voices.h"
@@ -16,9 +17,9 @@
 /* The order of one hop. The mods are first, so that the rest refresh and load with their offsets.
  */
 static const struct part *const parts[] = {
-    &mods_part,  &hearing_part, &loudness_part, &clock_part,   &beat_streams_part,
-    &day_part,   &layers_part,  &camera_part,   &palette_part, &spawns_part,
-    &clips_part, &birds_part,   &looks_part,    &master_part,  &scenes_part,
+    &mods_part,         &inputs_part, &hearing_part, &pitches_part, &loudness_part, &clock_part,
+    &beat_streams_part, &day_part,    &layers_part,  &camera_part,  &palette_part,  &spawns_part,
+    &clips_part,        &birds_part,  &looks_part,   &master_part,  &scenes_part,
 };
 
 enum { PART_COUNT = COUNT_OF(parts) };
@@ -28,8 +29,6 @@ _Static_assert(PART_COUNT < 32, "a set of parts is a uint32_t");
 static const uint32_t ALL_PARTS = (UINT32_C(1) << PART_COUNT) - 1;
 
 _Static_assert((int)SLOT_COUNT <= EVENT_BURST_MAX, "loading a state may echo every slot");
-
-#define INPUT_LIMIT 4.0f
 
 struct engine {
     struct hop hop;
@@ -352,15 +351,6 @@ void engine_handle_command(struct engine *engine, const struct command *command)
     }
 }
 
-/* What is not finite, or wildly large, is a fault upstream and not sound: it becomes silence. */
-static void take_input(float *restrict clean, const float *restrict raw, int frames)
-{
-    for (int i = 0; i < frames; i++) {
-        const float sample = sample_or_silence(raw[i]);
-        clean[i] = CLAMP(sample, -INPUT_LIMIT, INPUT_LIMIT);
-    }
-}
-
 static void send_streams(struct engine *engine)
 {
     const struct hop *hop = &engine->hop;
@@ -412,18 +402,26 @@ static void modulate(struct engine *engine)
             parts[i]->modulate(engine->states[i], &engine->hop, &engine->outbox);
 }
 
+void engine_feed_input(struct engine *engine, int member, const float *left, const float *right)
+{
+    assert(member >= 0 && member < INPUTS_MAX);
+    engine->hop.raw_inputs[member][0] = left;
+    engine->hop.raw_inputs[member][1] = right;
+}
+
 void engine_hop(struct engine *engine, const float *left, const float *right)
 {
     struct hop *hop = &engine->hop;
     refresh(engine);
     gather_demand(engine);
-    take_input(engine->input[0], left, hop->hop_frames);
-    take_input(engine->input[1], right, hop->hop_frames);
+    clean_input(engine->input[0], left, hop->hop_frames);
+    clean_input(engine->input[1], right, hop->hop_frames);
     hop->now += hop->hop_frames;
     hop->until = MAX(hop->from, hop->now + engine->lead_frames + hop->hop_frames);
     for (int i = 0; i < PART_COUNT; i++)
         if (parts[i]->step)
             parts[i]->step(engine->states[i], hop, &engine->outbox);
+    memset(hop->raw_inputs, 0, sizeof hop->raw_inputs);
     /* On the boundary between two hops, so that the streams from here on and the parts of the next
      * hop work with the same values. */
     automation_step(&engine->automation, hop);

@@ -45,5 +45,9 @@ void engine_set_latency(struct engine *engine, const struct latency *latency);
 /* Between hops. */
 void engine_handle_command(struct engine *engine, const struct command *command);
 
+/* Lends the next hop its frames of a named input, which may hold any bits. An input that is not fed
+ * is silent for that hop. */
+void engine_feed_input(struct engine *engine, int member, const float *left, const float *right);
+
 /* Takes one hop of input, which may hold any bits. */
 void engine_hop(struct engine *engine, const float *left, const float *right);

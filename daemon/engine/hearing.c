@@ -3,13 +3,9 @@
 
 #include "analysis/analyser.h"
 #include "base/numbers.h"
+#include "engine/clean_input.h"
+#include "engine/last_hit.h"
 #include "engine/part.h"
-
-/* How many times longer than a drum's the pulse of a drop, a section or a track lasts. */
-static const float LONG_PULSE_TIMES = 10;
-
-/* In time constants: by then a pulse is too small to see. */
-static const float PULSE_AGE_MAX = 10;
 
 _Static_assert(SENT_AUDIO_TRACK - SENT_AUDIO_ONSET == HIT_COUNT - 1, "a message for each hit");
 _Static_assert((int)SPECTRUM_BANDS <= EVENT_NUMBERS_MAX, "the spectrum is one event");
@@ -17,24 +13,27 @@ _Static_assert((int)SPECTRUM_BANDS <= EVENT_NUMBERS_MAX, "the spectrum is one ev
 struct hearing {
     struct analyser *analyser;
     struct listen_options options;
-    struct last_hit {
-        int count;
-        float strength;
-        int64_t frame;
-    } last_hits[HIT_COUNT];
+    struct last_hit last_hits[HIT_COUNT];
+
+    /* For /audio/beat_from. The main input keeps its own tracker, by which it counts its bars. */
+    int beat_from; /* a member, or -1 */
+    struct analyser *beat_analyser;
+    struct heard beat_heard;
 };
 
 static bool hearing_create(void *self, struct hop *hop)
 {
     struct hearing *hearing = self;
     hearing->analyser = analyser_new(hop->rate_hz, hop->hop_frames);
-    return hearing->analyser != NULL;
+    hearing->beat_analyser = analyser_new(hop->rate_hz, hop->hop_frames);
+    return hearing->analyser && hearing->beat_analyser;
 }
 
 static void hearing_destroy(void *self)
 {
     struct hearing *hearing = self;
     analyser_free(hearing->analyser);
+    analyser_free(hearing->beat_analyser);
 }
 
 static void hearing_refresh(void *self, struct hop *hop, struct outbox *outbox)
@@ -42,6 +41,14 @@ static void hearing_refresh(void *self, struct hop *hop, struct outbox *outbox)
     (void)outbox;
     struct hearing *hearing = self;
     const struct settings *settings = hop->settings;
+    const int beat_from = settings_input_named_by(settings, PARAM_AUDIO_BEAT_FROM);
+    if (beat_from != hearing->beat_from) {
+        analyser_sleep(hearing->beat_analyser);
+        hearing->beat_heard = (struct heard){0};
+        hop->heard.grid.running = false; /* until a tracker has its say */
+        hop->heard.confidence = 0;
+    }
+    hearing->beat_from = beat_from;
     struct range bpm = settings_range(settings, PARAM_CLOCK_BPM_MIN, PARAM_CLOCK_BPM_MAX);
     hearing->options = (struct listen_options){
         .channel = settings_integer(settings, PARAM_AUDIO_CHANNEL),
@@ -84,20 +91,20 @@ static void send_hit(struct hearing *hearing, const struct hop *hop, enum hit hi
     if (hit == HIT_TRACK) /* It has no strength. */
         event.numbers[0] = last->count;
     outbox_emit(outbox, &event);
-    *last = (struct last_hit){
-        .count = (last->count + 1) % COUNTER_WRAP, .strength = strength, .frame = hop->now};
+    last_hit_note(last, strength, hop->now);
 }
 
-static float pulse_at(const struct hearing *hearing, const struct hop *hop, enum hit hit,
-                      int64_t frame)
+static void hear_named_beat(struct hearing *hearing, struct hop *hop)
 {
-    const struct last_hit *last = &hearing->last_hits[hit];
-    const float pulse_frames =
-        settings_number(hop->settings, PARAM_AUDIO_PULSE_MS) / 1000 * hop->rate_hz;
-    float age = (float)(frame - last->frame) / pulse_frames;
-    if (hit >= HIT_DROP)
-        age /= LONG_PULSE_TIMES;
-    return age < PULSE_AGE_MAX ? last->strength * expf(-MAX(age, 0)) : 0;
+    const int member = hearing->beat_from;
+    struct listen_options options = hearing->options;
+    options.channel = settings_integer(hop->settings, PARAM_INPUT_CHANNEL + member);
+    options.gate_db = settings_number(hop->settings, PARAM_INPUT_GATE_DB + member);
+    struct clean_hop clean;
+    clean_named_input(&clean, hop, member);
+    analyser_step(hearing->beat_analyser, clean.channels, hop->now, &options, &hearing->beat_heard);
+    hop->heard.grid = hearing->beat_heard.grid;
+    hop->heard.confidence = hearing->beat_heard.confidence;
 }
 
 static void hearing_step(void *self, struct hop *hop, struct outbox *outbox)
@@ -105,10 +112,14 @@ static void hearing_step(void *self, struct hop *hop, struct outbox *outbox)
     struct hearing *hearing = self;
     struct heard *heard = &hop->heard;
     analyser_step(hearing->analyser, hop->input, hop->now, &hearing->options, heard);
+    if (hearing->beat_from >= 0)
+        hear_named_beat(hearing, hop);
+    for (int hit = HIT_KICK; hop->named_hits && hit <= HIT_HAT; hit++)
+        heard->hits[hit] = hop->named_hits[hit];
     for (int hit = 0; hit < HIT_COUNT; hit++) {
         if (heard->hits[hit] > 0)
             send_hit(hearing, hop, hit, outbox);
-        heard->pulses[hit] = pulse_at(hearing, hop, hit, hop->now);
+        heard->pulses[hit] = last_hit_pulse(&hearing->last_hits[hit], hit, hop, hop->now);
     }
 }
 
@@ -126,7 +137,7 @@ static void hearing_stream(void *self, const struct hop *hop, int64_t frame, str
         OUTBOX_SEND(outbox, SENT_AUDIO_BAND_SUB + band, frame, heard->bands[band]);
     for (int hit = 0; hit < HIT_COUNT; hit++)
         OUTBOX_SEND(outbox, SENT_AUDIO_PULSE_ONSET + hit, frame,
-                    pulse_at(hearing, hop, hit, frame));
+                    last_hit_pulse(&hearing->last_hits[hit], hit, hop, frame));
 
     struct event spectrum = {.sent = SENT_AUDIO_SPECTRUM, .frame = frame};
     memcpy(spectrum.numbers, heard->spectrum, sizeof heard->spectrum);

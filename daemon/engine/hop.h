@@ -78,11 +78,12 @@ struct hop {
      * the last one ended, and is longer or empty when the lead changes. Between hops both are the
      * first undecided frame, which is where a command's sound or spawn starts. */
     int64_t from, until;
-    const float *input[2];             /* this hop's frames: finite, and within +-4 */
-    const struct settings *settings;   /* the effective values: see automation.h */
-    const struct settings *configured; /* as the config and the options gave them */
-    const struct scene *scenes;        /* by member index */
-    const struct pools *pools;         /* never NULL */
+    const float *input[2];                  /* this hop's frames: finite, and within +-4 */
+    const float *raw_inputs[INPUTS_MAX][2]; /* by member; read them through clean_input.h */
+    const struct settings *settings;        /* the effective values: see automation.h */
+    const struct settings *configured;      /* as the config and the options gave them */
+    const struct scene *scenes;             /* by member index */
+    const struct pools *pools;              /* never NULL */
     /* Clients come and go at any time, so it may spare work, but must not sway any choice. */
     struct demand demand;
     struct latency latency; /* a change refreshes the clock */
@@ -90,6 +91,7 @@ struct hop {
     struct probes *probes;  /* the mods say what they want, and the engine fills it in */
 
     /* From the parts, in the order of the hop. */
+    const float *named_hits; /* as heard.hits, of the input in /audio/hits_from; else NULL */
     struct heard heard;
     struct beats beats;
     float hour; /* 0..24 */

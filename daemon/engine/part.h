@@ -54,6 +54,7 @@ static inline bool part_refreshes_on(const struct part *part, const struct param
 }
 
 extern const struct part mods_part;    /* writes hop.probes */
+extern const struct part inputs_part;  /* writes hop.named_hits */
 extern const struct part hearing_part; /* writes hop.heard */
 extern const struct part clock_part;   /* writes hop.beats */
 extern const struct part day_part;     /* writes hop.hour */
@@ -62,6 +63,7 @@ extern const struct part camera_part;  /* writes hop.camera */
 extern const struct part palette_part; /* writes the hop's colours */
 extern const struct part spawns_part;  /* writes hop.births */
 extern const struct part loudness_part;
+extern const struct part pitches_part;
 extern const struct part beat_streams_part;
 extern const struct part clips_part;
 extern const struct part birds_part;

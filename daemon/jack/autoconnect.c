@@ -13,8 +13,20 @@
 
 enum { MIDI_INPUT_PORT = -1 };
 
+/* The named inputs have two numbers each, well below those of MIDI. */
+enum { NAMED_PORTS_END = -16, FIRST_NAMED_PORT = NAMED_PORTS_END - INPUTS_MAX * INPUT_PORTS };
+
+static int first_port_of_input(int member)
+{
+    return FIRST_NAMED_PORT + member * INPUT_PORTS;
+}
+
 static jack_port_t *our_port(const struct process *process, int port)
 {
+    if (port < NAMED_PORTS_END) {
+        const int index = port - FIRST_NAMED_PORT;
+        return process->named_inputs.members[index / INPUT_PORTS].ports[index % INPUT_PORTS];
+    }
     if (port == MIDI_INPUT_PORT)
         return process->midi_input;
     return port < INPUT_PORTS ? process->inputs[port] : process->outputs[port - INPUT_PORTS];
@@ -186,10 +198,60 @@ static void welcome_new_ports(struct autoconnect *autoconnect)
                 autoconnect->patches[i].state = PATCH_WANTED;
 }
 
-bool autoconnect_poll(struct autoconnect *autoconnect, const struct process *process)
+static void forget_patches_of_input(struct autoconnect *autoconnect, int member)
+{
+    const int first = first_port_of_input(member);
+    int kept = 0;
+    for (int i = 0; i < autoconnect->count; i++) {
+        const int port = autoconnect->patches[i].port;
+        if (port < first || port >= first + INPUT_PORTS)
+            autoconnect->patches[kept++] = autoconnect->patches[i];
+    }
+    autoconnect->count = kept;
+}
+
+/* All that have gone are closed first, since a name may have moved to another member. */
+static void follow_named_inputs(struct autoconnect *autoconnect, struct process *process)
+{
+    struct named_inputs *inputs = &process->named_inputs;
+    for (int member = 0; member < INPUTS_MAX; member++) {
+        const char *name = autoconnect->patterns.named[member].name;
+        if (strcmp(inputs->members[member].name, name) == 0)
+            continue;
+        forget_patches_of_input(autoconnect, member);
+        named_inputs_close(inputs, member, process->jack, &process->in_callback);
+        memcpy(inputs->members[member].name, name, NAME_SIZE);
+    }
+    for (int member = 0; member < INPUTS_MAX; member++) {
+        const struct named_input *input = &inputs->members[member];
+        if (!*input->name || input->was_tried)
+            continue;
+        named_inputs_open(inputs, member, process->jack, process->engine_inbox);
+        if (!input->is_open)
+            forget_patches_of_input(autoconnect, member);
+    }
+}
+
+static void match_named_input(struct autoconnect *autoconnect, const struct process *process,
+                              int member)
+{
+    const int first = first_port_of_input(member);
+    struct unmatched_item unmatched = {0};
+    int connections = 0;
+    if (process->named_inputs.members[member].is_open) {
+        unmatched = match_patterns(autoconnect, process, autoconnect->patterns.named[member].ports,
+                                   first, INPUT_PORTS);
+        connections = note_connections(autoconnect, process, first, first + INPUT_PORTS);
+    }
+    process->live_stats->unmatched_named[member] = unmatched;
+    process->live_stats->named_connections[member] = connections;
+}
+
+bool autoconnect_poll(struct autoconnect *autoconnect, struct process *process)
 {
     bool unsettled = false;
     int kept = 0;
+    follow_named_inputs(autoconnect, process);
     welcome_new_ports(autoconnect);
     for (int i = 0; i < autoconnect->count; i++)
         autoconnect->patches[i].matched = false;
@@ -197,6 +259,8 @@ bool autoconnect_poll(struct autoconnect *autoconnect, const struct process *pro
         match_patterns(autoconnect, process, autoconnect->patterns.inputs, 0, INPUT_PORTS);
     process->live_stats->unmatched_output = match_patterns(
         autoconnect, process, autoconnect->patterns.outputs, INPUT_PORTS, process->channels);
+    for (int member = 0; member < INPUTS_MAX; member++)
+        match_named_input(autoconnect, process, member);
     match_midi_patterns(autoconnect, process);
     for (int bus = 0; (bus + 1) * process->channels < process->output_count; bus++)
         process->live_stats->unmatched_bus_ports[bus] =

@@ -11,6 +11,9 @@ enum { PATCHES_MAX = 512, PORT_NAME_SIZE = 384, NEW_PORT_RING_ITEMS = 4096 };
 struct port_patterns {
     char inputs[CONFIG_TEXT_SIZE], outputs[CONFIG_TEXT_SIZE], midi_inputs[CONFIG_TEXT_SIZE];
     char buses[BUSES_MAX][CONFIG_TEXT_SIZE];
+    struct named_patterns {
+        char name[NAME_SIZE], ports[CONFIG_TEXT_SIZE];
+    } named[INPUTS_MAX];
 };
 
 /* Starts zeroed but for its ring, and outlives each JACK client. */
@@ -19,7 +22,7 @@ struct autoconnect {
     struct ring *new_ports; /* uint64_t hashes of names; past its room, only a look finds them */
     int count;
     struct patch {
-        int port; /* -1 for midi_in; from 0 the two inputs, then the outputs */
+        int port; /* from 0 the two inputs, then the outputs; below 0 MIDI and the named inputs */
         char other[PORT_NAME_SIZE];
         enum { PATCH_WANTED, PATCH_MADE, PATCH_LOOSE, PATCH_DECLINED } state;
         bool by_pattern, matched;
@@ -33,5 +36,6 @@ void autoconnect_rejoin(struct autoconnect *autoconnect);
 /* For JACK's notification thread. */
 void autoconnect_note_new_port(struct autoconnect *autoconnect, const char *name);
 
-/* Looks at the graph and mends it. True if it should look again soon, even if nothing changes. */
-bool autoconnect_poll(struct autoconnect *autoconnect, const struct process *process);
+/* Gives each named input its ports, looks at the graph and mends it. True if it should look again
+ * soon, even if nothing changes. */
+bool autoconnect_poll(struct autoconnect *autoconnect, struct process *process);

@@ -152,6 +152,9 @@ static bool prepare_process(struct client *client, int rate_hz, int64_t first_fr
     if (client->setup.input_path &&
         !(process->file_input = file_input_new(client->setup.input_path, rate_hz, error)))
         return false;
+    if (!named_inputs_start_files(&process->named_inputs, client->setup.named_files, rate_hz,
+                                  error))
+        return false;
     assert(layout.channels <= CHANNELS_MAX);
     if (!process->channels) { /* The layout never changes, and a paused callback reads this. */
         process->channels = layout.channels;
@@ -236,6 +239,7 @@ static bool activate(struct client *client, struct error *error)
         return error_set(
             error, "JACK refuses the port midi_in; start the server with a higher --port-max");
     client->setup.live_stats->period_frames = (int)jack_get_buffer_size(jack);
+    named_inputs_rejoin(&process->named_inputs);
     process->thread_id = 0;
     process->freewheeling = false;
     /* jackd2 calls the first of these two, and PipeWire only the second. */
@@ -345,6 +349,7 @@ static void release(struct client *client)
 {
     mixer_free(client->process.mixer);
     file_input_free(client->process.file_input);
+    named_inputs_end_files(&client->process.named_inputs);
     ring_free(client->patterns);
     ring_free(client->autoconnect.new_ports);
     close(client->wake);
@@ -426,6 +431,12 @@ bool client_set_patterns(struct client *client, const struct settings *settings)
     for (int bus = 0; bus < BUSES_MAX; bus++)
         snprintf(patterns.buses[bus], sizeof patterns.buses[bus], "%s",
                  settings_text(settings, PARAM_BUS_PORTS + bus));
+    for (int member = 0; member < INPUTS_MAX; member++) {
+        struct named_patterns *named = &patterns.named[member];
+        memcpy(named->name, settings->names[SCOPE_INPUT][member], NAME_SIZE);
+        snprintf(named->ports, sizeof named->ports, "%s",
+                 settings_text(settings, PARAM_INPUT_PORTS + member));
+    }
     if (!ring_room(client->patterns))
         return false;
     ring_push(client->patterns, &patterns);

@@ -18,7 +18,8 @@ int client_await_rate(struct client *client);
 struct client_setup {
     const struct config *config; /* for its start-only settings */
     const char *input_path;      /* NULL to hear the ports */
-    int rate_hz;                 /* the engine's, so far */
+    const struct named_files *named_files;
+    int rate_hz; /* the engine's, so far */
     struct engine_inbox *engine_inbox;
     struct ring *cues;
     struct live_stats *live_stats;

@@ -14,12 +14,23 @@ static jack_latency_range_t range_of(jack_port_t *port, jack_latency_callback_mo
 
 /* The low end of each range, since our own latency comes back in the high end when a DAW both
  * feeds and records us. */
-static jack_nframes_t capture_frames(const struct process *process)
+static jack_nframes_t capture_frames(jack_port_t *const ports[INPUT_PORTS])
 {
     jack_nframes_t frames = 0;
     for (int i = 0; i < INPUT_PORTS; i++)
-        frames = MAX(frames, range_of(process->inputs[i], JackCaptureLatency).min);
+        frames = MAX(frames, range_of(ports[i], JackCaptureLatency).min);
     return frames;
+}
+
+/* Of the input in which the beat is found. */
+static jack_nframes_t beat_capture_frames(const struct process *process)
+{
+    for (int member = 0; member < INPUTS_MAX; member++) {
+        const struct named_input *input = &process->named_inputs.members[member];
+        if (input->is_open && process->live_stats->gives_beat[member])
+            return input->file < 0 ? capture_frames(input->ports) : 0;
+    }
+    return process->file_input ? 0 : capture_frames(process->inputs);
 }
 
 /* The high end of each range, since a recorder beside the card reports none. */
@@ -47,13 +58,31 @@ static jack_nframes_t players_playback_frames(const struct process *process)
     return frames;
 }
 
-void port_latency_declare(const struct process *process, struct declared_latency *declared)
+/* So that a DAW sends its tracks in step with its mix. Returns whether any was new. */
+static bool declare_for_named_inputs(struct process *process, jack_nframes_t frames)
+{
+    jack_latency_range_t range = {.min = frames, .max = frames};
+    bool any_was_new = false;
+    for (int member = 0; member < INPUTS_MAX; member++) {
+        struct named_input *input = &process->named_inputs.members[member];
+        if (!input->is_open || input->declared_frames == frames)
+            continue;
+        for (int i = 0; i < INPUT_PORTS; i++)
+            jack_port_set_latency_range(input->ports[i], JackPlaybackLatency, &range);
+        input->declared_frames = frames;
+        any_was_new = true;
+    }
+    return any_was_new;
+}
+
+void port_latency_declare(struct process *process, struct declared_latency *declared)
 {
     const struct declared_latency fresh = {
-        .capture_frames = capture_frames(process),
+        .capture_frames = capture_frames(process->inputs),
         .playback_frames = playback_frames(process),
         .own_frames = (jack_nframes_t)process->live_stats->own_latency_frames};
-    if (fresh.capture_frames == declared->capture_frames &&
+    if (!declare_for_named_inputs(process, fresh.playback_frames) &&
+        fresh.capture_frames == declared->capture_frames &&
         fresh.playback_frames == declared->playback_frames &&
         fresh.own_frames == declared->own_frames)
         return;
@@ -71,7 +100,7 @@ void port_latency_declare(const struct process *process, struct declared_latency
 void port_latency_read(const struct process *process)
 {
     const jack_nframes_t most = (jack_nframes_t)(LATENCY_MAX_S * process->server_rate_hz);
-    const jack_nframes_t capture = process->file_input ? 0 : capture_frames(process);
+    const jack_nframes_t capture = beat_capture_frames(process);
     jack_nframes_t playback = playback_frames(process);
     if (!playback && !capture) /* We only listen, so it is the player that is heard. */
         playback = players_playback_frames(process);

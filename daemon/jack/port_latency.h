@@ -12,7 +12,7 @@ struct declared_latency {
 /* The input passes through with no delay, and a sound that it causes comes our own latency later:
  * those are the two ends of the range that the outputs declare. This is not for JACK's latency
  * callback, where PipeWire can deadlock on it. */
-void port_latency_declare(const struct process *process, struct declared_latency *declared);
+void port_latency_declare(struct process *process, struct declared_latency *declared);
 
 /* Puts the figures into the live stats. */
 void port_latency_read(const struct process *process);

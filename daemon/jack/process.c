@@ -70,6 +70,7 @@ static void play_block(struct process *process, struct input_block *block,
             memcpy(block->samples[channel], inputs[channel] + offset,
                    block->frames * sizeof(float));
     }
+    whole &= named_inputs_push(&process->named_inputs, block, offset, process->engine_inbox);
     if (!ring_push(process->engine_inbox->input, block) || !whole)
         process->live_stats->input_drops++;
     for (int channel = 0; channel < process->output_count; channel++)
@@ -101,6 +102,7 @@ static void play_period(struct process *process, float *const *outputs, int fram
     block.transport = read_transport(process);
     process->live_stats->midi_drops +=
         midi_input_read(process->midi_input, process->frame, frames, process->engine_inbox->midi);
+    named_inputs_begin_period(&process->named_inputs, frames);
     for (int offset = 0; offset < frames; offset += block.frames) {
         block.frame = process->frame + offset;
         block.frames = MIN(frames - offset, BLOCK_FRAMES);

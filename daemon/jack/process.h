@@ -5,6 +5,7 @@
 #include <jack/jack.h>
 
 #include "jack/file_input.h"
+#include "jack/named_inputs.h"
 #include "jack/output_meter.h"
 #include "messages/engine_inbox.h"
 #include "messages/live_stats.h"
@@ -28,6 +29,7 @@ struct process {
     int64_t frame, first_frame; /* the engine's hops are counted from the first */
     struct mixer *mixer;
     struct file_input *file_input; /* NULL to hear the ports */
+    struct named_inputs named_inputs;
     struct engine_inbox *engine_inbox;
     struct ring *cues;
     struct live_stats *live_stats;

@@ -12,6 +12,11 @@ bool engine_inbox_init(struct engine_inbox *inbox)
     inbox->clock_reports = ring_new(sizeof(struct clock_report), CLOCK_REPORT_RING_ITEMS);
     if (!inbox->clock_reports || !inbox->input || !inbox->midi || !inbox->timed)
         return false;
+    for (int member = 0; member < INPUTS_MAX; member++) {
+        inbox->named[member] = ring_new(sizeof(struct named_block), INPUT_RING_ITEMS);
+        if (!inbox->named[member])
+            return false;
+    }
     ring_pin(inbox->input);
     ring_pin(inbox->midi);
     return true;
@@ -22,9 +27,18 @@ void engine_inbox_clear(struct engine_inbox *inbox)
     sem_destroy(&inbox->work);
     sem_destroy(&inbox->rate_changed);
     ring_free(inbox->input);
+    for (int member = 0; member < INPUTS_MAX; member++)
+        ring_free(inbox->named[member]);
     ring_free(inbox->midi);
     ring_free(inbox->timed);
     ring_free(inbox->clock_reports);
+}
+
+void engine_inbox_pin_named(struct engine_inbox *inbox, int member)
+{
+    if (!inbox->named_is_pinned[member])
+        ring_pin(inbox->named[member]);
+    inbox->named_is_pinned[member] = true;
 }
 
 void engine_inbox_wake(struct engine_inbox *inbox)

@@ -21,6 +21,13 @@ struct input_block {
     float samples[2][BLOCK_FRAMES];
 };
 
+/* The same piece of a named input. It is pushed before the main input's block, only if that will
+ * fit, and is taken out before it. So its ring, which is as long, never fills. */
+struct named_block {
+    int64_t frame;
+    float samples[2][BLOCK_FRAMES];
+};
+
 struct engine_inbox {
     struct ring *input; /* struct input_block, from the JACK thread */
     struct ring *midi;  /* struct midi_message, from the JACK thread before that period's blocks */
@@ -28,6 +35,8 @@ struct engine_inbox {
                            when full, it refuses */
     struct ring *clock_reports; /* struct clock_report, from Link's thread; when full, the next
                                    report serves as well */
+    struct ring *named[INPUTS_MAX]; /* struct named_block, by member, from the JACK thread */
+    bool named_is_pinned[INPUTS_MAX];
     sem_t work;
 
     /* The engine's thread takes a wanted rate, sets the frame, and posts `rate_changed`. */
@@ -39,6 +48,9 @@ struct engine_inbox {
 /* On zeroed storage. False when memory is short; `engine_inbox_clear` follows either way. */
 bool engine_inbox_init(struct engine_inbox *inbox);
 void engine_inbox_clear(struct engine_inbox *inbox);
+
+/* For the JACK client's thread, before a member is pushed: until then its ring takes no memory. */
+void engine_inbox_pin_named(struct engine_inbox *inbox, int member);
 
 /* Any thread. */
 void engine_inbox_wake(struct engine_inbox *inbox) REALTIME;

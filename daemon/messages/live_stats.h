@@ -33,6 +33,10 @@ struct live_stats {
     _Atomic int input_connections, output_connections;
     _Atomic struct unmatched_item unmatched_input, unmatched_output;
     _Atomic struct unmatched_item unmatched_bus_ports[BUSES_MAX];
+    /* The same for each named input, by member. */
+    _Atomic int named_connections[INPUTS_MAX];
+    _Atomic struct unmatched_item unmatched_named[INPUTS_MAX];
+    _Atomic bool gives_beat[INPUTS_MAX]; /* it is named by /audio/beat_from */
     _Atomic uint32_t xruns, late_cues, input_drops, midi_drops;
     _Atomic uint64_t load_counts[LOAD_BINS];
     _Atomic bool output_is_connected[OUTPUTS_MAX];

@@ -21,6 +21,11 @@ struct engine_thread {
 
     int held_frames; /* of the hop being gathered */
     float hop[2][HOP_FRAMES_MAX];
+    struct named_hop {
+        const struct named_block *block; /* that goes with the block being heard, or NULL */
+        bool has_sound;                  /* else `samples` are stale */
+        float samples[2][HOP_FRAMES_MAX];
+    } named[INPUTS_MAX];
 
     pthread_t thread;
     struct priority priority;
@@ -89,6 +94,38 @@ static void follow_latency(struct engine_thread *engine_thread)
                           settings_integer(settings, PARAM_CLOCK_SOURCE) != CLOCK_SOURCE_TRANSPORT;
     engine_set_latency(engine_thread->engine, &latency);
     live_stats->own_latency_frames = declares ? live_stats->lead_frames : 0;
+    const int beat_from = settings_input_named_by(settings, PARAM_AUDIO_BEAT_FROM);
+    for (int member = 0; member < INPUTS_MAX; member++)
+        live_stats->gives_beat[member] = member == beat_from;
+}
+
+/* An input with no blocks costs nothing; one with gaps has silence in them. */
+static void gather_named(struct named_hop *named, int held_frames, int64_t done, int count)
+{
+    if (held_frames == 0)
+        named->has_sound = false;
+    if (!named->block && !named->has_sound)
+        return;
+    for (int channel = 0; channel < 2; channel++) {
+        float *samples = named->samples[channel];
+        if (!named->has_sound)
+            memset(samples, 0, held_frames * sizeof(float));
+        if (named->block)
+            memcpy(samples + held_frames, named->block->samples[channel] + done,
+                   count * sizeof(float));
+        else
+            memset(samples + held_frames, 0, count * sizeof(float));
+    }
+    named->has_sound = true;
+}
+
+static void feed_named(struct engine_thread *engine_thread)
+{
+    for (int member = 0; member < INPUTS_MAX; member++) {
+        const struct named_hop *named = &engine_thread->named[member];
+        if (named->has_sound)
+            engine_feed_input(engine_thread->engine, member, named->samples[0], named->samples[1]);
+    }
 }
 
 /* NULL samples are silence. */
@@ -106,15 +143,32 @@ static void hear(struct engine_thread *engine_thread, const float (*samples)[BLO
             else
                 memset(engine_thread->hop[channel] + engine_thread->held_frames, 0,
                        count * sizeof(float));
+        for (int member = 0; member < INPUTS_MAX; member++)
+            gather_named(&engine_thread->named[member], engine_thread->held_frames, done, count);
         done += count;
         engine_thread->held_frames += count;
         if (engine_thread->held_frames < hop_frames)
             continue;
         engine_thread->held_frames = 0;
         handle_waiting_commands(engine_thread);
+        feed_named(engine_thread);
         engine_hop(engine_thread->engine, engine_thread->hop[0], engine_thread->hop[1]);
         keep_priority(engine_thread);
         engine_thread->rounds++;
+    }
+}
+
+static void hear_block(struct engine_thread *engine_thread, const struct input_block *block)
+{
+    for (int member = 0; member < INPUTS_MAX; member++) {
+        const struct named_block *named = ring_peek(engine_thread->inbox.named[member]);
+        engine_thread->named[member].block = named && named->frame == block->frame ? named : NULL;
+    }
+    hear(engine_thread, block->samples, block->frames);
+    for (int member = 0; member < INPUTS_MAX; member++) {
+        if (engine_thread->named[member].block)
+            ring_skip(engine_thread->inbox.named[member]);
+        engine_thread->named[member].block = NULL;
     }
 }
 
@@ -130,7 +184,7 @@ static void hear_blocks(struct engine_thread *engine_thread)
             engine_handle_command(
                 engine_thread->engine,
                 &(struct command){.id = COMMAND_TRANSPORT, .transport = block->transport});
-        hear(engine_thread, block->samples, block->frames);
+        hear_block(engine_thread, block);
         ring_skip(engine_thread->inbox.input);
     }
 }

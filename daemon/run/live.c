@@ -401,6 +401,7 @@ static bool start_threads(struct live *live, struct error *error)
     take_turn(live);
     const struct client_setup setup = {.config = server->reloader.first_config,
                                        .input_path = server->options->input,
+                                       .named_files = &server->options->named_files,
                                        .rate_hz = server->time.rate_hz,
                                        .engine_inbox = inbox,
                                        .cues = server->engine.cues,

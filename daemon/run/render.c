@@ -14,6 +14,7 @@
 #include "files/sound_reader.h"
 #include "mixer/mixer.h"
 #include "run/render_files.h"
+#include "run/render_inputs.h"
 #include "run/wall_clock.h"
 #include "schema/buses.h"
 
@@ -31,6 +32,7 @@ struct render {
     struct sound_reader *reader; /* NULL once the input has ended */
     int input_offset, input_frames;
     float input[2][HOPS_PER_READ * HOP_FRAMES_MAX];
+    struct render_inputs named_inputs;
 
     struct mixer *mixer;
     struct render_files files;
@@ -74,8 +76,14 @@ static bool open_input(struct render *render, struct error *error)
         options->input ? sound_reader_open(options->input, options->rate_hz, error) : NULL;
     if (options->input && !render->reader)
         return error_locate(error, "%s", options->input);
-    render->expected_s =
-        has_duration ? options->duration_s : sound_reader_claimed_seconds(render->reader);
+    if (!render_inputs_open(&render->named_inputs, &options->named_files, options->rate_hz, error))
+        return false;
+    if (has_duration)
+        render->expected_s = options->duration_s;
+    else if (render->reader)
+        render->expected_s = sound_reader_claimed_seconds(render->reader);
+    else
+        render->expected_s = render_inputs_claimed_seconds(&render->named_inputs);
     return true;
 }
 
@@ -124,6 +132,16 @@ static bool read_input(struct render *render, struct error *error)
     render->input_offset = 0;
     render->input_frames = wanted;
     return true;
+}
+
+/* With neither a duration nor a main input, the render is as long as the longest of these. */
+static bool read_named_inputs(struct render *render, struct error *error)
+{
+    const int wanted = engine_hop_frames(render->engine);
+    const int given = render_inputs_read(&render->named_inputs, wanted, error);
+    if (given < wanted && !render->options->input && render->end_frame == INT64_MAX)
+        render->end_frame = engine_now(render->engine) + given;
+    return given >= 0;
 }
 
 /* Lets the server and the engine answer each other until neither has more to say. */
@@ -196,7 +214,7 @@ static bool run_hops(struct render *render, struct error *error)
     const int hop = engine_hop_frames(render->engine);
     for (int64_t now = 0; !server->log_writer || !log_writer_failed(server->log_writer);
          now += hop) {
-        if (!read_input(render, error))
+        if (!read_input(render, error) || !read_named_inputs(render, error))
             return false;
         if (now >= render->end_frame)
             break;
@@ -208,6 +226,7 @@ static bool run_hops(struct render *render, struct error *error)
             break;
         }
         router_release(&server->router, MIN(now + hop, render->end_frame));
+        render_inputs_feed(&render->named_inputs, render->engine);
         engine_hop(render->engine, render->input[0] + render->input_offset,
                    render->input[1] + render->input_offset);
         render->input_offset += hop;
@@ -268,6 +287,7 @@ bool render_run(const struct options *options, struct config *config, struct err
     if (render->shows_progress)
         fputs("\033[K", stderr);
     sound_reader_close(render->reader);
+    render_inputs_close(&render->named_inputs);
     mixer_free(render->mixer);
     engine_free(render->engine);
     good &= render_files_close(&render->files, good ? error : &later);

@@ -28,6 +28,9 @@ static bool check_stem(const char *path, const struct options *options, struct e
     for (int i = 0; i < COUNT_OF(others); i++)
         if (path_same_file(path, others[i]))
             return error_set(error, "--stems would overwrite %s; give another folder", others[i]);
+    for (int i = 0; i < options->named_files.count; i++)
+        if (path_same_file(path, options->named_files.list[i].path))
+            return error_set(error, "--stems would overwrite %s; give another folder", path);
     return true;
 }
 

@@ -25,8 +25,8 @@ int buses_set_of(const struct settings *settings, int slot)
 
 static bool has_other_ports(const struct settings *settings, const char *name)
 {
-    (void)settings;
-    return strcmp(name, "in") == 0 || strcmp(name, "out") == 0;
+    return strcmp(name, "in") == 0 || strcmp(name, "out") == 0 ||
+           settings_find(settings, SCOPE_INPUT, name) >= 0;
 }
 
 static bool check_route(const struct settings *settings, int slot, struct error *error)

@@ -14,10 +14,16 @@ enum { OFFSET_GROUPS_MAX = 16 };
 struct demand {
     int offsets_ms[OFFSET_GROUPS_MAX]; /* 0 also for a group that is empty */
     bool taken[SENT_COUNT];
+    /* By member of [input]: its pitch, and any other of its messages. */
+    bool input_pitches[INPUTS_MAX], inputs[INPUTS_MAX];
 };
 
 static inline bool demand_same(const struct demand *a, const struct demand *b)
 {
+    for (int member = 0; member < INPUTS_MAX; member++)
+        if (a->inputs[member] != b->inputs[member] ||
+            a->input_pitches[member] != b->input_pitches[member])
+            return false;
     return memcmp(a->offsets_ms, b->offsets_ms, sizeof a->offsets_ms) == 0 &&
            memcmp(a->taken, b->taken, sizeof a->taken) == 0;
 }

@@ -73,6 +73,12 @@ void settings_adopt(struct settings *settings, const struct settings *fresh);
 struct value settings_value(const struct settings *settings, int slot);
 bool settings_store(struct settings *settings, int slot, const struct value *value);
 
+/* The input whose name a parameter holds, or -1. */
+static inline int settings_input_named_by(const struct settings *settings, int slot)
+{
+    return settings_find(settings, SCOPE_INPUT, settings_text(settings, slot));
+}
+
 static inline bool settings_target_is_on(const struct settings *settings, int member)
 {
     return settings_has(settings, SCOPE_TARGET, member) &&

@@ -59,8 +59,10 @@ static bool refuse_event(const struct address *address, const char *text, struct
     const char *last_word = strrchr(address->row, '/');
     snprintf(pulse, sizeof pulse, "%.*s/pulse%s", (int)(last_word - address->row), address->row,
              last_word);
-    return error_set(error, "%.160s is not a stream; give one such as %s", text,
-                     sent_find(pulse) >= 0 ? pulse : sent_rows[SENT_BEAT_PULSE].address);
+    char example[ADDRESS_SIZE];
+    address_of_member(sent_find(pulse) >= 0 ? pulse : sent_rows[SENT_BEAT_PULSE].address,
+                      address->name, example);
+    return error_set(error, "%.160s is not a stream; give one such as %s", text, example);
 }
 
 static bool read_stream(const struct reading *reading, int member, struct mod_source *source)

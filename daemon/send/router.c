@@ -37,6 +37,27 @@ void router_clear(struct router *router)
     schedule_free(router->schedule);
 }
 
+/* Asks for each input by name, so that a client of one does not set all of them to work. */
+static bool is_taken_of_input(const struct router *router, enum sent_id id, int member)
+{
+    struct event event = {.sent = id};
+    memcpy(event.name, router->settings->names[SCOPE_INPUT][member], NAME_SIZE);
+    for (int i = 0; *event.name && i < router->count; i++)
+        if (destination_passes(router->destinations[i], &event))
+            return true;
+    return false;
+}
+
+static void note_demand_for_input(struct router *router, int member)
+{
+    bool taken = false;
+    for (int id = 0; id < SENT_COUNT && !taken; id++)
+        taken = sent_rows[id].scope == SCOPE_INPUT && id != SENT_INPUT_PITCH &&
+                is_taken_of_input(router, id, member);
+    router->demand.inputs[member] = taken;
+    router->demand.input_pitches[member] = is_taken_of_input(router, SENT_INPUT_PITCH, member);
+}
+
 void router_note_demand(struct router *router)
 {
     update_forget_shapes(&router->streams.update);
@@ -50,6 +71,8 @@ void router_note_demand(struct router *router)
     for (int i = 0; i < router->count; i++)
         router->demand.offsets_ms[router->destinations[i]->group] =
             router->destinations[i]->offset_ms;
+    for (int member = 0; member < INPUTS_MAX; member++)
+        note_demand_for_input(router, member);
 }
 
 void router_add(struct router *router, struct destination *destination)

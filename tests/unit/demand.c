@@ -54,6 +54,24 @@ static void demand_follows_filters_and_maps(void **state)
     router_clear(&router);
 }
 
+static void demand_tells_one_input_from_another(void **state)
+{
+    (void)state;
+    static struct router router;
+    static struct settings settings = {.names[SCOPE_INPUT] = {"drums", "lead", "bass"}};
+    const struct server_time time = {.rate_hz = 48000};
+    assert_true(router_init(&router, &settings, &time, -1));
+
+    add_destination(&router, DESTINATION_LOG, "/input/drums/band, /input/lead/pitch");
+    assert_memory_equal(router.demand.inputs, ((bool[INPUTS_MAX]){[0] = true}), INPUTS_MAX);
+    assert_memory_equal(router.demand.input_pitches, ((bool[INPUTS_MAX]){[1] = true}), INPUTS_MAX);
+
+    add_destination(&router, DESTINATION_SUBSCRIPTION, "/input");
+    assert_true(router.demand.inputs[2] && router.demand.input_pitches[2]);
+    assert_false(router.demand.inputs[3]);
+    router_clear(&router);
+}
+
 static void take_loudness(struct engine *engine, bool taken)
 {
     struct command command = {.id = COMMAND_DEMAND};
@@ -115,6 +133,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(demand_follows_filters_and_maps),
+        cmocka_unit_test(demand_tells_one_input_from_another),
         cmocka_unit_test(loudness_is_measured_only_while_it_is_taken),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
