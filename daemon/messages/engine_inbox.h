@@ -33,8 +33,8 @@ struct engine_inbox {
     struct ring *midi;  /* struct midi_message, from the JACK thread before that period's blocks */
     struct ring *timed; /* a script's commands in the order of their times, from the main thread;
                            when full, it refuses */
-    struct ring *clock_reports; /* struct clock_report, from Link's thread; when full, the next
-                                   report serves as well */
+    struct ring *clock_reports;     /* struct clock_report, from Link's thread; when full, the next
+                                       report serves as well */
     struct ring *named[INPUTS_MAX]; /* struct named_block, by member, from the JACK thread */
     bool named_is_pinned[INPUTS_MAX];
     sem_t work;
