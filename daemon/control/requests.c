@@ -50,7 +50,9 @@ static void ping(struct server *server, const struct command *command,
 static void forward(struct server *server, const struct command *command,
                     const struct message *message)
 {
-    server_forward(server, command, message->address);
+    struct command dated = *command;
+    dated.seconds = (double)server->time.frame / server->time.rate_hz;
+    server_forward(server, &dated, message->address);
 }
 
 static void report(struct server *server, const struct command *command,

@@ -284,6 +284,40 @@ static void check_link(struct look *look)
         warn(look, "Ableton Link has no peer to lead");
 }
 
+static void check_clock(struct look *look)
+{
+    const int state = look->server->engine_stats.clock_state;
+    const int source = settings_integer(look->settings, PARAM_CLOCK_SOURCE);
+    if (state == CLOCK_NO_TEMPO) {
+        look->remedy = "make the DAW JACK's timebase master, and let it follow JACK's transport";
+        warn(look, "No timebase master gives the transport a tempo, so the beats are at %g BPM",
+             settings_number(look->settings, PARAM_CLOCK_BPM));
+    } else if (state == CLOCK_ABSENT && source == CLOCK_SOURCE_MIDI) {
+        look->remedy = "connect the device with midi_inputs in [jack], and have it send its clock";
+        warn(look, "No MIDI clock comes in at midi_in, so there are no beats");
+    } else if (state == CLOCK_ABSENT && source == CLOCK_SOURCE_OSC) {
+        look->remedy = "start the program that sends it, at least once a bar";
+        warn(look, "No /clock/sync comes in, so there are no beats");
+    } else if (state == CLOCK_ABSENT && source == CLOCK_SOURCE_LINK) {
+        warn(look, "The Link clock has no peer, so there are no beats");
+    }
+}
+
+static void check_leading(struct look *look)
+{
+    static const struct {
+        int source, slot;
+        const char *name;
+    } clocks[] = {{CLOCK_SOURCE_LINK, PARAM_CLOCK_SEND_LINK, "link"},
+                  {CLOCK_SOURCE_MIDI, PARAM_CLOCK_SEND_MIDI, "midi"},
+                  {CLOCK_SOURCE_TRANSPORT, PARAM_CLOCK_SEND_TRANSPORT, "transport"}};
+    for (int i = 0; i < COUNT_OF(clocks); i++)
+        if (settings_integer(look->settings, clocks[i].slot) &&
+            !clock_leads(look->settings, clocks[i].slot, clocks[i].source))
+            warn(look, "/clock/send_%s does nothing while the clock follows %s", clocks[i].name,
+                 clocks[i].name);
+}
+
 static void check_autosave(struct look *look)
 {
     const struct state_store *state_store = &look->server->state_store;
@@ -450,6 +484,8 @@ static const struct warning_row {
      "check the pools and /bird/activity, or raise silence_warning in [mix]"},
     {"clipping", WHILE_PLAYING, check_clipping, "turn its source down"},
     {"link", ALWAYS, check_link, "switch Link on in the other program, on the same network"},
+    {"clock", WHILE_PLAYING, check_clock, "switch Link on in another program on this network"},
+    {"leading", ALWAYS, check_leading, "switch it off, or choose another /clock/source"},
     {"autosave", ALWAYS, check_autosave,
      "check that the state folder can be written, and has room"},
     {"log", ALWAYS, check_log, "check its disk or its reader, then restart the daemon"},

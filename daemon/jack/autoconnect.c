@@ -11,7 +11,7 @@
  * is still there after this long was disconnected on purpose. */
 #define DECLINE_S 1.0
 
-enum { MIDI_INPUT_PORT = -1 };
+enum { MIDI_OUTPUT_PORT = -2, MIDI_INPUT_PORT = -1 };
 
 /* The named inputs have two numbers each, well below those of MIDI. */
 enum { NAMED_PORTS_END = -16, FIRST_NAMED_PORT = NAMED_PORTS_END - INPUTS_MAX * INPUT_PORTS };
@@ -27,6 +27,8 @@ static jack_port_t *our_port(const struct process *process, int port)
         const int index = port - FIRST_NAMED_PORT;
         return process->named_inputs.members[index / INPUT_PORTS].ports[index % INPUT_PORTS];
     }
+    if (port == MIDI_OUTPUT_PORT)
+        return process->leader.midi_output;
     if (port == MIDI_INPUT_PORT)
         return process->midi_input;
     return port < INPUT_PORTS ? process->inputs[port] : process->outputs[port - INPUT_PORTS];
@@ -100,19 +102,20 @@ static struct unmatched_item match_patterns(struct autoconnect *autoconnect,
 }
 
 /* Every port that matches is connected, since JACK merges MIDI. */
-static void match_midi_patterns(struct autoconnect *autoconnect, const struct process *process)
+static void match_midi_patterns(struct autoconnect *autoconnect, const struct process *process,
+                                int port, const char *list)
 {
-    const char *list = autoconnect->patterns.midi_inputs;
     if (!*list)
         return;
     const char **names =
-        jack_get_ports(process->jack, NULL, JACK_DEFAULT_MIDI_TYPE, JackPortIsOutput);
+        jack_get_ports(process->jack, NULL, JACK_DEFAULT_MIDI_TYPE,
+                       port == MIDI_INPUT_PORT ? JackPortIsOutput : JackPortIsInput);
     const struct port_choice choice = {.jack = process->jack, .names = names};
     for (struct port_item item = {0}; names && port_list_next(list, &choice, &item);) {
         for (const char **name = names; *name; name++) {
             if (!port_item_matches(&item, &choice, *name))
                 continue;
-            struct patch *patch = remember(autoconnect, MIDI_INPUT_PORT, *name, true);
+            struct patch *patch = remember(autoconnect, port, *name, true);
             if (patch)
                 patch->matched = true;
         }
@@ -142,8 +145,9 @@ static int rewire(const struct patch *patch, const struct process *process,
                   int (*change)(jack_client_t *, const char *, const char *))
 {
     const char *ours = jack_port_name(our_port(process, patch->port));
-    return patch->port < INPUT_PORTS ? change(process->jack, patch->other, ours)
-                                     : change(process->jack, ours, patch->other);
+    const bool is_input = jack_port_flags(our_port(process, patch->port)) & JackPortIsInput;
+    return is_input ? change(process->jack, patch->other, ours)
+                    : change(process->jack, ours, patch->other);
 }
 
 /* Returns whether the patch is still worth remembering; sets `*unsettled` if it needs another look.
@@ -261,12 +265,13 @@ bool autoconnect_poll(struct autoconnect *autoconnect, struct process *process)
         autoconnect, process, autoconnect->patterns.outputs, INPUT_PORTS, process->channels);
     for (int member = 0; member < INPUTS_MAX; member++)
         match_named_input(autoconnect, process, member);
-    match_midi_patterns(autoconnect, process);
+    match_midi_patterns(autoconnect, process, MIDI_INPUT_PORT, autoconnect->patterns.midi_inputs);
+    match_midi_patterns(autoconnect, process, MIDI_OUTPUT_PORT, autoconnect->patterns.midi_outputs);
     for (int bus = 0; (bus + 1) * process->channels < process->output_count; bus++)
         process->live_stats->unmatched_bus_ports[bus] =
             match_patterns(autoconnect, process, autoconnect->patterns.buses[bus],
                            INPUT_PORTS + (bus + 1) * process->channels, process->channels);
-    note_connections(autoconnect, process, MIDI_INPUT_PORT, MIDI_INPUT_PORT + 1);
+    note_connections(autoconnect, process, MIDI_OUTPUT_PORT, MIDI_INPUT_PORT + 1);
     process->live_stats->input_connections = note_connections(autoconnect, process, 0, INPUT_PORTS);
     process->live_stats->output_connections =
         note_connections(autoconnect, process, INPUT_PORTS, INPUT_PORTS + process->output_count);

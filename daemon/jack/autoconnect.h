@@ -14,6 +14,7 @@ struct port_patterns {
     struct named_patterns {
         char name[NAME_SIZE], ports[CONFIG_TEXT_SIZE];
     } named[INPUTS_MAX];
+    char midi_outputs[CONFIG_TEXT_SIZE];
 };
 
 /* Starts zeroed but for its ring, and outlives each JACK client. */

@@ -45,7 +45,7 @@ struct client {
     /* Eventfds. */
     int wake;        /* to the thread */
     int tried, left; /* from it: after its first try, and at its end */
-    _Atomic bool started, stopping, lost, restart_wanted;
+    _Atomic bool started, stopping, lost, restart_wanted, timebase_wanted;
     _Atomic int64_t joined_ns; /* when periods were last to begin; 0 while not joined */
 };
 
@@ -238,6 +238,9 @@ static bool activate(struct client *client, struct error *error)
     if (!process->midi_input)
         return error_set(
             error, "JACK refuses the port midi_in; start the server with a higher --port-max");
+    if (!leader_join(&process->leader, jack, client->setup.steady_board))
+        return error_set(
+            error, "JACK refuses the port midi_out; start the server with a higher --port-max");
     client->setup.live_stats->period_frames = (int)jack_get_buffer_size(jack);
     named_inputs_rejoin(&process->named_inputs);
     process->thread_id = 0;
@@ -291,10 +294,13 @@ static void stay_joined(struct client *client)
         follow_rate(client);
         port_latency_read(&client->process);
         port_latency_declare(&client->process, &declared_latency);
+        leader_hold_timebase(&client->process.leader, client->timebase_wanted);
         const bool unsettled = autoconnect_poll(&client->autoconnect, &client->process);
         nudged = await(client->wake, unsettled || nudged || !has_played ? LOOK_AGAIN_MS : WATCH_MS);
     }
-    if (!client->stopping)
+    if (client->stopping)
+        leader_leave(&client->process.leader);
+    else
         log_print(LOG_LEVEL_WARNING, "JACK has gone");
     live_stats->priority = live_stats->input_connections = live_stats->output_connections = 0;
     live_stats->capture_latency_frames = live_stats->playback_latency_frames = 0;
@@ -437,6 +443,8 @@ bool client_set_patterns(struct client *client, const struct settings *settings)
         snprintf(named->ports, sizeof named->ports, "%s",
                  settings_text(settings, PARAM_INPUT_PORTS + member));
     }
+    snprintf(patterns.midi_outputs, sizeof patterns.midi_outputs, "%s",
+             settings_text(settings, PARAM_JACK_MIDI_OUTPUTS));
     if (!ring_room(client->patterns))
         return false;
     ring_push(client->patterns, &patterns);
@@ -447,6 +455,12 @@ bool client_set_patterns(struct client *client, const struct settings *settings)
 void client_want_restart(struct client *client, bool wanted)
 {
     if (!atomic_exchange(&client->restart_wanted, wanted) && wanted)
+        nudge(client);
+}
+
+void client_want_timebase(struct client *client, bool wanted)
+{
+    if (atomic_exchange(&client->timebase_wanted, wanted) != wanted)
         nudge(client);
 }
 

@@ -21,6 +21,7 @@ struct client_setup {
     const struct named_files *named_files;
     int rate_hz; /* the engine's, so far */
     struct engine_inbox *engine_inbox;
+    const struct steady_board *steady_board;
     struct ring *cues;
     struct live_stats *live_stats;
 };
@@ -34,6 +35,9 @@ bool client_free(struct client *client);
 
 /* The rest is for the main thread. False if the thread has yet to take earlier patterns. */
 bool client_set_patterns(struct client *client, const struct settings *settings);
+/* Whether to be JACK's timebase master. */
+void client_want_timebase(struct client *client, bool wanted);
+
 enum jack_state client_state(const struct client *client);
 const struct timeline *client_timeline(const struct client *client);
 

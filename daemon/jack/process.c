@@ -126,11 +126,13 @@ int process_callback(jack_nframes_t frames, void *context)
         process->thread_id = gettid();
     for (int channel = 0; channel < process->output_count; channel++)
         outputs[channel] = jack_port_get_buffer(process->outputs[channel], frames);
+    leader_begin_period(&process->leader, (int)frames);
     process->in_callback = true;
     /* An export runs far faster than clients could follow, so the world waits for it in silence. */
     if (process_is_ready(process) && !process->freewheeling && frames) {
         cpu_flush_denormals();
         tell_time(process, woke_ns, (int)frames);
+        leader_play_period(&process->leader, process->frame, (int)frames, process->rate_hz);
         play_period(process, outputs, (int)frames);
         const struct metered_period period = {.outputs = outputs,
                                               .channels = process->output_count,

@@ -1,10 +1,12 @@
-/* The JACK thread: it copies the input, MIDI and the transport for the engine, mixes, and tells the
- * time. Nothing else. Its fields are set while no client is active, or after `process_pause`. */
+/* The JACK thread: it copies the input, MIDI and the transport for the engine, mixes, leads our
+ * followers, and tells the time. Its fields are set while no client is active, or after
+ * `process_pause`. */
 #pragma once
 
 #include <jack/jack.h>
 
 #include "jack/file_input.h"
+#include "jack/leader.h"
 #include "jack/named_inputs.h"
 #include "jack/output_meter.h"
 #include "messages/engine_inbox.h"
@@ -35,6 +37,7 @@ struct process {
     struct live_stats *live_stats;
     struct timeline timeline;
     struct output_meter output_meter;
+    struct leader leader;
     /* It plays only while these two agree. In a pause it is ready for no rate, which is 0. */
     _Atomic int server_rate_hz, ready_rate_hz;
     _Atomic bool freewheeling, in_callback;

@@ -14,8 +14,9 @@ struct steady_grid {
     double beats;       /* at that frame; 0 and every whole bar is a downbeat. May be negative */
     double beat_frames; /* above 0 once it has run */
     int rate_hz, meter;
-    int beat_type; /* the note that is a beat: 4, unless a DAW is in 6/8 or the like */
-    uint32_t cuts; /* counts the starts and the jumps */
+    int beat_type;       /* the note that is a beat: 4, unless a DAW is in 6/8 or the like */
+    int playback_frames; /* from a frame until it is heard, if that is made up for */
+    uint32_t cuts;       /* counts the starts and the jumps */
     bool running;
     bool is_song_position; /* `beats` is a place in a song, and not only in a bar */
     /* Whom to lead: /clock/send_link and the others, but never the one that we follow. */

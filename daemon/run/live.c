@@ -200,6 +200,9 @@ static void follow_settings(struct live *live)
         live->patterns_stale = !client_set_patterns(live->jack_client, &server->settings);
     targets_poll(live->targets);
     link_thread_follow_settings(&live->link_thread, &server->settings);
+    client_want_timebase(
+        live->jack_client,
+        clock_leads(&live->server->settings, PARAM_CLOCK_SEND_TRANSPORT, CLOCK_SOURCE_TRANSPORT));
     client_want_restart(live->jack_client, reloader_holds_replaced_clips(&server->reloader));
 }
 
@@ -404,6 +407,7 @@ static bool start_threads(struct live *live, struct error *error)
                                        .named_files = &server->options->named_files,
                                        .rate_hz = server->time.rate_hz,
                                        .engine_inbox = inbox,
+                                       .steady_board = &server->engine_stats.steady_board,
                                        .cues = server->engine.cues,
                                        .live_stats = &server->live_stats};
     return client_start(live->jack_client, &setup, error);

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/cpu.h"
+#include "base/log.h"
 #include "base/monotonic.h"
 #include "base/numbers.h"
 #include "base/path.h"
@@ -28,6 +29,7 @@ struct render {
     struct engine *engine;
     int64_t end_frame; /* INT64_MAX until the input's end shows it */
     int next_line;
+    bool warned_of_clock[CLOCK_SOURCE_COUNT];
 
     struct sound_reader *reader; /* NULL once the input has ended */
     int input_offset, input_frames;
@@ -208,6 +210,24 @@ static void set_time(struct render *render)
     time->played_s = (double)(now - PERIOD_FRAMES_MAX) / rate;
 }
 
+static void warn_of_missing_clock(struct render *render)
+{
+    static const char *const missing[CLOCK_SOURCE_COUNT] = {
+        [CLOCK_SOURCE_TRANSPORT] = "JACK transport",
+        [CLOCK_SOURCE_LINK] = "Link session",
+        [CLOCK_SOURCE_MIDI] = "MIDI clock",
+        [CLOCK_SOURCE_OSC] = "/clock/sync without a --script"};
+    const int source = settings_integer(engine_settings(render->engine), PARAM_CLOCK_SOURCE);
+    if (!missing[source] || render->warned_of_clock[source] ||
+        (source == CLOCK_SOURCE_OSC && render->options->script))
+        return;
+    render->warned_of_clock[source] = true;
+    log_print(
+        LOG_LEVEL_WARNING,
+        "a render has no %s, so that clock gives no beats; set /clock/source to audio or fixed",
+        missing[source]);
+}
+
 static bool run_hops(struct render *render, struct error *error)
 {
     struct server *server = render->server;
@@ -225,6 +245,7 @@ static bool run_hops(struct render *render, struct error *error)
             render->end_frame = now;
             break;
         }
+        warn_of_missing_clock(render);
         router_release(&server->router, MIN(now + hop, render->end_frame));
         render_inputs_feed(&render->named_inputs, render->engine);
         engine_hop(render->engine, render->input[0] + render->input_offset,

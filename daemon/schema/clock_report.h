@@ -3,6 +3,8 @@
 
 #include <stdint.h>
 
+#include "schema/settings.h"
+
 /* How the clock's source is doing. */
 enum clock_state {
     CLOCK_RUNNING,
@@ -18,3 +20,10 @@ struct clock_report {
     double beats;           /* at that frame; 0 and every whole bar is a downbeat */
     double bpm;
 };
+
+/* Whether a /clock/send_ switch is in force. We never lead the `source` that we follow. */
+static inline bool clock_leads(const struct settings *settings, int switch_slot, int source)
+{
+    return settings_integer(settings, switch_slot) &&
+           settings_integer(settings, PARAM_CLOCK_SOURCE) != source;
+}

@@ -110,7 +110,7 @@ struct command {
     enum command_id id;
     int member; /* of the address's NAME */
     int slot;
-    double seconds; /* live, a script's command waits for the first hop boundary from this time */
+    double seconds; /* when it came; live, a script's waits for the first hop boundary from then */
     int given;      /* how many arguments came */
     struct peer peer;
     struct value value;

@@ -113,7 +113,7 @@ def test_the_output_of_check_reads_back_the_same(product, folder):
     ("[spawn]\ncount = 1.5", 2, ["1.5", "whole number"]),
     ("[terrain]\nspeed = 2\n\nspeed = 3", 4, ["twice", "line 2"]),
     ('[terrain]\nspeed = "2', 2, ["not closed"]),
-    ("[clock]\nsource = midi", 2, ["midi", "audio, transport or fixed"]),
+    ("[clock]\nsource = smpte", 2, ["smpte", "audio, transport, fixed, link, midi or osc"]),
     ("[mix]\nmute = maybe", 2, ["maybe", "on or off"]),
     ("[palette]\ncolours = #ff88z0", 2, ["#ff88z0", "#rrggbb"]),
     ("[pool rain]\npath = nowhere", 2, ["nowhere"]),

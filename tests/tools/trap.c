@@ -1,4 +1,4 @@
-/* Preloaded into the daemon, it counts the calls that the process callback must never make, and
+/* Preloaded into the daemon, it counts the calls that JACK's callbacks must never make, and
  * prints the counts at exit. With TRAP_PROVOKE set it makes one itself, to show that it would tell.
  * While the file named by TRAP_FREEZE exists, the engine's thread hangs. */
 #include <dlfcn.h>
@@ -20,9 +20,10 @@
 // NOLINTBEGIN(bugprone-reserved-identifier,bugprone-macro-parentheses,readability-inconsistent-declaration-parameter-name)
 
 static _Thread_local __attribute__((tls_model("initial-exec"))) bool inside;
-static _Atomic unsigned periods, trapped;
+static _Atomic unsigned periods, timebase_periods, trapped;
 static const char *_Atomic last_trapped = "none";
 static JackProcessCallback process;
+static _Atomic JackTimebaseCallback timebase;
 static bool provoke;
 
 static void note(const char *name)
@@ -120,9 +121,28 @@ int jack_set_process_callback(jack_client_t *client, JackProcessCallback callbac
     return set(client, watched_process, context);
 }
 
+static void watched_timebase(jack_transport_state_t state, jack_nframes_t frames,
+                             jack_position_t *position, int is_new, void *context)
+{
+    inside = true;
+    timebase(state, frames, position, is_new, context);
+    inside = false;
+    timebase_periods++;
+}
+
+int jack_set_timebase_callback(jack_client_t *client, int conditional,
+                               JackTimebaseCallback callback, void *context)
+{
+    int (*const set)(jack_client_t *, int, JackTimebaseCallback, void *) =
+        dlsym(RTLD_NEXT, "jack_set_timebase_callback");
+    timebase = callback;
+    return set(client, conditional, watched_timebase, context);
+}
+
 __attribute__((destructor)) static void report(void)
 {
-    fprintf(stderr, "trap: %u periods, %u calls, last %s\n", periods, trapped, last_trapped);
+    fprintf(stderr, "trap: %u periods, %u calls, last %s; %u of the timebase\n", periods, trapped,
+            last_trapped, timebase_periods);
 }
 
 // NOLINTEND(bugprone-reserved-identifier,bugprone-macro-parentheses,readability-inconsistent-declaration-parameter-name)

@@ -1,5 +1,6 @@
 /* The transport clock, under a make-believe DAW that reports once a period as JACK would. */
 #include "base/numbers.h"
+#include "engine/clock/master_units.h"
 #include "engine/part.h"
 #include "support/unit.h"
 
@@ -13,7 +14,8 @@ struct mark {
 struct rig {
     /* The DAW. It may be changed between calls of `run`, which end on a period. */
     bool rolling, master, parked; /* a parked master reports one place while JACK rolls */
-    int period, meter;
+    int period, meter, beat_type; /* with a beat type of 0 it tells none */
+    enum master_way way;
     double bpm, beats, loop_end;    /* `beats` counts from 0, at the start of bar `first_bar` */
     int first_bar, position_offset; /* the latter stands for earlier changes of tempo */
     int64_t frame;
@@ -106,6 +108,12 @@ static void play_period(struct rig *rig)
                       .ticks_per_beat = TICKS,
                       .bpm = rig->master ? rig->bpm : 0,
                       .beats_per_bar = rig->meter}};
+    command.transport.beat_type = (float)rig->beat_type;
+    if (rig->way != MASTER_COUNTS_BEATS)
+        command.transport.bpm *= 4.0 / rig->beat_type;
+    if (rig->way == MASTER_COUNTS_QUARTERS)
+        command.transport.tick =
+            fmod(floor((rig->beats - whole) * 4 / rig->beat_type * TICKS), TICKS);
     if (rig->parked) {
         command.transport.bar = command.transport.beat = 1;
         command.transport.tick = 0;
@@ -367,6 +375,33 @@ static void a_master_s_nonsense_is_survived(void **state)
         assert_true(rig->ticks[i].frame > rig->ticks[i - 1].frame && rig->ticks[i].place >= 1);
 }
 
+static void any_meter_is_followed_however_the_master_counts(void **state)
+{
+    const struct {
+        int meter, beat_type;
+        double bpm;
+    } meters[] = {{6, 8, 240}, {2, 2, 60}, {7, 8, 187}, {3, 2, 83}, {12, 16, 300}, {2, 1, 41}};
+    const int periods[] = {64, 1024};
+    const double starts[] = {0, 5.7};
+    for (int i = 0; i < COUNT_OF(meters) * MASTER_WAY_COUNT * 4; i++) {
+        tear_down(state);
+        set_up(state);
+        struct rig *rig = *state;
+        const int index = i / 4 / MASTER_WAY_COUNT;
+        rig->period = periods[i % 2];
+        rig->beats = starts[i / 2 % 2];
+        rig->way = i / 4 % MASTER_WAY_COUNT;
+        rig->meter = meters[index].meter;
+        rig->beat_type = meters[index].beat_type;
+        rig->bpm = meters[index].bpm;
+        run(rig, 0.1);
+        rig->rolling = true;
+        run(rig, 8.1);
+        assert_float_equal(rig->hop.beats.bpm, rig->bpm, 1e-3);
+        assert_followed(rig, 40);
+    }
+}
+
 int main(void)
 {
 #define RIGGED(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
@@ -376,6 +411,7 @@ int main(void)
         RIGGED(a_stop_or_locate_withdraws_the_beat_ahead),
         RIGGED(a_loop_neither_doubles_nor_loses_its_first_beat),
         RIGGED(tempo_and_meter_changes_are_followed),
+        RIGGED(any_meter_is_followed_however_the_master_counts),
         RIGGED(a_ramp_withdraws_nothing),
         RIGGED(small_jumps_keep_one_tick_for_each_beat),
         RIGGED(without_a_master_the_fixed_tempo_counts_from_frame_0),

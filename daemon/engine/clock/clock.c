@@ -103,12 +103,6 @@ static void handle_discontinuity(struct clock *clock, struct hop *hop, const str
     discontinuity->kind = DISCONTINUITY_NONE;
 }
 
-static bool leads(const struct hop *hop, int switch_slot, int source)
-{
-    return settings_integer(hop->settings, switch_slot) &&
-           settings_integer(hop->settings, PARAM_CLOCK_SOURCE) != source;
-}
-
 static void lead_followers(struct clock *clock, const struct hop *hop, const struct grid *grid,
                            bool has_jumped, struct outbox *outbox)
 {
@@ -120,9 +114,11 @@ static void lead_followers(struct clock *clock, const struct hop *hop, const str
     steady_step(&clock->steady, hop, clock->source, &next, has_jumped);
     struct steady_grid *steady = &clock->steady.grid;
     steady->beat_type = clock->follower.beat_type ? clock->follower.beat_type : 4;
-    steady->leads_link = leads(hop, PARAM_CLOCK_SEND_LINK, CLOCK_SOURCE_LINK);
-    steady->leads_midi = leads(hop, PARAM_CLOCK_SEND_MIDI, CLOCK_SOURCE_MIDI);
-    steady->leads_transport = leads(hop, PARAM_CLOCK_SEND_TRANSPORT, CLOCK_SOURCE_TRANSPORT);
+    steady->playback_frames = hop->latency.playback_frames;
+    steady->leads_link = clock_leads(hop->settings, PARAM_CLOCK_SEND_LINK, CLOCK_SOURCE_LINK);
+    steady->leads_midi = clock_leads(hop->settings, PARAM_CLOCK_SEND_MIDI, CLOCK_SOURCE_MIDI);
+    steady->leads_transport =
+        clock_leads(hop->settings, PARAM_CLOCK_SEND_TRANSPORT, CLOCK_SOURCE_TRANSPORT);
     steady_board_post(&outbox->engine_stats->steady_board, steady);
 }
 
@@ -135,10 +131,8 @@ static void clock_step(void *self, struct hop *hop, struct outbox *outbox)
 
     if (clock->source->is_heard)
         corrections_review(&clock->corrections, &hop->heard.grid);
-    enum clock_state state = CLOCK_RUNNING;
-    if (clock->source->watch)
-        state = clock->source->watch(clock, hop);
-    outbox->engine_stats->clock_state = state;
+    clock->state = clock->source->watch ? clock->source->watch(clock, hop) : CLOCK_RUNNING;
+    outbox->engine_stats->clock_state = clock->state;
     const bool has_jumped = clock->discontinuity.kind == DISCONTINUITY_JUMP;
     phrase_follow(clock, hop);
     struct grid grid = clock_grid(clock, hop);
@@ -214,6 +208,8 @@ static void clock_stream(void *self, const struct hop *hop, int64_t frame, struc
 {
     const struct clock *clock = self;
     float confidence = clock->source->is_heard ? hop->heard.confidence : 1;
+    if (clock->state == CLOCK_NO_TEMPO)
+        confidence = 0;
     OUTBOX_SEND(outbox, SENT_BEAT_BPM, frame, hop->beats.bpm);
     OUTBOX_SEND(outbox, SENT_BEAT_CONFIDENCE, frame, hop->beats.running ? confidence : 0);
 }

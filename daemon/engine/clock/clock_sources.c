@@ -5,6 +5,8 @@
 
 /* How far a network and a busy sender may put /clock/sync off. */
 static const double OSC_JITTER_S = 0.03;
+/* It counts from when it came, unless the time line has moved by more than this since. */
+static const double OSC_WAIT_MAX_S = 0.5;
 
 static struct grid audio_grid(const struct clock *clock, const struct hop *hop)
 {
@@ -67,9 +69,12 @@ static void osc_handle_command(struct clock *clock, const struct hop *hop,
     if (command->id != COMMAND_CLOCK_SYNC)
         return;
     const double bpm = command->numbers[1];
+    const int64_t came = hop_frames(hop, command->seconds);
+    const bool is_dated = llabs(came - hop->now) < hop_frames(hop, OSC_WAIT_MAX_S);
+    const int64_t heard_frame = (is_dated ? came : hop->now) - hop->latency.playback_frames;
     const struct clock_report report = {.source = CLOCK_SOURCE_OSC,
                                         .state = bpm > 0 ? CLOCK_RUNNING : CLOCK_STOPPED,
-                                        .frame = hop->now,
+                                        .frame = heard_frame,
                                         .beats = command->numbers[0],
                                         .bpm = bpm};
     remote_report(&clock->remote, &report, hop->rate_hz, OSC_JITTER_S, &clock->discontinuity);

@@ -18,6 +18,7 @@ struct clock {
     struct remote remote;
     struct midi_follower midi;
     struct steady steady;
+    enum clock_state state;
     struct discontinuity discontinuity; /* noted by the source, and reset by the clock */
     struct corrections corrections;
     struct beat_history history;

@@ -43,7 +43,7 @@ void steady_step(struct steady *steady, const struct hop *hop, const struct cloc
 {
     struct steady_grid *grid = &steady->grid;
     const double elapsed_beats =
-        grid->running ? (double)(hop->now - grid->frame) / grid->beat_frames : 0;
+        grid->beat_frames > 0 ? (double)(hop->now - grid->frame) / grid->beat_frames : 0;
     grid->beats += elapsed_beats;
     grid->frame = hop->now;
     grid->rate_hz = hop->rate_hz;

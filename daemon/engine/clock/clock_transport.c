@@ -107,10 +107,15 @@ void follower_report(struct follower *follower, const struct transport *report, 
     }
     struct reading reading;
     follower->lacks_master = !has_master(report) || master_stands_still(follower, report, rate_hz);
-    if (!follower->lacks_master)
-        reading = read_master(report, rate_hz, meter);
-    else
+    if (follower->lacks_master) {
+        follower->units = (struct master_units){0};
+        follower->beat_type = 0;
         reading = read_position(report->position, rate_hz, own_bpm, meter);
+    } else {
+        const struct transport in_beats = master_units_in_beats(&follower->units, report, rate_hz);
+        follower->beat_type = (int)in_beats.beat_type;
+        reading = read_master(&in_beats, rate_hz, meter);
+    }
     double fraction = reading.first_guess;
     if (was_running)
         fraction = compare(follower, &reading, report->frame, rate_hz, discontinuity);

@@ -3,11 +3,12 @@
 
 #include "analysis/grid.h"
 #include "engine/clock/discontinuity.h"
-#include "schema/transport.h"
+#include "engine/clock/master_units.h"
 
 /* Zeroed, it is stopped. */
 struct follower {
     struct grid grid;
+    struct master_units units;
     bool has_report;
     bool lacks_master; /* it rolls, and nobody says at what tempo */
     int beat_type;     /* the note that is a beat; 0 without a master */
