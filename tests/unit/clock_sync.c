@@ -295,7 +295,7 @@ static void followers_of_the_tracker_jump_only_for_another_track(void **state)
     assert_float_equal(steady_grid_bpm(&rig->steady), 144, 0.1);
     run(rig, 20);
     assert_true(count_sent(rig, MIDI_STOP) >= 1);
-    assert_pulses_meet_ticks(rig, 0, 1);
+    assert_pulses_meet_ticks(rig, rig->hop.now - (int64_t)19 * RATE_HZ, 1);
 }
 
 int main(void)

@@ -106,6 +106,7 @@ void follower_report(struct follower *follower, const struct transport *report, 
         return;
     }
     struct reading reading;
+    const enum master_way former_way = follower->units.way;
     follower->lacks_master = !has_master(report) || master_stands_still(follower, report, rate_hz);
     if (follower->lacks_master) {
         follower->units = (struct master_units){0};
@@ -121,6 +122,10 @@ void follower_report(struct follower *follower, const struct transport *report, 
         fraction = compare(follower, &reading, report->frame, rate_hz, discontinuity);
     else if (had_report || report->position == 0)
         discontinuity_note(discontinuity, DISCONTINUITY_JUMP, report->frame, SLIP_S * rate_hz);
+    /* Finding out how the master counts may show that a beat has just passed. */
+    if (was_running && follower->units.is_measured && follower->units.way != former_way)
+        discontinuity_note(discontinuity, DISCONTINUITY_JUMP, report->frame,
+                           LOOP_GRACE_S * rate_hz);
     follower->grid = (struct grid){.running = true,
                                    .frame = report->frame,
                                    .offset_frames = -fraction * reading.beat_frames,

@@ -11,14 +11,20 @@ enum master_way {
     MASTER_WAY_COUNT,
 };
 
+struct master_place {
+    struct transport report; /* as it came */
+    /* Ticks of a quarter note go round more than once in a longer beat. */
+    int rounds;
+    bool knows_rounds;
+};
+
 /* Zeroed, it has measured nothing. */
 struct master_units {
     enum master_way way;
     bool is_measured;
-    struct transport last; /* as it came */
-    /* Ticks of a quarter note go round more than once in a longer beat. */
-    int rounds;
-    bool knows_rounds;
+    struct master_place last;
+    /* A short period moves too few ticks to measure by, so the measure is from an older place. */
+    struct master_place mark, next_mark;
 };
 
 /* Takes each report of a rolling master, and returns it with tempo and ticks in the meter's beats,
