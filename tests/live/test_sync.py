@@ -1,5 +1,6 @@
 """Leading and following over real JACK MIDI ports, and as JACK's timebase master."""
 import re
+import signal
 
 import numpy as np
 import pytest
@@ -31,6 +32,8 @@ def test_midi_clock_is_sent_to_the_sample_between_start_and_stop(product, jack):
     wait_for(lambda: len(heard()) > 150, "pulses")
     daemon.stop()
     wait_for(lambda: heard()[-1][1] == "fc", "a Stop")
+    dump.send_signal(signal.SIGINT)  # It leaves the server in order only on this signal.
+    dump.wait(20)
     assert [status for _, status in heard() if status != "f8"] == ["fa", "fc"]
     gaps = np.diff([frame for frame, status in heard() if status == "f8"])
     assert np.percentile(np.abs(gaps - RATE * 60 / 187 / 24), 90) < 1
@@ -47,7 +50,7 @@ def test_midi_clock_is_followed_and_missed(product, jack):
     assert "clock" not in warnings(follower)
     follower.client.send("/clock/send_midi", 1)
     wait_for(lambda: "leading" in warnings(follower), "a warning")
-    leader.kill()
+    product.run("jack_disconnect", "terrasong:midi_out", "follower:midi_in")
     wait_for(lambda: "clock" in warnings(follower), "a warning")
     assert not follower.client.collect(0.7).at("/beat/tick")
 
