@@ -36,24 +36,29 @@ static int64_t next_page(struct page_reader *reader, ogg_page *page)
     }
 }
 
-/* A link opens with the first page of each of its streams, and has no such page after those. */
+/* A link opens with the first page of each of its streams, and has no such page after those.
+ * One with no sound is passed over, since libsndfile leaks when it refuses a link's headers. */
 struct file_range ogg_chain_link(int descriptor, int64_t offset)
 {
     struct page_reader reader = {
         .descriptor = descriptor, .read_offset = offset, .parsed_offset = offset};
     ogg_sync_init(&reader.sync);
     ogg_page page;
-    int64_t start = next_page(&reader, &page);
-    while (start >= 0 && !ogg_page_bos(&page))
-        start = next_page(&reader, &page);
-    int64_t end = start;
-    while (end >= 0 && ogg_page_bos(&page))
-        end = next_page(&reader, &page);
-    while (end >= 0 && !ogg_page_bos(&page))
-        end = next_page(&reader, &page);
+    int64_t start = -1, end;
+    bool has_sound = false, among_first_pages = false;
+    while ((end = next_page(&reader, &page)) >= 0) {
+        const bool opens_link = ogg_page_bos(&page) && !among_first_pages;
+        if (opens_link && has_sound)
+            break;
+        if (opens_link)
+            start = end;
+        among_first_pages = ogg_page_bos(&page);
+        if (start >= 0 && ogg_page_granulepos(&page) > 0)
+            has_sound = true;
+    }
     ogg_sync_clear(&reader.sync);
 
-    if (start < 0)
+    if (!has_sound)
         return (struct file_range){.descriptor = descriptor, .start = reader.read_offset};
     if (end < 0)
         end = reader.read_offset;
