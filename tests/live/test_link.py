@@ -129,6 +129,7 @@ def test_follows_stop_and_start_and_stops_when_the_peer_has_gone(jack, peer):
     assert "Link" not in warnings(daemon)
     other.leave()
     await_silence(daemon)
+    wait_for(lambda: "Link" in warnings(daemon), "the warning that the peer has gone")
 
 
 def test_leads_tempo_bar_start_and_stop(jack, peer):
