@@ -57,10 +57,9 @@ static struct transport read_transport(const struct process *process)
 }
 
 static void play_block(struct process *process, struct input_block *block,
-                       const float *const inputs[2], float *const *outputs, int offset)
+                       const float *const inputs[2], float *const *channels, int offset)
 {
     const float *const heard[2] = {block->samples[0], block->samples[1]};
-    float *channels[OUTPUTS_MAX];
     bool whole = true;
     if (process->file_input) {
         whole = file_input_take(process->file_input, block->samples[0], block->samples[1],
@@ -73,8 +72,6 @@ static void play_block(struct process *process, struct input_block *block,
     whole &= named_inputs_push(&process->named_inputs, block, offset, process->engine_inbox);
     if (!ring_push(process->engine_inbox->input, block) || !whole)
         process->live_stats->input_drops++;
-    for (int channel = 0; channel < process->output_count; channel++)
-        channels[channel] = outputs[channel] + offset;
     if (process->file_input)
         mixer_run(process->mixer, process->cues, NULL, heard, channels, block->frames);
     else
@@ -90,7 +87,8 @@ static void note_load(struct process *process, int64_t woke_ns, int frames)
                               memory_order_relaxed);
 }
 
-static void play_period(struct process *process, float *const *outputs, int frames)
+static void play_period(struct process *process, float *const *outputs, int output_count,
+                        int frames)
 {
     const float *const inputs[2] = {jack_port_get_buffer(process->inputs[0], frames),
                                     jack_port_get_buffer(process->inputs[1], frames)};
@@ -107,7 +105,10 @@ static void play_period(struct process *process, float *const *outputs, int fram
         block.frame = process->frame + offset;
         block.frames = MIN(frames - offset, BLOCK_FRAMES);
         block.begins_period = offset == 0;
-        play_block(process, &block, inputs, outputs, offset);
+        float *channels[OUTPUTS_MAX];
+        for (int channel = 0; channel < output_count; channel++)
+            channels[channel] = outputs[channel] + offset;
+        play_block(process, &block, inputs, channels, offset);
     }
     process->frame += frames;
     process->timeline.played_ns = ns_of_frames(process, process->frame);
@@ -122,9 +123,10 @@ int process_callback(jack_nframes_t frames, void *context)
     struct process *process = context;
     const int64_t woke_ns = monotonic_ns();
     float *outputs[OUTPUTS_MAX];
+    const int output_count = process->output_count;
     if (!process->thread_id)
         process->thread_id = gettid();
-    for (int channel = 0; channel < process->output_count; channel++)
+    for (int channel = 0; channel < output_count; channel++)
         outputs[channel] = jack_port_get_buffer(process->outputs[channel], frames);
     leader_begin_period(&process->leader, (int)frames);
     process->in_callback = true;
@@ -133,16 +135,16 @@ int process_callback(jack_nframes_t frames, void *context)
         cpu_flush_denormals();
         tell_time(process, woke_ns, (int)frames);
         leader_play_period(&process->leader, process->frame, (int)frames, process->rate_hz);
-        play_period(process, outputs, (int)frames);
+        play_period(process, outputs, output_count, (int)frames);
         const struct metered_period period = {.outputs = outputs,
-                                              .channels = process->output_count,
+                                              .channels = output_count,
                                               .frames = (int)frames,
                                               .rate_hz = process->rate_hz,
                                               .steady_ns = woke_ns};
         output_meter_add(&process->output_meter, &period, process->live_stats);
         note_load(process, woke_ns, (int)frames);
     } else {
-        for (int channel = 0; channel < process->output_count; channel++)
+        for (int channel = 0; channel < output_count; channel++)
             memset(outputs[channel], 0, frames * sizeof(float));
         process->timeline.period_at_ns = woke_ns;
     }

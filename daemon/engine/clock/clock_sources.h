@@ -20,18 +20,18 @@ struct clock_source {
      * that is always there. */
     enum clock_state (*watch)(struct clock *clock, const struct hop *hop);
 
+    /* A beat that comes sooner than this after the last one is that one again. */
+    double least_gap_beats;
+
+    /* Our followers close in on it over so many beats: the more it jitters, the more. */
+    double steer_beats;
+
     /* What the numbers of its grid say. */
     enum {
         KNOWS_BEATS,     /* nothing: the clock counts the bars */
         KNOWS_DOWNBEATS, /* which beat of its bar each one is */
         KNOWS_BARS,      /* that, and which bar of the song */
     } knows;
-
-    /* A beat that comes sooner than this after the last one is that one again. */
-    double least_gap_beats;
-
-    /* Our followers close in on it over so many beats: the more it jitters, the more. */
-    double steer_beats;
 
     /* Its grid is `clock->fixed`, which taps, nudges, double and halve move, and which is saved.
      * For the other sources those are kept as corrections. */
