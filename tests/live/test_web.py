@@ -15,7 +15,8 @@ from support.web import PROGRAM, Bridge, needs_bridge
 pytestmark = needs_bridge
 
 BROWSER_ACCEPT = {"Accept": "text/html,application/xhtml+xml,*/*;q=0.8"}
-MEMBERS = {"POOL": "rain", "TARGET": "wall", "BIOME": "dunes", "SCENE": "dusk", "MOD": "sway", "CONTROL": "wind", "BIND": "fader"}
+MEMBERS = {"POOL": "rain", "TARGET": "wall", "BIOME": "dunes", "SCENE": "dusk", "MOD": "sway", "CONTROL": "wind", "BIND": "fader",
+           "INPUT": "rain", "BUS": "birds"}
 
 
 @pytest.fixture
@@ -36,7 +37,7 @@ def full_bridge(product):
     folder = product.clip_folder([np.zeros(480)])
     daemon = product.daemon(config=f"[pool rain]\npath = {folder}\n[target wall]\nport = {product.endpoint().port}\n"
                                    "[mod sway]\nfrom = sine\nto = /camera/roll\n[control wind]\n"
-                                   "[bind fader]\nfrom = /1/fader1\nto = /terrain/speed\n"
+                                   "[bind fader]\nfrom = /1/fader1\nto = /terrain/speed\n[input rain]\n[bus birds]\n"
                                    "[biome dunes]\nweight = 2\n[scene dusk]\n/day/hour = 19\n")
     made = Bridge(product, daemon.port)
     made.await_value("/biome/dunes/weight", [2])

@@ -89,7 +89,7 @@ def test_replies_go_to_the_port_given_and_verdicts_to_that_hosts_clients(product
 def test_every_parameter_goes_through_config_osc_and_a_saved_state(product):
     folder = product.clip_folder([music.tone(440, 0.01)])
     config = f"[pool p]\npath = {folder}\n[target t]\nport = {product.endpoint().port}\nfilter = /pong\n[biome b]\n[scene s]\n"
-    config += "[control c]\n[mod m]\nfrom = /control/c/value\nto = /camera/roll\n"
+    config += "[input p]\n[control c]\n[mod m]\nfrom = /control/c/value\nto = /camera/roll\n"
     printed = configparser.ConfigParser(interpolation=None)
     printed.read_string(product.run(*product.daemon_words(config), "--check").stdout)
     addresses = [f"/{section.replace(' ', '/')}/{key}" for section in printed.sections() for key in printed[section]]

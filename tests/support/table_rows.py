@@ -17,7 +17,7 @@ class Names(dict):
 
 def spell_choices(found):
     """A row's choices and its default, as people write them."""
-    words, usual = (part.lower().replace("_", ".") for part in found.groups())
+    words, usual = (re.sub(r"(?<=\d)_", ".", part.lower()) for part in found.groups())
     return f"{words.replace(',', ' ').split()!r}, {usual!r}"
 
 
