@@ -42,12 +42,12 @@ def test_reloads_go_on_near_the_memory_limit_at_another_rate(product, jack, rate
 @pytest.mark.parametrize("has_played", [False, True])
 def test_reloads_without_jack_free_the_clips_that_they_replace(product, jack, has_played):
     folder = product.clip_folder([music.tone(500, 35)])
-    setup = {"config": bed(folder, 16), "settings": {"/clock/source": "fixed", "/clock/bpm": 300}}
+    setup = {"config": bed(folder, 16), "settings": {"/clock/source": "fixed", "/clock/bpm": 300, "/bird/activity": 0}}
     daemon = jack.daemon(**setup) if has_played else product.daemon(**setup)
     listener = product.endpoint(daemon)
     listener.subscribe("/clip/start")
     if has_played:
-        listener.expect("/clip/start")
+        wait_for(lambda: report(daemon, "voices") > 0, "a clip to sound")
         leave(jack, daemon)
     for hz in (600, 700, 800, 900):
         product.sound_file(music.tone(hz, 35), path=folder / "clip00.wav")
