@@ -2,7 +2,7 @@
 
 AM_CPPFLAGS = -D_GNU_SOURCE -include config.h -I$(srcdir)/daemon -I$(srcdir)/clients \
 	-I$(srcdir)/tests -DSYSCONFDIR='"$(sysconfdir)"' -DPKGDATADIR='"$(pkgdatadir)"' \
-	-DTHREE_JS='"$(THREE_JS)"' $(JACK_CFLAGS) $(AUBIO_CFLAGS) $(LIBLO_CFLAGS) \
+	-DTHREE_JS='"$(THREE_JS)"' $(JACK_CFLAGS) $(AUBIO_CFLAGS) $(FFTW_CFLAGS) $(LIBLO_CFLAGS) \
 	$(FFMPEG_CFLAGS) $(OGG_CFLAGS) $(PNG_CFLAGS) \
 	$(SNDFILE_CFLAGS) $(SOXR_CFLAGS) $(QHULL_CFLAGS) $(EBUR128_CFLAGS) \
 	$(BINAURAL_CFLAGS) $(SYSTEMD_CFLAGS) $(WEB_CFLAGS) $(AVAHI_CFLAGS) $(CMOCKA_CFLAGS)
@@ -19,7 +19,7 @@ noinst_LIBRARIES = libcommon.a libdaemon.a
 libcommon_a_SOURCES =
 libdaemon_a_SOURCES =
 common_libs = $(LIBLO_LIBS) -lm
-daemon_libs = $(common_libs) $(JACK_LIBS) $(AUBIO_LIBS) $(SNDFILE_LIBS) \
+daemon_libs = $(common_libs) $(JACK_LIBS) $(AUBIO_LIBS) $(FFTW_LIBS) $(SNDFILE_LIBS) \
 	$(FFMPEG_LIBS) $(OGG_LIBS) $(PNG_LIBS) \
 	$(SOXR_LIBS) $(QHULL_LIBS) $(EBUR128_LIBS) $(BINAURAL_LIBS) $(SYSTEMD_LIBS) $(ABLETON_LIBS)
 

@@ -1,5 +1,5 @@
 AC_PREREQ([2.69])
-AC_INIT([terrasong], [0.1.0])
+AC_INIT([terrasong], [0.2.0])
 AC_CONFIG_SRCDIR([daemon/main.c])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_HEADERS([config.h])
@@ -34,6 +34,7 @@ AC_DEFUN([TERRASONG_WANT], [
 
 TERRASONG_NEED([JACK], [jack], [libjack-jackd2-dev], [jack-audio-connection-kit-devel])
 TERRASONG_NEED([AUBIO], [aubio], [libaubio-dev], [aubio-devel])
+TERRASONG_NEED([FFTW], [fftw3f], [libfftw3-dev], [fftw-devel])
 TERRASONG_NEED([LIBLO], [liblo], [liblo-dev], [liblo-devel])
 TERRASONG_NEED([SNDFILE], [sndfile], [libsndfile1-dev], [libsndfile-devel])
 TERRASONG_NEED([FFMPEG], [libavformat libavcodec libavutil],
@@ -44,6 +45,21 @@ TERRASONG_NEED([SOXR], [soxr], [libsoxr-dev], [soxr-devel])
 TERRASONG_NEED([QHULL], [qhull_r], [libqhull-dev], [qhull-devel])
 TERRASONG_NEED([EBUR128], [libebur128], [libebur128-dev], [libebur128-devel])
 AS_IF([test -n "$missing"], [AC_MSG_ERROR([these libraries are missing:$missing])])
+
+dnl Programs of ours make the sounds and the man pages, so a cross build has to run what it builds.
+AC_ARG_VAR([EMULATOR], [the command that runs a cross-compiled program, such as qemu-aarch64])
+AS_IF([test "$cross_compiling" = yes], [
+  AC_CHECK_PROGS([EMULATOR], [qemu-${host_alias%%-*}])
+  libs_before=$LIBS
+  LIBS="$SNDFILE_LIBS $LIBS"
+  AC_LINK_IFELSE([AC_LANG_PROGRAM([const char *sf_version_string(void);], [sf_version_string();])], [
+    AS_IF([$EMULATOR ./conftest$EXEEXT 2>&AS_MESSAGE_LOG_FD], [],
+      [AC_MSG_ERROR([a cross build runs programs that it has built, and one for $host_alias did not run.
+Install qemu-user, or give a command as in EMULATOR='qemu-aarch64 -L SYSROOT'.])])],
+    [AC_MSG_ERROR([the libraries that pkg-config found are not for $host_alias.
+Install that processor's packages (on Debian, as in pkgconf:arm64 and libsndfile1-dev:arm64),
+or name a sysroot, as tests/arm/run does.])])
+  LIBS=$libs_before])
 
 TERRASONG_WANT([BINAURAL], [binaural], [libmysofa], [libmysofa-dev], [binaural output])
 TERRASONG_WANT([SYSTEMD], [systemd], [libsystemd], [libsystemd-dev], [systemd notification])
@@ -88,7 +104,7 @@ AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat warnings as er
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
 
 dnl The system's Python comes first, because the system's packages install into it.
-AC_ARG_VAR([PYTHON], [the Python that runs the tests and benchmarks])
+AC_ARG_VAR([PYTHON], [the Python that runs terrasong-film, the tests and the benchmarks])
 AC_PATH_PROG([PYTHON], [python3], [python3], [/usr/bin$PATH_SEPARATOR$PATH])
 
 AC_CONFIG_FILES([Makefile])

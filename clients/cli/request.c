@@ -128,11 +128,7 @@ static bool check_message(const struct message *message, struct command *command
     assume_name_exists(settings, message->address);
     if (!settings_has(settings, SCOPE_SCENE, 0)) /* The argument may be a scene's bare name. */
         name_parse(received_text(message, 0), settings->names[SCOPE_SCENE][0], error);
-    const enum verdict verdict = validate_message(settings, message, command, error);
-    if (verdict == VERDICT_UNKNOWN)
-        validate_explain(settings, message, command, error);
-    else if (verdict == VERDICT_REFUSED)
-        error_locate(error, "%s", message->address);
+    const enum verdict verdict = validate_written(settings, message, command, error);
     free(settings);
     if (verdict == VERDICT_IGNORED)
         error_set(error, "%s ignores a 0, as from a button let go; leave it out", message->address);

@@ -175,7 +175,9 @@ static void print_sound(const struct report *report)
 
 static void print_member(const struct report_entry *entry)
 {
-    if (entry->id == SENT_REPORT_POOL)
+    if (entry->id == SENT_REPORT_POOL && *entry->texts[3] && strcmp(entry->texts[3], "none") != 0)
+        print_line("Pool     %-12s generates %s", entry->texts[0], entry->texts[3]);
+    else if (entry->id == SENT_REPORT_POOL)
         print_line("Pool     %-12s clips %.0f, %.1f MB", entry->texts[0], entry->numbers[1],
                    entry->numbers[2]);
     if (entry->id == SENT_REPORT_CLIENT)

@@ -56,7 +56,6 @@ static void handle_sound(struct world_state *world, int id, const struct message
     } else if (id == SENT_BIRD_SONG) {
         struct sound *sound = add_sound(world, message, seconds);
         sound->species = count_at(message, 0) % SPECIES_MAX;
-        sound->individual = count_at(message, 1);
     } else if (id == SENT_CLIP_END) {
         for (int i = 0; i < world->sound_count; i++)
             if (world->sounds[i].clip_id == count_at(message, 0))
@@ -97,6 +96,8 @@ void world_state_update(struct world_state *world, const struct message *message
         handle_sphere(world, id, message, seconds);
     } else if (id == SENT_SCENE_CHANGE) {
         utf8_copy(world->scene, LABEL_SIZE, received_text(message, 0));
+    } else if (id == SENT_SCENE_END) {
+        *world->scene = '\0';
     } else if (id == SENT_REPORT_JACK) {
         utf8_copy(world->jack_state, LABEL_SIZE, received_text(message, 0));
     } else if (id == SENT_REPORT_SPHERES) {

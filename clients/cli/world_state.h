@@ -12,7 +12,7 @@ enum { STREAM_VALUES_MAX = 32, SOUNDS_MAX = 64, LABEL_SIZE = 128, SHOWN_SPHERES_
 /* Times are on the monotonic clock. */
 struct sound {
     int clip_id; /* -1 for a song */
-    int species, individual;
+    int species;
     double start_s, end_s;
     char label[LABEL_SIZE]; /* of a clip */
 };

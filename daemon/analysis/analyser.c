@@ -4,6 +4,7 @@
 
 #include "analysis/aubio_tracker.h"
 #include "analysis/bands.h"
+#include "analysis/drums.h"
 #include "analysis/hits.h"
 #include "analysis/key_finder.h"
 #include "analysis/levels.h"
@@ -22,6 +23,8 @@ struct analyser {
     struct levels levels;
     struct spectrum *attacks, *harmony;
     struct hits hits;
+    struct drums drums;
+    struct network *network;
     struct tracker tracker;
     struct aubio_tracker *aubio_tracker;
     struct key_finder key_finder;
@@ -49,7 +52,9 @@ struct analyser *analyser_new(int rate_hz, int hop_frames)
     analyser->harmony = spectrum_new(&HARMONY_SHAPE, analyser->front_end.low_rate_hz);
     analyser->aubio_tracker =
         aubio_tracker_new(analyser->front_end.work_rate_hz, 1 << analyser->front_end.halvings);
-    if (!analyser->attacks || !analyser->harmony || !analyser->aubio_tracker) {
+    analyser->network = network_new();
+    if (!analyser->network || !analyser->attacks || !analyser->harmony ||
+        !analyser->aubio_tracker) {
         analyser_free(analyser);
         return NULL;
     }
@@ -63,6 +68,7 @@ void analyser_free(struct analyser *analyser)
     spectrum_free(analyser->attacks);
     spectrum_free(analyser->harmony);
     aubio_tracker_free(analyser->aubio_tracker);
+    network_free(analyser->network);
     free(analyser);
 }
 
@@ -73,12 +79,14 @@ static void wake(struct analyser *analyser, int64_t first_frame)
     spectrum_clear(analyser->attacks);
     spectrum_clear(analyser->harmony);
     analyser->hits = (struct hits){0};
+    analyser->drums = (struct drums){0};
     tracker_init(&analyser->tracker,
                  &(struct tracker_timing){.first_frame = first_frame,
                                           .rate_hz = analyser->rate_hz,
                                           .slice_frames = HOPS_PER_SLICE * front_end->hop_frames,
                                           .frames_per_sample = 1 << front_end->halvings,
-                                          .delay_frames = front_end->delay_frames});
+                                          .delay_frames = front_end->delay_frames},
+                 analyser->network);
     analyser->awake = true;
     analyser->hops = 0;
     analyser->top_power = 0;
@@ -119,9 +127,13 @@ static void hear_slice(struct analyser *analyser, const struct listen_options *o
                         heard);
 
     analyser->hits.wary = !analyser->tracker.musical;
+    if (analyser->tracker.new_opinion)
+        drums_step(&analyser->drums, &analyser->tracker.opinion, &analyser->tracker.network_input,
+                   heard);
     float onset = hits_onset(&analyser->hits, analyser->tracker.novelty.rise);
     heard->hits[HIT_ONSET] = heard->active ? onset : 0;
     struct slice_levels measured = measure(analyser);
+    measured.musical |= options->in_room;
     levels_step(&analyser->levels, &measured, options, heard);
     const struct structure_slice slice = {.powers = measured.powers,
                                           .bands = bands,
@@ -153,9 +165,12 @@ static void hear_hop(struct analyser *analyser, const float *const input[2], int
     struct split split;
     front_end_split(&analyser->front_end, &split);
     hits_step(&analyser->hits, &split, power, db_to_gain(options->gate_db), heard);
+    heard->hits[HIT_SNARE] = heard->hits[HIT_HAT] = 0; /* The network hears them better. */
+    kick_witness_hop(&analyser->tracker.kick_witness, heard->hits[HIT_KICK] > 0);
     structure_hear_hop(&analyser->structure, &analyser->hits, beat_length_s(analyser), heard);
     spectrum_feed(analyser->attacks, split.samples, split.count);
     spectrum_feed(analyser->harmony, split.low, split.low_count);
+    network_input_hop(&analyser->tracker.network_input, &split);
     grid_fit_feed(&analyser->tracker.grid_fit, split.samples, split.count);
     if (options->tracker == CLOCK_TRACKER_AUBIO)
         aubio_tracker_feed(analyser->aubio_tracker, split.samples, split.count,
@@ -170,7 +185,10 @@ void analyser_step(struct analyser *analyser, const float *const input[2], int64
                    const struct listen_options *options, struct heard *heard)
 {
     memset(heard->hits, 0, sizeof heard->hits);
+    analyser->structure.any_sound_counts = options->in_room;
     hear_hop(analyser, input, now, options, heard);
+    heard->music = heard->active ? analyser->tracker.music_gate.chance : 0;
+    heard->no_music = !options->in_room && analyser->awake && analyser->tracker.music_gate.closed;
     for (int hit = HIT_DROP; hit < HIT_COUNT; hit++) {
         if (analyser->called[hit])
             structure_call(&analyser->structure, hit, heard);

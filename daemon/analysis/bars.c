@@ -10,6 +10,9 @@ enum {
 static const float DOWNBEAT_WEIGHTS[BAR_CUES] = {0.8f, -0.15f, 0.45f, 0.6f, 0.3f, 0};
 static const float BACKBEAT_WEIGHTS[BAR_CUES] = {0, -0.45f, -0.4f, -0.1f, 0, 0.65f};
 static const float CUE_MAX = 3;
+/* The network holds to its view from beat to beat, so each of its verdicts is only partly news. */
+static const float PLACE_GAIN = 0.6f;
+static const float LEAST_PLACE = 0.2f; /* a floor under the network's odds for each place */
 /* The chances, on each beat, of losing count and of a change of meter. */
 static const float SLIP = 0.0005f;
 static const float SLIP_IF_IRREGULAR = 0.9f;
@@ -17,7 +20,7 @@ static const float METER_CHANGE = 0.001f;
 static const float THREE_HANDICAP = 0.85f; /* on each beat: three to the bar is rare */
 
 void bars_step(struct bars *restrict bars, const struct flux *flux, const struct novelty *novelty,
-               const float *harmony)
+               const float *harmony, const struct opinion *opinion)
 {
     const float *logs = flux_logs(flux);
     for (int band = 0; band < FLUX_BANDS; band++)
@@ -29,6 +32,8 @@ void bars_step(struct bars *restrict bars, const struct flux *flux, const struct
             bars->harmony[band] += harmony[band];
         bars->harmonies++;
     }
+    for (int place = 0; place < BAR_PLACES; place++)
+        bars->places[place] += (float)bars->slices * opinion->places[place];
 }
 
 static void find_harmony_cues(struct bars *bars, float memory, float cues[BAR_CUES])
@@ -90,6 +95,18 @@ static void set_meter(struct bars *bars, int meter)
         bars->cycles[0].weights[beat] = 1.0f / bars->meter;
 }
 
+/* The network knows only bars of three and four. It has met few of three, so it is asked only for
+ * the place within each meter. */
+static float place_fit(const struct bars *bars, int meter, int beat)
+{
+    if (meter != 3 && meter != 4)
+        return 0;
+    const float *places = bars->places + (meter == 3 ? 4 : 0), total = sum_of(places, meter);
+    if (total == 0)
+        return 0;
+    return PLACE_GAIN * logf(LEAST_PLACE + (1 - LEAST_PLACE) * (float)meter * places[beat] / total);
+}
+
 /* One step of a forward filter over the meter and the beat in the bar. */
 static void advance(struct bars *bars, float downbeat, float backbeat, float slip)
 {
@@ -105,6 +122,7 @@ static void advance(struct bars *bars, float downbeat, float backbeat, float sli
                 fit = downbeat;
             else if (cycle->meter == 4 && beat % 2 == 1)
                 fit = backbeat;
+            fit += place_fit(bars, cycle->meter, beat);
             cycle->weights[beat] =
                 (kept + MAX(lost, 0) / cycle->meter) * expf(fit) * (c ? THREE_HANDICAP : 1);
             total += cycle->weights[beat];
@@ -135,6 +153,7 @@ static void renumber(struct bars *bars)
 static void start_span(struct bars *bars)
 {
     bars->slices = bars->harmonies = 0;
+    memset(bars->places, 0, sizeof bars->places);
     memset(bars->timbre, 0, sizeof bars->timbre);
     memset(bars->harmony, 0, sizeof bars->harmony);
 }

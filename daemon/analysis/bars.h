@@ -3,6 +3,7 @@
 
 #include "analysis/chords.h"
 #include "analysis/flux.h"
+#include "analysis/network.h"
 
 enum { METER_MAX = 12 };
 
@@ -27,6 +28,7 @@ struct bars {
     /* Summed since the last beat. */
     int slices, harmonies;
     float timbre[FLUX_BANDS], harmony[HARMONY_BANDS];
+    float places[BAR_PLACES]; /* the network's chances; later slices count for more */
     float harmony_level;
     struct trail bass, treble;
     /* Of the beats before. */
@@ -42,7 +44,7 @@ struct bars {
 
 /* Takes a slice. `harmony` is a long-windowed spectrum, or NULL if there is no new one. */
 void bars_step(struct bars *bars, const struct flux *flux, const struct novelty *novelty,
-               const float *harmony);
+               const float *harmony, const struct opinion *opinion);
 
 /* Takes a beat, and numbers it. The one before it lies `age` slices back. A `meter` of 0 chooses
  * between 3 and 4. */

@@ -12,6 +12,14 @@ static const float CHORD_GAIN = 0.7f;
 static const float SALIENCE_GAIN = 2.2f; /* a second */
 enum { SUSTAIN_SLICES = 8 };             /* after a beat, where its sustain is read */
 
+/* The network has an opinion on the same three moments. A floor under each of its chances keeps it
+ * from ruling a beat out, and the usual chance is set high against its leaning to fast tempos. */
+static const float BEAT_GAIN = 0.7f;
+static const float HALF_BEAT_GAIN = 0.3f;
+static const float FORMER_BEAT_GAIN = 0.5f;
+static const float LEAST_CHANCE = 0.03f;
+static const float USUAL_CHANCE = 0.15f;
+
 /* A run of notes tends to end on the beat: one shortly before speaks for it, and one shortly after
  * against. "Shortly" is from this many slices to twice as many. */
 enum { SHORTLY = 9 };
@@ -83,18 +91,16 @@ ALWAYS_INLINE float period_fit(const float salience[PERIOD_COUNT], int i)
 }
 
 /* The likelihood of a beat now, for each period. */
-static void judge(const struct beat_filter *beat_filter, float lead_in, const float *salience,
+static void judge(const struct beat_filter *beat_filter, float here, const float *salience,
                   float *restrict fits)
 {
-    const float *past = trail_past(&beat_filter->evidence),
+    const float *past = trail_past(&beat_filter->halves),
                 *hindsight = trail_past(&beat_filter->hindsight);
     float halves[PERIOD_COUNT];
     for (unsigned i = 0, period = PERIOD_MIN; i < PERIOD_COUNT; i++, period++)
         halves[i] = past[period / 2] + past[(period + 1) / 2];
-    float here = EVIDENCE_GAIN * (past[0] - EVIDENCE_BIAS) + LEAD_IN_GAIN * lead_in;
     for (int i = 0; i < PERIOD_COUNT; i++)
-        fits[i] =
-            likelihood(here + HALF_GAIN * halves[i] / 2 + hindsight[i] + period_fit(salience, i));
+        fits[i] = likelihood(here + halves[i] / 2 + hindsight[i] + period_fit(salience, i));
 }
 
 /* Sends each beat's weight on to its next. The spread over periods is exponential, so one sweep
@@ -116,8 +122,14 @@ static void pass_on(struct beat_filter *restrict beat_filter, const float *restr
         beat_filter->weights[(beat_filter->now + PERIOD_MIN + i) % HORIZON][i] = next[i];
 }
 
-void beat_filter_step(struct beat_filter *beat_filter, const struct novelty *novelty,
-                      float chord_change, const float salience[PERIOD_COUNT])
+static float log_odds(const struct opinion *opinion, float chance)
+{
+    return opinion->given ? quick_log((chance + LEAST_CHANCE) / USUAL_CHANCE) : 0;
+}
+
+VECTORISED void beat_filter_step(struct beat_filter *beat_filter, const struct novelty *novelty,
+                                 float chord_change, const struct opinion *opinion,
+                                 const float salience[PERIOD_COUNT])
 {
     beat_filter->now = (beat_filter->now + 1) % HORIZON;
     memmove(beat_filter->by_wait + 1, beat_filter->by_wait + 2, (HORIZON - 2) * sizeof(float));
@@ -128,10 +140,15 @@ void beat_filter_step(struct beat_filter *beat_filter, const struct novelty *nov
     lead = MAX(lead, 0);
     float sustain = trail_past(&beat_filter->sustain)[PERIOD_MIN - SUSTAIN_SLICES];
     trail_add(&beat_filter->hindsight,
-              sustain + CHORD_GAIN * chord_change + LEAD_OUT_GAIN * (lead - USUAL_LEAD));
+              sustain + CHORD_GAIN * chord_change + LEAD_OUT_GAIN * (lead - USUAL_LEAD) +
+                  FORMER_BEAT_GAIN * log_odds(opinion, opinion->former_beat));
+    trail_add(&beat_filter->halves, HALF_GAIN * novelty->evidence +
+                                        HALF_BEAT_GAIN * log_odds(opinion, opinion->half_beat));
+    const float here = EVIDENCE_GAIN * (novelty->evidence - EVIDENCE_BIAS) + LEAD_IN_GAIN * lead +
+                       BEAT_GAIN * log_odds(opinion, opinion->beat);
 
     float beats[PERIOD_COUNT], *due = beat_filter->weights[beat_filter->now];
-    judge(beat_filter, lead, salience, beats);
+    judge(beat_filter, here, salience, beats);
     float new_song = NEW_SONG * beat_filter->total / PERIOD_COUNT;
     for (int i = 0; i < PERIOD_COUNT; i++) {
         beats[i] *= (due[i] + new_song) * beat_filter->spread_scale[i];
@@ -168,7 +185,7 @@ struct outlook {
 static void outlook_init(struct outlook *restrict outlook, const struct beat_filter *beat_filter,
                          const float salience[PERIOD_COUNT])
 {
-    const float *past = trail_past(&beat_filter->evidence),
+    const float *past = trail_past(&beat_filter->halves),
                 *hindsight = trail_past(&beat_filter->hindsight);
     for (int i = 0; i < 3 * HORIZON; i++)
         outlook->last_beat[i] = outlook->half_beat[i] = 1;
@@ -178,7 +195,7 @@ static void outlook_init(struct outlook *restrict outlook, const struct beat_fil
     }
     float *halves = outlook->half_beat + 2 * HORIZON;
     for (int age = 0; age < HORIZON / 2; age++)
-        halves[2 * age] = halves[2 * age + 1] = likelihood(HALF_GAIN * past[age]);
+        halves[2 * age] = halves[2 * age + 1] = likelihood(past[age]);
 }
 
 /* The weight of each period for a beat after that wait, by all that is known. */
@@ -208,8 +225,8 @@ static int likeliest_wait(const float by_wait[HORIZON])
     return best;
 }
 
-struct guess beat_filter_guess(const struct beat_filter *beat_filter,
-                               const float salience[PERIOD_COUNT])
+VECTORISED struct guess beat_filter_guess(const struct beat_filter *beat_filter,
+                                          const float salience[PERIOD_COUNT])
 {
     struct outlook outlook;
     outlook_init(&outlook, beat_filter, salience);

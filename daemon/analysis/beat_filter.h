@@ -2,6 +2,7 @@
  * hypotheses that fall due are touched in a slice, so its cost is that of one row. */
 #pragma once
 
+#include "analysis/network.h"
 #include "analysis/tempo.h"
 
 enum { HORIZON = 128 }; /* slices; more than the longest period */
@@ -16,6 +17,7 @@ struct beat_filter {
     float spread[PERIOD_COUNT];       /* the share that drifts between a period and the next */
     float spread_scale[PERIOD_COUNT]; /* makes all that leaves a period add up to 1 */
     struct trail evidence, sustain;
+    struct trail halves;    /* the log-likelihood that each slice lay halfway between beats */
     struct trail hindsight; /* the log-likelihood of a beat PERIOD_MIN slices before each entry */
 };
 
@@ -26,7 +28,8 @@ struct guess {
 
 void beat_filter_init(struct beat_filter *beat_filter);
 void beat_filter_step(struct beat_filter *beat_filter, const struct novelty *novelty,
-                      float chord_change, const float salience[PERIOD_COUNT]);
+                      float chord_change, const struct opinion *opinion,
+                      const float salience[PERIOD_COUNT]);
 
 /* Makes "any beat at any period" as likely as all that was believed. */
 void beat_filter_doubt(struct beat_filter *beat_filter);

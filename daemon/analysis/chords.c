@@ -6,8 +6,8 @@ static const float CHORD_MEMORY_S = 3;
 static const float NOTE_COMPRESSION = 3;
 static const float LEAST_VARIANCE = 0.001f; /* so that a held chord's shimmer is no change */
 
-void chords_find_notes(const float harmony[restrict HARMONY_BANDS], float level,
-                       float notes[restrict HARMONY_BANDS])
+VECTORISED void chords_find_notes(const float harmony[restrict HARMONY_BANDS], float level,
+                                  float notes[restrict HARMONY_BANDS])
 {
     float logs[HARMONY_BANDS], gain = NOTE_COMPRESSION / (level + 1e-9f);
     for (int band = 0; band < HARMONY_BANDS; band++)

@@ -4,19 +4,62 @@ static const float LOWEST_HZ = 39, HIGHEST_HZ = 1640;
 static const float C0_HZ = 16.3516f;
 
 /* A peak is measured from the mean of the bins round it, which drums and noise raise. */
-enum { FLOOR_REACH_BINS = 8 };
+enum { FLOOR_REACH_BINS = 8, PEAKS_MAX = BINS_MAX / 2 };
 static const float PEAK_OVER_FLOOR = 1.3f;
 
 /* The bass tends to play the roots of chords, so it counts for more: fully up to G2, and not at all
  * from G3. Both are in octaves from C0. */
 static const float BASS_EXTRA = 1, BASS_END_OCTAVES = 3.58f;
 
-/* Where between the bins a peak lies: the top of the parabola through their logarithms. */
-static float peak_offset_bins(const float *peak)
+/* A list of each measure, so that the arithmetic on them vectorises. */
+struct peaks {
+    int count;
+    float bins[PEAKS_MAX], below[PEAKS_MAX], tops[PEAKS_MAX], above[PEAKS_MAX], floors[PEAKS_MAX];
+};
+
+static void find_floors(const float *magnitudes, int first, int end, float *restrict floors)
 {
-    const float below = quick_log(peak[-1] + 1e-12f), above = quick_log(peak[1] + 1e-12f);
-    const float curve = below - 2 * quick_log(peak[0]) + above;
-    return curve < 0 ? CLAMP(0.5f * (below - above) / curve, -0.5f, 0.5f) : 0;
+    for (int bin = first; bin < end; bin++) {
+        float sum = 0;
+#pragma GCC unroll 17
+        for (int off = -FLOOR_REACH_BINS; off <= FLOOR_REACH_BINS; off++)
+            sum += magnitudes[bin + off];
+        floors[bin] = sum / (2 * FLOOR_REACH_BINS + 1);
+    }
+}
+
+static void find_peaks(const struct spectrum_bins *bins, struct peaks *peaks)
+{
+    const int first = MAX((int)(LOWEST_HZ / bins->bin_hz), FLOOR_REACH_BINS);
+    const int end = MIN((int)(HIGHEST_HZ / bins->bin_hz), bins->count - FLOOR_REACH_BINS);
+    const float *magnitudes = bins->magnitudes;
+    float floors[BINS_MAX];
+    find_floors(magnitudes, first, end, floors);
+    /* Each bin is listed, and only a peak is kept: a branch here would be a coin toss. */
+    int listed[PEAKS_MAX + 1] = {0}, count = 0;
+    for (int bin = first; bin < end; bin++) {
+        const float least = MAX(magnitudes[bin - 1], PEAK_OVER_FLOOR * floors[bin] + 1e-9f);
+        listed[count] = bin;
+        count += (magnitudes[bin] > least) & (magnitudes[bin] >= magnitudes[bin + 1]);
+    }
+    peaks->count = count;
+    for (int i = 0; i < count; i++) {
+        const int bin = listed[i];
+        peaks->bins[i] = (float)bin;
+        peaks->below[i] = magnitudes[bin - 1];
+        peaks->tops[i] = magnitudes[bin];
+        peaks->above[i] = magnitudes[bin + 1];
+        peaks->floors[i] = floors[bin];
+    }
+}
+
+/* Where between the bins a peak lies: the top of the parabola through their logarithms. */
+static float peak_offset_bins(const struct peaks *peaks, int i)
+{
+    const float below = quick_log(peaks->below[i] + 1e-12f);
+    const float above = quick_log(peaks->above[i] + 1e-12f);
+    const float curve = MIN(below - 2 * quick_log(peaks->tops[i]) + above, -1e-9f);
+    return CLAMP(0.5f * (below - above) / curve, -0.5f, 0.5f);
 }
 
 static void add_peak(struct chroma *chroma, float octaves, float weight)
@@ -28,27 +71,23 @@ static void add_peak(struct chroma *chroma, float octaves, float weight)
     chroma->steps[(step + 1) % CHROMA_STEPS] += weight * share;
 }
 
-struct chroma chroma_of_spectrum(const struct spectrum *spectrum)
+VECTORISED struct chroma chroma_of_spectrum(const struct spectrum *spectrum)
 {
     const struct spectrum_bins bins = spectrum_bins(spectrum);
-    const int first = MAX((int)(LOWEST_HZ / bins.bin_hz), FLOOR_REACH_BINS);
-    const int end = MIN((int)(HIGHEST_HZ / bins.bin_hz), bins.count - FLOOR_REACH_BINS);
-    const int floor_bins = 2 * FLOOR_REACH_BINS + 1;
+    struct peaks peaks;
+    find_peaks(&bins, &peaks);
+    float octaves[PEAKS_MAX], weights[PEAKS_MAX];
+    for (int i = 0; i < peaks.count; i++) {
+        const float hz = (peaks.bins[i] + peak_offset_bins(&peaks, i)) * bins.bin_hz;
+        octaves[i] = quick_log(hz / C0_HZ) * (float)M_LOG2E;
+        const float bass = CLAMP(BASS_END_OCTAVES - octaves[i], 0.0f, 1.0f);
+        weights[i] = sqrtf(peaks.tops[i] - peaks.floors[i]) * (1 + BASS_EXTRA * bass);
+    }
     struct chroma chroma = {{0}};
     float total = 1e-6f;
-    for (int bin = first; bin < end; bin++) {
-        const float *peak = bins.magnitudes + bin;
-        if (peak[0] <= peak[-1] || peak[0] < peak[1])
-            continue;
-        const float floor_level = sum_of(peak - FLOOR_REACH_BINS, floor_bins) / (float)floor_bins;
-        if (peak[0] <= PEAK_OVER_FLOOR * floor_level + 1e-9f)
-            continue;
-        const float hz = ((float)bin + peak_offset_bins(peak)) * bins.bin_hz;
-        const float octaves = quick_log(hz / C0_HZ) * (float)M_LOG2E;
-        const float bass = CLAMP(BASS_END_OCTAVES - octaves, 0.0f, 1.0f);
-        const float weight = sqrtf(peak[0] - floor_level) * (1 + BASS_EXTRA * bass);
-        add_peak(&chroma, octaves, weight);
-        total += weight;
+    for (int i = 0; i < peaks.count; i++) {
+        add_peak(&chroma, octaves[i], weights[i]);
+        total += weights[i];
     }
     for (int step = 0; step < CHROMA_STEPS; step++)
         chroma.steps[step] /= total;

@@ -3,8 +3,7 @@
 void filterbank_init(struct filterbank *bank, int fft_size, float rate_hz, const float *centres_hz,
                      int count)
 {
-    *bank = (struct filterbank){
-        .fft_size = fft_size, .count = count, .bins = fft_size / 2, .use_avx2 = cpu_has_avx2()};
+    *bank = (struct filterbank){.fft_size = fft_size, .count = count, .bins = fft_size / 2};
     float bins_per_hz = fft_size / rate_hz, *weights = bank->weights;
     for (int band = 0; band < count; band++) {
         /* Feet at least a bin from the centre, so that no band falls between two bins. */
@@ -26,12 +25,13 @@ void filterbank_init(struct filterbank *bank, int fft_size, float rate_hz, const
     }
 }
 
-ALWAYS_INLINE void apply(const struct filterbank *bank, const float *restrict packed,
-                         float *restrict magnitudes, float *restrict bands)
+VECTORISED void filterbank_apply(const struct filterbank *bank, const float *restrict bins,
+                                 float magnitudes[restrict BINS_MAX], float *restrict bands)
 {
-    const float *imaginary = packed + bank->fft_size; /* they run backwards from the end */
-    for (int bin = 1; bin < bank->bins; bin++)
-        magnitudes[bin] = sqrtf(packed[bin] * packed[bin] + imaginary[-bin] * imaginary[-bin]);
+    for (int bin = 0; bin < bank->bins; bin++)
+        magnitudes[bin] =
+            sqrtf(bins[2 * bin] * bins[2 * bin] + bins[2 * bin + 1] * bins[2 * bin + 1]);
+    magnitudes[0] = 0;
 
     typedef float half_lanes __attribute__((vector_size(LANES / 2 * sizeof(float))));
     const float *weights = bank->weights;
@@ -46,24 +46,4 @@ ALWAYS_INLINE void apply(const struct filterbank *bank, const float *restrict pa
         }
         bands[band] = (sum[0] + sum[2]) + (sum[1] + sum[3]);
     }
-}
-
-#if CPU_X86
-TARGET_AVX2 static void apply_avx2(const struct filterbank *bank, const float *packed,
-                                   float *magnitudes, float *bands)
-{
-    apply(bank, packed, magnitudes, bands);
-}
-#endif
-
-void filterbank_apply(const struct filterbank *bank, const float *packed,
-                      float magnitudes[BINS_MAX], float *bands)
-{
-#if CPU_X86
-    if (bank->use_avx2) {
-        apply_avx2(bank, packed, magnitudes, bands);
-        return;
-    }
-#endif
-    apply(bank, packed, magnitudes, bands);
 }

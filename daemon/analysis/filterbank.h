@@ -16,7 +16,6 @@ struct filterbank {
         int first_bin, length; /* the length is a multiple of LANES */
     } filters[FILTERS_MAX];
     float weights[2 * BINS_MAX + FILTERS_MAX * LANES];
-    bool use_avx2; /* both paths give the same bits */
 };
 
 /* `centres_hz` has count + 2 rising frequencies: the outer two are only the feet of their
@@ -24,6 +23,7 @@ struct filterbank {
 void filterbank_init(struct filterbank *bank, int fft_size, float rate_hz, const float *centres_hz,
                      int count);
 
-/* `packed` is aubio's half-complex spectrum. `magnitudes` starts zeroed, and gets each bin's. */
-void filterbank_apply(const struct filterbank *bank, const float *packed,
-                      float magnitudes[BINS_MAX], float *bands);
+/* `bins` has a real and an imaginary part for each. `magnitudes` starts zeroed, and gets each
+ * bin's. */
+void filterbank_apply(const struct filterbank *bank, const float *bins, float magnitudes[BINS_MAX],
+                      float *bands);

@@ -102,7 +102,7 @@ static float scaled(float value, float *variance, int64_t age)
     return value / sqrtf(*variance + 1e-6f + value * value / (SCORE_MAX * SCORE_MAX));
 }
 
-void flux_step(struct flux *flux, const float bands[FLUX_BANDS], struct novelty *novelty)
+VECTORISED void flux_step(struct flux *flux, const float bands[FLUX_BANDS], struct novelty *novelty)
 {
     compress(flux, bands);
     float rises[FLUX_KINDS][FLUX_BANDS], zones[FLUX_KINDS][ZONE_COUNT] = {0}, evidence = 0;

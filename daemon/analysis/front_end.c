@@ -18,6 +18,9 @@ static const struct {
     [LOW_PASS] = {{1500, 0.54f}, {1500, 1.31f}},
 };
 
+static const float BASS_CENTRES_HZ[BASS_BANDS] = {45, 70, 105, 160, 240, 380, 600, 1000};
+static const float BASS_Q = 2;
+
 /* The bilinear transform of a second-order low-pass or high-pass. */
 static void design_section(struct front_end *front_end, int filter, int index)
 {
@@ -28,6 +31,15 @@ static void design_section(struct front_end *front_end, int filter, int index)
     front_end->sections[index].b1[filter] = corner_hz > 0 ? 2 * b0 : -2 * b0;
     front_end->sections[index].a1[filter] = 2 * (k * k - 1) * scale;
     front_end->sections[index].a2[filter] = (1 - k / q + k * k) * scale;
+}
+
+static void design_band_pass(struct front_end *front_end, int band)
+{
+    const float k = tanf(PI_F * BASS_CENTRES_HZ[band] / front_end->low_rate_hz);
+    const float scale = 1 / (1 + k / BASS_Q + k * k);
+    front_end->bass.gain[band] = k / BASS_Q * scale;
+    front_end->bass.a1[band] = 2 * (k * k - 1) * scale;
+    front_end->bass.a2[band] = (1 - k / BASS_Q + k * k) * scale;
 }
 
 void front_end_init(struct front_end *front_end, int rate_hz, int hop_frames)
@@ -41,6 +53,8 @@ void front_end_init(struct front_end *front_end, int rate_hz, int hop_frames)
     for (int filter = 0; filter < COUNT_OF(FILTERS); filter++)
         for (int index = 0; index < COUNT_OF(front_end->sections); index++)
             design_section(front_end, filter, index);
+    for (int band = 0; band < BASS_BANDS; band++)
+        design_band_pass(front_end, band);
     front_end_restart(front_end);
 }
 
@@ -50,11 +64,13 @@ void front_end_restart(struct front_end *front_end)
         front_end->halvers[i] = (struct halver){.length = 2 * HALVER_REACH};
     for (int i = 0; i < COUNT_OF(front_end->sections); i++)
         front_end->sections[i].z1 = front_end->sections[i].z2 = (four_filters){0};
+    for (int band = 0; band < BASS_BANDS; band++)
+        front_end->bass.z1[band] = front_end->bass.z2[band] = 0;
     front_end->low_wait = 0;
 }
 
-float front_end_mix(struct front_end *front_end, const float *const input[2],
-                    enum AUDIO_CHANNEL channel)
+VECTORISED float front_end_mix(struct front_end *front_end, const float *const input[2],
+                               enum AUDIO_CHANNEL channel)
 {
     const float *left = channel == AUDIO_CHANNEL_RIGHT ? input[1] : input[0];
     const float *right = channel == AUDIO_CHANNEL_LEFT ? input[0] : input[1];
@@ -129,7 +145,22 @@ static void filter(struct front_end *restrict front_end, struct split *restrict 
     front_end->low_wait -= split->count;
 }
 
-void front_end_split(struct front_end *front_end, struct split *split)
+static void filter_bass(struct front_end *restrict front_end, struct split *restrict split)
+{
+    float powers[BASS_BANDS] = {0};
+    for (int i = 0; i < split->low_count; i++)
+        for (int band = 0; band < BASS_BANDS; band++) {
+            const float in = front_end->bass.gain[band] * split->low[i];
+            const float out = in + front_end->bass.z1[band];
+            front_end->bass.z1[band] = front_end->bass.z2[band] - front_end->bass.a1[band] * out;
+            front_end->bass.z2[band] = -in - front_end->bass.a2[band] * out;
+            powers[band] += out * out;
+        }
+    for (int band = 0; band < BASS_BANDS; band++)
+        split->bass_powers[band] = powers[band] / split->low_count;
+}
+
+VECTORISED void front_end_split(struct front_end *front_end, struct split *split)
 {
     split->count = front_end->hop_frames;
     split->top_power = 0;
@@ -138,4 +169,5 @@ void front_end_split(struct front_end *front_end, struct split *split)
             halve(&front_end->halvers[i], front_end->mono, split->count, &split->top_power);
     memcpy(split->samples, front_end->mono, split->count * sizeof(float));
     filter(front_end, split);
+    filter_bass(front_end, split);
 }

@@ -10,6 +10,8 @@ enum { HALVINGS_MAX = 3, HALVER_REACH = 9, WORK_SAMPLES_MAX = 32000 / HOPS_PER_S
 
 enum drum { DRUM_KICK, DRUM_SNARE, DRUM_HAT, DRUM_COUNT };
 
+enum { BASS_BANDS = 8 };
+
 /* One value for each drum, and one for the harmony's low-pass. */
 typedef float four_filters __attribute__((vector_size(4 * sizeof(float))));
 
@@ -25,6 +27,9 @@ struct front_end {
     struct {
         four_filters b0, b1, b2, a1, a2, z1, z2;
     } sections[2];
+    struct {
+        float gain[BASS_BANDS], a1[BASS_BANDS], a2[BASS_BANDS], z1[BASS_BANDS], z2[BASS_BANDS];
+    } bass;
     struct halver halvers[HALVINGS_MAX];
     struct polarity polarity;
     float offset; /* the input's DC */
@@ -39,6 +44,7 @@ struct split {
     float low[WORK_SAMPLES_MAX];     /* at about 4 kHz */
     float top_power;                 /* the mean square of the octave lost in the last halving */
     float drum_powers[DRUM_COUNT];
+    float bass_powers[BASS_BANDS]; /* in wide bands from 45 Hz to 1 kHz */
 };
 
 void front_end_init(struct front_end *front_end, int rate_hz, int hop_frames);

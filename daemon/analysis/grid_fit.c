@@ -20,7 +20,7 @@ void grid_fit_init(struct grid_fit *grid_fit, double samples_per_slice, double d
         grid_fit->attacks[i] = NAN;
 }
 
-void grid_fit_feed(struct grid_fit *grid_fit, const float *samples, int count)
+VECTORISED void grid_fit_feed(struct grid_fit *grid_fit, const float *samples, int count)
 {
     enum { STEPS_MAX = 256 };
     float steps[STEPS_MAX];

@@ -18,6 +18,8 @@ struct heard {
     float spectrum[SPECTRUM_BANDS];
 
     float intensity, build; /* 0..1 */
+    float music;            /* 0..1: how likely it is music, and not talk, applause or noise */
+    bool no_music;          /* it has been one of those for some seconds */
 
     float chroma[SEMITONES_PER_OCTAVE]; /* 0..1, from C */
     struct key key;
@@ -60,6 +62,8 @@ static inline float heard_signal(const struct heard *heard, enum signal signal)
 
 struct listen_options {
     enum AUDIO_CHANNEL channel;
+    bool in_room; /* the input is what a room adds, so any sound counts as music does */
+    bool sparse;  /* and that is single knocks, such as steps or claps */
     bool auto_gain;
     float gate_db, attack_s, release_s, energy_s, coast_s;
     float bpm_min, bpm_max;

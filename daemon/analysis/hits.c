@@ -24,6 +24,9 @@ static const float SNARE_OVER_HAT = 0.6f;
 static const float HAT_OVER_SNARE = 0.2f;
 static const float SNARE_HISS = 0.01f;
 
+enum { BLOCK_HOPS = 3 };
+static const float OVER_BASS = 2;
+
 static const float ONSET_LEAST = 0.02f, ONSET_OVER_MEAN = 2.5f, ONSET_SHARE_OF_PEAK = 0.06f;
 enum { ONSET_REST_SLICES = 6 };
 
@@ -44,6 +47,46 @@ static bool riser_step(struct riser *riser, const struct drum_kind *kind, float 
            riser->rise > kind->share_of_peak * riser->peak_rise;
 }
 
+static void bass_line_step(struct bass_line *line, float amplitude)
+{
+    line->held *= PEAK_RISE_FALL;
+    line->blocks[0] = MAX(line->blocks[0], amplitude);
+    if (++line->block_hops < BLOCK_HOPS)
+        return;
+    float lowest = line->blocks[0];
+    for (int block = HELD_BLOCKS - 1; block > 0; block--) {
+        lowest = MIN(lowest, line->blocks[block]);
+        line->blocks[block] = line->blocks[block - 1];
+    }
+    line->held = MAX(line->held, lowest);
+    line->blocks[0] = 0;
+    line->block_hops = 0;
+}
+
+/* A kick unlike any that its judge was trained on still jumps above the bass line. */
+static bool is_kick(const struct hits *hits, enum kick_verdict verdict, bool jumped)
+{
+    const struct riser *riser = &hits->drums[DRUM_KICK];
+    if (verdict == KICK_NONE)
+        return jumped && riser->past[0] > OVER_BASS * hits->bass_line.held &&
+               hits_kick_is_prominent(hits, riser->rise);
+    return verdict == KICK_SURE || jumped || !hits->wary;
+}
+
+static void hear_kick(struct hits *hits, enum kick_verdict verdict, bool jumped, float least,
+                      struct heard *heard)
+{
+    struct riser *riser = &hits->drums[DRUM_KICK];
+    const float attack = kick_attack(&hits->kick);
+    hits->peak_kick_attack *= PEAK_RISE_FALL;
+    if (!is_kick(hits, verdict, jumped) || !heard->active || riser->rest_hops > 0 ||
+        attack <= least / 4)
+        return;
+    riser->rest_hops = KINDS[DRUM_KICK].rest_hops;
+    hits->peak_kick_attack = MAX(hits->peak_kick_attack, attack);
+    heard->hits[HIT_KICK] = sqrtf(attack / hits->peak_kick_attack);
+}
+
 bool hits_kick_is_prominent(const struct hits *hits, float amplitude)
 {
     return amplitude > KINDS[DRUM_KICK].share_of_level * hits->peak_level;
@@ -57,11 +100,14 @@ void hits_step(struct hits *hits, const struct split *split, float power, float 
     for (int drum = 0; drum < DRUM_COUNT; drum++)
         jumped[drum] = riser_step(&hits->drums[drum], &KINDS[drum], sqrtf(split->drum_powers[drum]),
                                   hits->wary);
+    const enum kick_verdict verdict = kick_step(&hits->kick, &KICK_JUDGES, split, power);
+    hear_kick(hits, verdict, jumped[DRUM_KICK], least, heard);
+    bass_line_step(&hits->bass_line, hits->drums[DRUM_KICK].past[0]);
     float snare = hits->drums[DRUM_SNARE].rise, hat = hits->drums[DRUM_HAT].rise;
     jumped[DRUM_SNARE] &= snare > SNARE_OVER_HAT * hat && hat > SNARE_HISS * snare;
     jumped[DRUM_HAT] &= hat > HAT_OVER_SNARE * snare;
 
-    for (int drum = 0; drum < DRUM_COUNT; drum++) {
+    for (int drum = DRUM_SNARE; drum < DRUM_COUNT; drum++) {
         struct riser *riser = &hits->drums[drum];
         if (jumped[drum] && heard->active && riser->rise > least / 4 &&
             riser->rise > KINDS[drum].share_of_level * hits->peak_level) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/front_end.h"
+#include "analysis/kick.h"
 
 enum { RISE_PAST = 16 };
 
@@ -13,10 +14,22 @@ struct riser {
     int rest_hops;         /* until it may fire again */
 };
 
+enum { HELD_BLOCKS = 5 };
+
+/* How high the kick's band has stayed over the last seconds, as a bass makes it. */
+struct bass_line {
+    float blocks[HELD_BLOCKS]; /* the peak of each, newest first */
+    int block_hops;
+    float held;
+};
+
 /* Zeroed, it is new. */
 struct hits {
     bool wary; /* set by the caller while the input may be only noise */
+    struct kick kick;
+    float peak_kick_attack; /* of the last seconds */
     struct riser drums[DRUM_COUNT];
+    struct bass_line bass_line;
     float peak_level; /* of the last second or so */
 
     float onset_mean, onset_peak;

@@ -84,8 +84,8 @@ static float energy_now(struct levels *levels, const struct slice_levels *measur
            lerp(ENERGY_WITHOUT_DRIVE, 1, MIN(levels->mean_drive / FULL_DRIVE, 1));
 }
 
-void levels_step(struct levels *levels, const struct slice_levels *measured,
-                 const struct listen_options *options, struct heard *heard)
+VECTORISED void levels_step(struct levels *levels, const struct slice_levels *measured,
+                            const struct listen_options *options, struct heard *heard)
 {
     float up = share_of(options->attack_s), down = share_of(options->release_s);
     float level = 0, bands[BAND_COUNT] = {0}, spectrum[SPECTRUM_BANDS] = {0}, brightness = 0,

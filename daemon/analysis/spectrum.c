@@ -1,17 +1,19 @@
 #include "analysis/spectrum.h"
 
-#include <aubio/aubio.h>
+#include <fftw3.h>
+#include <stdalign.h>
 #include <stdlib.h>
 
 enum { TAPE_LENGTH = 3 * FFT_SIZE_MAX };
 
 struct spectrum {
-    aubio_fft_t *fft;
+    fftwf_plan fft;
     int window_length, tape_end;
     float bin_hz;
     struct filterbank bank;
     float tape[TAPE_LENGTH]; /* the window is its last part; it is wound back when full */
-    float window[FFT_SIZE_MAX], windowed[FFT_SIZE_MAX], packed[FFT_SIZE_MAX];
+    alignas(64) float window[FFT_SIZE_MAX], windowed[FFT_SIZE_MAX];
+    alignas(64) fftwf_complex bins[BINS_MAX];
     float magnitudes[BINS_MAX], bins_hz[BINS_MAX];
 };
 
@@ -26,14 +28,17 @@ static void make_window(struct spectrum *spectrum, int fft_size)
 
 struct spectrum *spectrum_new(const struct spectrum_shape *shape, float rate_hz)
 {
-    struct spectrum *spectrum = calloc(1, sizeof *spectrum);
+    struct spectrum *spectrum = aligned_alloc(alignof(struct spectrum), sizeof *spectrum);
     if (!spectrum)
         return NULL;
+    memset(spectrum, 0, sizeof *spectrum);
     spectrum->window_length = spectrum->tape_end = (int)lroundf(shape->window_s * rate_hz);
     int fft_size = 2;
     while (fft_size < spectrum->window_length)
         fft_size *= 2;
-    spectrum->fft = new_aubio_fft(fft_size);
+    /* An estimated plan is the same in every run, where a measured one is not. */
+    spectrum->fft = fftwf_plan_dft_r2c_1d(fft_size, spectrum->windowed, spectrum->bins,
+                                          FFTW_ESTIMATE | FFTW_PRESERVE_INPUT);
     if (!spectrum->fft) {
         free(spectrum);
         return NULL;
@@ -55,7 +60,7 @@ struct spectrum *spectrum_new(const struct spectrum_shape *shape, float rate_hz)
 void spectrum_free(struct spectrum *spectrum)
 {
     if (spectrum)
-        del_aubio_fft(spectrum->fft);
+        fftwf_destroy_plan(spectrum->fft);
     free(spectrum);
 }
 
@@ -75,16 +80,13 @@ void spectrum_feed(struct spectrum *spectrum, const float *samples, int count)
     spectrum->tape_end += count;
 }
 
-void spectrum_take(struct spectrum *spectrum, float *bands)
+VECTORISED void spectrum_take(struct spectrum *spectrum, float *bands)
 {
     const float *samples = spectrum->tape + spectrum->tape_end - spectrum->window_length;
     for (int i = 0; i < spectrum->window_length; i++)
         spectrum->windowed[i] = samples[i] * spectrum->window[i];
-    /* Not aubio's phase vocoder, which spends most of its time on phases that nothing here uses. */
-    uint_t size = spectrum->bank.fft_size;
-    aubio_fft_do_complex(spectrum->fft, &(fvec_t){size, spectrum->windowed},
-                         &(fvec_t){size, spectrum->packed});
-    filterbank_apply(&spectrum->bank, spectrum->packed, spectrum->magnitudes, bands);
+    fftwf_execute(spectrum->fft);
+    filterbank_apply(&spectrum->bank, spectrum->bins[0], spectrum->magnitudes, bands);
 }
 
 struct spectrum_bins spectrum_bins(const struct spectrum *spectrum)
@@ -94,15 +96,15 @@ struct spectrum_bins spectrum_bins(const struct spectrum *spectrum)
                                   .bin_hz = spectrum->bin_hz};
 }
 
-float spectrum_power(const struct spectrum *spectrum, float low_hz, float high_hz)
+VECTORISED float spectrum_power(const struct spectrum *spectrum, float low_hz, float high_hz)
 {
     int first = MIN((int)ceilf(low_hz / spectrum->bin_hz), spectrum->bank.bins);
     int end = MIN((int)ceilf(high_hz / spectrum->bin_hz), spectrum->bank.bins);
     return dot_of(spectrum->magnitudes + first, spectrum->magnitudes + first, end - first);
 }
 
-void spectrum_powers(const struct spectrum *spectrum, const float *edges_hz, int bands,
-                     float *powers)
+VECTORISED void spectrum_powers(const struct spectrum *spectrum, const float *edges_hz, int bands,
+                                float *powers)
 {
     const float *magnitudes = spectrum->magnitudes, bins_per_hz = 1 / spectrum->bin_hz;
     for (int band = 0; band < bands; band++) {
@@ -116,7 +118,7 @@ void spectrum_powers(const struct spectrum *spectrum, const float *edges_hz, int
     }
 }
 
-float spectrum_centre_hz(const struct spectrum *spectrum)
+VECTORISED float spectrum_centre_hz(const struct spectrum *spectrum)
 {
     float total = sum_of(spectrum->magnitudes, spectrum->bank.bins);
     return total > 0 ? dot_of(spectrum->magnitudes, spectrum->bins_hz, spectrum->bank.bins) / total

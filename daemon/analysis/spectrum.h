@@ -1,4 +1,4 @@
-/* A sliding spectrum in semitone bands, through aubio's FFT. Its window is a time, not a count of
+/* A sliding spectrum in semitone bands, through FFTW. Its window is a time, not a count of
  * samples, so every rate gives the same bands. */
 #pragma once
 
@@ -13,7 +13,8 @@ struct spectrum_shape {
 
 struct spectrum;
 
-/* The window must fit in FFT_SIZE_MAX samples. Returns NULL when memory is short. */
+/* The window must fit in FFT_SIZE_MAX samples. Returns NULL when memory is short. FFTW, which aubio
+ * uses too, lets only one thread at a time make or free a transform. */
 struct spectrum *spectrum_new(const struct spectrum_shape *shape, float rate_hz);
 void spectrum_free(struct spectrum *spectrum);
 

@@ -10,6 +10,7 @@ enum {
 
 static const float SMOOTH_SHARE = 1 / (0.4f * HOPS_PER_SECOND); /* a hop */
 static const float SURE_BUILD = 0.3f;
+static const float ANY_SOUND_INTENSITY = 0.4f;
 static const float LITTLE_HEARD_S = 10;
 
 static void begin_section(struct structure *structure, float strength, struct heard *heard)
@@ -45,7 +46,7 @@ static void look(struct structure *structure, bool musical, struct heard *heard)
     intensity_remember(&structure->intensity, levels->fullness_db);
     structure->intensity_goal = intensity_now(&structure->intensity);
     /* Hiss is as full as it ever was, but has next to no energy. */
-    if (!musical)
+    if (!musical && !structure->any_sound_counts)
         structure->intensity_goal *= heard->energy;
 
     hear_drop(structure, drop_without_gap(levels, structure->build.tension), heard);
@@ -119,6 +120,8 @@ void structure_end_hop(struct structure *structure, struct heard *heard)
     /* The last bar is still mostly the breakdown, so for a bar the drop speaks for itself. */
     const bool dropping = heard->active && structure->levels.looks > 0 &&
                           structure->hops_since_drop < structure->levels.bar_s * HOPS_PER_SECOND;
+    if (structure->any_sound_counts && heard->active)
+        structure->intensity_goal = MAX(structure->intensity_goal, ANY_SOUND_INTENSITY);
     heard->intensity = smoothed(heard->intensity, dropping ? 1 : structure->intensity_goal);
     heard->build = smoothed(heard->build, structure->build.tension);
 }

@@ -19,6 +19,7 @@
 
 /* Zeroed, it is new. */
 struct structure {
+    bool any_sound_counts; /* towards the intensity, and not only music */
     struct bar_levels levels;
     struct intensity intensity;
     struct build build;

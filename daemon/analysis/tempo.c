@@ -116,8 +116,8 @@ static void keep_last_second(struct echo *echo)
         echo_add(echo, kept[age], 1);
 }
 
-bool tempo_step(struct tempo *tempo, const struct novelty *novelty, float period,
-                const float penalties[PERIOD_COUNT])
+VECTORISED bool tempo_step(struct tempo *tempo, const struct novelty *novelty, float period,
+                           const float penalties[PERIOD_COUNT])
 {
     float forget_hz = FORGET_HZ * shortfall(tempo, novelty->onset, (int)(period + 0.5f));
     bool cut = is_cut(tempo, period);

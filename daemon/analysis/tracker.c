@@ -13,15 +13,18 @@ static const float SNAP_SHARE = 0.03f;
 static const float STEADY_SHARE = 0.06f; /* an interval this near to the period is steady */
 static const float REGULAR_SHARE = 0.2f; /* and one this near keeps the count of the bar */
 static const float REST = 0.4f;          /* the least time between beats */
-enum { STEADY_BEATS = 2 };
+enum { STEADY_BEATS = 2, RETHINK_SLICES = 3 * SLICES_PER_SECOND };
 
 static const float SURE = 0.8f;   /* a confidence worth holding on to through a breakdown */
 static const float STRUCK = 1;    /* the evidence of a plain attack */
 static const float CLEAR = 0.25f; /* a clarity that noise does not reach */
+static const float FIRM = 0.45f;  /* and one that talk does not */
 
 /* Beats begin after this much music: the first if they are steady, else the second. */
 static const float FIRST_BEAT_S = 1.5f;
 static const float FIRST_BEAT_ANYWAY_S = 3.2f;
+/* Steps and claps sound like drums, so in a room lone knocks must keep time for longer. */
+enum { SPARSE_STEADY_BEATS = 12 };
 /* With the two seconds that it takes to notice, beats outlast the music by under ten. */
 static const float DULL_S = 6.5f;
 enum { DULL_COST = 4 };           /* slices of music that one dull slice cancels */
@@ -36,9 +39,13 @@ static float seconds_of(int64_t slices)
     return (float)slices / SLICES_PER_SECOND;
 }
 
-void tracker_init(struct tracker *tracker, const struct tracker_timing *timing)
+void tracker_init(struct tracker *tracker, const struct tracker_timing *timing,
+                  struct network *network)
 {
     memset(tracker, 0, sizeof *tracker);
+    tracker->network = network;
+    network_clear(network);
+    music_gate_init(&tracker->music_gate);
     tracker->timing = *timing;
     beat_filter_init(&tracker->beat_filter);
     grid_fit_init(&tracker->grid_fit, (double)timing->slice_frames / timing->frames_per_sample,
@@ -150,7 +157,8 @@ static void pass_beat(struct tracker *tracker, int meter)
     struct even_beats beat = tracker->next;
     double interval = beat.time - tracker->last.time;
     float stray = (float)fabs(interval / tracker->last.period - 1);
-    tracker->steady_beats = stray < STEADY_SHARE ? MIN(tracker->steady_beats + 1, STEADY_BEATS) : 0;
+    tracker->steady_beats =
+        stray < STEADY_SHARE ? MIN(tracker->steady_beats + 1, SPARSE_STEADY_BEATS) : 0;
     tracker->clarity = tempo_clarity(&tracker->tempo, tracker->guess.period);
     update_confidence(tracker, stray < STEADY_SHARE);
 
@@ -175,6 +183,9 @@ static void watch_input(struct tracker *tracker, bool sounding)
     tracker->quiet_slices = sounding ? 0 : tracker->quiet_slices + 1;
     /* Dense music can be as restless as noise, but it has a pulse. */
     bool pulsing = tracker->clarity > CLEAR && tempo_is_pulsing(&tracker->tempo);
+    if (tracker->quiet_slices < SLICES_PER_SECOND / 2)
+        music_gate_step(&tracker->music_gate, &tracker->opinion,
+                        pulsing && tracker->clarity > FIRM);
     tracker->musical =
         tracker->music_detect.changing && (tracker->music_detect.moving_on || pulsing);
     if (tracker->musical) {
@@ -189,17 +200,20 @@ static void watch_input(struct tracker *tracker, bool sounding)
     }
 }
 
-static bool has_beats(const struct tracker *tracker, float coast_s)
+static bool has_beats(const struct tracker *tracker, const struct listen_options *options)
 {
     /* Whatever the coast, the silence between dry drums is not the end of the music. */
     float quiet_s = seconds_of(tracker->quiet_slices);
-    if (quiet_s > MAX(coast_s, tracker->last.period / SLICES_PER_SECOND))
+    if (quiet_s > MAX(options->coast_s, tracker->last.period / SLICES_PER_SECOND))
         return false;
     if (tracker->grid.running)
-        return seconds_of(tracker->dull_slices) < DULL_S;
+        return seconds_of(tracker->dull_slices) < DULL_S && !tracker->music_gate.closed;
+    if (options->sparse && (tracker->steady_beats < SPARSE_STEADY_BEATS || tracker->clarity < FIRM))
+        return false;
     bool steady = tracker->steady_beats >= STEADY_BEATS && tracker->guess.share > 0.5f &&
                   tracker->clarity > CLEAR;
     return tracker->quiet_slices == 0 && tracker->musical &&
+           music_gate_is_open(&tracker->music_gate) &&
            seconds_of(tracker->music_slices) > (steady ? FIRST_BEAT_S : FIRST_BEAT_ANYWAY_S);
 }
 
@@ -217,6 +231,19 @@ static void publish(struct tracker *tracker, bool running)
         grid_doubled(grid, tempo_range_fold(&tracker->range, (float)tracker->next.period));
 }
 
+static const struct opinion no_opinion;
+
+/* In a breakdown the network takes whatever is left for the beat, and is slow to think again. So
+ * it is not asked until the music is back, and then not while an even kick knows better. */
+static const struct opinion *heeded_opinion(struct tracker *tracker)
+{
+    const bool is_overruled =
+        tracker->now < tracker->heeds_from && tracker->kick_witness.period > 0;
+    if (tracker->flywheel.holding || is_overruled)
+        tracker->heeds_from = tracker->now + RETHINK_SLICES;
+    return tracker->now < tracker->heeds_from ? &no_opinion : &tracker->opinion;
+}
+
 void tracker_step(struct tracker *tracker, const float bands[FLUX_BANDS], const float *harmony,
                   bool sounding, const struct listen_options *options)
 {
@@ -228,11 +255,22 @@ void tracker_step(struct tracker *tracker, const float bands[FLUX_BANDS], const 
     flux_step(&tracker->flux, bands, novelty);
     if (harmony)
         chords_step(&tracker->chords, harmony);
-    if (tempo_step(&tracker->tempo, novelty, tracker->guess.period, tracker->range.penalties))
+    tracker->new_opinion = network_input_slice(&tracker->network_input, bands, &tracker->flux,
+                                               novelty, harmony ? &tracker->chords : NULL);
+    if (tracker->new_opinion)
+        network_step(tracker->network, &tracker->network_input.frame, &tracker->opinion);
+    float penalties[PERIOD_COUNT];
+    memcpy(penalties, tracker->range.penalties, sizeof penalties);
+    kick_witness_penalise(&tracker->kick_witness, penalties);
+    const struct opinion *opinion = heeded_opinion(tracker);
+    novelty->evidence += kick_witness_evidence(&tracker->kick_witness);
+    if (tempo_step(&tracker->tempo, novelty, tracker->guess.period, penalties))
         beat_filter_doubt(&tracker->beat_filter);
-    beat_filter_step(&tracker->beat_filter, novelty, tracker->chords.change,
+    /* The network can take a loud off-beat for the beat, and must never outvote an even kick. */
+    const struct opinion *on_beats = tracker->kick_witness.period > 0 ? &no_opinion : opinion;
+    beat_filter_step(&tracker->beat_filter, novelty, tracker->chords.change, on_beats,
                      tracker->tempo.salience);
-    bars_step(&tracker->bars, &tracker->flux, novelty, harmony);
+    bars_step(&tracker->bars, &tracker->flux, novelty, harmony, opinion);
     watch_input(tracker, sounding);
     tracker->strength = MAX(tracker->strength, novelty->strength);
     tracker->thump = MAX(tracker->thump, novelty->thump);
@@ -242,7 +280,7 @@ void tracker_step(struct tracker *tracker, const float bands[FLUX_BANDS], const 
         pass_beat(tracker, options->meter);
     if (!tracker->committed && tracker->now >= tracker->next_look)
         look_ahead(tracker);
-    publish(tracker, has_beats(tracker, options->coast_s));
+    publish(tracker, has_beats(tracker, options));
 }
 
 bool tracker_is_idle(const struct tracker *tracker)

@@ -2,6 +2,8 @@
  *
  *   flux         how much new sound each slice brings
  *   chords       how much the harmony has changed
+ *   network      where beats and bars may be, and what kind of sound this is
+ *   kick_witness whether a kick is on every beat
  *   tempo        how well each period fits the last few seconds
  *   beat_filter  a forward filter over the next beat's time and the period
  *   grid_fit     a line through the attacks, for music made by a machine
@@ -16,7 +18,9 @@
 #include "analysis/beat_filter.h"
 #include "analysis/flywheel.h"
 #include "analysis/heard.h"
+#include "analysis/kick_witness.h"
 #include "analysis/music_detect.h"
+#include "analysis/music_gate.h"
 #include "analysis/tempo_range.h"
 
 struct tracker_timing {
@@ -29,15 +33,20 @@ struct tracker {
     struct tracker_timing timing;
     struct flux flux;
     struct chords chords;
+    struct network_input network_input;
+    struct network *network;
+    struct kick_witness kick_witness;
     struct tempo tempo;
     struct beat_filter beat_filter;
     struct grid_fit grid_fit;
     struct bars bars;
     struct flywheel flywheel;
     struct music_detect music_detect;
+    struct music_gate music_gate;
     struct tempo_range range;
 
     int64_t now, next_look;
+    int64_t heeds_from; /* the network's opinion of beats and bars */
     struct guess guess;
     double guessed_time;
     struct even_beats last, next; /* the beat that has passed, and the one expected */
@@ -50,12 +59,16 @@ struct tracker {
 
     /* The results. */
     struct novelty novelty;
-    bool musical; /* the input is not just hiss, hum or a steady tone */
+    struct opinion opinion;
+    bool new_opinion; /* in this slice */
+    bool musical;     /* the input is not just hiss, hum or a steady tone */
     struct grid grid;
     float confidence;
 };
 
-void tracker_init(struct tracker *tracker, const struct tracker_timing *timing);
+/* The network stays the caller's, and is cleared. */
+void tracker_init(struct tracker *tracker, const struct tracker_timing *timing,
+                  struct network *network);
 
 /* Takes a slice, whose samples the grid fit has had. `harmony` may be NULL. */
 void tracker_step(struct tracker *tracker, const float bands[FLUX_BANDS], const float *harmony,

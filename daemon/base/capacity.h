@@ -36,6 +36,7 @@ enum {
     CHANNELS_MAX = 32,
     /* The main outputs and each bus have the layout's channels, one set after the other. */
     OUTPUTS_MAX = (1 + BUSES_MAX) * CHANNELS_MAX,
+    FEEDS_MAX = 8, /* outputs that a microphone in the room tells apart */
     SPECIES_MAX = 64,
     /* A spawn past this is skipped and counted. */
     SPHERES_MAX = 4096,

@@ -1,5 +1,6 @@
 #include "base/polarity.h"
 
+#include "base/cpu.h"
 #include "base/numbers.h"
 
 /* Correlations, from -1 for signals that cancel fully to 1 for equal ones. A clear case is decided
@@ -19,23 +20,47 @@
 /* -90 dBFS. Silence changes no decision. */
 #define SILENT_POWER 1e-9f
 
-static struct likeness measure(struct polarity *polarity, const float *first, const float *second,
-                               int count, float seconds)
+/* Sums are split this many ways, so that the compiler may vectorise them without reordering. */
+enum { LANES = 8 };
+
+struct sums {
+    float products[LANES], powers[LANES], sides[2][LANES];
+};
+
+static inline void add_pair(struct sums *sums, int lane, float a, float b)
 {
-    float product = 0, power = 0, sums[2] = {0};
-    for (int i = 0; i < count; i++) {
-        const float a = first[i] - polarity->offsets[0], b = second[i] - polarity->offsets[1];
-        product += a * b;
-        power += a * a + b * b;
-        sums[0] += a;
-        sums[1] += b;
-    }
+    sums->products[lane] += a * b;
+    sums->powers[lane] += a * a + b * b;
+    sums->sides[0][lane] += a;
+    sums->sides[1][lane] += b;
+}
+
+static float mean_of(const float lanes[LANES], int count)
+{
+    float total = 0;
+    for (int lane = 0; lane < LANES; lane++)
+        total += lanes[lane];
+    return total / (float)count;
+}
+
+VECTORISED static struct likeness measure(struct polarity *polarity, const float *first,
+                                          const float *second, int count, float seconds)
+{
+    const float offsets[2] = {polarity->offsets[0], polarity->offsets[1]};
+    struct sums sums = {{0}};
+    int i = 0;
+    for (; i + LANES <= count; i += LANES)
+        for (int lane = 0; lane < LANES; lane++)
+            add_pair(&sums, lane, first[i + lane] - offsets[0], second[i + lane] - offsets[1]);
+    for (; i < count; i++)
+        add_pair(&sums, 0, first[i] - offsets[0], second[i] - offsets[1]);
     for (int side = 0; side < 2; side++) {
         const float offset =
-            polarity->offsets[side] + sums[side] / (float)count * MIN(seconds / OFFSET_S, 1);
+            offsets[side] + mean_of(sums.sides[side], count) * MIN(seconds / OFFSET_S, 1);
         polarity->offsets[side] = fabsf(offset) > 1e-9f ? offset : 0;
     }
-    return (struct likeness){.product = product / (float)count, .power = power / 2 / (float)count};
+    return (struct likeness){.product = mean_of(sums.products, count),
+                             .power = mean_of(sums.powers, count) / 2};
 }
 
 /* Returns the correlation. */

@@ -58,6 +58,11 @@ size_t ring_count(const struct ring *ring)
     return ring->capacity - ring_room(ring);
 }
 
+size_t ring_pushes(const struct ring *ring)
+{
+    return atomic_load_explicit(&ring->written, memory_order_relaxed);
+}
+
 bool ring_push(struct ring *ring, const void *item)
 {
     const size_t room = ring_room(ring);

@@ -17,6 +17,7 @@ void ring_free(struct ring *ring);
 bool ring_push(struct ring *ring, const void *item) REALTIME;
 size_t ring_room(const struct ring *ring) REALTIME;
 size_t ring_count(const struct ring *ring) REALTIME;
+size_t ring_pushes(const struct ring *ring) REALTIME; /* ever, and free to wrap */
 
 /* The reader's side. `ring_peek` lends the oldest item until `ring_skip`; NULL when empty. */
 const void *ring_peek(struct ring *ring) REALTIME;

@@ -62,8 +62,7 @@ static bool read_quoted(char **line, const char *closing, struct error *error)
 
 bool token_next(char **line, struct token *word, struct error *error)
 {
-    while (blank_bytes(*line))
-        *line += blank_bytes(*line);
+    *line += blanks_length(*line);
     *word = (struct token){0};
     if (!**line || **line == '#' || **line == ';')
         return true;
@@ -71,8 +70,7 @@ bool token_next(char **line, struct token *word, struct error *error)
     *word = (struct token){*line, closing != NULL};
     if (closing)
         return read_quoted(line, closing, error);
-    while (**line && !blank_bytes(*line))
-        ++*line;
+    *line += word_length(*line);
     char *end = *line;
     *line += blank_bytes(end);
     *end = '\0';

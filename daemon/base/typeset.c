@@ -30,6 +30,22 @@ size_t blank_bytes(const char *text)
     return 0;
 }
 
+size_t blanks_length(const char *text)
+{
+    size_t length = 0;
+    for (size_t blank; (blank = blank_bytes(text + length));)
+        length += blank;
+    return length;
+}
+
+size_t word_length(const char *text)
+{
+    size_t length = 0;
+    while (text[length] && !blank_bytes(text + length))
+        length++;
+    return length;
+}
+
 bool typeset_fold(char *out, size_t size, const char *text)
 {
     size_t used = 0;
@@ -62,8 +78,7 @@ static size_t blank_bytes_at_end(const char *text, size_t length)
 
 char *text_trim(char *text)
 {
-    for (size_t blank; (blank = blank_bytes(text));)
-        text += blank;
+    text += blanks_length(text);
     size_t length = strlen(text);
     for (size_t blank; (blank = blank_bytes_at_end(text, length));)
         length -= blank;

@@ -12,6 +12,12 @@ bool typeset_fold(char *out, size_t size, const char *text);
 /* The bytes of the blank that a text starts with; else 0. */
 size_t blank_bytes(const char *text);
 
+/* The bytes of all the blanks that a text starts with. */
+size_t blanks_length(const char *text);
+
+/* The bytes before a text's first blank, or before its end. */
+size_t word_length(const char *text);
+
 /* Leaves out blanks at both ends. */
 char *text_trim(char *text);
 

@@ -5,6 +5,7 @@
 
 #include "base/numbers.h"
 #include "base/tokens.h"
+#include "base/typeset.h"
 #include "net/log_line.h"
 #include "schema/address.h"
 #include "schema/text_forms.h"
@@ -118,7 +119,7 @@ static bool read_source_range(struct binding *binding, const char *text, struct 
 /* As `token_next`, but a # starts a colour. */
 static bool next_word(char **line, struct token *word, struct error *error)
 {
-    *line += strspn(*line, BLANKS);
+    *line += blanks_length(*line);
     char *start = *line;
     const bool is_colour = *start == '#';
     if (is_colour)

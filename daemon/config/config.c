@@ -6,15 +6,14 @@
 
 #include "base/numbers.h"
 #include "base/path.h"
+#include "config/config_check.h"
 #include "config/config_keys.h"
+#include "config/saved_mods.h"
 #include "config/saved_scenes.h"
 #include "schema/address.h"
-#include "schema/buses.h"
 #include "schema/network.h"
-#include "schema/scene_order.h"
 #include "schema/text_forms.h"
 #include "schema/validator.h"
-#include "schema/wiring.h"
 
 /* One config being read. */
 struct reading {
@@ -60,21 +59,6 @@ bool config_keep(struct config *config, const struct settings *other, int slot)
     const struct value value = settings_value(other, slot);
     settings_store(&config->settings, slot, &value);
     return true;
-}
-
-bool config_blame(const struct config *config, int slot, struct error *error)
-{
-    const struct parameter *parameter = parameter_of_slot(slot);
-    const int given = config->lines[slot];
-    const int line =
-        given ? given : config->section_lines[parameter->scope][slot - parameter->slot];
-    const int file = given ? config->files[slot]
-                           : config->section_files[parameter->scope][slot - parameter->slot];
-    char address[ADDRESS_SIZE];
-    settings_address(&config->settings, slot, address);
-    if (line > 0)
-        return error_locate(error, "%s:%d", config->file_paths[file], line);
-    return error_locate(error, "%s%s", line ? "--set " : "", address);
 }
 
 /* Returns the member's index, or -1. */
@@ -291,51 +275,13 @@ static bool apply_file(struct reading *reading, struct text_file *file)
     return good;
 }
 
-static bool check_scene_names(const struct config *config, struct error *error)
+/* Rain or wind is expected to go on, where files are expected to come one by one. */
+static void make_generators_beds(struct config *config)
 {
-    const struct settings *settings = &config->settings;
-    const char *first = settings_text(settings, PARAM_SCENE_FIRST);
-    struct scene_order order;
-    if (!scene_order_read(&order, settings, error))
-        return config_blame(config, PARAM_SCENE_ORDER, error);
-    if (!*first || settings_find(settings, SCOPE_SCENE, first) >= 0)
-        return true;
-    address_explain_member(settings, SCOPE_SCENE, first, error);
-    return config_blame(config, PARAM_SCENE_FIRST, error);
-}
-
-static bool check_input_named_by(const struct config *config, int slot, struct error *error)
-{
-    const char *name = settings_text(&config->settings, slot);
-    if (!*name || settings_input_named_by(&config->settings, slot) >= 0)
-        return true;
-    address_explain_member(&config->settings, SCOPE_INPUT, name, error);
-    return config_blame(config, slot, error);
-}
-
-static bool check_input_names(const struct config *config, struct error *error)
-{
-    for (int member = 0; member < INPUTS_MAX; member++) {
-        const char *name = config->settings.names[SCOPE_INPUT][member];
-        if (strcmp(name, "in") != 0 && strcmp(name, "out") != 0)
-            continue;
-        error_set(error, "%s_1 is one of the main ports; give the input another name than \"%s\"",
-                  name, name);
-        return config_blame(config, PARAM_INPUT_PORTS + member, error);
-    }
-    return check_input_named_by(config, PARAM_AUDIO_HITS_FROM, error) &&
-           check_input_named_by(config, PARAM_AUDIO_BEAT_FROM, error);
-}
-
-static bool check_wiring(const struct config *config, enum config_fault *fault, struct error *error)
-{
-    struct wiring wiring;
-    int slot;
-    if (wiring_read(&wiring, &config->settings, &slot, error) &&
-        buses_check(&config->settings, &slot, error))
-        return true;
-    *fault = config->lines[slot] == CONFIG_LINE_OPTION ? CONFIG_FAULT_OPTION : CONFIG_FAULT_FILE;
-    return config_blame(config, slot, error);
+    for (int member = 0; member < POOLS_MAX; member++)
+        if (settings_integer(&config->settings, PARAM_POOL_GENERATOR + member) &&
+            !config->lines[PARAM_POOL_TRIGGER + member])
+            config->settings.numbers[PARAM_POOL_TRIGGER + member] = POOL_TRIGGER_BED;
 }
 
 struct config *config_parse(struct text_file *file, const struct config_source *source,
@@ -358,12 +304,13 @@ struct config *config_parse(struct text_file *file, const struct config_source *
         good = apply_option(&reading, &source->options[i]);
     }
     if (good) {
-        *fault = CONFIG_FAULT_FILE;
-        if (source->state_folder)
+        make_generators_beds(config);
+        if (source->state_folder) {
+            saved_mods_add(config, former, source->state_folder);
             saved_scenes_add(config, former, source->state_folder);
-        good = check_scene_names(config, error) && check_input_names(config, error);
+        }
     }
-    if (good && check_wiring(config, fault, error))
+    if (good && config_check(config, fault, error))
         return config;
     config_free(config);
     return NULL;
@@ -385,8 +332,8 @@ struct config *config_load(const struct config_source *source, const struct sett
     return config;
 }
 
-struct config *config_with_saved_scenes(const struct config *former, const char *state_folder,
-                                        struct error *error)
+struct config *config_with_saved(const struct config *former, const char *state_folder,
+                                 struct error *error)
 {
     struct config *config = malloc(sizeof *config);
     if (!config) {
@@ -405,6 +352,8 @@ struct config *config_with_saved_scenes(const struct config *former, const char 
         good = good && config->file_paths[file];
     }
     if (good) {
+        saved_mods_take_out(config);
+        saved_mods_add(config, &former->settings, state_folder);
         saved_scenes_add(config, &former->settings, state_folder);
         return config;
     }

@@ -18,7 +18,7 @@ struct config_source {
     int option_count;
     const struct config_option *options;
     const char *usual_paths[2];
-    const char *state_folder; /* of the saved scenes; NULL for none */
+    const char *state_folder; /* of the saved scenes and mods; NULL for none */
 };
 
 struct config {
@@ -47,12 +47,9 @@ struct config *config_parse(struct text_file *file, const struct config_source *
                             struct error *error);
 void config_free(struct config *config);
 
-/* A copy with the saved scenes that the folder holds now. NULL on failure. */
-struct config *config_with_saved_scenes(const struct config *former, const char *state_folder,
-                                        struct error *error);
+/* A copy with the saved scenes and mods that the folder holds now. NULL on failure. */
+struct config *config_with_saved(const struct config *former, const char *state_folder,
+                                 struct error *error);
 
 /* Gives one slot the value that it has in other settings. False when memory is short. */
 bool config_keep(struct config *config, const struct settings *other, int slot);
-
-/* Puts before an error where the slot was given. Returns false. */
-bool config_blame(const struct config *config, int slot, struct error *error);

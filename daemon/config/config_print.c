@@ -25,16 +25,21 @@ static void print_text(const char *text, FILE *out)
         fprintf(out, "\"%s\"\n", text);
 }
 
-static void print_key(const char *key, const struct parameter *parameter, float number,
-                      const char *text, FILE *out)
+void config_print_number(const struct parameter *parameter, float number, char word[NAME_SIZE])
 {
-    char word[NAME_SIZE];
     if (parameter->type == TYPE_CHOICE)
         parameter_choice_name(parameter, (int)number, word);
     else if (parameter->type == TYPE_SWITCH)
-        snprintf(word, sizeof word, number != 0 ? "on" : "off");
+        snprintf(word, NAME_SIZE, number != 0 ? "on" : "off");
     else
         decimal_of_float(number, word);
+}
+
+void config_print_key(const char *key, const struct parameter *parameter, float number,
+                      const char *text, FILE *out)
+{
+    char word[NAME_SIZE];
+    config_print_number(parameter, number, word);
     fprintf(out, "%s = ", key);
     print_text(parameter_is_text(parameter) ? text : word, out);
 }
@@ -44,7 +49,7 @@ void config_print_scene_value(const struct settings *settings, int slot, const s
 {
     char address[ADDRESS_SIZE];
     settings_address(settings, slot, address);
-    print_key(address, parameter_of_slot(slot), value->number, value->text, out);
+    config_print_key(address, parameter_of_slot(slot), value->number, value->text, out);
 }
 
 static void print_slot(const struct printing *printing, int slot)
@@ -56,8 +61,8 @@ static void print_slot(const struct printing *printing, int slot)
     else if (slot == PARAM_SCENE_FIRST && printing->is_running && *text)
         fprintf(printing->out, "# first = %s would replace these settings at the start\n", text);
     else
-        print_key(strrchr(parameter->address, '/') + 1, parameter,
-                  settings_number(printing->settings, slot), text, printing->out);
+        config_print_key(strrchr(parameter->address, '/') + 1, parameter,
+                         settings_number(printing->settings, slot), text, printing->out);
 }
 
 static bool same_section(const struct parameter *a, const struct parameter *b)

@@ -14,3 +14,10 @@ void config_print_running(const struct config *config, const struct settings *ru
 /* One line of a scene: ADDRESS = VALUE. */
 void config_print_scene_value(const struct settings *settings, int slot, const struct value *value,
                               FILE *out);
+
+/* One line of a section: KEY = VALUE. */
+void config_print_key(const char *key, const struct parameter *parameter, float number,
+                      const char *text, FILE *out);
+
+/* The value of a number, a switch or a choice. */
+void config_print_number(const struct parameter *parameter, float number, char word[NAME_SIZE]);

@@ -106,8 +106,7 @@ const char *ini_file_value(char *value, enum ini_comments comments, struct error
     }
     for (char *end = value; (end = strstr(end, closing)); end++) {
         const char *rest = end + strlen(closing);
-        while (blank_bytes(rest))
-            rest += blank_bytes(rest);
+        rest += blanks_length(rest);
         if (is_comment(rest)) {
             *end = '\0';
             return value;

@@ -1,5 +1,7 @@
 #include "config/output_layout.h"
 
+#include "config/config_check.h"
+
 bool output_layout_load(const struct config *config, int rate_hz, struct layout *layout,
                         struct hrtf **filters, struct error *error)
 {

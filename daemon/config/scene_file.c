@@ -1,13 +1,8 @@
 #include "config/scene_file.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
-#include "base/decimal.h"
-#include "base/draft.h"
-#include "base/path.h"
 #include "config/config_keys.h"
 #include "config/config_print.h"
 #include "config/state_folder.h"
@@ -15,11 +10,10 @@
 #include "schema/look.h"
 #include "schema/validator.h"
 
-#define VERSION_KEY "terrasong-scene"
-
-static void print_look(const struct settings *settings, FILE *out)
+static void print_look(const void *content, FILE *out)
 {
-    fprintf(out, VERSION_KEY " = %d\n", SCENE_FORMAT_VERSION);
+    const struct settings *settings = content;
+    fprintf(out, VERSION_PREFIX SCENE_KIND " = %d\n", SCENE_FORMAT_VERSION);
     for (int slot = 0; slot < SLOT_COUNT; slot++) {
         if (!settings_has_slot(settings, slot) || !parameter_is_look(parameter_of_slot(slot)))
             continue;
@@ -31,32 +25,7 @@ static void print_look(const struct settings *settings, FILE *out)
 bool scene_file_save(const char *folder, const char *name, const struct settings *settings,
                      struct error *error)
 {
-    char path[PATH_MAX];
-    struct draft draft;
-    state_folder_path(folder, name, SCENE_KIND, path);
-    if (path_make_folder(folder) && draft_open(&draft, path)) {
-        print_look(settings, draft.out);
-        if (draft_commit(&draft, DRAFT_SYNCED))
-            return true;
-    }
-    return error_set(error, "cannot save %s: %s; any earlier file is unchanged", path,
-                     strerror(errno));
-}
-
-static bool check_version(const struct ini_entries *entries, struct error *error)
-{
-    const char *text = NULL;
-    double version;
-    if (entries->count && strcasecmp(entries->list[0].key, VERSION_KEY) == 0)
-        text = ini_file_value(entries->list[0].value, COMMENT_ANYWHERE, error);
-    if (!text || !number_parse(text, &version) || version < 1)
-        return error_set(error, "this is not a saved scene: it does not start with \"" VERSION_KEY
-                                " = 1\"");
-    return version <= SCENE_FORMAT_VERSION ||
-           error_set(error,
-                     "the scene is of format %g, from a newer release; this one reads up to "
-                     "format %d",
-                     version, SCENE_FORMAT_VERSION);
+    return state_folder_save(folder, name, SCENE_KIND, print_look, settings, error);
 }
 
 /* The scene has room for it. */
@@ -87,7 +56,7 @@ static bool add_values(struct scene *scene, const struct settings *settings, str
                        const struct ini_entries *entries, struct error *error)
 {
     file->line_number = 1;
-    if (!check_version(entries, error))
+    if (!state_folder_check_version(entries, SCENE_KIND, SCENE_FORMAT_VERSION, error))
         return false;
     scene->values = calloc((size_t)entries->count + 1, sizeof *scene->values);
     if (!scene->values)

@@ -1,6 +1,5 @@
 #include "config/state_file.h"
 
-#include <errno.h>
 #include <float.h>
 #include <limits.h>
 #include <stdlib.h>
@@ -9,8 +8,6 @@
 #include <unistd.h>
 
 #include "base/decimal.h"
-#include "base/draft.h"
-#include "base/path.h"
 #include "base/tokens.h"
 #include "config/state_folder.h"
 #include "messages/saved_parameters.h"
@@ -50,8 +47,9 @@ static void put_field(struct record *record, uint32_t *sum, FILE *out)
     put(word, sum, out);
 }
 
-void state_file_print(const struct archive *archive, FILE *out)
+static void print_state(const void *content, FILE *out)
 {
+    const struct archive *archive = content;
     uint32_t sum = CHECKSUM_START;
     fprintf(out, FIRST_WORD " %d\n", STATE_FORMAT_VERSION);
     for (struct record record = {archive}; record_next(&record, NULL); fputc('\n', out)) {
@@ -70,18 +68,9 @@ static void path_of(const char *folder, const char *name, char path[PATH_MAX])
 bool state_file_save(const char *folder, const char *name, const struct archive *archive,
                      struct error *error)
 {
-    char path[PATH_MAX];
-    struct draft draft;
-    path_of(folder, name, path);
     if (archive_overflowed(archive))
         return error_set(error, "the state is too large to save; use fewer or smaller pools");
-    if (path_make_folder(folder) && draft_open(&draft, path)) {
-        state_file_print(archive, draft.out);
-        if (draft_commit(&draft, DRAFT_SYNCED))
-            return true;
-    }
-    return error_set(error, "cannot save %s: %s; any earlier file is unchanged", path,
-                     strerror(errno));
+    return state_folder_save(folder, name, STATE_KIND, print_state, archive, error);
 }
 
 static bool parse_version(struct text_file *file, struct error *error)

@@ -1,8 +1,6 @@
 /* Saved states as files: a line for each record, between a version line and a checksum. Slow. */
 #pragma once
 
-#include <stdio.h>
-
 #include "base/text_file.h"
 #include "messages/archive.h"
 #include "schema/settings.h"
@@ -23,7 +21,5 @@ bool state_file_load(const char *folder, const char *name, struct archive *archi
  */
 void state_file_set_aside(const char *folder, const char *name, struct error *error);
 
-/* Saving and loading in memory. Parsing cuts the file's bytes up, and leaves the place to the
- * caller. */
-void state_file_print(const struct archive *archive, FILE *out);
+/* Loading from memory. It cuts the file's bytes up, and leaves the place to the caller. */
 bool state_file_parse(struct text_file *file, struct archive *archive, struct error *error);

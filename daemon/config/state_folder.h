@@ -1,13 +1,18 @@
-/* The files of the state folder, which are called NAME.state and NAME.scene. Slow. */
+/* The files of the state folder, which are called NAME.state, NAME.scene and NAME.mod. Slow. */
 #pragma once
 
 #include <limits.h>
+#include <stdio.h>
 
 #include "base/capacity.h"
 #include "base/error.h"
+#include "config/ini_file.h"
 
 #define STATE_KIND "state"
 #define SCENE_KIND "scene"
+#define MOD_KIND "mod"
+/* Before the kind, in the key that a scene or a mod starts with. */
+#define VERSION_PREFIX "terrasong-"
 
 struct saved_names {
     int count;
@@ -20,5 +25,15 @@ void state_folder_path(const char *folder, const char *name, const char *kind, c
 bool state_folder_list(const char *folder, const char *kind, struct saved_names *saved,
                        struct error *error);
 
+/* Writes what `print` makes of `content` by rename, so that an earlier file survives any failure.
+ */
+bool state_folder_save(const char *folder, const char *name, const char *kind,
+                       void (*print)(const void *content, FILE *out), const void *content,
+                       struct error *error);
+
 bool state_folder_delete(const char *folder, const char *name, const char *kind,
                          struct error *error);
+
+/* Whether a file's first entry gives its kind, and a version that is no newer than `newest`. */
+bool state_folder_check_version(const struct ini_entries *entries, const char *kind, int newest,
+                                struct error *error);

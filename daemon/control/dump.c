@@ -16,16 +16,6 @@ void dump_clear(struct dump *dump)
     dump->bytes = 0;
 }
 
-/* In the middle of a swap, the running settings may already have the next config's members. */
-static const struct config *running_config(const struct reloader *reloader)
-{
-    const struct settings *running = reloader->links.settings;
-    if (reloader->stage == RELOAD_SWAPPING &&
-        memcmp(running->names, reloader->next.config->settings.names, sizeof running->names) == 0)
-        return reloader->next.config;
-    return reloader->loaded_config.config;
-}
-
 static void begin(struct dump *dump, const struct reloader *reloader)
 {
     dump_clear(dump);
@@ -33,7 +23,7 @@ static void begin(struct dump *dump, const struct reloader *reloader)
     FILE *out = open_memstream(&dump->text, &dump->bytes);
     if (!out)
         return;
-    config_print_running(running_config(reloader), reloader->links.settings, out);
+    config_print_running(reloader_running_config(reloader), reloader->links.settings, out);
     if (fclose(out) != 0 || dump->bytes >= COUNTER_WRAP)
         dump_clear(dump);
 }

@@ -5,9 +5,11 @@
 
 #include "base/log.h"
 #include "config/binding.h"
+#include "config/config_check.h"
 #include "config/script.h"
 #include "files/sofa.h"
 #include "schema/buses.h"
+#include "schema/speaker_setup.h"
 
 static void warn(void *context, const char *text)
 {
@@ -36,11 +38,20 @@ static void warn_of_idle_filters(const struct config *config)
     }
 }
 
+static bool check_speaker_setup(const struct settings *settings, int *slot, struct error *error)
+{
+    struct layout layout;
+    struct speaker_setup setup;
+    return layout_init(&layout, settings, slot, error) &&
+           speaker_setup_init(&setup, settings, &layout, slot, error);
+}
+
 bool loaded_config_load(struct loaded_config *loaded_config, struct clip_store *store, int rate_hz,
                         struct error *error)
 {
     int slot = -1;
-    if (!binding_check_sections(&loaded_config->config->settings, &slot, error))
+    if (!binding_check_sections(&loaded_config->config->settings, &slot, error) ||
+        !check_speaker_setup(&loaded_config->config->settings, &slot, error))
         return config_blame(loaded_config->config, slot, error);
     slot = -1;
     warn_of_idle_filters(loaded_config->config);
@@ -69,8 +80,9 @@ static bool keep_start_values(struct config *config, const struct config *former
     return true;
 }
 
-static void mark_changes(struct engine_config *engine_config, const struct settings *former)
+void loaded_config_mark_changes(struct loaded_config *loaded_config, const struct settings *former)
 {
+    struct engine_config *engine_config = &loaded_config->engine_config;
     const struct settings *fresh = engine_config->settings;
     for (int slot = 0; slot < SLOT_COUNT; slot++) {
         const struct parameter *parameter = parameter_of_slot(slot);
@@ -92,7 +104,7 @@ bool loaded_config_reload(struct loaded_config *loaded_config, const struct conf
         buses_check_unchanged(&loaded_config->config->settings, &former->settings, error) &&
         keep_start_values(loaded_config->config, former, error) &&
         loaded_config_load(loaded_config, store, rate_hz, error)) {
-        mark_changes(&loaded_config->engine_config, &former->settings);
+        loaded_config_mark_changes(loaded_config, &former->settings);
         return true;
     }
     config_free(loaded_config->config);

@@ -26,5 +26,8 @@ bool loaded_config_reload(struct loaded_config *loaded_config, const struct conf
                           const struct config *former, struct clip_store *store, int rate_hz,
                           struct error *error);
 
+/* Tells the engine which slots differ from those of the config before. */
+void loaded_config_mark_changes(struct loaded_config *loaded_config, const struct settings *former);
+
 /* For --check: tries all that a start would read, and keeps none of it. */
 bool loaded_config_check(const struct options *options, struct config *config, struct error *error);

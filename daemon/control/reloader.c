@@ -24,18 +24,18 @@ struct retired_pools {
 };
 
 /* The next config shares the pools of the present one. */
-static bool load_scenes(struct reloader *reloader)
+static bool load_saved(struct reloader *reloader)
 {
     const struct loaded_config *present = &reloader->loaded_config;
-    struct config *config = config_with_saved_scenes(
-        present->config, reloader->links.options->state_folder, &reloader->error);
+    struct config *config =
+        config_with_saved(present->config, reloader->links.options->state_folder, &reloader->error);
     if (!config)
         return false;
     reloader->next = *present;
     reloader->next.config = config;
     reloader->next.engine_config.settings = &config->settings;
     reloader->next.engine_config.scenes = config->scenes;
-    memset(reloader->next.engine_config.changed, 0, sizeof reloader->next.engine_config.changed);
+    loaded_config_mark_changes(&reloader->next, &present->config->settings);
     return true;
 }
 
@@ -50,8 +50,8 @@ static bool reload_at_rate(struct reloader *reloader, int rate_hz)
 static void load(struct job *job)
 {
     struct reloader *reloader = (struct reloader *)job;
-    if (reloader->takes_only_scenes) {
-        reloader->loaded = load_scenes(reloader);
+    if (reloader->takes_only_saved) {
+        reloader->loaded = load_saved(reloader);
     } else if (reloader->served.count) {
         /* Clips that pass the memory limit at a higher rate can still play at their former one. */
         reloader->loaded = reload_at_rate(reloader, reloader->rate_hz) ||
@@ -77,8 +77,9 @@ static void finish_loading(struct job *job)
         reloader->verdicts++;
         reloader->refusal = reloader->error;
     }
-    if (!reloader->loaded && reloader->takes_only_scenes)
-        log_print(LOG_LEVEL_WARNING, "the saved scenes were not read: %s", reloader->error.text);
+    if (!reloader->loaded && reloader->takes_only_saved)
+        log_print(LOG_LEVEL_WARNING, "the saved scenes and mods were not read: %s",
+                  reloader->error.text);
     else if (!reloader->loaded && !reloader->served.count)
         log_print(LOG_LEVEL_WARNING, "the pools stay at their former sample rate: %s",
                   reloader->error.text);
@@ -131,7 +132,7 @@ void reloader_clear(struct reloader *reloader)
         free(retired);
     }
     if (reloader->stage != RELOAD_IDLE) {
-        if (!reloader->takes_only_scenes)
+        if (!reloader->takes_only_saved)
             pools_free(reloader->store, reloader->next.pools);
         let_config_go(reloader, reloader->next.config, reloader->loaded_config.config);
     }
@@ -181,15 +182,24 @@ static bool awaits_restart(const struct reloader *reloader)
            time->steady_s < newest->steady_s + RESTART_WAIT_S;
 }
 
-void reloader_renew_scenes(struct reloader *reloader)
+/* In the middle of a swap, the running settings may already have the next config's members. */
+const struct config *reloader_running_config(const struct reloader *reloader)
 {
-    reloader->scenes_stale = true;
+    const struct settings *running = reloader->links.settings;
+    if (reloader->stage == RELOAD_SWAPPING &&
+        memcmp(running->names, reloader->next.config->settings.names, sizeof running->names) == 0)
+        return reloader->next.config;
+    return reloader->loaded_config.config;
 }
 
-bool reloader_is_renewing_scenes(const struct reloader *reloader)
+void reloader_renew_saved(struct reloader *reloader)
 {
-    return reloader->scenes_stale ||
-           (reloader->takes_only_scenes && reloader->stage != RELOAD_IDLE);
+    reloader->saved_stale = true;
+}
+
+bool reloader_is_renewing_saved(const struct reloader *reloader)
+{
+    return reloader->saved_stale || (reloader->takes_only_saved && reloader->stage != RELOAD_IDLE);
 }
 
 static void retire(struct reloader *reloader, struct pools *pools, double needed_until_s)
@@ -225,7 +235,7 @@ static void tell_of_reload(struct reloader *reloader)
     for (int i = 0; i < reloader->served.count; i++)
         replies_done(links->replies, &reloader->served.peers[i], "/reload");
     const char *path = reloader->loaded_config.config->path;
-    if (reloader->takes_only_scenes)
+    if (reloader->takes_only_saved)
         return;
     reloader->verdicts++;
     *reloader->refusal.text = '\0';
@@ -235,14 +245,14 @@ static void tell_of_reload(struct reloader *reloader)
 void reloader_adopted(struct reloader *reloader, double needed_until_s)
 {
     assert(reloader->stage == RELOAD_SWAPPING);
-    if (!reloader->takes_only_scenes) {
+    if (!reloader->takes_only_saved) {
         retire(reloader, reloader->loaded_config.pools, needed_until_s);
         reloader->pools_rate_hz = reloader->rate_hz;
     }
     let_config_go(reloader, reloader->loaded_config.config, reloader->next.config);
     reloader->loaded_config = reloader->next;
     reloader->stage = RELOAD_IDLE;
-    if (reloader->served.count || reloader->takes_only_scenes)
+    if (reloader->served.count || reloader->takes_only_saved)
         tell_of_reload(reloader);
 }
 
@@ -258,14 +268,14 @@ static void free_played(struct reloader *reloader)
     }
 }
 
-static void begin_scenes(struct reloader *reloader)
+static void begin_saved(struct reloader *reloader)
 {
     reloader->served.count = 0;
-    reloader->takes_only_scenes = true;
+    reloader->takes_only_saved = true;
     if (!worker_submit(reloader->worker, &reloader->job))
         return;
     reloader->stage = RELOAD_LOADING;
-    reloader->scenes_stale = false;
+    reloader->saved_stale = false;
 }
 
 void reloader_poll(struct reloader *reloader)
@@ -277,12 +287,12 @@ void reloader_poll(struct reloader *reloader)
                   &(struct command){.id = COMMAND_ADOPT, .payload = &reloader->next.engine_config});
         reloader->stage = RELOAD_SWAPPING;
     }
-    if (reloader->stage == RELOAD_IDLE && reloader->scenes_stale)
-        begin_scenes(reloader);
+    if (reloader->stage == RELOAD_IDLE && reloader->saved_stale)
+        begin_saved(reloader);
     if (reloader->stage != RELOAD_IDLE || (!reloader->waiting.count && !reloader->resample) ||
         awaits_restart(reloader))
         return;
-    reloader->takes_only_scenes = false;
+    reloader->takes_only_saved = false;
     reloader->served = reloader->waiting;
     reloader->rate_hz = links->time->rate_hz;
     if (!worker_submit(reloader->worker, &reloader->job))

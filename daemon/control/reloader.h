@@ -26,10 +26,10 @@ struct reloader {
     struct reload_requesters waiting,
         served; /* with none served, only the pools are loaded again */
     bool resample, closing;
-    int count;                            /* of reloads so far */
-    uint64_t verdicts;                    /* how many loads that were asked for have ended */
-    struct error refusal;                 /* of the latest; empty if it was taken */
-    bool scenes_stale, takes_only_scenes; /* the saved ones have changed, and are being read */
+    int count;                          /* of reloads so far */
+    uint64_t verdicts;                  /* how many loads that were asked for have ended */
+    struct error refusal;               /* of the latest; empty if it was taken */
+    bool saved_stale, takes_only_saved; /* scenes or mods have changed, and are being read */
     int engine_rate_hz, pools_rate_hz;
 
     /* The worker has these, and `next`, while it loads. */
@@ -56,9 +56,12 @@ void reloader_engine_restarted(struct reloader *reloader);
 /* Whether clips that a reload has replaced are kept only because the mixer may still play them. */
 bool reloader_holds_replaced_clips(const struct reloader *reloader);
 
-/* Reads the saved scenes again, and nothing else. */
-void reloader_renew_scenes(struct reloader *reloader);
-bool reloader_is_renewing_scenes(const struct reloader *reloader);
+/* The config whose members the running settings have. */
+const struct config *reloader_running_config(const struct reloader *reloader);
+
+/* Reads the saved scenes and mods again, and nothing else. */
+void reloader_renew_saved(struct reloader *reloader);
+bool reloader_is_renewing_saved(const struct reloader *reloader);
 
 /* The engine has swapped; the mixer needs the former pools until that time. */
 void reloader_adopted(struct reloader *reloader, double needed_until_s);

@@ -4,6 +4,7 @@
 
 #include <assert.h>
 
+#include "control/config_queries.h"
 #include "control/status.h"
 #include "schema/address.h"
 #include "schema/pattern.h"
@@ -120,6 +121,15 @@ static void offset_subscription(struct server *server, const struct command *com
         replies_fail(&server->replies, &command->peer, message->address, error.text);
 }
 
+/* There is no /done, since a client repeats its choices whenever it renews its subscription. */
+static void choose_mesh(struct server *server, const struct command *command,
+                        const struct message *message)
+{
+    struct error error;
+    if (!subscriptions_choose_mesh(&server->router, command, &error))
+        replies_fail(&server->replies, &command->peer, message->address, error.text);
+}
+
 static void reload(struct server *server, const struct command *command,
                    const struct message *message)
 {
@@ -151,6 +161,16 @@ static void dump(struct server *server, const struct command *command,
         dump_reply(&server->dump, &server->reloader, command);
 }
 
+static void query_config(struct server *server, const struct command *command,
+                         const struct message *message)
+{
+    const struct config *config = reloader_running_config(&server->reloader);
+    if (command->id == COMMAND_CONFIG_GET)
+        config_queries_value(&server->replies, config, command);
+    else if (may_cost(server, &command->peer, message->address))
+        config_queries_mods(&server->replies, config, command);
+}
+
 static void teach(struct server *server, const struct command *command,
                   const struct message *message)
 {
@@ -179,6 +199,9 @@ static request_handler *const host_handlers[COMMAND_ROW_COUNT] = {
     [COMMAND_SUBSCRIBE] = subscribe,
     [COMMAND_UNSUBSCRIBE] = unsubscribe,
     [COMMAND_SUBSCRIPTION_OFFSET] = offset_subscription,
+    [COMMAND_SUBSCRIPTION_MESH_RATE] = choose_mesh,
+    [COMMAND_SUBSCRIPTION_MESH_VIEW] = choose_mesh,
+    [COMMAND_SUBSCRIPTION_MESH_PARTS] = choose_mesh,
     [COMMAND_RELOAD] = reload,
     [COMMAND_QUIT] = quit,
     [COMMAND_BIND_LEARN] = teach,
@@ -195,6 +218,10 @@ static request_handler *const host_handlers[COMMAND_ROW_COUNT] = {
     [COMMAND_SCENE_SAVE] = save_or_load,
     [COMMAND_SCENE_LIST] = save_or_load,
     [COMMAND_SCENE_DELETE] = save_or_load,
+    [COMMAND_MOD_ADD] = save_or_load,
+    [COMMAND_MOD_REMOVE] = save_or_load,
+    [COMMAND_MOD_LIST] = query_config,
+    [COMMAND_CONFIG_GET] = query_config,
     [COMMAND_DUMP] = dump,
 };
 

@@ -245,6 +245,8 @@ static void tell_demand(struct server *server)
     struct demand demand = server->router.demand;
     for (int id = 0; id < SENT_COUNT; id++)
         demand.taken[id] |= server->bindings.demand.taken[id];
+    /* The mesh and the terrain's queries follow the camera. */
+    demand.taken[SENT_TERRAIN_HEIGHT] = demand.taken[SENT_TERRAIN_POSITION] = true;
     if (demand_same(&demand, &server->told_demand) || !ring_room(server->commands))
         return;
     ring_push(server->commands, &(struct command){.id = COMMAND_DEMAND, .demand = demand});

@@ -1,8 +1,15 @@
 #include "control/state_job.h"
 
+#include <string.h>
+
+#include "config/config_keys.h"
+#include "config/saved_mods.h"
 #include "config/scene_file.h"
 #include "config/state_file.h"
 #include "schema/scene_order.h"
+#include "schema/wiring.h"
+
+enum { DEPTH_ARGUMENT = 3 }; /* of /mod/add */
 
 static bool is_in_set_list(const struct settings *settings, int member)
 {
@@ -16,8 +23,35 @@ static bool is_in_set_list(const struct settings *settings, int member)
            member;
 }
 
+/* Leaves the settings in `look` as they would be with the mod. */
+static bool check_new_mod(struct state_job *job, const struct config *config)
+{
+    const struct command *request = &job->request;
+    struct settings *settings = &job->look;
+    *settings = config->settings;
+    int member = settings_find(settings, SCOPE_MOD, request->value.text);
+    if (member >= 0 && !saved_mods_include(config, member))
+        return error_set(&job->error, "the config has a mod \"%s\"; choose another name",
+                         request->value.text);
+    if (member < 0)
+        member = config_pick_member(settings, NULL, SCOPE_MOD, request->value.text);
+    if (member < 0)
+        return error_set(&job->error, "at most %d mods fit; remove one", MODS_MAX);
+    memcpy(settings->names[SCOPE_MOD][member], request->value.text, NAME_SIZE);
+    settings_address(settings, request->slot, job->destination);
+    settings->config_texts[PARAM_MOD_FROM + member] = request->source;
+    settings->config_texts[PARAM_MOD_TO + member] = job->destination;
+    if (request->given > DEPTH_ARGUMENT)
+        settings->numbers[PARAM_MOD_DEPTH + member] = (float)request->numbers[DEPTH_ARGUMENT];
+    struct wiring wiring;
+    int faulty_slot;
+    return wiring_read(&wiring, settings, &faulty_slot, &job->error);
+}
+
 bool state_job_check(struct state_job *job, const struct config *config)
 {
+    if (job->request.id == COMMAND_MOD_ADD)
+        return check_new_mod(job, config);
     const struct settings *settings = &config->settings;
     const char *name = job->request.value.text;
     const int member = settings_find(settings, SCOPE_SCENE, name);
@@ -59,6 +93,11 @@ bool state_job_run(struct state_job *job, const char *folder)
         return state_folder_list(folder, SCENE_KIND, &job->found, &job->error);
     case COMMAND_SCENE_DELETE:
         return state_folder_delete(folder, name, SCENE_KIND, &job->error);
+    case COMMAND_MOD_ADD:
+        return saved_mods_write(folder, &job->look, settings_find(&job->look, SCOPE_MOD, name),
+                                &job->error);
+    case COMMAND_MOD_REMOVE:
+        return state_folder_delete(folder, name, MOD_KIND, &job->error);
     default:
         return state_file_load(folder, name, job->archive, &job->error);
     }

@@ -9,8 +9,9 @@
 struct state_job {
     struct command request;
     struct archive *archive;
-    struct settings look;     /* for /scene/save */
-    struct saved_names found; /* by a list */
+    struct settings look;           /* for /scene/save and /mod/add */
+    char destination[ADDRESS_SIZE]; /* of the mod */
+    struct saved_names found;       /* by a list */
     struct error error;
 };
 

@@ -100,12 +100,13 @@ static void leave_disk(struct job *job)
 {
     struct state_store *state_store = (struct state_store *)job;
     const struct command *request = &state_store->work.request;
-    const bool changes_scenes =
-        request->id == COMMAND_SCENE_SAVE || request->id == COMMAND_SCENE_DELETE;
+    const bool changes_config = request->id == COMMAND_SCENE_SAVE ||
+                                request->id == COMMAND_SCENE_DELETE ||
+                                request->id == COMMAND_MOD_ADD || request->id == COMMAND_MOD_REMOVE;
     reply_names(state_store);
-    if (state_store->succeeded && changes_scenes) {
+    if (state_store->succeeded && changes_config) {
         state_store->stage = STATE_STORE_AT_RELOADER;
-        reloader_renew_scenes(state_store->reloader);
+        reloader_renew_saved(state_store->reloader);
     } else if (state_store->succeeded && request->id == COMMAND_STATE_LOAD) {
         const bool keeps_rig = request->numbers[1] != 0;
         ask_engine(state_store, keeps_rig ? COMMAND_RESTORE_WORLD : COMMAND_RESTORE);
@@ -159,7 +160,7 @@ void state_store_poll(struct state_store *state_store)
 {
     bool one_stays = false;
     if (state_store->stage == STATE_STORE_AT_RELOADER &&
-        !reloader_is_renewing_scenes(state_store->reloader))
+        !reloader_is_renewing_saved(state_store->reloader))
         end(state_store, true);
     for (int left = count_waiting(state_store); left > 0; left--) {
         struct command next;

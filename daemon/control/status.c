@@ -72,7 +72,9 @@ static void report_pools(struct server *server, const struct peer *peer)
         settings_list(&server->reloader.loaded_config.config->settings, SCOPE_POOL, members);
     for (int i = 0; i < count; i++) {
         const struct pool *pool = &server->reloader.loaded_config.pools->members[members[i]];
-        REPORT(POOL, .texts = {pool->name},
+        char generator[NAME_SIZE];
+        parameter_choice_name(parameter_of_slot(PARAM_POOL_GENERATOR), pool->generator, generator);
+        REPORT(POOL, .texts = {pool->name, generator},
                .numbers = {pool->count, (double)pool->bytes / BYTES_PER_MEGABYTE});
     }
     REPORT(CLIP_MEMORY,

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "schema/network.h"
+#include "send/subscriptions.h"
 
 struct query {
     struct job job;
@@ -76,14 +77,23 @@ static void release(struct query *query)
     free(query);
 }
 
-/* True when all of it has gone. */
+/* True when all of it has gone. A subscriber's choices hold for its answers too, and a rate that
+ * it has chosen is for them and its chunks together. */
 static bool send_answer(struct query *query)
 {
     const struct peer *peer = &query->command.peer;
+    struct router *router = query->replies->router;
+    struct destination *subscription = subscriptions_find(router, peer);
+    const struct mesh_choices choices =
+        subscription ? subscription->mesh_choices : (struct mesh_choices){0};
+    struct token_bucket *pace = choices.rate_hz ? &subscription->pace : &query->pace;
     for (; query->next_packet < query->packet_list.count; query->next_packet++) {
-        if (peer->kind != PEER_SCRIPT && !router_may_trickle(query->replies->router, &query->pace))
+        const struct packet *packet = &query->packet_list.packets[query->next_packet];
+        if (!mesh_choices_take(&choices, packet))
+            continue;
+        if (peer->kind != PEER_SCRIPT && !router_may_trickle(router, pace, choices.rate_hz))
             return false;
-        replies_send_packet(query->replies, peer, &query->packet_list.packets[query->next_packet]);
+        replies_send_packet(query->replies, peer, packet);
     }
     return true;
 }

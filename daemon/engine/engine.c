@@ -18,8 +18,8 @@
  */
 static const struct part *const parts[] = {
     &mods_part,         &inputs_part, &hearing_part, &pitches_part, &loudness_part, &clock_part,
-    &beat_streams_part, &day_part,    &layers_part,  &camera_part,  &palette_part,  &spawns_part,
-    &clips_part,        &birds_part,  &looks_part,   &master_part,  &scenes_part,
+    &beat_streams_part, &day_part,    &layers_part,  &camera_part,  &weather_part,  &palette_part,
+    &spawns_part,       &clips_part,  &birds_part,   &looks_part,   &master_part,   &scenes_part,
 };
 
 enum { PART_COUNT = COUNT_OF(parts) };
@@ -87,7 +87,8 @@ static struct engine *create(const struct engine_config *engine_config, int rate
                                      .cues = outputs.cues,
                                      .voices = voices_new(),
                                      .automation = &engine->automation,
-                                     .engine_stats = outputs.engine_stats};
+                                     .engine_stats = outputs.engine_stats,
+                                     .demand = &engine->clients_demand};
     struct hop *hop = &engine->hop;
     *hop = (struct hop){.rate_hz = rate_hz,
                         .hop_frames = rate_hz / HOPS_PER_SECOND,
@@ -141,6 +142,11 @@ const struct demand *engine_demand(const struct engine *engine)
     return &engine->clients_demand;
 }
 
+size_t engine_streams_sent(const struct engine *engine)
+{
+    return engine->outbox.streams_sent;
+}
+
 int engine_cover_frames(struct engine *engine, int frames)
 {
     const double least_s = settings_number(&engine->effective, PARAM_ENGINE_LEAD_MS) / 1000.0;
@@ -190,6 +196,8 @@ static void capture(struct engine *engine, struct archive *archive)
 
 static void restore_slot(struct engine *engine, int slot, const struct value *value, bool keeps_rig)
 {
+    if (slot == PARAM_PALETTE_BLACKOUT) /* Only the operator begins or ends one. */
+        return;
     if (!keeps_rig || !parameter_is_rig(parameter_of_slot(slot)))
         automation_set(&engine->automation, engine->hop.now, slot, value);
 }
@@ -409,6 +417,16 @@ void engine_feed_input(struct engine *engine, int member, const float *left, con
     engine->hop.raw_inputs[member][1] = right;
 }
 
+bool engine_wants_played(const struct engine *engine)
+{
+    return settings_integer(&engine->values, PARAM_AUDIO_SOURCE) == AUDIO_SOURCE_ROOM;
+}
+
+void engine_feed_played(struct engine *engine, const struct feeds *played)
+{
+    engine->hop.played = played;
+}
+
 void engine_hop(struct engine *engine, const float *left, const float *right)
 {
     struct hop *hop = &engine->hop;
@@ -422,12 +440,13 @@ void engine_hop(struct engine *engine, const float *left, const float *right)
         if (parts[i]->step)
             parts[i]->step(engine->states[i], hop, &engine->outbox);
     memset(hop->raw_inputs, 0, sizeof hop->raw_inputs);
+    hop->played = NULL;
     /* On the boundary between two hops, so that the streams from here on and the parts of the next
      * hop work with the same values. */
     automation_step(&engine->automation, hop);
     modulate(engine);
     voices_step(&engine->outbox, hop);
-    atomic_store_explicit(&engine->outbox.engine_stats->input_db, hop->heard.level_db,
+    atomic_store_explicit(&engine->outbox.engine_stats->input_db, hop->input_db,
                           memory_order_relaxed);
     hop->from = hop->until;
     refresh(engine);

@@ -7,6 +7,7 @@
 #include "messages/engine_config.h"
 #include "messages/engine_stats.h"
 #include "messages/event.h"
+#include "messages/feeds.h"
 #include "messages/latency.h"
 
 /* Where the engine's results go. It is the rings' only writer. */
@@ -35,6 +36,8 @@ const struct settings *engine_settings(const struct engine *engine);
 
 /* What clients take, as of the last COMMAND_DEMAND. */
 const struct demand *engine_demand(const struct engine *engine);
+/* How many of the events that it has pushed were streams. */
+size_t engine_streams_sent(const struct engine *engine);
 
 /* Raises the lead above /engine/lead_ms, or lets it fall back. Returns the lead in force. */
 int engine_cover_frames(struct engine *engine, int frames);
@@ -48,6 +51,10 @@ void engine_handle_command(struct engine *engine, const struct command *command)
 /* Lends the next hop its frames of a named input, which may hold any bits. An input that is not fed
  * is silent for that hop. */
 void engine_feed_input(struct engine *engine, int member, const float *left, const float *right);
+
+/* Whether the next hop wants what the mixer plays during it, which `engine_feed_played` lends. */
+bool engine_wants_played(const struct engine *engine);
+void engine_feed_played(struct engine *engine, const struct feeds *played);
 
 /* Takes one hop of input, which may hold any bits. */
 void engine_hop(struct engine *engine, const float *left, const float *right);

@@ -3,7 +3,9 @@
 #pragma once
 
 #include "analysis/heard.h"
+#include "engine/sun.h"
 #include "messages/engine_config.h"
+#include "messages/feeds.h"
 #include "messages/latency.h"
 #include "messages/pool.h"
 #include "schema/demand.h"
@@ -43,6 +45,23 @@ struct beats {
     const struct beat_history *history; /* these beats and those before */
 };
 
+struct calendar {
+    int date;         /* /day/date, or else today, as in schema/calendar.h */
+    double wall_hour; /* by the computer's clock, with no shift */
+};
+
+struct sun {
+    struct sun_path path;
+    struct fixed_hours fixed_hours;
+};
+
+/* Each is 0..1, and 0 while the weather is off. */
+struct weather {
+    float presence; /* 1 while it is on, with a fade between */
+    float cloud, rain, wind, storm;
+    float lightning; /* the strength of a flash at `from`; 0 in every other hop */
+};
+
 struct relief {
     int layer;    /* from 0 */
     float height; /* the height scale, 0..1, with overrides and pulse */
@@ -58,7 +77,6 @@ struct camera_pose {
 /* A sphere decided in this hop. */
 struct birth {
     int64_t frame, end_frame;
-    int id;
     bool on_beat;
     float place[3], velocity[3];
 };
@@ -78,8 +96,10 @@ struct hop {
      * the last one ended, and is longer or empty when the lead changes. Between hops both are the
      * first undecided frame, which is where a command's sound or spawn starts. */
     int64_t from, until;
-    const float *input[2];                  /* this hop's frames: finite, and within +-4 */
+    /* This hop's frames, which are finite. In a room, hearing leaves only what the room adds. */
+    const float *input[2];
     const float *raw_inputs[INPUTS_MAX][2]; /* by member; read them through clean_input.h */
+    const struct feeds *played;             /* the outputs in those frames, or NULL */
     const struct settings *settings;        /* the effective values: see automation.h */
     const struct settings *configured;      /* as the config and the options gave them */
     const struct scene *scenes;             /* by member index */
@@ -93,10 +113,15 @@ struct hop {
     /* From the parts, in the order of the hop. */
     const float *named_hits; /* as heard.hits, of the input in /audio/hits_from; else NULL */
     struct heard heard;
+    float input_db; /* at the ports: in a room it has the speakers in it, unlike heard.level_db */
     struct beats beats;
     float hour; /* 0..24 */
+    struct calendar calendar;
+    struct sun sun;
     struct relief relief;
     struct camera_pose camera;
+    const char *biome; /* the name of the one under the camera, as of the last second */
+    struct weather weather;
     float main_colour[3], secondary_colour[3], accent_colour[3]; /* sRGB */
     struct births births;
 };
@@ -104,12 +129,4 @@ struct hop {
 static inline int64_t hop_frames(const struct hop *hop, double seconds)
 {
     return (int64_t)(seconds * hop->rate_hz + 0.5);
-}
-
-/* Whether it is between two hours; the span may pass midnight, and equal hours mean all day. */
-static inline bool hop_within_hours(const struct hop *hop, float from, float to)
-{
-    if (from < to)
-        return hop->hour >= from && (hop->hour < to || to >= 24);
-    return hop->hour >= from || hop->hour < to;
 }

@@ -78,11 +78,13 @@ static int layer_of_energy(const struct settings *settings, float energy, int co
     return 1 + (int)((energy - range.low) / (range.high - range.low) * (float)(count - 2));
 }
 
-/* The gap before a drop is no rest, however long it is. */
+/* The gap before a drop is no rest, however long it is. To intensity, talk is one. */
 static bool is_silent(const struct layers *layers, const struct hop *hop)
 {
     if (source_of(hop) == LAYER_SOURCE_INTENSITY && hop->heard.build > LEAST_BUILD)
         return false;
+    if (source_of(hop) == LAYER_SOURCE_INTENSITY && hop->heard.no_music)
+        return true;
     return layers->quiet_frames >= hop_frames(hop, REST_MAX_S);
 }
 

@@ -1,9 +1,9 @@
-/* The master section: gains, mute, ducking under the music, and the speaker test. */
+/* The master section: gains, mute, ducking under the music, the speakers' setup and their test. */
 #include <string.h>
 
 #include "base/numbers.h"
 #include "engine/part.h"
-#include "schema/layout.h"
+#include "schema/speaker_setup.h"
 
 enum {
     /* A mixer made anew, when JACK comes back, must learn the master before its first sound. */
@@ -21,6 +21,8 @@ struct master {
     float duck; /* 0..1: how much of the ducking is in force */
 
     struct layout layout;
+    struct speaker_cue speakers[CHANNELS_MAX];
+    bool aligns; /* they have had a setup, which the mixer must also be told to give up */
     int test_channel, test_end; /* the channels still to be sounded */
     int64_t test_frame;         /* the soonest for the next */
 };
@@ -40,9 +42,33 @@ static void cue_master(struct master *master, const struct hop *hop, struct outb
         cue.master.gains[STEM_CLIPS] *= gain;
         cue.master.gains[STEM_BIRDS] *= gain;
     }
+    for (int channel = 0; master->aligns && channel < master->layout.channels; channel++)
+        outbox_cue(outbox, &(struct cue){.frame = hop->from,
+                                         .kind = CUE_SPEAKER,
+                                         .speaker = master->speakers[channel]});
     outbox_cue(outbox, &cue);
     master->announced = true;
     master->hops_until_repeat = REPEAT_HOPS;
+}
+
+/* A config whose speakers will not do has been refused before it gets here. */
+static void set_up_speakers(struct master *master, const struct hop *hop)
+{
+    struct speaker_setup setup;
+    struct error error;
+    int slot;
+    if (!master->layout.channels && !layout_init(&master->layout, hop->settings, &slot, &error))
+        return;
+    if (!speaker_setup_init(&setup, hop->settings, &master->layout, &slot, &error))
+        return;
+    for (int channel = 0; channel < master->layout.channels; channel++) {
+        const float trim_db = setup.trims_db[channel], delay_ms = setup.delays_ms[channel];
+        master->speakers[channel] = (struct speaker_cue){
+            .channel = channel,
+            .gain = trim_db > SPEAKER_OFF_DB ? db_to_gain(trim_db) : 0,
+            .delay_frames = (int32_t)lround((double)delay_ms * hop->rate_hz / 1000)};
+        master->aligns |= trim_db != 0 || delay_ms != 0 || setup.crossover_hz != 0;
+    }
 }
 
 static void master_refresh(void *self, struct hop *hop, struct outbox *outbox)
@@ -59,7 +85,13 @@ static void master_refresh(void *self, struct hop *hop, struct outbox *outbox)
                   [STEM_TEST] = gain,
                   [STEM_BACKING] = gain},
         .law = {.rolloff_db = settings_number(settings, PARAM_MIX_ROLLOFF_DB),
-                .air_distance_m = settings_number(settings, PARAM_MIX_AIR_DISTANCE)}};
+                .air_distance_m = settings_number(settings, PARAM_MIX_AIR_DISTANCE)},
+        .reverb_gain = fader_gain(settings, PARAM_MIX_REVERB_DB),
+        .reverb_time_s = settings_number(settings, PARAM_MIX_REVERB_TIME),
+        .crossover_hz = settings_number(settings, PARAM_MIX_CROSSOVER_HZ)};
+    set_up_speakers(master, hop);
+    if (next.reverb_gain != master->unducked.reverb_gain)
+        master->hops_until_repeat = 0;
     for (int stem = 0; stem < STEM_COUNT; stem++)
         if (next.gains[stem] != master->unducked.gains[stem])
             master->hops_until_repeat = 0;
@@ -73,10 +105,6 @@ static void master_handle_command(void *self, struct hop *hop, const struct comm
 {
     struct master *master = self;
     if (command->id != COMMAND_MIX_TEST && command->id != COMMAND_MIX_TEST_CHANNEL)
-        return;
-    struct error error;
-    int slot;
-    if (!master->layout.channels && !layout_init(&master->layout, hop->settings, &slot, &error))
         return;
     const int channels = master->layout.channels;
     const int last = command->id == COMMAND_MIX_TEST ? channels : (int)command->numbers[0];

@@ -7,19 +7,24 @@
 #include "messages/cue.h"
 #include "messages/engine_stats.h"
 #include "messages/event.h"
+#include "schema/demand.h"
 
 struct outbox {
     struct ring *events, *cues;
     struct voices *voices;
     struct automation *automation; /* sets and glides parameters */
     struct engine_stats *engine_stats;
-    struct probes *probes; /* if set, streams go here and are not sent */
+    struct probes *probes;       /* if set, streams go here and are not sent */
+    const struct demand *demand; /* if set, a stream that is not in it is not sent */
+    size_t streams_sent;
 };
 
 /* False if the message would go nowhere, so that working it out can be spared. */
 static inline bool outbox_wants(const struct outbox *outbox, enum sent_id id)
 {
-    return !outbox->probes || outbox->probes->first_of_row[id];
+    if (outbox->probes)
+        return outbox->probes->first_of_row[id];
+    return !outbox->demand || outbox->demand->taken[id] || sent_rows[id].kind != KIND_STREAM;
 }
 
 /* Events may come in any order of frames, and any time ahead. Those of one frame keep their order.
@@ -28,10 +33,14 @@ static inline void outbox_emit(struct outbox *outbox, const struct event *event)
 {
     if (outbox->probes)
         probes_fill(outbox->probes, event);
-    else if (event_is_stream(event) && ring_count(outbox->events) >= EVENT_BURST_MAX)
-        outbox->engine_stats->streams_dropped++;
-    else
+    else if (!event_is_stream(event))
         ring_push(outbox->events, event);
+    else if (!outbox_wants(outbox, event->sent))
+        return;
+    else if (ring_count(outbox->events) >= EVENT_BURST_MAX)
+        outbox->engine_stats->streams_dropped++;
+    else if (ring_push(outbox->events, event))
+        outbox->streams_sent++;
 }
 
 static inline void outbox_cue(struct outbox *outbox, const struct cue *cue)

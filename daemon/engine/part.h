@@ -57,9 +57,10 @@ extern const struct part mods_part;    /* writes hop.probes */
 extern const struct part inputs_part;  /* writes hop.named_hits */
 extern const struct part hearing_part; /* writes hop.heard */
 extern const struct part clock_part;   /* writes hop.beats */
-extern const struct part day_part;     /* writes hop.hour */
+extern const struct part day_part;     /* writes hop.hour, calendar and sun */
 extern const struct part layers_part;  /* writes hop.relief */
 extern const struct part camera_part;  /* writes hop.camera */
+extern const struct part weather_part; /* writes hop.biome and weather */
 extern const struct part palette_part; /* writes the hop's colours */
 extern const struct part spawns_part;  /* writes hop.births */
 extern const struct part loudness_part;

@@ -4,6 +4,7 @@
 #include "base/numbers.h"
 #include "engine/part.h"
 #include "engine/scene_values.h"
+#include "engine/schedule.h"
 #include "schema/scene_order.h"
 
 enum { NO_HOUR = -1, NO_PLACE = -1 };
@@ -33,6 +34,9 @@ struct scenes {
         int64_t frame;
     } coming;
 
+    char told_name[NAME_SIZE]; /* in the last /scene/change */
+    int told_waiting;          /* the scene of the last /scene/wait */
+
     bool advanced_early; /* on a drop or at the start, in case the next beat turns out to be its
                             beat 0 */
 };
@@ -42,20 +46,29 @@ static bool create(void *self, struct hop *hop)
     struct scenes *scenes = self;
     (void)hop;
     scenes->place = NO_PLACE;
-    scenes->current = NO_SCENE;
+    scenes->current = scenes->told_waiting = NO_SCENE;
     scenes->whole_hour = NO_HOUR;
     scenes->seed = UINT32_MAX;
     return true;
 }
 
-static void forget_removed(struct scenes *scenes, const struct hop *hop)
+static void announce_end(const struct scenes *scenes, const struct hop *hop, struct outbox *outbox)
+{
+    struct event event = {.sent = SENT_SCENE_END, .frame = hop->now, .timing = TIMING_HEARD};
+    memcpy(event.name, scenes->told_name, NAME_SIZE);
+    outbox_emit(outbox, &event);
+}
+
+static void forget_removed(struct scenes *scenes, const struct hop *hop, struct outbox *outbox)
 {
     for (int member = 0; member < SCENES_MAX; member++) {
         if (settings_has(hop->settings, SCOPE_SCENE, member))
             continue;
         scenes->shown_as[member] = 0;
-        if (scenes->current == member)
+        if (scenes->current == member) {
             scenes->current = NO_SCENE;
+            announce_end(scenes, hop, outbox);
+        }
         if (scenes->coming.scene == member)
             scenes->coming.wait = WAIT_NONE;
     }
@@ -65,8 +78,7 @@ static void refresh(void *self, struct hop *hop, struct outbox *outbox)
 {
     struct scenes *scenes = self;
     const uint32_t seed = settings_seed(hop->settings, PARAM_SEED_SCENES);
-    (void)outbox;
-    forget_removed(scenes, hop);
+    forget_removed(scenes, hop, outbox);
     struct error ignored; /* the config's reader has refused a faulty order */
     scene_order_read(&scenes->set_list, hop->settings, &ignored);
     if (seed != scenes->seed) {
@@ -75,11 +87,13 @@ static void refresh(void *self, struct hop *hop, struct outbox *outbox)
     }
 }
 
-static void announce(const struct hop *hop, int member, double seconds, struct outbox *outbox)
+static void announce(struct scenes *scenes, const struct hop *hop, int member, double seconds,
+                     struct outbox *outbox)
 {
     struct event event = {
         .sent = SENT_SCENE_CHANGE, .frame = hop->now, .timing = TIMING_HEARD, .numbers = {seconds}};
     memcpy(event.name, hop->settings->names[SCOPE_SCENE][member], NAME_SIZE);
+    memcpy(scenes->told_name, event.name, NAME_SIZE);
     outbox_emit(outbox, &event);
 }
 
@@ -109,7 +123,7 @@ static double glide_s(const struct hop *hop, int member)
 static void show(struct scenes *scenes, const struct hop *hop, int member, double seconds,
                  struct outbox *outbox)
 {
-    announce(hop, member, seconds, outbox);
+    announce(scenes, hop, member, seconds, outbox);
     scene_values_glide(outbox->automation, hop, member, scenes->current, seconds);
     note_shown(scenes, member);
     scenes->coming.wait = WAIT_NONE;
@@ -132,8 +146,7 @@ static bool follows_at_this_hour(const struct hop *hop, int member)
     const struct settings *settings = hop->settings;
     return settings_has(settings, SCOPE_SCENE, member) &&
            settings_integer(settings, PARAM_SCENE_FOLLOWS + member) &&
-           hop_within_hours(hop, settings_number(settings, PARAM_SCENE_HOUR_FROM + member),
-                            settings_number(settings, PARAM_SCENE_HOUR_TO + member));
+           schedule_holds_for_scene(hop, member);
 }
 
 static bool takes_turn(const struct hop *hop, int member)
@@ -233,7 +246,7 @@ static void open_with_first(struct scenes *scenes, const struct hop *hop, struct
     scenes->opened = true;
     if (first == NO_SCENE)
         return;
-    announce(hop, first, 0, outbox);
+    announce(scenes, hop, first, 0, outbox);
     note_shown(scenes, first);
     scenes->advanced_early = true;
     scenes->in_hours = scenes_in_hours(hop);
@@ -324,6 +337,19 @@ static void follow_music(struct scenes *scenes, const struct hop *hop, enum SCEN
         advance(scenes, hop, settings_integer(hop->settings, PARAM_SCENE_ON_BAR), outbox);
 }
 
+/* A scene that is due on a beat already in sight does not count as waiting. */
+static void announce_wait(struct scenes *scenes, const struct hop *hop, struct outbox *outbox)
+{
+    const int waiting = scenes->coming.wait == WAIT_NONE ? NO_SCENE : scenes->coming.scene;
+    if (waiting == scenes->told_waiting || scenes->coming.wait == WAIT_FOR_FRAME)
+        return;
+    struct event event = {.sent = SENT_SCENE_WAIT, .frame = hop->now, .timing = TIMING_HEARD};
+    if (waiting != NO_SCENE)
+        memcpy(event.name, hop->settings->names[SCOPE_SCENE][waiting], NAME_SIZE);
+    outbox_emit(outbox, &event);
+    scenes->told_waiting = waiting;
+}
+
 static void step(void *self, struct hop *hop, struct outbox *outbox)
 {
     struct scenes *scenes = self;
@@ -347,6 +373,7 @@ static void step(void *self, struct hop *hop, struct outbox *outbox)
     const bool no_bar_will_come = scenes->coming.wait == WAIT_FOR_BAR && !beats->running;
     if (frame_has_come || no_bar_will_come)
         show(scenes, hop, scenes->coming.scene, scenes->coming.seconds, outbox);
+    announce_wait(scenes, hop, outbox);
 }
 
 static void save(const void *self, const struct hop *hop, struct archive *archive)
@@ -396,7 +423,9 @@ static void load(void *self, struct hop *hop, const struct archive *archive, str
     scenes->advanced_early = record_number(&record, 0, 1, 0) != 0;
     scenes->opened = true;
     if (scenes->current != former && scenes->current != NO_SCENE)
-        announce(hop, scenes->current, 0, outbox);
+        announce(scenes, hop, scenes->current, 0, outbox);
+    if (scenes->current != former && scenes->current == NO_SCENE)
+        announce_end(scenes, hop, outbox);
 
     memset(scenes->shown_as, 0, sizeof scenes->shown_as);
     scenes->in_hours = 0;

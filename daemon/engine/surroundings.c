@@ -41,6 +41,17 @@ bool surroundings_tree(const struct hop *hop, float x_m, float z_m, float reach_
     return true;
 }
 
+const struct biome *surroundings_biome(const struct hop *hop)
+{
+    const struct land *land = hop->camera.land;
+    const struct places here = {
+        .count = 1, .x = {hop->camera.x_m / size_m(hop)}, .z = {hop->camera.z_m / size_m(hop)}};
+    const float height = ground_height(&land->ground, here.x[0], here.z[0]);
+    uint8_t index;
+    biomes_find(&land->biomes, &here, &height, &index);
+    return &land->biomes.list[index];
+}
+
 bool surroundings_coast(const struct hop *hop, float place[3])
 {
     const struct ground *ground = &hop->camera.land->ground;

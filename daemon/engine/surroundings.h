@@ -1,8 +1,9 @@
 /* What lies round the listener, for the parts that place sounds. Places are metres from the camera
- * along the world's axes, at the present height scale. All three are pure and cheap. */
+ * along the world's axes, at the present height scale. All are pure and cheap. */
 #pragma once
 
 #include "engine/hop.h"
+#include "terrain/biome.h"
 
 struct tree {
     float foot[3];
@@ -16,6 +17,9 @@ float surroundings_ground_m(const struct hop *hop, float x_m, float z_m);
  * or within 16 plants' spacings. Its foot is on the height field, not on the triangles. */
 bool surroundings_tree(const struct hop *hop, float x_m, float z_m, float reach_m,
                        struct tree *tree);
+
+/* The biome under the camera. */
+const struct biome *surroundings_biome(const struct hop *hop);
 
 /* The nearest stretch of the island's coast; false in a world with no sea. */
 bool surroundings_coast(const struct hop *hop, float place[3]);

@@ -29,7 +29,8 @@ struct voice_entry {
     bool taken;
     int64_t start_frame, end_frame, next_move_frame;
     struct source source;
-    double travel_m[3]; /* the table's, when the voice was cued */
+    int64_t source_frame; /* when the source was at its place */
+    double travel_m[3];   /* the table's, when the voice was cued */
     float cued_place[3];
 };
 
@@ -95,21 +96,28 @@ static void follow_camera(struct voices *voices, const struct hop *hop)
     }
 }
 
-/* Where the listener has the voice at a frame: right, up, ahead. */
-static void locate(const struct voices *voices, const struct voice_entry *entry, int64_t frame,
-                   int rate_hz, float place[3])
+/* Where the voice is at a frame, from the camera along the world's axes. */
+static void locate_in_world(const struct voices *voices, const struct voice_entry *entry,
+                            int64_t frame, int rate_hz, float world[3])
 {
     const struct source *source = &entry->source;
     if (source->rest_frame)
         frame = MIN(frame, source->rest_frame);
-    const double seconds = (double)MAX(frame - entry->start_frame, 0) / rate_hz;
-    float world[3];
+    const double seconds = (double)MAX(frame - entry->source_frame, 0) / rate_hz;
     for (int axis = 0; axis < 3; axis++) {
         double metres = source->place[axis] + source->velocity[axis] * seconds;
         if (source->grounded)
             metres -= voices->travel_m[axis] - entry->travel_m[axis];
         world[axis] = isnan(metres) ? 0 : (float)CLAMP(metres, -DISTANCE_MAX_M, DISTANCE_MAX_M);
     }
+}
+
+/* Where the listener has the voice at a frame: right, up, ahead. */
+static void locate(const struct voices *voices, const struct voice_entry *entry, int64_t frame,
+                   int rate_hz, float place[3])
+{
+    float world[3];
+    locate_in_world(voices, entry, frame, rate_hz, world);
     place[0] = world[0] * voices->heading_cosine - world[2] * voices->heading_sine;
     place[1] = world[1];
     place[2] = world[0] * voices->heading_sine + world[2] * voices->heading_cosine;
@@ -145,7 +153,8 @@ bool voices_start(struct outbox *outbox, const struct hop *hop, const struct cue
                                   .start_frame = start->frame,
                                   .end_frame = end_frame,
                                   .next_move_frame = start->frame,
-                                  .source = *source};
+                                  .source = *source,
+                                  .source_frame = start->frame};
     memcpy(entry->travel_m, voices->travel_m, sizeof entry->travel_m);
     locate(voices, entry, start->frame, hop->rate_hz, entry->cued_place);
     voices->count_used = MAX(voices->count_used, index + 1);
@@ -207,6 +216,26 @@ void voices_set_lowpass(struct outbox *outbox, struct voice_id id, int64_t frame
     outbox_cue(outbox, &cue);
 }
 
+void voices_set_send(struct outbox *outbox, struct voice_id id, int64_t frame, float send)
+{
+    const struct voice_entry *entry = entry_of(outbox->voices, id, frame);
+    if (!entry)
+        return;
+    struct cue cue = cue_about(id, CUE_SEND, MAX(frame, entry->start_frame));
+    cue.send = send;
+    outbox_cue(outbox, &cue);
+}
+
+void voices_set_strength(struct outbox *outbox, struct voice_id id, int64_t frame, float strength)
+{
+    const struct voice_entry *entry = entry_of(outbox->voices, id, frame);
+    if (!entry)
+        return;
+    struct cue cue = cue_about(id, CUE_STRENGTH, MAX(frame, entry->start_frame));
+    cue.clip.strength = strength;
+    outbox_cue(outbox, &cue);
+}
+
 void voices_set_speed(struct outbox *outbox, const struct hop *hop, struct voice_id id,
                       double speed, int64_t end_frame)
 {
@@ -230,6 +259,24 @@ void voices_set_source(struct outbox *outbox, const struct hop *hop, struct voic
     follow_camera(outbox->voices, hop);
     entry->source = *source;
     memcpy(entry->travel_m, outbox->voices->travel_m, sizeof entry->travel_m);
+}
+
+void voices_move(struct outbox *outbox, const struct hop *hop, struct voice_id id,
+                 const struct source *goal, int64_t frames)
+{
+    struct voice_entry *entry = entry_of(outbox->voices, id, hop->from);
+    if (!entry)
+        return;
+    struct source source = *goal;
+    if (frames > 0) {
+        locate_in_world(outbox->voices, entry, hop->from, hop->rate_hz, source.place);
+        const float seconds = (float)frames / (float)hop->rate_hz;
+        for (int axis = 0; axis < 3; axis++)
+            source.velocity[axis] = (goal->place[axis] - source.place[axis]) / seconds;
+        source.rest_frame = hop->from + frames;
+    }
+    voices_set_source(outbox, hop, id, &source);
+    entry->source_frame = hop->from;
 }
 
 void voices_stop(struct outbox *outbox, struct voice_id id, int64_t frame, int32_t fade_frames)

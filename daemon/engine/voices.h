@@ -31,12 +31,17 @@ void voices_sing(struct outbox *outbox, struct voice_id id, int64_t frame,
                  const struct syllable *syllable);
 void voices_set_gain(struct outbox *outbox, struct voice_id id, int64_t frame, float gain);
 void voices_set_lowpass(struct outbox *outbox, struct voice_id id, int64_t frame, float corner_hz);
+void voices_set_send(struct outbox *outbox, struct voice_id id, int64_t frame, float send);
+void voices_set_strength(struct outbox *outbox, struct voice_id id, int64_t frame, float strength);
 /* From hop.from, a clip plays at another speed, and so has another end. */
 void voices_set_speed(struct outbox *outbox, const struct hop *hop, struct voice_id id,
                       double speed, int64_t end_frame);
 /* Moves a voice to a source that stands still, at its place from where the camera is now. */
 void voices_set_source(struct outbox *outbox, const struct hop *hop, struct voice_id id,
                        const struct source *source);
+/* The same, but it goes there from where it is, in a straight line that takes `frames`. */
+void voices_move(struct outbox *outbox, const struct hop *hop, struct voice_id id,
+                 const struct source *goal, int64_t frames);
 void voices_stop(struct outbox *outbox, struct voice_id id, int64_t frame, int32_t fade_frames);
 void voices_cancel(struct outbox *outbox, const struct hop *hop, struct voice_id id);
 

@@ -57,11 +57,13 @@ static bool resize(struct decoding *decoding, int64_t frames)
 static enum clip_decode_result read_all(struct decoding *decoding, struct sound_reader *reader)
 {
     struct clip *clip = &decoding->decoded->clip;
-    float piece[2][PIECE_FRAMES];
+    float samples[CLIP_CHANNELS_MAX][PIECE_FRAMES], *piece[CLIP_CHANNELS_MAX];
+    for (int channel = 0; channel < CLIP_CHANNELS_MAX; channel++)
+        piece[channel] = samples[channel];
     for (int got = PIECE_FRAMES; got == PIECE_FRAMES; clip->frames += got) {
         if (*decoding->abandoned)
             return fail(decoding, "the load was abandoned");
-        got = sound_reader_read(reader, piece[0], piece[1], PIECE_FRAMES, decoding->error);
+        got = sound_reader_read_channels(reader, piece, PIECE_FRAMES, decoding->error);
         if (got < 0)
             return CLIP_DECODE_BAD;
         const int64_t frames = clip->frames + got;
@@ -99,9 +101,10 @@ static float find_peak(const float *samples, int64_t frames)
 
 static bool is_silent(const struct clip *clip, int64_t frame)
 {
-    const float silence = SILENT_SHARE * clip->peak;
-    return fabsf(clip->channels[0][frame]) < silence &&
-           (!clip->channels[1] || fabsf(clip->channels[1][frame]) < silence);
+    for (int channel = 0; channel < clip_channel_count(clip); channel++)
+        if (fabsf(clip->channels[channel][frame]) >= SILENT_SHARE * clip->peak)
+            return false;
+    return true;
 }
 
 /* Each search stops at the peak, if not before. */
@@ -135,6 +138,9 @@ static void seal(struct decoding *decoding)
     if (decoding->channels == 2)
         polarity_correct_whole(clip->channels[0], decoded->samples[1] + CLIP_GUARD_FRAMES,
                                clip->frames);
+    clip->loop_end_frame = MIN(clip->loop_end_frame, clip->frames);
+    if (clip->loop_end_frame - clip->loop_start_frame < CLIP_GUARD_FRAMES)
+        clip->loop_start_frame = clip->loop_end_frame = 0;
     decoded->bytes = decoding->channels * channel_bytes(clip->frames);
 }
 
@@ -143,13 +149,14 @@ static void feed_meter(const struct decoding *decoding, ebur128_state *meter, fl
 {
     const struct clip *clip = &decoding->decoded->clip;
     const int64_t total = MAX(clip->frames, (int64_t)(MEASURED_MIN_S * clip->rate_hz));
-    float piece[2 * PIECE_FRAMES];
+    const int channels = (int)meter->channels;
+    float piece[CLIP_CHANNELS_MAX * PIECE_FRAMES];
     for (int64_t fed = 0, frames; fed < total && !*decoding->abandoned; fed += frames) {
         const int64_t first = fed % clip->frames;
         frames = MIN(clip->frames - first, PIECE_FRAMES);
-        for (int channel = 0; channel < decoding->channels; channel++)
+        for (int channel = 0; channel < channels; channel++)
             for (int i = 0; i < frames; i++)
-                piece[i * decoding->channels + channel] = gain * clip->channels[channel][first + i];
+                piece[i * channels + channel] = gain * clip->channels[channel][first + i];
         ebur128_add_frames_float(meter, piece, frames);
     }
 }
@@ -160,9 +167,15 @@ static enum clip_decode_result measure(const struct decoding *decoding)
     clip->loudness_lufs = CLIP_SILENT_LUFS;
     if (clip->peak < AUDIBLE_PEAK_MIN)
         return CLIP_DECODE_DONE;
-    ebur128_state *meter = ebur128_init(decoding->channels, clip->rate_hz, EBUR128_MODE_I);
+    /* AmbiX has all of the sound in W. */
+    const int channels = clip->form == CLIP_AMBIX ? 1 : decoding->channels;
+    ebur128_state *meter = ebur128_init(channels, clip->rate_hz, EBUR128_MODE_I);
     if (!meter)
         return fail(decoding, "the system is out of memory");
+    for (int channel = 0; channel < channels; channel++)
+        ebur128_set_channel(meter, channel,
+                            clip->azimuths_degrees[channel] == CLIP_LFE_DEGREES ? EBUR128_UNUSED
+                                                                                : EBUR128_CENTER);
     const float gain = MEASURED_PEAK / clip->peak;
     feed_meter(decoding, meter, gain);
     double lufs;
@@ -173,15 +186,15 @@ static enum clip_decode_result measure(const struct decoding *decoding)
 }
 
 enum clip_decode_result clip_decode(struct decoded_clip *decoded, const char *path, int rate_hz,
-                                    size_t room_bytes, const atomic_bool *abandoned,
-                                    struct error *error)
+                                    enum POOL_CHANNELS wanted, size_t room_bytes,
+                                    const atomic_bool *abandoned, struct error *error)
 {
-    struct sound_reader *reader = sound_reader_open(path, rate_hz, error);
+    decoded->clip.rate_hz = rate_hz;
+    struct sound_reader *reader = sound_reader_open_clip(path, wanted, &decoded->clip, error);
     if (!reader)
         return CLIP_DECODE_BAD;
-    struct decoding decoding = {decoded, sound_reader_is_mono(reader) ? 1 : 2,
-                                .room_bytes = room_bytes, .abandoned = abandoned, .error = error};
-    decoded->clip.rate_hz = rate_hz;
+    struct decoding decoding = {decoded, sound_reader_channels(reader), .room_bytes = room_bytes,
+                                .abandoned = abandoned, .error = error};
     const enum clip_decode_result result = read_all(&decoding, reader);
     sound_reader_close(reader);
     if (result != CLIP_DECODE_DONE)
@@ -193,7 +206,7 @@ enum clip_decode_result clip_decode(struct decoded_clip *decoded, const char *pa
 
 void decoded_clip_clear(struct decoded_clip *decoded)
 {
-    free(decoded->samples[0]);
-    free(decoded->samples[1]);
+    for (int channel = 0; channel < CLIP_CHANNELS_MAX; channel++)
+        free(decoded->samples[channel]);
     *decoded = (struct decoded_clip){0};
 }

@@ -6,10 +6,11 @@
 
 #include "base/error.h"
 #include "messages/clip.h"
+#include "schema/choices.h"
 
 struct decoded_clip {
-    struct clip clip;  /* with no name, since pools may know one file by several */
-    float *samples[2]; /* each channel with its guards */
+    struct clip clip;                  /* with no name, since pools may know one file by several */
+    float *samples[CLIP_CHANNELS_MAX]; /* each channel with its guards */
     size_t bytes;
 };
 
@@ -22,6 +23,6 @@ enum clip_decode_result {
 
 /* Fills a zeroed clip, which must be cleared whatever the result. */
 enum clip_decode_result clip_decode(struct decoded_clip *decoded, const char *path, int rate_hz,
-                                    size_t room_bytes, const atomic_bool *abandoned,
-                                    struct error *error);
+                                    enum POOL_CHANNELS wanted, size_t room_bytes,
+                                    const atomic_bool *abandoned, struct error *error);
 void decoded_clip_clear(struct decoded_clip *decoded);

@@ -10,7 +10,7 @@
 
 /* A file counts as unchanged while all of this stays the same. */
 struct identity {
-    int64_t device, inode, bytes, modified[2], changed[2], rate_hz;
+    int64_t device, inode, bytes, modified[2], changed[2], rate_hz, channels;
 };
 
 struct loan {
@@ -113,18 +113,19 @@ static bool identify(const char *path, int rate_hz, struct identity *identity, s
  * on locked memory that fails, and the clip plays all the same. */
 static void apply_to_samples(const struct decoded_clip *decoded, int (*call)(const void *, size_t))
 {
-    const int channels = decoded->samples[1] ? 2 : 1;
+    const int channels = clip_channel_count(&decoded->clip);
     for (int channel = 0; channel < channels; channel++)
         call(decoded->samples[channel], decoded->bytes / channels);
 }
 
 enum clip_decode_result clip_store_borrow(struct clip_store *store, const char *path, int rate_hz,
-                                          size_t limit_bytes, struct decoded_clip **decoded,
-                                          struct error *error)
+                                          enum POOL_CHANNELS channels, size_t limit_bytes,
+                                          struct decoded_clip **decoded, struct error *error)
 {
     struct loan wanted = {.borrowers = 1};
     if (!identify(path, rate_hz, &wanted.identity, error))
         return CLIP_DECODE_BAD;
+    wanted.identity.channels = channels;
     struct loan **found = tfind(&wanted, &store->loans, compare_loans);
     if (found) {
         (*found)->borrowers++;
@@ -134,7 +135,7 @@ enum clip_decode_result clip_store_borrow(struct clip_store *store, const char *
     const size_t used_bytes = clip_store_bytes_at_rate(store, rate_hz);
     const size_t room_bytes = limit_bytes > used_bytes ? limit_bytes - used_bytes : 0;
     enum clip_decode_result result =
-        clip_decode(&wanted.decoded, path, rate_hz, room_bytes, &store->abandoned, error);
+        clip_decode(&wanted.decoded, path, rate_hz, channels, room_bytes, &store->abandoned, error);
     if (result == CLIP_DECODE_DONE) {
         struct loan *loan = malloc(sizeof *loan);
         if (loan && tsearch(memcpy(loan, &wanted, sizeof wanted), &store->loans, compare_loans)) {

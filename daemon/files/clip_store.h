@@ -25,8 +25,8 @@ atomic_bool *clip_store_abandon_flag(struct clip_store *store);
 
 /* Lends the clip of a file, decoding it unless an unchanged one is on loan already. */
 enum clip_decode_result clip_store_borrow(struct clip_store *store, const char *path, int rate_hz,
-                                          size_t limit_bytes, struct decoded_clip **decoded,
-                                          struct error *error);
+                                          enum POOL_CHANNELS channels, size_t limit_bytes,
+                                          struct decoded_clip **decoded, struct error *error);
 void clip_store_return(struct clip_store *store, struct decoded_clip *decoded);
 
 bool clip_store_abandoned(const struct clip_store *store);

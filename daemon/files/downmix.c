@@ -10,7 +10,7 @@ static const char *const wave_orders[NAMED_CHANNELS_MAX + 1] = {
 static const char *const vorbis_orders[NAMED_CHANNELS_MAX + 1] = {
     [3] = "LCR", [4] = "LRlr", [5] = "LCRlr", [6] = "LCRlre", [7] = "LCRlrCe", [8] = "LCRlrlre"};
 
-static char role_of_channel(const struct sound_format *format, int channel)
+char downmix_role(const struct sound_format *format, int channel)
 {
     if (format->channels > NAMED_CHANNELS_MAX)
         return channel % 2 ? 'R' : 'L';
@@ -48,7 +48,7 @@ void downmix_gains(const struct sound_format *format, float (*gains)[2])
     for (int channel = 0; channel < count; channel++)
         for (int side = 0; side < 2; side++) {
             const float gain = ambisonic ? ambisonic_gain(channel, side)
-                                         : gain_of_role(role_of_channel(format, channel), side);
+                                         : gain_of_role(downmix_role(format, channel), side);
             gains[channel][side] = gain;
             power += gain * gain;
         }

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/numbers.h"
 #include "files/pool_scan.h"
 #include "files/sound_names.h"
 #include "schema/weights.h"
@@ -21,6 +22,7 @@ struct named_clip {
 struct load {
     struct clip_store *store;
     const struct settings *settings;
+    int member; /* of the pool in hand */
     int rate_hz;
     size_t limit_bytes, bytes_before;
     struct error *error;
@@ -76,8 +78,10 @@ static bool load_file(const struct load *load, struct pool *pool, const char *fo
     snprintf(path, sizeof path, "%s/%s", folder_path, name);
     struct decoded_clip *decoded;
     struct error cause;
-    switch (
-        clip_store_borrow(load->store, path, load->rate_hz, load->limit_bytes, &decoded, &cause)) {
+    const enum POOL_CHANNELS channels =
+        settings_integer(load->settings, PARAM_POOL_CHANNELS + load->member);
+    switch (clip_store_borrow(load->store, path, load->rate_hz, channels, load->limit_bytes,
+                              &decoded, &cause)) {
     case CLIP_DECODE_DONE:
         /* Shared clips need no room, but the limit may have been lowered. */
         return append_clip(load, pool, name, decoded) &&
@@ -114,7 +118,8 @@ static bool load_files(const struct load *load, struct pool *pool, const char *p
 static bool load_folder(const struct load *load, struct pool *pool, const char *path)
 {
     if (!path || !*path)
-        return error_set(load->error, "pool %s has no path; add path = FOLDER to [pool %s]",
+        return error_set(load->error,
+                         "pool %s has no path; add path = FOLDER to [pool %s], or a generator",
                          pool->name, pool->name);
     struct pool_scan folder;
     const bool loaded = pool_scan_list(&folder, path, POOL_CLIPS_MAX, load->error) &&
@@ -123,35 +128,57 @@ static bool load_folder(const struct load *load, struct pool *pool, const char *
     return loaded || error_locate(load->error, "pool %s: %s", pool->name, path);
 }
 
-static void apply_rule(const struct load *load, const struct pool *pool,
-                       const struct weight_rule *rule, float *weights)
+static void apply_rule(const struct load *load, const struct pool *pool, const char *what,
+                       const struct weight_rule *rule, float *numbers)
 {
     bool used = false;
     for (int i = 0; i < pool->count; i++)
         if (weight_rule_matches(rule, pool->clips[i]->name)) {
-            weights[i] = rule->weight;
+            numbers[i] = rule->number;
             used = true;
         }
     if (used)
         return;
     struct error warning;
-    error_set(&warning, "pool %s: the weight for \"%.300s\" fits no file; check its spelling",
-              pool->name, rule->pattern);
+    error_set(&warning, "pool %s: the %s for \"%.300s\" fits no file; check its spelling",
+              pool->name, what, rule->pattern);
     clip_store_warn(load->store, warning.text);
+}
+
+/* A number for each clip. NULL when memory is short. */
+static float *apply_rules(const struct load *load, const struct pool *pool, const char *what,
+                          const char *rules, float otherwise)
+{
+    float *numbers = calloc(pool->count, sizeof *numbers);
+    if (!numbers) {
+        error_set(load->error, "the system is out of memory");
+        return NULL;
+    }
+    for (int i = 0; i < pool->count; i++)
+        numbers[i] = otherwise;
+    for (struct weight_rule rule; weight_rule_next(&rules, &rule);)
+        apply_rule(load, pool, what, &rule, numbers);
+    return numbers;
+}
+
+static bool set_gains(const struct load *load, struct pool *pool, const char *rules)
+{
+    if (!*rules)
+        return true;
+    float *gains = apply_rules(load, pool, "gain", rules, 0);
+    for (int i = 0; gains && i < pool->count; i++)
+        gains[i] = db_to_gain(gains[i]);
+    pool->gains = gains;
+    return gains != NULL;
 }
 
 static bool weigh(const struct load *load, struct pool *pool, const char *rules)
 {
     if (!*rules)
         return true;
-    float *weights = malloc(pool->count * sizeof *weights);
+    const float *weights = pool->weights = apply_rules(load, pool, "weight", rules, 1);
     if (!weights)
-        return error_set(load->error, "the system is out of memory");
-    pool->weights = weights;
-    for (int i = 0; i < pool->count; i++)
-        weights[i] = 1;
-    for (struct weight_rule rule; weight_rule_next(&rules, &rule);)
-        apply_rule(load, pool, &rule, weights);
+        return false;
     for (int i = 0; i < pool->count; i++)
         if (weights[i] > 0)
             return true;
@@ -159,28 +186,42 @@ static bool weigh(const struct load *load, struct pool *pool, const char *rules)
                      pool->name);
 }
 
-static bool load_pool(const struct load *load, struct pool *pool, int member, int *slot)
+static bool load_pool(const struct load *load, struct pool *pool, int *slot)
 {
+    const int member = load->member;
     memcpy(pool->name, load->settings->names[SCOPE_POOL][member], NAME_SIZE);
+    pool->generator = settings_integer(load->settings, PARAM_POOL_GENERATOR + member);
     *slot = PARAM_POOL_PATH + member;
-    if (!load_folder(load, pool, settings_text(load->settings, *slot)))
+    const char *path = settings_text(load->settings, *slot);
+    if (pool->generator != POOL_GENERATOR_NONE)
+        return !path || !*path ||
+               error_set(load->error, "pool %s has both a path and a generator; take one out",
+                         pool->name);
+    if (!load_folder(load, pool, path))
         return false;
     *slot = PARAM_POOL_WEIGHTS + member;
-    return weigh(load, pool, settings_text(load->settings, *slot));
+    if (!weigh(load, pool, settings_text(load->settings, *slot)))
+        return false;
+    *slot = PARAM_POOL_GAINS_DB + member;
+    return set_gains(load, pool, settings_text(load->settings, *slot));
 }
 
 struct pools *pools_load(struct clip_store *store, const struct settings *settings, int rate_hz,
                          int *slot, struct error *error)
 {
     const size_t limit_bytes = settings_integer(settings, PARAM_CLIP_MEMORY_MB) * BYTES_PER_MB;
-    const struct load load = {
-        store, settings, rate_hz, limit_bytes, clip_store_bytes_at_rate(store, rate_hz), error};
+    struct load load = {.store = store,
+                        .settings = settings,
+                        .rate_hz = rate_hz,
+                        .limit_bytes = limit_bytes,
+                        .bytes_before = clip_store_bytes_at_rate(store, rate_hz),
+                        .error = error};
     struct pools *pools = calloc(1, sizeof *pools);
     bool loaded = pools || error_set(error, "the system is out of memory");
     *slot = PARAM_CLIP_MEMORY_MB;
-    for (int member = 0; pools && loaded && member < POOLS_MAX; member++)
-        if (settings_has(settings, SCOPE_POOL, member))
-            loaded = load_pool(&load, &pools->members[member], member, slot);
+    for (; pools && loaded && load.member < POOLS_MAX; load.member++)
+        if (settings_has(settings, SCOPE_POOL, load.member))
+            loaded = load_pool(&load, &pools->members[load.member], slot);
     if (!loaded) {
         pools_free(store, pools);
         return NULL;
@@ -214,6 +255,7 @@ void pools_free(struct clip_store *store, struct pools *pools)
         }
         free(pool->clips);
         free((float *)pool->weights);
+        free((float *)pool->gains);
     }
     free(pools);
 }

@@ -1,7 +1,5 @@
 #include "files/sndfile_decoder.h"
 
-#include <stdbool.h>
-
 #include "base/numbers.h"
 
 static char role_of_position(int position)
@@ -101,4 +99,15 @@ int sndfile_decoder_read(SNDFILE *handle, float *samples, int frames)
 {
     const int got = (int)sf_readf_float(handle, samples, frames);
     return sf_error(handle) == SF_ERR_NO_ERROR ? got : -1;
+}
+
+bool sndfile_decoder_loop(SNDFILE *handle, int64_t *start_frame, int64_t *end_frame)
+{
+    SF_INSTRUMENT instrument;
+    if (!sf_command(handle, SFC_GET_INSTRUMENT, &instrument, sizeof instrument) ||
+        instrument.loop_count < 1 || instrument.loops[0].mode == SF_LOOP_NONE)
+        return false;
+    *start_frame = instrument.loops[0].start;
+    *end_frame = instrument.loops[0].end;
+    return *end_frame > *start_frame;
 }

@@ -1,5 +1,6 @@
 #include "files/sound_reader.h"
 
+#include <assert.h>
 #include <soxr.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,6 +9,7 @@
 #include "base/polarity.h"
 #include "base/sample.h"
 #include "files/downmix.h"
+#include "files/kept_channels.h"
 #include "files/sound_file.h"
 
 enum { BLOCK_SAMPLES = 16384 };
@@ -22,15 +24,19 @@ struct sound_reader {
     soxr_t resampler;   /* NULL when that is the rate asked for */
     bool file_ended;
     int block_frames, used_frames;
-    float block[2][BLOCK_SAMPLES];
+    struct kept_channels kept;       /* none, for mono or stereo */
+    float *block[CLIP_CHANNELS_MAX]; /* each a share of `samples` */
+    float samples[2 * BLOCK_SAMPLES];
     float interleaved[BLOCK_SAMPLES];
     float gains[FILE_CHANNELS_MAX][2];
     float addend[BLOCK_SAMPLES];
     struct polarity polarities[FILE_CHANNELS_MAX][2], mono_polarity;
 };
 
-static int side_count(const struct sound_reader *reader)
+int sound_reader_channels(const struct sound_reader *reader)
 {
+    if (reader->kept.count)
+        return reader->kept.count;
     return reader->file.mono ? 1 : 2;
 }
 
@@ -45,26 +51,50 @@ static bool match_rate(struct sound_reader *reader, struct error *error)
         return true;
     const soxr_io_spec_t split = soxr_io_spec(SOXR_FLOAT32_S, SOXR_FLOAT32_S);
     soxr_error_t cause = NULL;
-    reader->resampler = soxr_create(reader->source_rate_hz, reader->rate_hz, side_count(reader),
-                                    &cause, &split, NULL, NULL);
+    reader->resampler = soxr_create(reader->source_rate_hz, reader->rate_hz,
+                                    sound_reader_channels(reader), &cause, &split, NULL, NULL);
     if (cause)
         return error_set(error, "it cannot be resampled (%s); export it at %d Hz", cause,
                          reader->rate_hz);
     return true;
 }
 
-struct sound_reader *sound_reader_open(const char *path, int rate_hz, struct error *error)
+static void find_loop(const struct sound_reader *reader, struct clip *clip)
+{
+    int64_t start, end;
+    if (!reader->file.sndfile || !sndfile_decoder_loop(reader->file.sndfile, &start, &end))
+        return;
+    const double ratio = (double)clip->rate_hz / reader->file.format.rate_hz;
+    clip->loop_start_frame = llround((double)start * ratio);
+    clip->loop_end_frame = clip->loop_start_frame + llround((double)(end - start) * ratio);
+}
+
+struct sound_reader *sound_reader_open_clip(const char *path, enum POOL_CHANNELS wanted,
+                                            struct clip *clip, struct error *error)
 {
     struct sound_reader *reader = calloc(1, sizeof *reader);
     if (!reader) {
         error_set(error, "out of memory");
         return NULL;
     }
-    reader->rate_hz = rate_hz;
-    if (sound_file_open(&reader->file, path, error) && match_rate(reader, error))
-        return reader;
-    sound_reader_close(reader);
-    return NULL;
+    reader->rate_hz = clip->rate_hz;
+    if (!sound_file_open(&reader->file, path, error) ||
+        !kept_channels_choose(&reader->kept, &reader->file.format, wanted, clip, error) ||
+        !match_rate(reader, error)) {
+        sound_reader_close(reader);
+        return NULL;
+    }
+    const int shares = MAX(reader->kept.count, 2);
+    for (int channel = 0; channel < shares; channel++)
+        reader->block[channel] = reader->samples + channel * (COUNT_OF(reader->samples) / shares);
+    find_loop(reader, clip);
+    return reader;
+}
+
+struct sound_reader *sound_reader_open(const char *path, int rate_hz, struct error *error)
+{
+    return sound_reader_open_clip(path, POOL_CHANNELS_AUTO, &(struct clip){.rate_hz = rate_hz},
+                                  error);
 }
 
 void sound_reader_close(struct sound_reader *reader)
@@ -113,7 +143,7 @@ static void fold_block(struct sound_reader *reader)
 {
     const int channels = reader->file.format.channels, frames = reader->block_frames;
     if (channels == 1) {
-        for (int side = 0; side < side_count(reader); side++)
+        for (int side = 0; side < sound_reader_channels(reader); side++)
             memcpy(reader->block[side], reader->interleaved, frames * sizeof(float));
         return;
     }
@@ -134,6 +164,16 @@ static void fold_block(struct sound_reader *reader)
         reader->block[0][i] = (reader->block[0][i] + reader->block[1][i]) / 2;
 }
 
+static void keep_block(struct sound_reader *reader)
+{
+    const struct kept_channels *kept = &reader->kept;
+    for (int channel = 0; channel < kept->count; channel++)
+        for (int i = 0; i < reader->block_frames; i++)
+            reader->block[channel][i] =
+                kept->gains[channel] *
+                reader->interleaved[i * kept->in_file + kept->sources[channel]];
+}
+
 static bool decode_block(struct sound_reader *reader, struct error *error)
 {
     const int frames = sound_file_read(&reader->file, reader->interleaved, BLOCK_SAMPLES, error);
@@ -142,32 +182,42 @@ static bool decode_block(struct sound_reader *reader, struct error *error)
     reader->block_frames = frames;
     reader->used_frames = 0;
     reader->file_ended = frames == 0;
-    if (frames > 0) {
-        sanitise(reader->interleaved, frames * reader->file.format.channels);
+    if (frames == 0)
+        return true;
+    if (reader->kept.count && reader->file.format.channels != reader->kept.in_file)
+        return error_set(error, "its number of channels changes after %.1f s; export it again",
+                         reader->file.read_s);
+    sanitise(reader->interleaved, frames * reader->file.format.channels);
+    if (reader->kept.count)
+        keep_block(reader);
+    else
         fold_block(reader);
-    }
     return true;
 }
 
 /* Moves frames from the block to the output. */
-static int convert(struct sound_reader *reader, float *output[2], int room_frames)
+static int convert(struct sound_reader *reader, float **output, int room_frames)
 {
-    const float *input[2] = {reader->block[0] + reader->used_frames,
-                             reader->block[1] + reader->used_frames};
+    const float *input[CLIP_CHANNELS_MAX];
+    const int channels = sound_reader_channels(reader);
+    for (int channel = 0; channel < channels; channel++) {
+        assert(output[channel]);
+        input[channel] = reader->block[channel] + reader->used_frames;
+    }
     const size_t waiting = reader->block_frames - reader->used_frames;
     size_t taken = MIN(waiting, (size_t)room_frames), given = taken;
     if (reader->resampler)
         soxr_process(reader->resampler, (const void *)input, waiting, &taken, (void *)output,
                      room_frames, &given);
     else
-        for (int side = 0; side < side_count(reader); side++)
-            memcpy(output[side], input[side], given * sizeof(float));
+        for (int channel = 0; channel < channels; channel++)
+            memcpy(output[channel], input[channel], given * sizeof(float));
     reader->used_frames += (int)taken;
     return (int)given;
 }
 
 /* Moves what the resampler still holds to the output. */
-static int drain(struct sound_reader *reader, float *output[2], int room_frames)
+static int drain(struct sound_reader *reader, float **output, int room_frames)
 {
     size_t given = 0;
     if (reader->resampler)
@@ -175,15 +225,17 @@ static int drain(struct sound_reader *reader, float *output[2], int room_frames)
     return (int)given;
 }
 
-int sound_reader_read(struct sound_reader *reader, float *left, float *right, int frames,
-                      struct error *error)
+int sound_reader_read_channels(struct sound_reader *reader, float *const *channels, int frames,
+                               struct error *error)
 {
     int done = 0;
     while (done < frames) {
         if (reader->used_frames == reader->block_frames && !reader->file_ended &&
             !decode_block(reader, error))
             return -1;
-        float *output[2] = {left + done, right + done};
+        float *output[CLIP_CHANNELS_MAX];
+        for (int channel = 0; channel < sound_reader_channels(reader); channel++)
+            output[channel] = channels[channel] + done;
         if (!reader->file_ended && reader->file.format.rate_hz == reader->source_rate_hz) {
             done += convert(reader, output, frames - done);
             continue;
@@ -197,14 +249,18 @@ int sound_reader_read(struct sound_reader *reader, float *left, float *right, in
         if (!match_rate(reader, error))
             return -1;
     }
-    if (reader->file.mono)
-        memcpy(right, left, done * sizeof(float));
     return done;
 }
 
-bool sound_reader_is_mono(const struct sound_reader *reader)
+int sound_reader_read(struct sound_reader *reader, float *left, float *right, int frames,
+                      struct error *error)
 {
-    return reader->file.mono;
+    assert(!reader->kept.count);
+    float *const channels[CLIP_CHANNELS_MAX] = {left, right};
+    const int done = sound_reader_read_channels(reader, channels, frames, error);
+    if (reader->file.mono && done > 0)
+        memcpy(right, left, done * sizeof(float));
+    return done;
 }
 
 double sound_reader_claimed_seconds(const struct sound_reader *reader)

@@ -5,6 +5,8 @@
 #include <stdint.h>
 
 #include "base/error.h"
+#include "messages/clip.h"
+#include "schema/choices.h"
 
 struct sound_reader;
 
@@ -18,7 +20,14 @@ void sound_reader_close(struct sound_reader *reader);
 int sound_reader_read(struct sound_reader *reader, float *left, float *right, int frames,
                       struct error *error);
 
-bool sound_reader_is_mono(const struct sound_reader *reader);
+/* As `sound_reader_open`, for a clip, whose rate is set. Fills in its form, azimuths and loop. A
+ * file of more than two channels keeps them unless `wanted` is auto. */
+struct sound_reader *sound_reader_open_clip(const char *path, enum POOL_CHANNELS wanted,
+                                            struct clip *clip, struct error *error);
+int sound_reader_channels(const struct sound_reader *reader);
+/* As `sound_reader_read`, into that many channels. */
+int sound_reader_read_channels(struct sound_reader *reader, float *const *channels, int frames,
+                               struct error *error);
 
 /* What the header claims, for a progress display; 0 if it claims nothing believable. */
 double sound_reader_claimed_seconds(const struct sound_reader *reader);

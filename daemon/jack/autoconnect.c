@@ -288,3 +288,24 @@ void autoconnect_rejoin(struct autoconnect *autoconnect)
         if (autoconnect->patches[i].state != PATCH_DECLINED)
             autoconnect->patches[i].state = PATCH_WANTED;
 }
+
+void autoconnect_read_patterns(struct port_patterns *patterns, const struct settings *settings)
+{
+    snprintf(patterns->inputs, sizeof patterns->inputs, "%s",
+             settings_text(settings, PARAM_JACK_INPUTS));
+    snprintf(patterns->outputs, sizeof patterns->outputs, "%s",
+             settings_text(settings, PARAM_JACK_OUTPUTS));
+    snprintf(patterns->midi_inputs, sizeof patterns->midi_inputs, "%s",
+             settings_text(settings, PARAM_JACK_MIDI_INPUTS));
+    for (int bus = 0; bus < BUSES_MAX; bus++)
+        snprintf(patterns->buses[bus], sizeof patterns->buses[bus], "%s",
+                 settings_text(settings, PARAM_BUS_PORTS + bus));
+    for (int member = 0; member < INPUTS_MAX; member++) {
+        struct named_patterns *named = &patterns->named[member];
+        memcpy(named->name, settings->names[SCOPE_INPUT][member], NAME_SIZE);
+        snprintf(named->ports, sizeof named->ports, "%s",
+                 settings_text(settings, PARAM_INPUT_PORTS + member));
+    }
+    snprintf(patterns->midi_outputs, sizeof patterns->midi_outputs, "%s",
+             settings_text(settings, PARAM_JACK_MIDI_OUTPUTS));
+}

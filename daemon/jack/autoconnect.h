@@ -40,3 +40,6 @@ void autoconnect_note_new_port(struct autoconnect *autoconnect, const char *name
 /* Gives each named input its ports, looks at the graph and mends it. True if it should look again
  * soon, even if nothing changes. */
 bool autoconnect_poll(struct autoconnect *autoconnect, struct process *process);
+
+/* Copies the port lists out of the settings. Any thread. */
+void autoconnect_read_patterns(struct port_patterns *patterns, const struct settings *settings);

@@ -12,12 +12,9 @@
 #include "base/log.h"
 #include "base/monotonic.h"
 #include "base/numbers.h"
-#include "config/output_layout.h"
-#include "files/sofa.h"
 #include "jack/autoconnect.h"
 #include "jack/pipewire.h"
 #include "jack/port_latency.h"
-#include "schema/buses.h"
 
 enum {
     RETRY_MS = 250,
@@ -25,6 +22,7 @@ enum {
     WATCH_MS = 2000,
     FIRST_TRY_MS = 500,
     LEAVE_MS = 1000,
+    SHUTDOWN_MS = 1000,
     PATTERN_RING_ITEMS = 4
 };
 
@@ -67,9 +65,13 @@ static void nudge(void *context)
     eventfd_write(client->wake, 1);
 }
 
+/* jackd2's jack_client_close cancels the thread that calls this, and then takes a lock. A stopping
+ * server still has that thread work under the same lock, and if it is cancelled there, the close
+ * never returns. So it is left to end by itself, which it does when the server hangs up. */
 static void on_shutdown(void *context)
 {
     struct client *client = context;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, NULL);
     client->lost = true;
     nudge(client);
 }
@@ -128,49 +130,11 @@ static void on_latency(jack_latency_callback_mode_t mode, void *context)
     nudge(context);
 }
 
-/* The mixer, and the file input, for one rate. */
-static bool prepare_process(struct client *client, int rate_hz, int64_t first_frame,
-                            struct error *error)
-{
-    struct process *process = &client->process;
-    struct layout layout;
-    struct hrtf *head;
-    mixer_free(process->mixer);
-    file_input_free(process->file_input);
-    process->mixer = NULL;
-    process->file_input = NULL;
-    process->rate_hz = 0;
-    if (first_frame < 0)
-        return error_set(error, "out of memory");
-    if (!output_layout_load(client->setup.config, rate_hz, &layout, &head, error))
-        return false;
-    const int bus_count = buses_count(&client->setup.config->settings);
-    process->mixer = mixer_new_with_buses(&layout, head, rate_hz, first_frame, bus_count);
-    sofa_free(head);
-    if (!process->mixer)
-        return error_set(error, "out of memory");
-    if (client->setup.input_path &&
-        !(process->file_input = file_input_new(client->setup.input_path, rate_hz, error)))
-        return false;
-    if (!named_inputs_start_files(&process->named_inputs, client->setup.named_files, rate_hz,
-                                  error))
-        return false;
-    assert(layout.channels <= CHANNELS_MAX);
-    if (!process->channels) { /* The layout never changes, and a paused callback reads this. */
-        process->channels = layout.channels;
-        process->output_count = (1 + bus_count) * layout.channels;
-    }
-    process->rate_hz = rate_hz;
-    process->frame = process->first_frame = first_frame;
-    process->ready_rate_hz = rate_hz;
-    return true;
-}
-
 /* A new engine goes on from the old one's state, with a new mixer. */
 static bool restart(struct client *client, int rate_hz, struct error *error)
 {
     process_pause(&client->process);
-    return prepare_process(client, rate_hz,
+    return prepare_process(&client->process, &client->setup, rate_hz,
                            engine_inbox_change_rate(client->setup.engine_inbox, rate_hz), error);
 }
 
@@ -200,54 +164,16 @@ static void follow_rate(struct client *client)
     }
 }
 
-static bool register_ports(jack_client_t *jack, const char *prefix, unsigned long flags,
-                           jack_port_t **ports, int count, struct error *error)
-{
-    for (int i = 0; i < count; i++) {
-        char name[2 * NAME_SIZE];
-        snprintf(name, sizeof name, "%s_%d", prefix, i + 1);
-        ports[i] = jack_port_register(jack, name, JACK_DEFAULT_AUDIO_TYPE, flags, 0);
-        if (!ports[i])
-            return error_set(
-                error, "JACK refuses the port %s; start the server with a higher --port-max", name);
-    }
-    return true;
-}
-
-static bool register_outputs(struct client *client, struct error *error)
-{
-    struct process *process = &client->process;
-    for (int first = 0; first < process->output_count; first += process->channels)
-        if (!register_ports(
-                process->jack,
-                buses_set_name(&client->setup.config->settings, first / process->channels),
-                JackPortIsOutput, process->outputs + first, process->channels, error))
-            return false;
-    return true;
-}
-
 static bool activate(struct client *client, struct error *error)
 {
     struct process *process = &client->process;
     jack_client_t *jack = process->jack;
-    if (!register_ports(jack, "in", JackPortIsInput, process->inputs, INPUT_PORTS, error) ||
-        !register_outputs(client, error))
+    if (!prepare_ports(process, &client->setup, error))
         return false;
-    process->midi_input =
-        jack_port_register(jack, "midi_in", JACK_DEFAULT_MIDI_TYPE, JackPortIsInput, 0);
-    if (!process->midi_input)
-        return error_set(
-            error, "JACK refuses the port midi_in; start the server with a higher --port-max");
-    if (!leader_join(&process->leader, jack, client->setup.steady_board))
-        return error_set(
-            error, "JACK refuses the port midi_out; start the server with a higher --port-max");
     client->setup.live_stats->period_frames = (int)jack_get_buffer_size(jack);
     named_inputs_rejoin(&process->named_inputs);
     process->thread_id = 0;
     process->freewheeling = false;
-    /* jackd2 calls the first of these two, and PipeWire only the second. */
-    jack_on_info_shutdown(jack, on_shutdown_with_reason, client);
-    jack_on_shutdown(jack, on_shutdown, client);
     jack_set_process_callback(jack, process_callback, process);
     jack_set_sample_rate_callback(jack, on_rate, client);
     jack_set_xrun_callback(jack, on_xrun, client);
@@ -312,13 +238,25 @@ static bool open_client(struct client *client, struct error *error)
     const jack_options_t options = JackNoStartServer | (*client->server ? JackServerName : 0);
     jack_status_t status;
     client->lost = false;
-    client->process.jack = jack_client_open(client->name, options, &status, client->server);
-    client->process.server_rate_hz =
-        client->process.jack ? (int)jack_get_sample_rate(client->process.jack) : 0;
+    jack_client_t *jack = jack_client_open(client->name, options, &status, client->server);
+    client->process.jack = jack;
+    client->process.server_rate_hz = jack ? (int)jack_get_sample_rate(jack) : 0;
     eventfd_write(client->tried, 1);
-    return client->process.jack ||
-           error_set(error,
-                     "waiting for a JACK server. Under PipeWire, start terrasongd through pw-jack");
+    if (!jack)
+        return error_set(
+            error, "waiting for a JACK server. Under PipeWire, start terrasongd through pw-jack");
+    /* jackd2 calls the first of these two, and PipeWire only the second. */
+    jack_on_info_shutdown(jack, on_shutdown_with_reason, client);
+    jack_on_shutdown(jack, on_shutdown, client);
+    return true;
+}
+
+/* A server that refuses us may be stopping, and then it is safe to close only after on_shutdown. */
+static void await_shutdown(struct client *client)
+{
+    const int64_t end_ns = monotonic_ns() + SHUTDOWN_MS * INT64_C(1000000);
+    while (!client->lost && !client->stopping && monotonic_ns() < end_ns)
+        await(client->wake, LOOK_AGAIN_MS);
 }
 
 static void *keep_joined(void *context)
@@ -332,6 +270,8 @@ static void *keep_joined(void *context)
         const bool joined = opened && !client->stopping && activate(client, &error);
         if (joined)
             stay_joined(client);
+        else if (opened)
+            await_shutdown(client);
         if (client->lost || client->stopping)
             client->joined_ns = 0;
         if (opened)
@@ -340,12 +280,13 @@ static void *keep_joined(void *context)
         client->joined_ns = 0;
         if (client->stopping)
             break;
-        if (!joined)
-            log_once(client, opened ? LOG_LEVEL_ERROR : LOG_LEVEL_INFO, &error);
+        const bool refused = opened && !joined && !client->lost;
+        if (refused || !opened)
+            log_once(client, refused ? LOG_LEVEL_ERROR : LOG_LEVEL_INFO, &error);
         if (!opened && client->restart_wanted && client->process.rate_hz &&
             !restart(client, client->process.rate_hz, &error))
             log_print(LOG_LEVEL_ERROR, "%s", error.text);
-        await(client->wake, opened && !joined ? WATCH_MS : RETRY_MS);
+        await(client->wake, refused ? WATCH_MS : RETRY_MS);
     }
     eventfd_write(client->left, 1);
     return NULL;
@@ -405,7 +346,7 @@ bool client_start(struct client *client, const struct client_setup *setup, struc
     client->process.engine_inbox = setup->engine_inbox;
     client->process.cues = setup->cues;
     client->process.live_stats = setup->live_stats;
-    if (!prepare_process(client, setup->rate_hz, 0, error))
+    if (!prepare_process(&client->process, &client->setup, setup->rate_hz, 0, error))
         return false;
     client->started = true;
     nudge(client);
@@ -428,23 +369,7 @@ bool client_free(struct client *client)
 bool client_set_patterns(struct client *client, const struct settings *settings)
 {
     struct port_patterns patterns;
-    snprintf(patterns.inputs, sizeof patterns.inputs, "%s",
-             settings_text(settings, PARAM_JACK_INPUTS));
-    snprintf(patterns.outputs, sizeof patterns.outputs, "%s",
-             settings_text(settings, PARAM_JACK_OUTPUTS));
-    snprintf(patterns.midi_inputs, sizeof patterns.midi_inputs, "%s",
-             settings_text(settings, PARAM_JACK_MIDI_INPUTS));
-    for (int bus = 0; bus < BUSES_MAX; bus++)
-        snprintf(patterns.buses[bus], sizeof patterns.buses[bus], "%s",
-                 settings_text(settings, PARAM_BUS_PORTS + bus));
-    for (int member = 0; member < INPUTS_MAX; member++) {
-        struct named_patterns *named = &patterns.named[member];
-        memcpy(named->name, settings->names[SCOPE_INPUT][member], NAME_SIZE);
-        snprintf(named->ports, sizeof named->ports, "%s",
-                 settings_text(settings, PARAM_INPUT_PORTS + member));
-    }
-    snprintf(patterns.midi_outputs, sizeof patterns.midi_outputs, "%s",
-             settings_text(settings, PARAM_JACK_MIDI_OUTPUTS));
+    autoconnect_read_patterns(&patterns, settings);
     if (!ring_room(client->patterns))
         return false;
     ring_push(client->patterns, &patterns);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "config/config.h"
-#include "jack/process.h"
+#include "jack/prepare.h"
 
 struct client;
 
@@ -13,18 +13,6 @@ struct client *client_new(const struct settings *settings);
 
 /* The rate of a server that is already there, or 0. Waits a moment for the first try. */
 int client_await_rate(struct client *client);
-
-/* What the client plays with. All of it outlives the client. */
-struct client_setup {
-    const struct config *config; /* for its start-only settings */
-    const char *input_path;      /* NULL to hear the ports */
-    const struct named_files *named_files;
-    int rate_hz; /* the engine's, so far */
-    struct engine_inbox *engine_inbox;
-    const struct steady_board *steady_board;
-    struct ring *cues;
-    struct live_stats *live_stats;
-};
 
 /* Makes the mixer, which is slow, and lets the thread go on. */
 bool client_start(struct client *client, const struct client_setup *setup, struct error *error);

@@ -7,6 +7,7 @@
 #include "base/monotonic.h"
 #include "base/numbers.h"
 #include "jack/midi_input.h"
+#include "messages/feeds.h"
 
 enum { PAUSE_POLL_US = 1000 };
 
@@ -56,6 +57,17 @@ static struct transport read_transport(const struct process *process)
     return transport;
 }
 
+static void push_played(struct process *process, const struct input_block *block,
+                        float *const *channels)
+{
+    struct played_block played;
+    played.frame = block->frame;
+    played.feeds = feeds_count(process->output_count);
+    for (int feed = 0; feed < played.feeds; feed++)
+        feeds_fold(played.samples[feed], feed, channels, process->output_count, block->frames);
+    ring_push(process->engine_inbox->played, &played);
+}
+
 static void play_block(struct process *process, struct input_block *block,
                        const float *const inputs[2], float *const *channels, int offset)
 {
@@ -70,12 +82,16 @@ static void play_block(struct process *process, struct input_block *block,
                    block->frames * sizeof(float));
     }
     whole &= named_inputs_push(&process->named_inputs, block, offset, process->engine_inbox);
-    if (!ring_push(process->engine_inbox->input, block) || !whole)
-        process->live_stats->input_drops++;
     if (process->file_input)
         mixer_run(process->mixer, process->cues, NULL, heard, channels, block->frames);
     else
         mixer_run(process->mixer, process->cues, heard, NULL, channels, block->frames);
+    /* A file hears no speakers, and is itself in the outputs. */
+    if (process->engine_inbox->wants_played && !process->file_input &&
+        ring_room(process->engine_inbox->input) > 0)
+        push_played(process, block, channels);
+    if (!ring_push(process->engine_inbox->input, block) || !whole)
+        process->live_stats->input_drops++;
 }
 
 static void note_load(struct process *process, int64_t woke_ns, int frames)

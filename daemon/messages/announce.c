@@ -6,13 +6,13 @@
 #include "base/utf8.h"
 #include "schema/address.h"
 
-void announce_begin(struct announcement *announcement, const char *address)
+static void announce_begin(struct announcement *announcement, const char *address)
 {
     message_init(&announcement->message, address);
     announcement->text_count = 0;
 }
 
-void announce_text(struct announcement *announcement, const char *text)
+static void announce_text(struct announcement *announcement, const char *text)
 {
     assert(announcement->text_count < COUNT_OF(announcement->texts));
     char *copy = announcement->texts[announcement->text_count++];

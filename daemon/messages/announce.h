@@ -14,9 +14,6 @@ struct announcement {
     int text_count;
 };
 
-void announce_begin(struct announcement *announcement, const char *address);
-void announce_text(struct announcement *announcement, const char *text);
-
 void announce_event(struct announcement *announcement, const struct event *event);
 
 /* A parameter at its own address. */

@@ -4,6 +4,7 @@
 #include <semaphore.h>
 #include <stdatomic.h>
 
+#include "base/capacity.h"
 #include "base/ring.h"
 #include "schema/command.h"
 #include "schema/midi_message.h"
@@ -28,6 +29,13 @@ struct named_block {
     float samples[2][BLOCK_FRAMES];
 };
 
+/* The same piece of the outputs, while the engine wants it. It is pushed as a named block is. */
+struct played_block {
+    int64_t frame;
+    int feeds;
+    float samples[FEEDS_MAX][BLOCK_FRAMES];
+};
+
 struct engine_inbox {
     struct ring *input; /* struct input_block, from the JACK thread */
     struct ring *midi;  /* struct midi_message, from the JACK thread before that period's blocks */
@@ -37,6 +45,9 @@ struct engine_inbox {
                                        report serves as well */
     struct ring *named[INPUTS_MAX]; /* struct named_block, by member, from the JACK thread */
     bool named_is_pinned[INPUTS_MAX];
+    struct ring *played; /* struct played_block, from the JACK thread */
+    bool played_is_pinned;
+    _Atomic bool wants_played;
     sem_t work;
 
     /* The engine's thread takes a wanted rate, sets the frame, and posts `rate_changed`. */
@@ -51,6 +62,9 @@ void engine_inbox_clear(struct engine_inbox *inbox);
 
 /* For the JACK client's thread, before a member is pushed: until then its ring takes no memory. */
 void engine_inbox_pin_named(struct engine_inbox *inbox, int member);
+
+/* For the engine's thread. Until it is first wanted, that ring takes no memory. */
+void engine_inbox_want_played(struct engine_inbox *inbox, bool wanted);
 
 /* Any thread. */
 void engine_inbox_wake(struct engine_inbox *inbox) REALTIME;

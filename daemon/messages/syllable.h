@@ -35,6 +35,12 @@ struct sway {
     float pull; /* 0..1: the share by which the flutter's rate swings */
 };
 
+/* Noise on the loudness, which puts a band of noise around each partial: a breath or a screech. */
+struct rasp {
+    float rate_hz; /* about the width of the bands */
+    float depth;   /* 0..1 */
+};
+
 /* A few milliseconds of a recording, to be looped. */
 struct grain {
     const float *samples; /* twice `frames` of them; NULL selects the oscillator */
@@ -50,8 +56,10 @@ struct syllable {
     float attack, release; /* shares, above 0 */
     struct flutter flutter;
     struct sway sway;
+    struct rasp rasp;
     float roughness;  /* 0..1: noise on pitch and loudness */
     float brightness; /* 0..0.9: each of the oscillator's harmonics against the one below */
+    float twang;      /* added to the second harmonic, against the first */
     /* A bird has two sound sources. The second is a sine, at a ratio to the pitch. */
     float second_ratio, second_gain;
     uint32_t noise_seed;

@@ -10,7 +10,7 @@ struct clip_filter {
     struct clip_filter_side {
         bool is_running;
         float band, low;
-    } sides[2];
+    } sides[SIDES_MAX];
 };
 
 /* 0 Hz is wide open too. */

@@ -28,6 +28,53 @@ ALWAYS_INLINE void scale_loop(float *samples, struct slope gain, int count)
         samples[i] *= gain.start + gain.step * (float)i;
 }
 
+ALWAYS_INLINE void allpass_loop(float *restrict delayed, float feedback, float *restrict samples,
+                                int count)
+{
+    for (int i = 0; i < count; i++) {
+        const float kept = samples[i] + feedback * delayed[i];
+        samples[i] = delayed[i] - feedback * kept;
+        delayed[i] = kept;
+    }
+}
+
+ALWAYS_INLINE void smooth_loop(const float *restrict in, int apart, float share, struct slope gain,
+                               float *restrict out, int count)
+{
+    const float *middle = in + apart, *last = middle + apart;
+    const float kept = 1 - 2 * share;
+    if (gain.step == 0) {
+        for (int i = 0; i < count; i++)
+            out[i] = (gain.start * kept) * middle[i] + (gain.start * share) * (in[i] + last[i]);
+        return;
+    }
+    for (int i = 0; i < count; i++)
+        out[i] = kept * middle[i] + share * (in[i] + last[i]);
+    scale_loop(out, gain, count);
+}
+
+/* Mixes four rows that lie so far apart. */
+ALWAYS_INLINE void hadamard_of_four(float (*rows)[QUANTUM_MAX], int apart, int count)
+{
+    for (int i = 0; i < count; i++) {
+        const float a = rows[0][i], b = rows[apart][i];
+        const float c = rows[2 * apart][i], d = rows[3 * apart][i];
+        rows[0][i] = (a + b) + (c + d);
+        rows[apart][i] = (a - b) + (c - d);
+        rows[2 * apart][i] = (a + b) - (c + d);
+        rows[3 * apart][i] = (a - b) - (c - d);
+    }
+}
+
+ALWAYS_INLINE void hadamard_loop(float (*rows)[QUANTUM_MAX], int count)
+{
+    _Static_assert(HADAMARD_ROWS == 4 * 4, "two rounds of four mix every row with every other");
+    for (int i = 0; i < 4; i++)
+        hadamard_of_four(rows + 4 * i, 1, count);
+    for (int i = 0; i < 4; i++)
+        hadamard_of_four(rows + i, 4, count);
+}
+
 /* Magnitudes are ordered as their bits are, with infinity and NaN above the rest. */
 ALWAYS_INLINE float peak_loop(const float *samples, int count)
 {

@@ -5,6 +5,8 @@
 const struct kernels *kernels_best(void)
 {
 #if CPU_X86
+    if (cpu_has_avx512())
+        return &avx512_kernels;
     if (cpu_has_avx2())
         return &avx2_kernels;
 #endif

@@ -4,11 +4,14 @@
 #include <stdint.h>
 
 #include "base/cpu.h"
+#include "mixer/bus.h"
 
 enum {
     /* Where a count is called whole, it is a multiple of this. */
     KERNEL_BLOCK = 32,
     LANES = 8,
+    HADAMARD_ROWS = 16,
+    OUTLETS = 3,
     CUBIC_REACH = 4,
     SINC_PHASE_BITS = 8,
     SINC_PHASES = 1 << SINC_PHASE_BITS,
@@ -37,6 +40,12 @@ struct lowpass {
     float powers[LANES]; /* the pole, its square, and so on */
 };
 
+/* Where a signal is added, and at what gain. */
+struct outlet {
+    float *out;
+    float gain;
+};
+
 struct kernels {
     /* Catmull-Rom interpolation, at speeds from 0.72 to 1.28. It reads up to CUBIC_REACH frames to
      * either side of a position. */
@@ -46,6 +55,8 @@ struct kernels {
 
     /* Multiplies by the sine of `share` quarter turns, `share` being held within 0..1. */
     void (*fade)(float *samples, struct slope share, int count);
+    /* A stretch of an allpass filter, whose `delayed` samples are replaced as they are used. */
+    void (*allpass)(float *delayed, float feedback, float *samples, int count);
 
     /* The rest take whole counts. */
 
@@ -53,16 +64,27 @@ struct kernels {
     void (*dull)(const struct lowpass *lowpass, float *state, const float *in, struct slope share,
                  float *out, int count);
     void (*add)(const float *in, struct slope gain, float *out, int count);
+    /* Those two in one pass, for up to a quantum and a share below 1. Outlets may share an `out`.
+     */
+    void (*dull_and_add)(const struct lowpass *lowpass, float *state, const float *in, float share,
+                         const struct outlet outlets[OUTLETS], int count);
     void (*scale)(float *samples, struct slope gain, int count);
     /* Adds the filtered signal. `taps` is a multiple of LANES; so much is read before `in`. */
     void (*convolve)(const float *response, int taps, const float *in, float *out, int count);
+    /* A low-pass of three taps that lie so far apart from `in` on, the outer ones each with that
+     * share of the weight, and then a gain. */
+    void (*smooth)(const float *in, int apart, float share, struct slope gain, float *out,
+                   int count);
+    /* Mixes the rows by Sylvester's matrix of ones and minus ones. */
+    void (*hadamard)(float (*rows)[QUANTUM_MAX], int count);
     /* The greatest magnitude; not finite if any sample is not. */
     float (*peak)(const float *samples, int count);
 };
 
 extern const struct kernels portable_kernels;
 #if CPU_X86
-extern const struct kernels avx2_kernels;
+extern const struct kernels avx2_kernels, avx512_kernels;
+TARGET_AVX512 void avx512_cubic(const float *in, struct stride stride, float *out, int count);
 #endif
 
 /* The fastest set that this processor runs. */
@@ -70,7 +92,13 @@ const struct kernels *kernels_best(void);
 
 void lowpass_init(struct lowpass *lowpass, float corner_hz, int rate_hz);
 
+static inline float slope_value(struct slope slope, int index)
+{
+    return slope.start + slope.step * (float)index;
+}
+
 static inline struct slope slope_between(float from, float to, int count)
 {
-    return (struct slope){from, (to - from) / (float)count};
+    /* Most are level, and need not wait for a division. */
+    return (struct slope){from, to == from ? 0 : (to - from) / (float)count};
 }

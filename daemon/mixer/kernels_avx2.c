@@ -96,7 +96,7 @@ INLINE_AVX2 void sinc_loop(const struct sinc *sinc, int taps, const float *in, s
         portable_kernels.sinc(sinc, in, stride, out + done, count - done);
 }
 
-/* The commonest lengths get loops of their own, fully unrolled. */
+/* The interpolator's lengths get loops of their own, fully unrolled. */
 TARGET_AVX2 static void avx2_sinc(const struct sinc *sinc, const float *in, struct stride stride,
                                   float *out, int count)
 {
@@ -106,8 +106,14 @@ TARGET_AVX2 static void avx2_sinc(const struct sinc *sinc, const float *in, stru
         sinc_loop(sinc, 2 * LANES, in, stride, out, count);
     else if (sinc->taps == 3 * LANES)
         sinc_loop(sinc, 3 * LANES, in, stride, out, count);
+    else if (sinc->taps == 4 * LANES)
+        sinc_loop(sinc, 4 * LANES, in, stride, out, count);
+    else if (sinc->taps == 5 * LANES)
+        sinc_loop(sinc, 5 * LANES, in, stride, out, count);
+    else if (sinc->taps == 6 * LANES)
+        sinc_loop(sinc, 6 * LANES, in, stride, out, count);
     else
-        sinc_loop(sinc, sinc->taps, in, stride, out, count);
+        portable_kernels.sinc(sinc, in, stride, out, count);
 }
 
 TARGET_AVX2 static void avx2_fade(float *samples, struct slope share, int count)
@@ -123,26 +129,73 @@ INLINE_AVX2 __m256 recur_from_rest(__m256 x, __m256 pole, __m256 pole_squared, _
     return _mm256_fmadd_ps(_mm256_permutevar8x32_ps(x, _mm256_set1_epi32(3)), upper_carry, x);
 }
 
+/* A one-pole low-pass that takes LANES samples at a time. */
+struct lane_lowpass {
+    __m256 pole, pole_squared, upper_carry, carry, block_decay;
+    __m256 last;
+};
+
+INLINE_AVX2 struct lane_lowpass lane_lowpass_of(const struct lowpass *lowpass, float state)
+{
+    const float *powers = lowpass->powers;
+    return (struct lane_lowpass){
+        .pole = _mm256_set1_ps(powers[0]),
+        .pole_squared = _mm256_set1_ps(powers[1]),
+        .upper_carry = _mm256_insertf128_ps(_mm256_setzero_ps(), _mm_loadu_ps(powers), 1),
+        .carry = _mm256_loadu_ps(powers),
+        .block_decay = _mm256_set1_ps(powers[LANES - 1]),
+        .last = _mm256_set1_ps(state)};
+}
+
 /* Each block is filtered as if from rest, and the state's decay is added after. Only that last step
- * waits for the block before. */
+ * waits for the block before. The result is still to be multiplied by 1 - pole. */
+INLINE_AVX2 __m256 lane_lowpass_run(struct lane_lowpass *filter, __m256 dry)
+{
+    const __m256 from_rest =
+        recur_from_rest(dry, filter->pole, filter->pole_squared, filter->upper_carry);
+    const __m256 sum = _mm256_fmadd_ps(filter->carry, filter->last, from_rest);
+    filter->last =
+        _mm256_fmadd_ps(filter->block_decay, filter->last,
+                        _mm256_permutevar8x32_ps(from_rest, _mm256_set1_epi32(LANES - 1)));
+    return sum;
+}
+
 TARGET_AVX2 static void avx2_dull(const struct lowpass *lowpass, float *state, const float *in,
                                   struct slope share, float *out, int count)
 {
-    const float *powers = lowpass->powers;
-    const __m256 pole = _mm256_set1_ps(powers[0]), pole_squared = _mm256_set1_ps(powers[1]);
-    const __m256 carry = _mm256_loadu_ps(powers), block_decay = _mm256_set1_ps(powers[LANES - 1]);
-    const __m256 upper_carry = _mm256_insertf128_ps(_mm256_setzero_ps(), _mm_loadu_ps(powers), 1);
-    const __m256 gain = 1 - pole, advance = _mm256_set1_ps(share.step * LANES);
-    __m256 last = _mm256_set1_ps(*state), shares = slope_at(share, 0);
+    struct lane_lowpass filter = lane_lowpass_of(lowpass, *state);
+    const __m256 gain = 1 - filter.pole, advance = _mm256_set1_ps(share.step * LANES);
+    __m256 shares = slope_at(share, 0);
     for (int done = 0; done < count; done += LANES, shares += advance) {
-        const __m256 dry = _mm256_loadu_ps(in + done);
-        const __m256 from_rest = recur_from_rest(dry, pole, pole_squared, upper_carry);
-        const __m256 sum = _mm256_fmadd_ps(carry, last, from_rest);
-        last = _mm256_fmadd_ps(block_decay, last,
-                               _mm256_permutevar8x32_ps(from_rest, _mm256_set1_epi32(LANES - 1)));
+        const __m256 dry = _mm256_loadu_ps(in + done), sum = lane_lowpass_run(&filter, dry);
         _mm256_storeu_ps(out + done, _mm256_fmadd_ps(_mm256_fmsub_ps(sum, gain, dry), shares, dry));
     }
-    *state = _mm256_cvtss_f32(last);
+    *state = _mm256_cvtss_f32(filter.last);
+}
+
+INLINE_AVX2 void add_lanes(__m256 samples, float gain, float *out)
+{
+    _mm256_storeu_ps(out, _mm256_fmadd_ps(samples, _mm256_set1_ps(gain), _mm256_loadu_ps(out)));
+}
+
+TARGET_AVX2 static void avx2_dull_and_add(const struct lowpass *lowpass, float *state,
+                                          const float *in, float share,
+                                          const struct outlet outlets[OUTLETS], int count)
+{
+    _Static_assert(OUTLETS == 3, "each has a name here");
+    const struct outlet first = outlets[0], second = outlets[1], third = outlets[2];
+    struct lane_lowpass filter = lane_lowpass_of(lowpass, *state);
+    /* The weight of the dry signal is left to the gains, which saves a step. */
+    const float kept = 1 - share;
+    const __m256 weight = (1 - filter.pole) * (share / kept);
+    for (int done = 0; done < count; done += LANES) {
+        const __m256 dry = _mm256_loadu_ps(in + done);
+        const __m256 dulled = _mm256_fmadd_ps(lane_lowpass_run(&filter, dry), weight, dry);
+        add_lanes(dulled, first.gain * kept, first.out + done);
+        add_lanes(dulled, second.gain * kept, second.out + done);
+        add_lanes(dulled, third.gain * kept, third.out + done);
+    }
+    *state = _mm256_cvtss_f32(filter.last);
 }
 
 INLINE_AVX2 void add_loop(const float *in, struct slope gain, bool steady, float *out, int count)
@@ -197,18 +250,33 @@ TARGET_AVX2 static void avx2_convolve(const float *response, int taps, const flo
     }
 }
 
+TARGET_AVX2 static void avx2_allpass(float *delayed, float feedback, float *samples, int count)
+{
+    allpass_loop(delayed, feedback, samples, count);
+}
+
+TARGET_AVX2 static void avx2_smooth(const float *in, int apart, float share, struct slope gain,
+                                    float *out, int count)
+{
+    smooth_loop(in, apart, share, gain, out, count);
+}
+
+TARGET_AVX2 static void avx2_hadamard(float (*rows)[QUANTUM_MAX], int count)
+{
+    hadamard_loop(rows, count);
+}
+
 TARGET_AVX2 static float avx2_peak(const float *samples, int count)
 {
     return peak_loop(samples, count);
 }
 
-const struct kernels avx2_kernels = {.cubic = avx2_cubic,
-                                     .sinc = avx2_sinc,
-                                     .fade = avx2_fade,
-                                     .dull = avx2_dull,
-                                     .add = avx2_add,
-                                     .scale = avx2_scale,
-                                     .convolve = avx2_convolve,
-                                     .peak = avx2_peak};
+#define ALL_BUT_CUBIC                                                                 \
+    .sinc = avx2_sinc, .fade = avx2_fade, .allpass = avx2_allpass, .dull = avx2_dull, \
+    .dull_and_add = avx2_dull_and_add, .add = avx2_add, .scale = avx2_scale,          \
+    .convolve = avx2_convolve, .smooth = avx2_smooth, .hadamard = avx2_hadamard, .peak = avx2_peak
+
+const struct kernels avx2_kernels = {.cubic = avx2_cubic, ALL_BUT_CUBIC};
+const struct kernels avx512_kernels = {.cubic = avx512_cubic, ALL_BUT_CUBIC};
 
 #endif

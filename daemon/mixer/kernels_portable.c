@@ -79,6 +79,16 @@ static void portable_add(const float *restrict in, struct slope gain, float *res
         out[i] += in[i] * (gain.start + gain.step * (float)i);
 }
 
+static void portable_dull_and_add(const struct lowpass *lowpass, float *state, const float *in,
+                                  float share, const struct outlet outlets[OUTLETS], int count)
+{
+    float dulled[QUANTUM_MAX];
+    portable_dull(lowpass, state, in, (struct slope){share}, dulled, count);
+    for (int i = 0; i < OUTLETS; i++)
+        if (outlets[i].gain != 0)
+            portable_add(dulled, (struct slope){outlets[i].gain}, outlets[i].out, count);
+}
+
 static void portable_scale(float *samples, struct slope gain, int count)
 {
     scale_loop(samples, gain, count);
@@ -95,6 +105,22 @@ static void portable_convolve(const float *response, int taps, const float *rest
     }
 }
 
+static void portable_allpass(float *delayed, float feedback, float *samples, int count)
+{
+    allpass_loop(delayed, feedback, samples, count);
+}
+
+static void portable_smooth(const float *in, int apart, float share, struct slope gain, float *out,
+                            int count)
+{
+    smooth_loop(in, apart, share, gain, out, count);
+}
+
+static void portable_hadamard(float (*rows)[QUANTUM_MAX], int count)
+{
+    hadamard_loop(rows, count);
+}
+
 static float portable_peak(const float *samples, int count)
 {
     return peak_loop(samples, count);
@@ -103,8 +129,12 @@ static float portable_peak(const float *samples, int count)
 const struct kernels portable_kernels = {.cubic = portable_cubic,
                                          .sinc = portable_sinc,
                                          .fade = portable_fade,
+                                         .allpass = portable_allpass,
                                          .dull = portable_dull,
+                                         .dull_and_add = portable_dull_and_add,
                                          .add = portable_add,
                                          .scale = portable_scale,
                                          .convolve = portable_convolve,
+                                         .smooth = portable_smooth,
+                                         .hadamard = portable_hadamard,
                                          .peak = portable_peak};

@@ -20,4 +20,13 @@ struct mix_context {
     int64_t frame; /* the first of the quantum */
     struct slew stems[STEM_COUNT];
     struct distance_law law;
+    struct slew reverb_gain;
+    struct slew
+        reverb_fall_db; /* in a second; the lines' gains follow it more evenly than a time */
+    struct slew reverb_opening; /* 0..1: fades in the sounds that it is switched on under */
 };
+
+static inline bool mix_context_has_reverb(const struct mix_context *context)
+{
+    return context->reverb_gain.from > 0 || context->reverb_gain.to > 0;
+}

@@ -7,10 +7,15 @@
 #include <stdlib.h>
 
 #include "base/numbers.h"
+#include "mixer/alignment.h"
 #include "mixer/binaural.h"
 #include "mixer/cue_queue.h"
+#include "mixer/decorrelator.h"
 #include "mixer/limiter.h"
 #include "mixer/passthrough.h"
+#include "mixer/present_memory.h"
+#include "mixer/reverb.h"
+#include "mixer/sends.h"
 #include "mixer/test_noise.h"
 #include "mixer/voice_pool.h"
 
@@ -44,6 +49,10 @@ struct output_set {
     struct block blocks[BLOCKS_MAX];
     struct limiter limiter;
     struct binaural *binaural; /* NULL in other layouts */
+    struct decorrelator *decorrelator;
+    struct reverb *reverbs[VOICE_STEMS]; /* alike, but apart so that a stem's gain has its tail */
+    struct bus sends;
+    _Alignas(64) float send_channels[SEND_CHANNELS][QUANTUM_MAX];
 };
 
 enum { OUTPUT_SETS_MAX = 1 + BUSES_MAX };
@@ -55,6 +64,10 @@ struct mixer {
     struct cue_queue queue;
     struct test_noise test_noise;
     struct passthrough passthrough;
+    struct speaker_goals speaker_goals;
+    /* The music is aligned apart, so that the alignment of the voices can come before the limiter.
+     */
+    struct alignment *voice_alignment, *music_alignment;
     bool has_master;
     _Atomic uint32_t late_cues;
 
@@ -68,17 +81,6 @@ struct mixer {
     bool limited;    /* it has been through the limiter */
     _Alignas(64) float channels[][QUANTUM_MAX];
 };
-
-/* Zeroed memory whose pages are all present, so that the JACK thread takes no fault on them. */
-static void *allocate_present(size_t bytes)
-{
-    const size_t alignment = 64;
-    bytes = (bytes + alignment - 1) / alignment * alignment;
-    void *memory = aligned_alloc(alignment, bytes);
-    if (memory)
-        explicit_bzero(memory, bytes);
-    return memory;
-}
 
 static void mix_context_init(struct mix_context *context, const struct layout *layout,
                              const struct hrtf *hrtf, int rate_hz, int quantum)
@@ -104,6 +106,15 @@ static bool output_set_init(struct mixer *mixer, int index, const struct hrtf *h
     for (int i = 0; i < mixer->block_count; i++)
         set->blocks[i].bus.channels =
             mixer->channels + (index * mixer->block_count + i) * mixer->layout.channels;
+    set->sends.channels = set->send_channels;
+    set->decorrelator = decorrelator_new(&mixer->context.panner, mixer->context.rate_hz);
+    if (!set->decorrelator)
+        return false;
+    for (int stem = 0; stem < VOICE_STEMS; stem++) {
+        set->reverbs[stem] = reverb_new(&mixer->layout, mixer->context.rate_hz);
+        if (!set->reverbs[stem])
+            return false;
+    }
     if (mixer->layout.kind != MIX_LAYOUT_BINAURAL)
         return true;
     set->binaural = allocate_present(sizeof *set->binaural);
@@ -113,13 +124,7 @@ static bool output_set_init(struct mixer *mixer, int index, const struct hrtf *h
 }
 
 struct mixer *mixer_new(const struct layout *layout, const struct hrtf *hrtf, int rate_hz,
-                        int64_t first_frame)
-{
-    return mixer_new_with_buses(layout, hrtf, rate_hz, first_frame, 0);
-}
-
-struct mixer *mixer_new_with_buses(const struct layout *layout, const struct hrtf *hrtf,
-                                   int rate_hz, int64_t first_frame, int bus_count)
+                        int64_t first_frame, int bus_count)
 {
     assert(bus_count >= 0 && bus_count <= BUSES_MAX);
     assert(rate_hz >= RATE_MIN_HZ && rate_hz <= RATE_MAX_HZ);
@@ -143,11 +148,17 @@ struct mixer *mixer_new_with_buses(const struct layout *layout, const struct hrt
     passthrough_init(&mixer->passthrough, layout->channels, rate_hz);
     mixer->block_count = block_count;
     mixer->set_count = 1 + bus_count;
-    for (int i = 0; i < mixer->set_count; i++)
-        if (!output_set_init(mixer, i, hrtf)) {
-            mixer_free(mixer);
-            return NULL;
-        }
+    for (int channel = 0; channel < layout->channels; channel++)
+        mixer->speaker_goals.channels[channel].gain = 1;
+    mixer->voice_alignment = alignment_new(layout, rate_hz);
+    mixer->music_alignment = alignment_new(layout, rate_hz);
+    bool complete = mixer->voice_alignment && mixer->music_alignment;
+    for (int i = 0; complete && i < mixer->set_count; i++)
+        complete = output_set_init(mixer, i, hrtf);
+    if (!complete) {
+        mixer_free(mixer);
+        return NULL;
+    }
     mixer->offset = (int)((first_frame % quantum + quantum) % quantum);
     mixer->context.frame = first_frame - mixer->offset;
     return mixer;
@@ -155,9 +166,35 @@ struct mixer *mixer_new_with_buses(const struct layout *layout, const struct hrt
 
 void mixer_free(struct mixer *mixer)
 {
-    for (int i = 0; mixer && i < mixer->set_count; i++)
+    if (!mixer)
+        return;
+    free(mixer->voice_alignment);
+    free(mixer->music_alignment);
+    for (int i = 0; i < mixer->set_count; i++) {
         free(mixer->sets[i].binaural);
+        free(mixer->sets[i].decorrelator);
+        for (int stem = 0; stem < VOICE_STEMS; stem++)
+            free(mixer->sets[i].reverbs[stem]);
+    }
     free(mixer);
+}
+
+static void set_reverb(struct mix_context *context, const struct master_cue *master, bool at_once)
+{
+    if (master->reverb_gain > 0) {
+        assert(master->reverb_time_s > 0);
+        const float fall_db = 60 / master->reverb_time_s;
+        if (!mix_context_has_reverb(context)) {
+            context->reverb_fall_db = slew_at(fall_db);
+            context->reverb_opening = slew_at(at_once ? 1 : 0);
+        }
+        slew_aim(&context->reverb_fall_db, fall_db, context->slew_quanta);
+        slew_aim(&context->reverb_opening, 1, context->slew_quanta);
+    }
+    if (at_once)
+        context->reverb_gain = slew_at(master->reverb_gain);
+    else
+        slew_aim(&context->reverb_gain, master->reverb_gain, context->slew_quanta);
 }
 
 static void set_master(struct mixer *mixer, const struct master_cue *master)
@@ -169,12 +206,21 @@ static void set_master(struct mixer *mixer, const struct master_cue *master)
             context->stems[stem] = slew_at(master->gains[stem]);
         else
             slew_aim(&context->stems[stem], master->gains[stem], context->slew_quanta);
+    set_reverb(context, master, nothing_to_ramp_from);
     if (master->law.rolloff_db != context->law.rolloff_db ||
         master->law.air_distance_m != context->law.air_distance_m) {
         context->law = master->law;
         voice_pool_aim(&mixer->pool, context);
     }
+    mixer->speaker_goals.crossover_hz = master->crossover_hz;
     mixer->has_master = true;
+}
+
+static void set_speaker(struct mixer *mixer, const struct speaker_cue *speaker)
+{
+    assert(speaker->channel >= 0 && speaker->channel < CHANNELS_MAX);
+    mixer->speaker_goals.channels[speaker->channel] = *speaker;
+    mixer->speaker_goals.given = true;
 }
 
 static void handle_cue(struct mixer *mixer, const struct cue *cue)
@@ -185,6 +231,8 @@ static void handle_cue(struct mixer *mixer, const struct cue *cue)
         atomic_fetch_add_explicit(&mixer->late_cues, 1, memory_order_relaxed);
     if (cue->kind == CUE_MASTER)
         set_master(mixer, &cue->master);
+    else if (cue->kind == CUE_SPEAKER)
+        set_speaker(mixer, &cue->speaker);
     else if (cue->kind != CUE_TEST)
         voice_pool_handle_cue(&mixer->pool, &mixer->context, cue);
     else if (cue->test.channel < mixer->layout.channels)
@@ -198,6 +246,8 @@ static void take_cues(struct mixer *mixer, struct ring *cues)
     for (; mixer->queue.heap.count < CUE_QUEUE_MAX && (cue = ring_peek(cues)); ring_skip(cues)) {
         if (cue->kind == CUE_MASTER && !mixer->has_master)
             set_master(mixer, &cue->master);
+        if (cue->kind == CUE_SPEAKER && !mixer->has_master)
+            set_speaker(mixer, &cue->speaker);
         cue_queue_push(&mixer->queue, cue);
     }
 }
@@ -234,24 +284,36 @@ static void mix_quantum(struct mixer *mixer, struct ring *cues, int block)
     handle_due_cues(mixer, cues);
     for (int stem = 0; stem < STEM_COUNT; stem++)
         slew_step(&context->stems[stem]);
+    slew_step(&context->reverb_gain);
+    slew_step(&context->reverb_fall_db);
+    slew_step(&context->reverb_opening);
     const struct slew *input = &context->stems[STEM_INPUT],
                       *backing = &context->stems[STEM_BACKING];
     mixer->input_gains[block] = slope_between(input->from, input->to, context->quantum);
     mixer->backing_gains[block] = slope_between(backing->from, backing->to, context->quantum);
 
-    struct bus *buses[OUTPUT_SETS_MAX];
+    struct voice_buses buses[OUTPUT_SETS_MAX];
     for (int i = 0; i < mixer->set_count; i++) {
         struct output_set *set = &mixer->sets[i];
         set->blocks[block].bus.used = 0;
-        buses[i] = set->binaural ? &set->binaural->bus : &set->blocks[block].bus;
+        set->sends.used = 0;
+        buses[i].direct = set->binaural ? &set->binaural->bus : &set->blocks[block].bus;
+        buses[i].sends = &set->sends;
     }
     voice_pool_mix(&mixer->pool, context, buses);
     for (int i = 0; i < mixer->set_count; i++) {
         struct output_set *set = &mixer->sets[i];
+        struct bus *outputs = &set->blocks[block].bus;
         if (set->binaural)
-            binaural_render(set->binaural, context, &set->blocks[block].bus);
-        if (i == 0)
-            test_noise_mix(&mixer->test_noise, context, &set->blocks[block].bus);
+            binaural_render(set->binaural, context, outputs);
+        decorrelator_mix(set->decorrelator, context, &set->sends, outputs);
+        for (int stem = 0; stem < VOICE_STEMS; stem++)
+            reverb_mix(set->reverbs[stem], context, stem, &set->sends, outputs);
+        if (i == 0) {
+            test_noise_mix(&mixer->test_noise, context, outputs);
+            alignment_begin(mixer->voice_alignment, context, &mixer->speaker_goals);
+            alignment_run(mixer->voice_alignment, context, outputs, 0, context->quantum);
+        }
         measure(context, &set->blocks[block]);
     }
     context->frame += context->quantum;
@@ -284,6 +346,7 @@ static void finish_oldest(struct mixer *mixer, struct ring *cues)
         mix_quantum(mixer, cues, block_ahead(mixer, mixer->blocks_held++));
     for (int i = 0; i < mixer->set_count; i++)
         limit_oldest(mixer, &mixer->sets[i]);
+    alignment_begin(mixer->music_alignment, &mixer->context, &mixer->speaker_goals);
     mixer->limited = true;
 }
 
@@ -313,7 +376,8 @@ void mixer_run(struct mixer *mixer, struct ring *cues, const float *const input[
         for (int i = 0; i < mixer->set_count; i++)
             hand_out(mixer, &mixer->sets[i].blocks[block].bus, span,
                      outputs + i * mixer->layout.channels);
-        passthrough_add(&mixer->passthrough, &mixer->context.panner, feeds, span, outputs);
+        passthrough_add(&mixer->passthrough, &mixer->context, feeds, mixer->music_alignment, span,
+                        outputs);
         done += span.count;
         mixer->offset += span.count;
         if (mixer->offset == mixer->context.quantum) {

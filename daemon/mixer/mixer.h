@@ -16,14 +16,10 @@ enum { MIXER_AHEAD_MS = 8 };
 struct mixer;
 
 /* `hrtf` holds the filters of a binaural layout, is NULL otherwise, and is not kept. The first
- * frame to be played is `first_frame`. Returns NULL when memory is short. */
+ * frame to be played is `first_frame`. Each bus, beside the main outputs, has the layout's channels
+ * and a limiter of its own. Returns NULL when memory is short. */
 struct mixer *mixer_new(const struct layout *layout, const struct hrtf *hrtf, int rate_hz,
-                        int64_t first_frame);
-
-/* The same, with so many buses beside the main outputs. Each has the layout's channels and a
- * limiter of its own. */
-struct mixer *mixer_new_with_buses(const struct layout *layout, const struct hrtf *hrtf,
-                                   int rate_hz, int64_t first_frame, int bus_count);
+                        int64_t first_frame, int bus_count);
 void mixer_free(struct mixer *mixer);
 
 /* Takes cues from the ring and fills the layout's channels, and then each bus's, with the next

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "messages/cue.h"
+#include "mixer/ambix.h"
 #include "mixer/bus.h"
 #include "mixer/hrtf.h"
 #include "mixer/vbap.h"
@@ -16,12 +17,34 @@ _Static_assert(HRTF_DIRECTIONS + 1 == EAR_CHANNELS,
 _Static_assert((int)HRTF_DIRECTIONS <= CHANNELS_MAX, "the filters are panned between as speakers");
 _Static_assert((int)CHANNELS_MAX <= BUS_CHANNELS_MAX, "a bus has room for every output");
 
-/* How one voice is heard. Its sides are a stereo clip's channels; anything else has one. */
-struct aim {
-    uint64_t channels[2]; /* for each side, those with a gain */
-    float gains[2][BUS_CHANNELS_MAX];
-    float dullness;      /* 0..1: how much of the treble is gone */
+/* A voice's sides are the signals that it is heard as: as a rule, the channels of its clip. */
+enum { SIDES_MAX = CLIP_CHANNELS_MAX };
+_Static_assert((int)AMBIX_BEAMS <= SIDES_MAX, "on headphones, an AmbiX clip's sides are its beams");
+
+/* What fills the speakers: a mono sound, or a stereo one's left or right. */
+enum { FILL_MONO, FILL_LEFT, FILL_RIGHT, FILLS };
+
+/* How a voice's sides are spread. */
+struct spread {
+    int sides;
+    float width;
+    bool decorrelate; /* only a plain form is */
+    enum clip_form form;
+    float azimuths_degrees[SIDES_MAX]; /* of CLIP_SPEAKERS */
+};
+
+/* How one side is heard. */
+struct side_aim {
+    uint64_t channels;   /* those with a gain */
     float lag_frames[2]; /* of each ear, when binaural */
+    float reverb_send, decorrelator_send;
+    float gains[BUS_CHANNELS_MAX];
+};
+
+/* How one voice is heard. */
+struct aim {
+    float dullness; /* 0..1: how much of the treble is gone */
+    struct side_aim sides[SIDES_MAX];
 };
 
 struct panner {
@@ -30,13 +53,23 @@ struct panner {
     struct vbap vbap;
     int speaker_channels[CHANNELS_MAX]; /* of the panning's speakers */
     float left_lag_frames[HRTF_DIRECTIONS];
-    /* The gains at full width: for a mono sound, then a stereo clip's left and right. */
-    float fill[3][BUS_CHANNELS_MAX];
+    uint64_t lfe_channels;
+    float fill[FILLS][BUS_CHANNELS_MAX];                /* the gains at full width */
+    float ambix_fill[AMBIX_CHANNELS][BUS_CHANNELS_MAX]; /* those of an AmbiX clip, but to ears */
     /* What each output channel gets of the music's left and right. */
     float passthrough_gains[2][CHANNELS_MAX];
 };
 
 void panner_init(struct panner *panner, const struct layout *layout, const struct hrtf *hrtf);
 
+/* The spread of the cue's clip or generator. */
+struct spread panner_spread(const struct panner *panner, const struct clip_cue *cue);
+
 void panner_aim(const struct panner *panner, const struct distance_law *law, const float place[3],
-                float width, int sides, struct aim *aim);
+                const struct spread *spread, struct aim *aim);
+
+/* Which of the FILLS a side of a plain sound is. */
+static inline int spread_fill(const struct spread *spread, int side)
+{
+    return spread->sides == 2 ? FILL_LEFT + side : FILL_MONO;
+}

@@ -69,7 +69,7 @@ static bool sides_share_a_channel(const struct passthrough *passthrough,
 
 static void add_sides(struct passthrough *passthrough, const struct panner *panner,
                       const struct passthrough_feed feeds[2], struct passthrough_span span,
-                      float *const *outputs)
+                      struct bus *music)
 {
     float sums[2][QUANTUM_MAX] = {{0}};
     for (int side = 0; side < 2; side++)
@@ -82,18 +82,28 @@ static void add_sides(struct passthrough *passthrough, const struct panner *pann
     for (int side = 0; side < 2; side++)
         for (int channel = 0; channel < passthrough->channels; channel++) {
             const float gain = panner->passthrough_gains[side][channel];
-            for (int i = 0; i < span.count && gain != 0; i++)
-                outputs[channel][span.first + i] += gain * sums[side][i];
+            if (gain == 0)
+                continue;
+            float *samples = bus_open(music, channel) + span.offset;
+            for (int i = 0; i < span.count; i++)
+                samples[i] += gain * sums[side][i];
         }
 }
 
-void passthrough_add(struct passthrough *passthrough, const struct panner *panner,
-                     const struct passthrough_feed feeds[2], struct passthrough_span span,
-                     float *const *outputs)
+void passthrough_add(struct passthrough *passthrough, const struct mix_context *context,
+                     const struct passthrough_feed feeds[2], struct alignment *alignment,
+                     struct passthrough_span span, float *const *outputs)
 {
-    const bool heard = is_heard(&feeds[0]) || is_heard(&feeds[1]);
-    if (heard)
-        add_sides(passthrough, panner, feeds, span, outputs);
-    if (heard || passthrough->envelope > 1)
+    float channels[CHANNELS_MAX][QUANTUM_MAX];
+    struct bus music = {.channels = channels};
+    if (is_heard(&feeds[0]) || is_heard(&feeds[1]))
+        add_sides(passthrough, &context->panner, feeds, span, &music);
+    alignment_run(alignment, context, &music, span.offset, span.count);
+    for (uint64_t used = music.used; used;) {
+        const int channel = channels_take(&used);
+        for (int i = 0; i < span.count; i++)
+            outputs[channel][span.first + i] += channels[channel][span.offset + i];
+    }
+    if (music.used || passthrough->envelope > 1)
         limit(passthrough, span, outputs);
 }

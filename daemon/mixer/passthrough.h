@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/polarity.h"
-#include "mixer/mix_context.h"
+#include "mixer/alignment.h"
 
 struct passthrough {
     float envelope; /* the sum's recent peak, where that is over 1; else 1 */
@@ -28,6 +28,6 @@ struct passthrough_span {
 
 void passthrough_init(struct passthrough *passthrough, int channels, int rate_hz);
 
-void passthrough_add(struct passthrough *passthrough, const struct panner *panner,
-                     const struct passthrough_feed feeds[2], struct passthrough_span span,
-                     float *const *outputs);
+void passthrough_add(struct passthrough *passthrough, const struct mix_context *context,
+                     const struct passthrough_feed feeds[2], struct alignment *alignment,
+                     struct passthrough_span span, float *const *outputs);

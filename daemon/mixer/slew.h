@@ -1,6 +1,8 @@
 /* A value that moves to its goal in a straight line, one quantum at a time. */
 #pragma once
 
+#include <stdbool.h>
+
 struct slew {
     float from, to; /* at the start and the end of the present quantum */
     float goal;
@@ -10,6 +12,12 @@ struct slew {
 static inline struct slew slew_at(float value)
 {
     return (struct slew){value, value, value};
+}
+
+/* Whether it stays where it is in this quantum. */
+static inline bool slew_is_level(const struct slew *slew)
+{
+    return slew->from == slew->to;
 }
 
 static inline void slew_aim(struct slew *slew, float goal, int quanta)

@@ -7,6 +7,7 @@
 
 #include "base/cpu.h"
 #include "base/numbers.h"
+#include "mixer/fast_sine.h"
 
 enum {
     BLOCK = SYRINX_BLOCK_FRAMES,
@@ -24,6 +25,8 @@ enum {
 #define NOISE_HZ 700.0f
 #define NOISE_OCTAVES 0.12f
 #define NOISE_DIP 0.9f
+/* Keeps the rasp's noise apart from it. */
+#define RASP_SEED 0x55550000U
 
 /* Entry 0 is the last knot of the block before. */
 struct knots {
@@ -36,35 +39,10 @@ struct frames {
     float top_step;
 };
 
-ALWAYS_INLINE float unit_clamp(float value)
-{
-    value = value > 0 ? value : 0;
-    return value < 1 ? value : 1;
-}
-
 ALWAYS_INLINE float ease(float share)
 {
     share = unit_clamp(share);
     return share * share * (3 - 2 * share);
-}
-
-/* Of a number that is not negative. */
-ALWAYS_INLINE float fraction(float value)
-{
-    return value - (float)(int32_t)value;
-}
-
-/* cos(2 pi turns) for turns >= 0, within 2e-6: an odd polynomial of a triangle wave. */
-ALWAYS_INLINE float cosine(float turns)
-{
-    const float x = fabsf(fraction(turns) - 0.5f) - 0.25f, square = x * x;
-    return x * (6.283164f + square * (-41.33714f + square * (81.34077f - square * 70.99343f)));
-}
-
-/* For turns >= -1. */
-ALWAYS_INLINE float sine(float turns)
-{
-    return cosine(turns + 1.75f);
 }
 
 /* 2^octaves within 0.05 cents, for up to 4 octaves either way: a Taylor series, squared thrice. */
@@ -129,7 +107,10 @@ ALWAYS_INLINE void find_knots(const struct syrinx *syrinx, int frame, int count,
 
         const float envelope = ease(share * (1 / s.attack)) * ease((1 - share) * (1 / s.release));
         const float dip = s.roughness * NOISE_DIP * noise(~s.noise_seed, NOISE_HZ * seconds);
-        gains[k] = scale * envelope * (1 - s.flutter.tremolo * (1 - flutter) / 2) * (1 - dip);
+        const float grit = noise(s.noise_seed + RASP_SEED, s.rasp.rate_hz * seconds);
+        const float tremolo = s.flutter.tremolo * (1 - flutter) / 2;
+        const float rasp = 2 * s.rasp.depth * grit * grit;
+        gains[k] = scale * envelope * (1 - tremolo) * (1 - dip) * (1 - rasp);
     }
 }
 
@@ -187,7 +168,8 @@ ALWAYS_INLINE void sing_harmonics(const struct syrinx *syrinx, const struct fram
         for (int i = 0; i < BLOCK; i++)
             waves[n][i] = 2 * waves[1][i] * waves[n - 1][i] - waves[n - 2][i];
         level *= syrinx->syllable.brightness;
-        add_partial(frames, (float)n, waves[n], level, out);
+        const float twang = n == 2 ? syrinx->syllable.twang : 0;
+        add_partial(frames, (float)n, waves[n], level + twang, out);
     }
 }
 
@@ -282,7 +264,7 @@ static float start_harmonics(struct syrinx *syrinx)
         sum += level;
         level *= syrinx->syllable.brightness;
     }
-    return sum;
+    return sum + syrinx->syllable.twang;
 }
 
 void syrinx_start(struct syrinx *syrinx, const struct syllable *syllable, int rate_hz)

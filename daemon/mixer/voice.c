@@ -1,17 +1,25 @@
 #include "mixer/voice.h"
 
 #include <assert.h>
+#include <stddef.h>
 
 #include "base/numbers.h"
 
 /* A stop that takes longer than this may be half of a crossfade, and keeps equal power. */
 enum { GENTLE_STOP_MS = 50 };
 
-static const double speed_min = 1.0 / 256, speed_max = 256;
+/* The end of a sound that has none of its own. */
+static const int64_t never_frame = INT64_MAX / 4;
 
-static uint64_t step_of_speed(double speed)
+_Static_assert(KERNEL_BLOCK % GENERATOR_BLOCK == 0 && (int)QUANTUM_MAX <= GENERATOR_FRAMES_MAX,
+               "a generator makes a quantum in one call");
+
+/* Where a clip or a generator would end if it were left alone. */
+static int64_t own_end_frame(const struct voice *voice)
 {
-    return (uint64_t)llround(CLAMP(speed, speed_min, speed_max) * STRIDE_ONE);
+    if (voice->generator || clip_reader_loops(&voice->clip.reader))
+        return never_frame;
+    return clip_reader_end_frame(&voice->clip.reader);
 }
 
 static bool start_clip(struct voice *voice, const struct mix_context *context,
@@ -21,28 +29,30 @@ static bool start_clip(struct voice *voice, const struct mix_context *context,
     if (cue->end_frame && cue->end_frame <= context->frame)
         return false;
     const struct clip_cue *play = &cue->clip;
-    const struct clip *clip = play->clip;
-    const int64_t first = CLAMP(play->first_frame, 0, clip->frames);
-    const uint64_t step = step_of_speed(play->speed);
-    const uint64_t length = (uint64_t)(clip->frames - first) * STRIDE_ONE;
-    voice->clip.channels[0] = clip->channels[0];
-    voice->clip.channels[1] = clip->channels[1];
-    voice->clip.stride = (struct stride){(uint64_t)first * STRIDE_ONE, step};
-    voice->clip.stride_frame = cue->frame;
-    voice->clip.frames = clip->frames;
+    int fade_in_frames = MAX(play->fade_in_frames, 0);
+    if (voice->generator) {
+        generator_start(voice->generator, play->generator, play->seed, play->strength,
+                        context->rate_hz);
+        voice->clip.strength = play->strength;
+        voice->clip.pitch = (float)play->speed;
+        /* It makes whole quanta, so only its fades keep it within its time. */
+        fade_in_frames = MAX(fade_in_frames, context->short_fade_frames);
+    } else {
+        clip_reader_start(&voice->clip.reader, cue);
+    }
     clip_filter_start(&voice->clip.filter, play->lowpass_hz);
-    voice->sides = clip->channels[1] ? 2 : 1;
-    voice->width = play->width;
+    const struct spread spread = panner_spread(&context->panner, play);
+    voice_output_start(&voice->output, context, cue, STEM_CLIPS, &spread);
 
     int fade_out_frames = MAX(play->fade_out_frames, 0);
-    voice->end_frame = cue->frame + (int64_t)((length + step - 1) / step);
+    voice->end_frame = own_end_frame(voice);
     if (cue->end_frame && cue->end_frame < voice->end_frame) {
         if (voice->end_frame - cue->end_frame > context->short_fade_frames)
             fade_out_frames = MAX(fade_out_frames, context->short_fade_frames);
         voice->end_frame = cue->end_frame;
     }
     voice->silent_frame = voice->end_frame;
-    voice->fades[FADE_IN] = (struct fade){cue->frame, cue->frame + MAX(play->fade_in_frames, 0)};
+    voice->fades[FADE_IN] = (struct fade){cue->frame, cue->frame + fade_in_frames};
     voice->fades[FADE_OUT] = (struct fade){voice->end_frame, voice->end_frame - fade_out_frames};
     if (cue->frame < context->frame)
         voice->fades[FADE_JOIN] = (struct fade){
@@ -50,38 +60,25 @@ static bool start_clip(struct voice *voice, const struct mix_context *context,
     return true;
 }
 
-bool voice_start(struct voice *voice, const struct mix_context *context, const struct cue *cue)
+bool voice_start(struct voice *voice, const struct mix_context *context, const struct cue *cue,
+                 struct generator *generator)
 {
     assert(cue->kind == CUE_CLIP || cue->kind == CUE_SONG);
-    memset(voice, 0, sizeof *voice);
+    memset(voice, 0, offsetof(struct voice, output));
     voice->voice_index = cue->voice_index;
     voice->serial = cue->serial;
+    voice->generator = generator;
     voice->output_set = cue->output_set;
-    voice->stem = cue->kind == CUE_CLIP ? STEM_CLIPS : STEM_BIRDS;
     voice->start_frame = cue->frame;
-    voice->gain = slew_at(cue->gain);
     voice->stopped_gain = 1;
     if (cue->kind == CUE_SONG) {
-        voice->sides = 1;
+        voice_output_start(&voice->output, context, cue, STEM_BIRDS, &(struct spread){.sides = 1});
         voice->end_frame = MAX(cue->frame + cue->song_frames, cue->end_frame);
         voice->silent_frame = context->frame - context->tail_frames;
     } else if (!start_clip(voice, context, cue)) {
         return false;
     }
-    memcpy(voice->place, cue->place, sizeof voice->place);
-    panner_aim(&context->panner, &context->law, voice->place, voice->width, voice->sides,
-               &voice->goal);
-    voice->aim = voice->goal;
     return voice->end_frame > context->frame;
-}
-
-void voice_aim(struct voice *voice, const struct mix_context *context)
-{
-    panner_aim(&context->panner, &context->law, voice->place, voice->width, voice->sides,
-               &voice->goal);
-    for (int side = 0; side < voice->sides; side++)
-        voice->aim.channels[side] |= voice->goal.channels[side];
-    voice->aim_quanta_left = context->slew_quanta;
 }
 
 /* Fills the song's quantum up to a frame. */
@@ -108,7 +105,7 @@ static bool fade_exists(const struct fade *fade)
 void voice_sing(struct voice *voice, const struct mix_context *context, const struct cue *cue)
 {
     /* A late syllable is left out: it would run into the next. */
-    if (voice->stem != STEM_BIRDS || cue->frame < context->frame)
+    if (voice->output.stem != STEM_BIRDS || cue->frame < context->frame)
         return;
     sing_until(voice, context, cue->frame);
     syrinx_start(&voice->song.syrinx, &cue->syllable, context->rate_hz);
@@ -127,17 +124,16 @@ static void fade_stretch(struct fade *fade, int64_t frame, double times)
 void voice_set_speed(struct voice *voice, const struct mix_context *context, const struct cue *cue)
 {
     const int64_t frame = MAX(context->frame, voice->start_frame);
-    if (voice->stem != STEM_CLIPS || fade_exists(&voice->fades[FADE_STOP]) ||
+    if (voice->output.stem != STEM_CLIPS || fade_exists(&voice->fades[FADE_STOP]) ||
         frame >= MIN(voice->end_frame, cue->end_frame))
         return;
-    struct stride *stride = &voice->clip.stride;
-    stride->position += stride->step * (uint64_t)(frame - voice->clip.stride_frame);
-    stride->step = step_of_speed(cue->clip.speed);
-    voice->clip.stride_frame = frame;
-    const uint64_t length = (uint64_t)voice->clip.frames * STRIDE_ONE;
-    assert(stride->position < length);
-    const int64_t left_frames = (int64_t)((length - stride->position - 1) / stride->step) + 1;
-    const int64_t end_frame = MIN(frame + left_frames, cue->end_frame);
+    if (voice->generator) {
+        voice->clip.pitch = (float)cue->clip.speed;
+    } else {
+        clip_reader_advance(&voice->clip.reader, frame);
+        clip_reader_set_speed(&voice->clip.reader, cue->clip.speed);
+    }
+    const int64_t end_frame = MIN(own_end_frame(voice), cue->end_frame);
 
     /* Fades under way stretch with the clip, so the two halves of a crossfade still match. */
     const double times = (double)(end_frame - frame) / (double)(voice->end_frame - frame);
@@ -189,37 +185,6 @@ void voice_stop(struct voice *voice, const struct mix_context *context, int64_t 
     voice->end_frame = MIN(voice->end_frame, stop->silent_frame);
 }
 
-/* A processor follows a few streams of memory by itself, but not one for each voice. It must be
- * inlined, since GCC drops a call that does nothing but prefetch. */
-ALWAYS_INLINE void fetch_next_quantum(const float *signal, struct stride stride, int quantum)
-{
-    const uint64_t cache_channel_frames = 16, span = stride.step * (uint64_t)quantum;
-    const uint64_t first = (stride.position + span) / STRIDE_ONE + cache_channel_frames;
-    for (uint64_t frame = 0; frame <= span / STRIDE_ONE; frame += cache_channel_frames)
-        __builtin_prefetch(signal + first + frame);
-}
-
-static const float *read_clip(const struct voice *voice, const struct mix_context *context,
-                              int side, float *scratch)
-{
-    const int from = (int)MAX(voice->start_frame - context->frame, 0);
-    const int until = (int)CLAMP(voice->end_frame - context->frame, from, context->quantum);
-    const int count = until - from;
-    const float *signal = voice->clip.channels[side];
-    struct stride stride = voice->clip.stride;
-    stride.position += stride.step * (uint64_t)(context->frame + from - voice->clip.stride_frame);
-    if (voice->end_frame - context->frame > 3 * context->quantum)
-        fetch_next_quantum(signal, stride, context->quantum);
-    if (count == context->quantum)
-        return interpolator_read(&context->interpolator, signal, stride, scratch, count);
-    memset(scratch, 0, context->quantum * sizeof *scratch);
-    if (count)
-        memmove(scratch + from,
-                interpolator_read(&context->interpolator, signal, stride, scratch + from, count),
-                count * sizeof *scratch);
-    return scratch;
-}
-
 static float *writable(const float *samples, float *scratch, const struct mix_context *context)
 {
     return samples == scratch ? scratch
@@ -241,113 +206,58 @@ static const float *apply_fades(const struct voice *voice, const struct mix_cont
     return samples;
 }
 
-/* How a part of the aim changes over this quantum. */
-static struct slope aim_slope(const struct voice *voice, const struct mix_context *context,
-                              float now, float goal)
+static void read_clip(struct voice *voice, const struct mix_context *context, const float **samples,
+                      float (*scratch)[QUANTUM_MAX])
 {
-    return slope_between(now, slew_towards(now, goal, voice->aim_quanta_left), context->quantum);
-}
-
-static void add_to_channels(const struct voice *voice, const struct mix_context *context, int side,
-                            uint64_t channels, const float *samples, struct bus *bus)
-{
-    const struct slew *stem = &context->stems[voice->stem];
-    const float from = voice->gain.from * stem->from;
-    const float to = voice->gain.to * stem->to;
-    while (channels) {
-        const int channel = channels_take(&channels);
-        const float now = voice->aim.gains[side][channel];
-        const float next =
-            slew_towards(now, voice->goal.gains[side][channel], voice->aim_quanta_left);
-        context->kernels->add(samples, slope_between(now * from, next * to, context->quantum),
-                              bus_open(bus, channel), context->quantum);
+    struct clip_reader *reader = &voice->clip.reader;
+    clip_reader_advance(reader, MAX(context->frame, voice->start_frame));
+    for (int channel = 0; channel < CLIP_CHANNELS_MAX && reader->channels[channel]; channel++)
+        samples[channel] =
+            clip_reader_read(reader, context, channel, voice->end_frame, scratch[channel]);
+    const struct spread *spread = &voice->output.spread;
+    if (spread->form == CLIP_AMBIX && spread->sides == AMBIX_BEAMS) {
+        ambix_beams(samples, scratch, context->quantum);
+        for (int beam = 0; beam < AMBIX_BEAMS; beam++)
+            samples[beam] = scratch[beam];
     }
 }
 
-static void add_to_ears(struct voice *voice, const struct mix_context *context, int side,
-                        const float *samples, struct bus *bus)
+/* Points at each side's quantum, which may be in its scratch. */
+static void read_sides(struct voice *voice, const struct mix_context *context,
+                       const float **samples, float (*scratch)[QUANTUM_MAX])
 {
-    /* Frames after the quantum are read when the lag is least, though with no weight. */
-    float recent[EAR_HISTORY_FRAMES + QUANTUM_MAX + CUBIC_REACH], scratch[QUANTUM_MAX];
-    float *history = voice->ear_history[side];
-    memcpy(recent, history, sizeof voice->ear_history[side]);
-    memcpy(recent + EAR_HISTORY_FRAMES, samples, context->quantum * sizeof *samples);
-    memset(recent + EAR_HISTORY_FRAMES + context->quantum, 0, CUBIC_REACH * sizeof *recent);
-    memcpy(history, recent + context->quantum, sizeof voice->ear_history[side]);
-    for (int ear = 0; ear < 2; ear++) {
-        const uint64_t ear_channels = (channel_bit(EAR_CHANNELS) - 1) << (ear * EAR_CHANNELS);
-        const uint64_t channels = voice->aim.channels[side] & ear_channels;
-        if (!channels)
-            continue;
-        const struct slope lag =
-            aim_slope(voice, context, voice->aim.lag_frames[ear], voice->goal.lag_frames[ear]);
-        const double first = EAR_HISTORY_FRAMES - EAR_LAG_MIN_FRAMES - (double)lag.start;
-        const struct stride stride = {(uint64_t)(first * STRIDE_ONE),
-                                      (uint64_t)((1 - (double)lag.step) * STRIDE_ONE)};
-        add_to_channels(
-            voice, context, side, channels,
-            interpolator_read(&context->interpolator, recent, stride, scratch, context->quantum),
-            bus);
+    if (voice->output.stem == STEM_BIRDS) {
+        sing_until(voice, context, context->frame + context->quantum);
+        samples[0] = voice->song.samples;
+    } else if (voice->generator) {
+        generator_run(voice->generator, voice->clip.strength, voice->clip.pitch, scratch[0],
+                      scratch[1], context->quantum);
+        samples[0] = scratch[0];
+        samples[1] = scratch[1];
+    } else {
+        read_clip(voice, context, samples, scratch);
     }
 }
 
-static void mix_side(struct voice *voice, const struct mix_context *context, int side,
-                     struct bus *bus)
+bool voice_mix(struct voice *voice, const struct mix_context *context,
+               const struct voice_buses *buses)
 {
-    _Alignas(64) float scratch[QUANTUM_MAX];
-    const float *samples =
-        voice->stem == STEM_CLIPS ? read_clip(voice, context, side, scratch) : voice->song.samples;
-    samples = apply_fades(voice, context, samples, scratch);
-    if (voice->stem == STEM_CLIPS)
-        samples = clip_filter_run(&voice->clip.filter, context, side, samples, scratch);
-    if (voice->aim.dullness > 0 || voice->goal.dullness > 0) {
-        context->kernels->dull(&context->air, &voice->air_state[side], samples,
-                               aim_slope(voice, context, voice->aim.dullness, voice->goal.dullness),
-                               scratch, context->quantum);
-        samples = scratch;
-    }
-    if (context->panner.kind == MIX_LAYOUT_BINAURAL)
-        add_to_ears(voice, context, side, samples, bus);
-    else
-        add_to_channels(voice, context, side, voice->aim.channels[side], samples, bus);
-}
-
-static void step_aim(struct voice *voice)
-{
-    struct aim *aim = &voice->aim;
-    const struct aim *goal = &voice->goal;
-    const int left = voice->aim_quanta_left--;
-    aim->dullness = slew_towards(aim->dullness, goal->dullness, left);
-    for (int ear = 0; ear < 2; ear++)
-        aim->lag_frames[ear] = slew_towards(aim->lag_frames[ear], goal->lag_frames[ear], left);
-    for (int side = 0; side < voice->sides; side++) {
-        for (uint64_t channels = aim->channels[side]; channels;) {
-            const int channel = channels_take(&channels);
-            float *gain = &aim->gains[side][channel];
-            *gain = slew_towards(*gain, goal->gains[side][channel], left);
-            /* A voice that never rests would otherwise feed every channel that it has ever passed.
-             */
-            if (!(goal->channels[side] & channel_bit(channel)) && fabsf(*gain) < 1e-6f) {
-                *gain = 0;
-                aim->channels[side] &= ~channel_bit(channel);
-            }
-        }
-    }
-}
-
-bool voice_mix(struct voice *voice, const struct mix_context *context, struct bus *bus)
-{
-    const int64_t next_frame = context->frame + context->quantum;
-    slew_step(&voice->gain);
-    if (voice->stem == STEM_CLIPS)
+    const bool is_clip = voice->output.stem == STEM_CLIPS;
+    voice_output_begin(&voice->output);
+    if (is_clip)
         slew_step(&voice->clip.filter.octaves);
     if (context->frame < voice->silent_frame + context->tail_frames) {
-        if (voice->stem == STEM_BIRDS)
-            sing_until(voice, context, next_frame);
-        for (int side = 0; side < voice->sides; side++)
-            mix_side(voice, context, side, bus);
+        _Alignas(64) float scratch[SIDES_MAX][QUANTUM_MAX];
+        const float *sides[SIDES_MAX] = {0};
+        read_sides(voice, context, sides, scratch);
+        for (int side = 0; side < SIDES_MAX && sides[side]; side++) {
+            const float *samples = apply_fades(voice, context, sides[side], scratch[side]);
+            if (is_clip)
+                samples =
+                    clip_filter_run(&voice->clip.filter, context, side, samples, scratch[side]);
+            voice_output_add(&voice->output, context, side, samples, scratch[side], buses);
+        }
     }
-    if (voice->aim_quanta_left)
-        step_aim(voice);
-    return next_frame < voice->end_frame + context->tail_frames;
+    voice_output_end(&voice->output);
+    return context->frame + context->quantum < voice->end_frame + context->tail_frames;
 }

@@ -1,16 +1,13 @@
-/* One sounding clip or song: its source, its fades, and its way to the bus. Each call is about the
- * context's present quantum, and a cue's frame lies in it, or before it if the cue is late. */
+/* One sounding clip, generator or song: its source, its fades, and its way to the bus. Each call is
+ * about the context's present quantum, and a cue's frame lies in it, or before it if the cue is
+ * late. */
 #pragma once
 
 #include "mixer/clip_filter.h"
-#include "mixer/mix_context.h"
+#include "mixer/clip_reader.h"
+#include "mixer/generators/generator.h"
 #include "mixer/syrinx.h"
-
-enum {
-    /* Interpolation looks two frames ahead, so both ears lag by that much. */
-    EAR_LAG_MIN_FRAMES = 2,
-    EAR_HISTORY_FRAMES = RATE_MAX_HZ / 1000 * HRTF_LAG_US_MAX / 1000 + LANES,
-};
+#include "mixer/voice_output.h"
 
 /* A quarter of a sine, from silence at one frame to the full level at another, earlier or later.
  * Equal frames mean no fade. */
@@ -24,27 +21,18 @@ enum { FADE_IN, FADE_JOIN, FADE_OUT, FADE_STOP, FADE_COUNT };
 struct voice {
     int voice_index;
     uint32_t serial;
-    enum stem stem;
+    struct generator *generator; /* lent by the pool; NULL for other sounds */
     int output_set;
-    int sides;
     int64_t start_frame, end_frame;
     int64_t silent_frame; /* a song has nothing more to sing from here, so far */
 
-    struct slew gain;
     float stopped_gain; /* what an earlier, slower stop had left when a quicker one took over */
     struct fade fades[FADE_COUNT];
 
-    float place[3], width;
-    int aim_quanta_left;
-    float air_state[2];
-    struct aim aim, goal;
-
     union {
         struct {
-            const float *channels[2];
-            int64_t frames;       /* of the whole clip */
-            struct stride stride; /* at stride_frame */
-            int64_t stride_frame;
+            struct clip_reader reader; /* unless there is a generator */
+            float strength, pitch;     /* if there is */
             struct clip_filter filter;
         } clip;
         struct {
@@ -53,22 +41,47 @@ struct voice {
             float samples[QUANTUM_MAX];
         } song;
     };
-    float ear_history[2][EAR_HISTORY_FRAMES];
+    struct voice_output output; /* last, as it is large and sets itself up */
 };
 
-/* Takes a CUE_CLIP or CUE_SONG. False if it is so late that nothing of it is left. */
-bool voice_start(struct voice *voice, const struct mix_context *context, const struct cue *cue);
+/* Takes a CUE_CLIP or CUE_SONG, with room for its generator if it has one. False if it is so late
+ * that nothing of it is left. */
+bool voice_start(struct voice *voice, const struct mix_context *context, const struct cue *cue,
+                 struct generator *generator);
 
 void voice_sing(struct voice *voice, const struct mix_context *context, const struct cue *cue);
 
 /* Takes a CUE_SPEED. A clip that has been stopped ignores it. */
 void voice_set_speed(struct voice *voice, const struct mix_context *context, const struct cue *cue);
 
-/* Moves to how `place` is heard under the context's law. */
-void voice_aim(struct voice *voice, const struct mix_context *context);
-
 void voice_stop(struct voice *voice, const struct mix_context *context, int64_t frame,
                 int fade_frames);
 
-/* Adds the quantum to the bus. False once the voice is over. */
-bool voice_mix(struct voice *voice, const struct mix_context *context, struct bus *bus);
+/* It must be inlined, since GCC drops a call that does nothing but prefetch. */
+ALWAYS_INLINE void prefetch_between(const void *start, const void *end)
+{
+    const int cache_line_bytes = 64, bytes = (int)((const char *)end - (const char *)start);
+    for (int byte = 0; byte < bytes; byte += cache_line_bytes)
+        __builtin_prefetch((const char *)start + byte);
+    __builtin_prefetch((const char *)end - 1);
+}
+
+/* Has the processor fetch what mixing a mono clip will read. Voices lie too far apart for it to
+ * guess that. */
+ALWAYS_INLINE void voice_prefetch(const struct voice *voice)
+{
+    prefetch_between(voice, voice->clip.filter.sides + 1);
+    prefetch_between(&voice->output, voice->output.aim.sides[0].gains + 2);
+}
+
+/* The same for the clip's samples, once the voice itself has been fetched. */
+ALWAYS_INLINE void voice_prefetch_samples(const struct voice *voice,
+                                          const struct mix_context *context)
+{
+    if (voice->output.stem == STEM_CLIPS && !voice->generator)
+        clip_reader_prefetch(&voice->clip.reader, context->frame, context->quantum);
+}
+
+/* Adds the quantum to the buses. False once the voice is over. */
+bool voice_mix(struct voice *voice, const struct mix_context *context,
+               const struct voice_buses *buses);

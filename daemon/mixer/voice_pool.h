@@ -7,6 +7,9 @@
  * dropped. */
 enum { VOICE_POOL_SIZE = VOICE_SLOTS + 64 };
 
+/* So many generators can sound at once. Past that, too, a sound is dropped. */
+enum { GENERATOR_SLOTS = 128 };
+
 struct voice_pool {
     int sounding;
     struct voice *order[VOICE_POOL_SIZE]; /* those that sound, oldest first, then the free ones */
@@ -14,6 +17,9 @@ struct voice_pool {
     /* For each index, one more than the serial of a voice that was cancelled before it started. */
     uint64_t cancelled[VOICE_SLOTS];
     struct voice voices[VOICE_POOL_SIZE];
+    int free_generator_count;
+    struct generator *free_generators[GENERATOR_SLOTS];
+    _Alignas(64) unsigned char generators[GENERATOR_SLOTS][GENERATOR_BYTES_MAX];
 };
 
 /* The pool starts out as zeros. */
@@ -26,6 +32,6 @@ void voice_pool_handle_cue(struct voice_pool *pool, const struct mix_context *co
 /* After the law of distance has changed. */
 void voice_pool_aim(struct voice_pool *pool, const struct mix_context *context);
 
-/* Adds each voice to the bus of its set of outputs. */
+/* Adds each voice to the buses of its set of outputs. */
 void voice_pool_mix(struct voice_pool *pool, const struct mix_context *context,
-                    struct bus *const *buses);
+                    const struct voice_buses *buses);

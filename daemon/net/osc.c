@@ -11,9 +11,9 @@
 
 #include "base/numbers.h"
 
-enum { BUNDLE_HEAD_BYTES = 16, TIME_TAG_AT = 8, SIZE_BYTES = 4 };
+enum { TIME_TAG_AT = 8 };
 
-static const uint8_t bundle_head[BUNDLE_HEAD_BYTES] = "#bundle\0\0\0\0\0\0\0\0\1";
+static const uint8_t bundle_head[OSC_BUNDLE_HEAD_BYTES] = "#bundle\0\0\0\0\0\0\0\0\1";
 
 bool osc_encode(const struct message *message, struct packet *packet)
 {
@@ -39,15 +39,15 @@ bool osc_encode(const struct message *message, struct packet *packet)
 
 bool osc_bundle_add(struct packet *bundle, const uint8_t *message, size_t message_size)
 {
-    const size_t start = MAX(bundle->size, BUNDLE_HEAD_BYTES);
+    const size_t start = MAX(bundle->size, OSC_BUNDLE_HEAD_BYTES);
     const uint32_t size = htonl((uint32_t)message_size);
-    if (start + SIZE_BYTES + message_size > DATAGRAM_BYTES_MAX)
+    if (start + OSC_SIZE_BYTES + message_size > DATAGRAM_BYTES_MAX)
         return false;
     if (!bundle->size)
-        memcpy(bundle->bytes, bundle_head, BUNDLE_HEAD_BYTES);
-    memcpy(bundle->bytes + start, &size, SIZE_BYTES);
-    memcpy(bundle->bytes + start + SIZE_BYTES, message, message_size);
-    bundle->size = start + SIZE_BYTES + message_size;
+        memcpy(bundle->bytes, bundle_head, OSC_BUNDLE_HEAD_BYTES);
+    memcpy(bundle->bytes + start, &size, OSC_SIZE_BYTES);
+    memcpy(bundle->bytes + start + OSC_SIZE_BYTES, message, message_size);
+    bundle->size = start + OSC_SIZE_BYTES + message_size;
     return true;
 }
 
@@ -65,7 +65,7 @@ struct elements {
 static bool gather(struct elements *found, struct element whole, int depth, struct error *error)
 {
     const bool is_bundle =
-        whole.size >= BUNDLE_HEAD_BYTES && memcmp(whole.bytes, "#bundle", 8) == 0;
+        whole.size >= OSC_BUNDLE_HEAD_BYTES && memcmp(whole.bytes, "#bundle", 8) == 0;
     if (found->count + found->bundles == OSC_PACKET_MESSAGES_MAX)
         return error_set(error, "a packet holds at most %d messages and bundles",
                          OSC_PACKET_MESSAGES_MAX);
@@ -80,11 +80,11 @@ static bool gather(struct elements *found, struct element whole, int depth, stru
     uint64_t time_tag;
     memcpy(&time_tag, whole.bytes + TIME_TAG_AT, sizeof time_tag);
     time_tag = MAX(be64toh(time_tag), whole.time_tag);
-    for (size_t at = BUNDLE_HEAD_BYTES; at < whole.size;) {
+    for (size_t at = OSC_BUNDLE_HEAD_BYTES; at < whole.size;) {
         uint32_t size = UINT32_MAX;
-        if (whole.size - at >= SIZE_BYTES)
-            memcpy(&size, whole.bytes + at, SIZE_BYTES);
-        at += SIZE_BYTES;
+        if (whole.size - at >= OSC_SIZE_BYTES)
+            memcpy(&size, whole.bytes + at, OSC_SIZE_BYTES);
+        at += OSC_SIZE_BYTES;
         size = ntohl(size);
         if (at > whole.size || size > whole.size - at)
             return error_set(error, "a bundle is cut short");

@@ -8,6 +8,9 @@
 
 enum { OSC_BUNDLE_DEPTH_MAX = 8, OSC_PACKET_MESSAGES_MAX = 1024, OSC_PACKET_BYTES_MAX = 65536 };
 
+/* A bundle is a head, and then each message after its size. */
+enum { OSC_BUNDLE_HEAD_BYTES = 16, OSC_SIZE_BYTES = 4 };
+
 /* The time tag that asks for no waiting. */
 enum { OSC_IMMEDIATELY = 1 };
 

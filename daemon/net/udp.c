@@ -1,13 +1,16 @@
 #include "net/udp.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <net/if.h>
 #include <netdb.h>
 #include <netinet/in.h>
+#include <netinet/udp.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "base/numbers.h"
 #include "net/socket_address.h"
 #include "schema/network.h"
 
@@ -74,6 +77,72 @@ bool udp_send(int socket, const struct peer *to, const void *bytes, size_t size)
     union socket_address address;
     const socklen_t address_size = socket_address_of_peer(to, &address);
     return sendto(socket, bytes, size, 0, &address.any, address_size) >= 0;
+}
+
+static int datagrams_in(const struct udp_run *run)
+{
+    return (int)((run->size + run->datagram_size - 1) / run->datagram_size);
+}
+
+struct segmenting {
+    _Alignas(struct cmsghdr) char bytes[CMSG_SPACE(sizeof(uint16_t))];
+};
+
+static void ask_for_segments(struct msghdr *header, struct segmenting *segmenting, uint16_t size)
+{
+    *segmenting = (struct segmenting){0};
+    header->msg_control = segmenting->bytes;
+    header->msg_controllen = sizeof segmenting->bytes;
+    struct cmsghdr *control = CMSG_FIRSTHDR(header);
+    control->cmsg_level = SOL_UDP;
+    control->cmsg_type = UDP_SEGMENT;
+    control->cmsg_len = CMSG_LEN(sizeof size);
+    memcpy(CMSG_DATA(control), &size, sizeof size);
+}
+
+/* Returns how many were lost. */
+static int send_one_by_one(int socket, const struct peer *to, const struct udp_run *run,
+                           int *error_code)
+{
+    for (size_t at = 0; at < run->size; at += run->datagram_size)
+        if (!udp_send(socket, to, run->bytes + at, MIN(run->datagram_size, run->size - at))) {
+            *error_code = errno;
+            return datagrams_in(run) - (int)(at / run->datagram_size);
+        }
+    return 0;
+}
+
+int udp_send_runs(int socket, const struct peer *to, const struct udp_run *runs, int count,
+                  int *error_code)
+{
+    struct iovec parts[UDP_RUNS_MAX];
+    struct segmenting segmentings[UDP_RUNS_MAX];
+    struct mmsghdr headers[UDP_RUNS_MAX];
+    union socket_address address;
+    const socklen_t address_size = socket_address_of_peer(to, &address);
+    assert(count <= UDP_RUNS_MAX);
+    for (int i = 0; i < count; i++) {
+        parts[i] = (struct iovec){.iov_base = (void *)runs[i].bytes, .iov_len = runs[i].size};
+        headers[i] = (struct mmsghdr){.msg_hdr = {.msg_name = &address,
+                                                  .msg_namelen = address_size,
+                                                  .msg_iov = &parts[i],
+                                                  .msg_iovlen = 1}};
+        if (datagrams_in(&runs[i]) > 1)
+            ask_for_segments(&headers[i].msg_hdr, &segmentings[i], runs[i].datagram_size);
+    }
+    int done = 0, lost = 0;
+    *error_code = 0;
+    while (done < count && !lost) {
+        const int sent = sendmmsg(socket, headers + done, count - done, 0);
+        /* The kernel will not cut up a run for a device without checksum offload, or with a small
+         * MTU. Any other error comes again. */
+        if (sent < 0)
+            lost = send_one_by_one(socket, to, &runs[done], error_code);
+        done += MAX(sent, 1);
+    }
+    while (done < count)
+        lost += datagrams_in(&runs[done++]);
+    return lost;
 }
 
 ssize_t udp_receive(int socket, void *bytes, size_t room, struct peer *from)

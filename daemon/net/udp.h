@@ -18,6 +18,19 @@ int udp_open_to(const struct peer *destination, int multicast_ttl, const char *i
 
 bool udp_send(int socket, const struct peer *to, const void *bytes, size_t size);
 
+enum { UDP_RUNS_MAX = 512, UDP_RUN_DATAGRAMS_MAX = 64, UDP_RUN_BYTES_MAX = 65507 };
+
+/* Datagrams laid end to end, all of one size but for the last, which may be smaller. */
+struct udp_run {
+    const uint8_t *bytes;
+    size_t size, datagram_size;
+};
+
+/* Sends them in order, and gives up at the first that cannot go. Returns how many datagrams were
+ * lost so, with errno or 0 in `error_code`. */
+int udp_send_runs(int socket, const struct peer *to, const struct udp_run *runs, int count,
+                  int *error_code);
+
 /* The next datagram's size, or -1 when there is none. */
 ssize_t udp_receive(int socket, void *bytes, size_t room, struct peer *from);
 

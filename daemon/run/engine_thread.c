@@ -12,6 +12,7 @@
 
 /* Between two hops, so that a flood of commands cannot hold up the music. */
 enum { COMMANDS_PER_TURN = 1024 };
+enum { WAITING_STREAMS_MAX = 24 };
 
 struct engine_thread {
     struct engine *engine;
@@ -26,6 +27,10 @@ struct engine_thread {
         bool has_sound;                  /* else `samples` are stale */
         float samples[2][HOP_FRAMES_MAX];
     } named[INPUTS_MAX];
+    const struct played_block *played_block; /* that goes with the block being heard, or NULL */
+    struct feeds played;
+
+    size_t other_events; /* pushed so far, and not streams */
 
     pthread_t thread;
     struct priority priority;
@@ -119,6 +124,23 @@ static void gather_named(struct named_hop *named, int held_frames, int64_t done,
     named->has_sound = true;
 }
 
+/* As for a named input. */
+static void gather_played(struct engine_thread *engine_thread, int64_t done, int count)
+{
+    const struct played_block *block = engine_thread->played_block;
+    struct feeds *played = &engine_thread->played;
+    if (engine_thread->held_frames == 0)
+        played->count = 0;
+    if (!block)
+        return;
+    for (; played->count < block->feeds; played->count++)
+        memset(played->samples[played->count], 0,
+               engine_hop_frames(engine_thread->engine) * sizeof(float));
+    for (int feed = 0; feed < block->feeds; feed++)
+        memcpy(played->samples[feed] + engine_thread->held_frames, block->samples[feed] + done,
+               count * sizeof(float));
+}
+
 static void feed_named(struct engine_thread *engine_thread)
 {
     for (int member = 0; member < INPUTS_MAX; member++) {
@@ -145,6 +167,7 @@ static void hear(struct engine_thread *engine_thread, const float (*samples)[BLO
                        count * sizeof(float));
         for (int member = 0; member < INPUTS_MAX; member++)
             gather_named(&engine_thread->named[member], engine_thread->held_frames, done, count);
+        gather_played(engine_thread, done, count);
         done += count;
         engine_thread->held_frames += count;
         if (engine_thread->held_frames < hop_frames)
@@ -152,6 +175,7 @@ static void hear(struct engine_thread *engine_thread, const float (*samples)[BLO
         engine_thread->held_frames = 0;
         handle_waiting_commands(engine_thread);
         feed_named(engine_thread);
+        engine_feed_played(engine_thread->engine, &engine_thread->played);
         engine_hop(engine_thread->engine, engine_thread->hop[0], engine_thread->hop[1]);
         keep_priority(engine_thread);
         engine_thread->rounds++;
@@ -164,7 +188,12 @@ static void hear_block(struct engine_thread *engine_thread, const struct input_b
         const struct named_block *named = ring_peek(engine_thread->inbox.named[member]);
         engine_thread->named[member].block = named && named->frame == block->frame ? named : NULL;
     }
+    const struct played_block *played = ring_peek(engine_thread->inbox.played);
+    engine_thread->played_block = played && played->frame == block->frame ? played : NULL;
     hear(engine_thread, block->samples, block->frames);
+    if (engine_thread->played_block)
+        ring_skip(engine_thread->inbox.played);
+    engine_thread->played_block = NULL;
     for (int member = 0; member < INPUTS_MAX; member++) {
         if (engine_thread->named[member].block)
             ring_skip(engine_thread->inbox.named[member]);
@@ -223,6 +252,17 @@ static void change_rate(struct engine_thread *engine_thread, int rate_hz)
     sem_post(&engine_thread->inbox.rate_changed);
 }
 
+/* Streams that no client takes are left to pile up for a moment, which spares a wake-up. */
+static bool has_news(struct engine_thread *engine_thread)
+{
+    const struct ring *events = engine_thread->links.outputs.events;
+    const size_t other_events = ring_pushes(events) - engine_streams_sent(engine_thread->engine);
+    const bool can_wait = other_events == engine_thread->other_events &&
+                          !engine_demand(engine_thread->engine)->streams_leave;
+    engine_thread->other_events = other_events;
+    return ring_count(events) > (can_wait ? WAITING_STREAMS_MAX : 0);
+}
+
 static void *run(void *context)
 {
     struct engine_thread *engine_thread = context;
@@ -234,11 +274,12 @@ static void *run(void *context)
         handle_waiting_commands(engine_thread);
         cover_period_and_offsets(engine_thread);
         follow_latency(engine_thread);
+        engine_inbox_want_played(&engine_thread->inbox, engine_wants_played(engine_thread->engine));
         take_clock_reports(engine_thread);
         const bool passed_midi = pass_on_midi(engine_thread);
         hear_blocks(engine_thread);
         engine_thread->rounds++;
-        if (passed_midi || ring_count(engine_thread->links.outputs.events) > 0)
+        if (has_news(engine_thread) || passed_midi)
             eventfd_write(engine_thread->links.wake_main, 1);
         if (!ring_peek(engine_thread->links.commands) || !has_room(engine_thread))
             sem_wait(&engine_thread->inbox.work);

@@ -1,11 +1,13 @@
 #include "run/export.h"
 
 #include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 #include "base/draft.h"
 #include "base/numbers.h"
+#include "files/gltf.h"
 #include "files/height_map.h"
 #include "terrain/chunk.h"
 
@@ -18,14 +20,17 @@ struct job {
     int resolution;
     FILE *file;
     long vertices_written;
+    struct gltf_triangle *triangles; /* owned; of the chunk that was built last */
 };
 
 typedef void chunk_writer(struct job *job, const struct chunk *chunk);
 
 struct format {
     const char *extension;
-    const char *heading;
-    chunk_writer *write_chunk; /* NULL for a height map */
+    enum { FORMAT_LINES, FORMAT_GLTF, FORMAT_HEIGHT_MAP } kind;
+    const char *heading; /* this and the next are for lines */
+    chunk_writer *write_chunk;
+    enum gltf_form gltf;
     enum height_map_format height_map;
 };
 
@@ -71,13 +76,15 @@ static void write_plants(struct job *job, const struct chunk *chunk)
 }
 
 static const struct format formats[] = {
-    {".obj", "# terrasong: metres, y up, -z ahead; a colour follows each vertex\ns off\n",
-     write_obj},
-    {".csv", "kind,x,y,z,height,biome\n", write_plants},
-    {".png", .height_map = HEIGHT_MAP_PNG},
-    {".pgm", .height_map = HEIGHT_MAP_PGM},
-    {".r16", .height_map = HEIGHT_MAP_RAW},
-    {".raw", .height_map = HEIGHT_MAP_RAW},
+    {".obj", FORMAT_LINES,
+     "# terrasong: metres, y up, -z ahead; a colour follows each vertex\ns off\n", write_obj},
+    {".csv", FORMAT_LINES, "kind,x,y,z,height,biome\n", write_plants},
+    {".glb", FORMAT_GLTF, .gltf = GLTF_BINARY},
+    {".gltf", FORMAT_GLTF, .gltf = GLTF_TEXT},
+    {".png", FORMAT_HEIGHT_MAP, .height_map = HEIGHT_MAP_PNG},
+    {".pgm", FORMAT_HEIGHT_MAP, .height_map = HEIGHT_MAP_PGM},
+    {".r16", FORMAT_HEIGHT_MAP, .height_map = HEIGHT_MAP_RAW},
+    {".raw", FORMAT_HEIGHT_MAP, .height_map = HEIGHT_MAP_RAW},
 };
 
 static const struct format *find_format(const char *path)
@@ -105,11 +112,11 @@ static bool check_area(const struct job *job, const struct format *format, struc
                          "chunks %d,%d,%d,%d pass the edge of the world; keep columns and rows "
                          "within %d of 0",
                          area.column, area.row, area.columns, area.rows, CHUNK_INDEX_MAX);
-    if (format->write_chunk && (long long)area.columns * area.rows > MESH_CHUNKS_MAX)
+    if (format->kind != FORMAT_HEIGHT_MAP && (long long)area.columns * area.rows > MESH_CHUNKS_MAX)
         return error_set(error, "%d by %d chunks is too many; export at most %d at a time",
                          area.columns, area.rows, MESH_CHUNKS_MAX);
     const long long side = (long long)MAX(area.columns, area.rows) * job->resolution + 1;
-    if (!format->write_chunk && side > HEIGHT_MAP_SIDE_MAX)
+    if (format->kind == FORMAT_HEIGHT_MAP && side > HEIGHT_MAP_SIDE_MAX)
         return error_set(error,
                          "%d by %d chunks make a height map of %lld pixels a side, and the most "
                          "is %d; export fewer, or lower /export/resolution from %d",
@@ -131,6 +138,47 @@ static bool write_chunks(struct job *job, const struct format *format, struct er
     return true;
 }
 
+/* In the axes of the OBJ. A vertex counts from its own chunk's corner, and a node places that. */
+static bool build_gltf_mesh(void *context, int index, struct gltf_mesh *mesh, struct error *error)
+{
+    struct job *job = context;
+    const int across = index % job->area.columns, ahead = index / job->area.columns;
+    struct chunk chunk;
+    if (!chunk_build(&chunk, &job->land, job->area.column + across, job->area.row + ahead, error))
+        return false;
+    free(job->triangles);
+    job->triangles = calloc((size_t)chunk.triangles.count, sizeof *job->triangles);
+    if (!job->triangles)
+        return error_set(error, "out of memory");
+    for (int i = 0; i < chunk.triangles.count; i++)
+        for (int corner = 0; corner < 3; corner++) {
+            const int vertex = chunk.triangles.corners[i][corner];
+            const struct biome *biome = &job->land.biomes.list[chunk.cover[vertex]];
+            float *position = job->triangles[i].positions[corner];
+            position[0] = (float)(chunk.points.x[vertex] * job->size_m);
+            position[1] = (float)(chunk.y[vertex] * job->peak_m);
+            position[2] = (float)(-chunk.points.z[vertex] * job->size_m);
+            memcpy(job->triangles[i].colours[corner], biome->colours[COLOUR_GROUND],
+                   sizeof biome->colours[COLOUR_GROUND]);
+        }
+    *mesh = (struct gltf_mesh){.translation = {across * job->size_m, 0, -ahead * job->size_m},
+                               .triangle_count = chunk.triangles.count,
+                               .triangles = job->triangles};
+    snprintf(mesh->name, sizeof mesh->name, "chunk_%d_%d", chunk.points.column, chunk.points.row);
+    return true;
+}
+
+static bool write_gltf(struct job *job, enum gltf_form form, struct error *error)
+{
+    const struct gltf_scene scene = {.mesh_count = job->area.columns * job->area.rows,
+                                     .build_mesh = build_gltf_mesh,
+                                     .context = job};
+    const bool good = gltf_write(&scene, form, job->file, error);
+    free(job->triangles);
+    job->triangles = NULL;
+    return good;
+}
+
 /* Like a map: x runs right, and z up the picture. */
 static void sample_row(const struct height_map *map, int row, float *heights)
 {
@@ -150,6 +198,15 @@ static bool write_height_map(const struct job *job, enum height_map_format forma
            error_set(error, "cannot write it: %s", strerror(errno));
 }
 
+static bool write_format(struct job *job, const struct format *format, struct error *error)
+{
+    if (format->kind == FORMAT_LINES)
+        return write_chunks(job, format, error);
+    if (format->kind == FORMAT_GLTF)
+        return write_gltf(job, format->gltf, error);
+    return write_height_map(job, format->height_map, error);
+}
+
 /* A failure leaves an earlier file of that name as it was. */
 static bool write_file(struct job *job, const struct format *format, const char *path,
                        struct error *error)
@@ -158,9 +215,7 @@ static bool write_file(struct job *job, const struct format *format, const char 
     if (!draft_open(&draft, path))
         return error_set(error, "cannot write it: %s", strerror(errno));
     job->file = draft.out;
-    const bool made = format->write_chunk ? write_chunks(job, format, error)
-                                          : write_height_map(job, format->height_map, error);
-    if (!made) {
+    if (!write_format(job, format, error)) {
         draft_discard(&draft);
         return false;
     }
@@ -174,8 +229,8 @@ bool export_run(const struct settings *settings, const char *path, struct chunk_
     const struct format *format = find_format(path);
     if (!format)
         return error_set(error,
-                         "%s: unknown format; end the name in .obj for a mesh, .png, .pgm, .r16 "
-                         "or .raw for a height map, or .csv for plants",
+                         "%s: unknown format; end the name in .glb, .gltf or .obj for a mesh, "
+                         ".png, .pgm, .r16 or .raw for a height map, or .csv for plants",
                          path);
     struct job job = {
         .area = area,

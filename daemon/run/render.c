@@ -21,6 +21,8 @@
 
 enum { HOPS_PER_READ = 32, HOPS_PER_PROGRESS_CHECK = 256 };
 
+_Static_assert((int)HOP_FRAMES_MAX <= PERIOD_FRAMES_MAX, "a hop can be mixed as one period");
+
 #define PROGRESS_INTERVAL_S 0.2
 
 struct render {
@@ -41,6 +43,8 @@ struct render {
     int64_t mixed_frames;
     float output[OUTPUTS_MAX][PERIOD_FRAMES_MAX];
     float *outputs[OUTPUTS_MAX];
+    int channels, output_count; /* of the layout; of the main outputs and all buses */
+    struct feeds played;
 
     bool shows_progress;
     double expected_s, shown_s;
@@ -89,26 +93,46 @@ static bool open_input(struct render *render, struct error *error)
     return true;
 }
 
+/* It starts at `mixed_frames`. */
+static bool make_mixer(struct render *render, const struct config *config, struct error *error)
+{
+    const int rate_hz = render->options->rate_hz, bus_count = buses_count(&config->settings);
+    struct layout layout;
+    struct hrtf *head = NULL;
+    if (!output_layout_load(config, rate_hz, &layout, &head, error))
+        return false;
+    for (int i = 0; i < OUTPUTS_MAX; i++)
+        render->outputs[i] = render->output[i];
+    render->channels = layout.channels;
+    render->output_count = (1 + bus_count) * layout.channels;
+    render->mixer = mixer_new(&layout, head, rate_hz, render->mixed_frames, bus_count);
+    sofa_free(head);
+    return render->mixer || error_set(error, "out of memory");
+}
+
+/* A room that is chosen later must hear the clips that began before, as it would with --out. */
+static bool script_names_source(const struct script *script)
+{
+    for (int line = 0; line < script->count; line++)
+        if (strstr(script->lines[line].text, parameter_of_slot(PARAM_AUDIO_SOURCE)->address))
+            return true;
+    return false;
+}
+
 static bool open_output(struct render *render, const struct config *config, struct error *error)
 {
     const struct options *options = render->options;
     struct layout layout;
-    struct hrtf *head = NULL;
     const bool writes_sound = options->out || options->stems;
-    if (!output_layout_load(config, options->rate_hz, &layout, writes_sound ? &head : NULL, error))
+    if (!writes_sound && !script_names_source(&render->server->script))
+        return output_layout_load(config, options->rate_hz, &layout, NULL, error);
+    if (!make_mixer(render, config, error))
         return false;
     if (!writes_sound)
         return true;
-    for (int i = 0; i < OUTPUTS_MAX; i++)
-        render->outputs[i] = render->output[i];
-    render->mixer =
-        mixer_new_with_buses(&layout, head, options->rate_hz, 0, buses_count(&config->settings));
-    sofa_free(head);
-    if (!render->mixer)
-        return error_set(error, "out of memory");
     if (path_same_file(options->out, options->log))
         return error_set(error, "--out and --log are one file, %s; give two", options->out);
-    return render_files_open(&render->files, options, &config->settings, layout.channels,
+    return render_files_open(&render->files, options, &config->settings, render->channels,
                              render->expected_s, error);
 }
 
@@ -169,6 +193,13 @@ static void take_script_line(void *context, const struct message *message)
     settle(render);
 }
 
+static bool mix(struct render *render, int frames, struct error *error)
+{
+    mixer_run(render->mixer, render->server->engine.cues, NULL, NULL, render->outputs, frames);
+    render->mixed_frames += frames;
+    return render_files_write(&render->files, render->outputs, frames, error);
+}
+
 /* Mixes whole periods up to a frame, or all that is left of them at the end. */
 static bool mix_until(struct render *render, int64_t frame, struct error *error)
 {
@@ -178,13 +209,33 @@ static bool mix_until(struct render *render, int64_t frame, struct error *error)
     while (!render->mixer && ring_peek(cues))
         ring_skip(cues);
     for (frame = MIN(frame, render->end_frame);
-         render->mixer && frame - render->mixed_frames >= least;) {
-        const int frames = (int)MIN(period, frame - render->mixed_frames);
-        mixer_run(render->mixer, cues, NULL, NULL, render->outputs, frames);
-        render->mixed_frames += frames;
-        if (!render_files_write(&render->files, render->outputs, frames, error))
+         render->mixer && frame - render->mixed_frames >= least;)
+        if (!mix(render, (int)MIN(period, frame - render->mixed_frames), error))
+            return false;
+    return true;
+}
+
+/* Mixes the coming hop before the engine hears it, as happens live, whatever the period. Its cues
+ * were decided a lead ago. */
+static bool feed_played(struct render *render, struct error *error)
+{
+    const int64_t now = engine_now(render->engine);
+    const int hop = engine_hop_frames(render->engine);
+    const int frames = (int)MIN(hop, render->end_frame - now);
+    if (!render->mixer) {
+        render->mixed_frames = now;
+        if (!make_mixer(render, render->server->reloader.first_config, error))
             return false;
     }
+    if (render->mixed_frames < now && !mix(render, (int)(now - render->mixed_frames), error))
+        return false;
+    if (!mix(render, frames, error))
+        return false;
+    render->played.count = feeds_count(render->output_count);
+    for (int feed = 0; feed < render->played.count; feed++)
+        feeds_fold(render->played.samples[feed], feed, render->outputs, render->output_count,
+                   frames);
+    engine_feed_played(render->engine, &render->played);
     return true;
 }
 
@@ -248,6 +299,8 @@ static bool run_hops(struct render *render, struct error *error)
         warn_of_missing_clock(render);
         router_release(&server->router, MIN(now + hop, render->end_frame));
         render_inputs_feed(&render->named_inputs, render->engine);
+        if (engine_wants_played(render->engine) && !feed_played(render, error))
+            return false;
         engine_hop(render->engine, render->input[0] + render->input_offset,
                    render->input[1] + render->input_offset);
         render->input_offset += hop;

@@ -16,7 +16,7 @@ enum command_id {
     COMMAND_TRANSPORT = COMMAND_ROW_COUNT, /* `transport`; once a period while it matters */
     COMMAND_CLOCK_REPORT,  /* `clock_report`; at least once a second while it runs */
     COMMAND_MIDI_SYSTEM,   /* `midi`, a message that belongs to no channel */
-    COMMAND_WALL_CLOCK,    /* numbers[0] is the local hour, 0..24 */
+    COMMAND_WALL_CLOCK,    /* `numbers` are the local hour, the date, and the hours ahead of UTC */
     COMMAND_SET,           /* `slot` takes `value` */
     COMMAND_DEMAND,        /* `demand` replaces the last; a new engine has none */
     COMMAND_ADOPT,         /* `payload` is a new struct engine_config */
@@ -48,6 +48,7 @@ enum argument_kind {
     ARGUMENT_PORT,      /* peer.port */
     ARGUMENT_NAME,      /* value.text, in lower case */
     ARGUMENT_TEXT,      /* value.text */
+    ARGUMENT_SOURCE,    /* source: what a mod follows */
     ARGUMENT_PARAMETER, /* slot */
     ARGUMENT_PREFIXES,  /* stays in the message: all that follow are address prefixes */
 };
@@ -65,6 +66,7 @@ struct command_argument {
 #define ARG_NUMBER(name, min, max) {ARGUMENT_NUMBER, name, min, max}
 #define ARG_NAME(name) {ARGUMENT_NAME, name}
 #define ARG_TEXT(name) {ARGUMENT_TEXT, name}
+#define ARG_SOURCE {ARGUMENT_SOURCE, "from"}
 #define ARG_PARAMETER {ARGUMENT_PARAMETER, "address"}
 #define ARG_PORT {ARGUMENT_PORT, "port", 0, 65535}
 #define MAYBE_INTEGER(name, min, max) {ARGUMENT_INTEGER, name, min, max, true}
@@ -97,7 +99,7 @@ static inline bool command_uses_state(enum command_id id)
 {
     return id == COMMAND_STATE_SAVE || id == COMMAND_STATE_LOAD || id == COMMAND_STATE_LIST ||
            id == COMMAND_STATE_DELETE || id == COMMAND_SCENE_SAVE || id == COMMAND_SCENE_LIST ||
-           id == COMMAND_SCENE_DELETE;
+           id == COMMAND_SCENE_DELETE || id == COMMAND_MOD_ADD || id == COMMAND_MOD_REMOVE;
 }
 
 static inline bool command_is_midi(enum command_id id)
@@ -114,6 +116,7 @@ struct command {
     int given;      /* how many arguments came */
     struct peer peer;
     struct value value;
+    char source[LIVE_TEXT_SIZE];
     union {
         double numbers[COMMAND_ARGUMENTS_MAX];
         struct transport transport;

@@ -8,7 +8,7 @@ enum { AXIS_RIGHT, AXIS_UP, AXIS_AHEAD };
 
 enum speaker_role {
     SPEAKER_PLACED,
-    SPEAKER_LFE, /* silent but for the speaker test */
+    SPEAKER_LFE, /* nothing is panned to it */
     SPEAKER_OFF,
 };
 

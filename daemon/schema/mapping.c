@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/numbers.h"
+#include "base/typeset.h"
 #include "schema/address.h"
 #include "schema/filter.h"
 #include "schema/sent.h"
@@ -39,7 +40,7 @@ static bool take_number(const char **text, double *number)
 
 static const char *skip_blanks(const char *text)
 {
-    return text + strspn(text, " \t");
+    return text + blanks_length(text);
 }
 
 static bool refuse_form(struct error *error)
@@ -84,7 +85,7 @@ static bool parse_constants(struct mapping_rule *rule, const char *text, struct 
         const bool quoted = *text == '"';
         if (quoted)
             text++;
-        const int length = (int)strcspn(text, quoted ? "\"" : " \t");
+        const int length = (int)(quoted ? strcspn(text, "\"") : word_length(text));
         if (quoted && !text[length])
             return error_set(error, "close the quote; a constant cannot hold a comma");
         if (rule->constant_count == MAPPING_CONSTANTS_MAX || used + length >= ADDRESS_SIZE)

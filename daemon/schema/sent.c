@@ -4,11 +4,6 @@
 #include <stdbool.h>
 #include <string.h>
 
-#define FLOATS_8 "ffffffff"
-#define FLOATS_16 FLOATS_8 FLOATS_8
-#define FLOATS_24 FLOATS_16 FLOATS_8
-#define FLOATS_32 FLOATS_16 FLOATS_16
-
 #define ROW(of_kind, in_scope, at, of_types, with_names, ...) \
     {.kind = (of_kind),                                       \
      .scope = SCOPE_##in_scope,                               \

@@ -70,8 +70,16 @@ bool check_any_text(const char *text, struct error *error)
 
 size_t list_next(const char **list, const char *separators, const char **item)
 {
+    const bool blanks_separate = strchr(separators, ' ') != NULL;
     *item = *list + strspn(*list, separators);
-    const size_t length = strcspn(*item, separators);
+    while (blanks_separate && blank_bytes(*item)) {
+        *item += blanks_length(*item);
+        *item += strspn(*item, separators);
+    }
+    size_t length = strcspn(*item, separators);
+    for (size_t i = 0; blanks_separate && i < length; i++)
+        if (blank_bytes(*item + i))
+            length = i;
     *list = *item + length;
     return length;
 }

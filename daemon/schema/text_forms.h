@@ -16,7 +16,8 @@ bool name_parse(const char *text, char name[NAME_SIZE], struct error *error);
  * `colours` may be NULL. */
 int colours_parse(const char *text, float (*colours)[3], int most);
 
-/* Steps `*list` past its next item and returns the item's length, which is 0 at the end. */
+/* Steps `*list` past its next item and returns the item's length, which is 0 at the end. A space
+ * among the separators stands for any blank. */
 size_t list_next(const char **list, const char *separators, const char **item);
 
 /* Checks that any table row may name. */

@@ -42,7 +42,8 @@ static void describe_range(const struct parameter *parameter, char *text, size_t
              parameter->unit);
 }
 
-void validate_describe(const struct parameter *parameter, char *text, size_t size)
+/* What a parameter takes, as in "a number from 0 to 100 m/s". */
+static void describe(const struct parameter *parameter, char *text, size_t size)
 {
     if (parameter->type == TYPE_CHOICE)
         describe_choices(parameter, text, size);
@@ -63,7 +64,7 @@ static bool refuse_text(const struct parameter *parameter, const char *text, con
                         struct error *error)
 {
     char accepted[DESCRIPTION_SIZE];
-    validate_describe(parameter, accepted, sizeof accepted);
+    describe(parameter, accepted, sizeof accepted);
     return error_set(error, "\"%.100s\" %s; give %s", text, fault, accepted);
 }
 
@@ -205,7 +206,7 @@ bool validate_set(int slot, const struct message *message, struct command *comma
         return false;
     if (!message->count) {
         char accepted[DESCRIPTION_SIZE];
-        validate_describe(parameter, accepted, sizeof accepted);
+        describe(parameter, accepted, sizeof accepted);
         return error_set(error, "the value is missing; give %s", accepted);
     }
     command->id = COMMAND_SET;
@@ -259,12 +260,12 @@ static bool take_number(const struct command_argument *wanted, const struct argu
     return true;
 }
 
-static bool take_free_text(const char *text, struct value *value, struct error *error)
+static bool take_free_text(const char *text, char taken[LIVE_TEXT_SIZE], struct error *error)
 {
-    if (strlen(text) >= sizeof value->text)
+    if (strlen(text) >= LIVE_TEXT_SIZE)
         return error_set(error, "\"%.40s...\" is too long; at most %d bytes fit", text,
                          LIVE_TEXT_SIZE - 1);
-    snprintf(value->text, sizeof value->text, "%s", text);
+    snprintf(taken, LIVE_TEXT_SIZE, "%s", text);
     return !has_control_character(text) ||
            error_set(error, "\"%.100s\" holds a control character; take it out", text);
 }
@@ -277,7 +278,9 @@ static bool take_text(const struct settings *settings, const struct command_argu
     if (wanted->kind == ARGUMENT_NAME)
         return name_parse(given->text, command->value.text, error);
     if (wanted->kind == ARGUMENT_TEXT)
-        return take_free_text(given->text, &command->value, error);
+        return take_free_text(given->text, command->value.text, error);
+    if (wanted->kind == ARGUMENT_SOURCE)
+        return take_free_text(given->text, command->source, error);
     if (wanted->kind == ARGUMENT_PREFIXES)
         return check_filter(given->text, error);
     command->slot = address_slot(settings, given->text);
@@ -301,7 +304,7 @@ static bool check_seed_part(const struct settings *settings, struct command *com
     return command->slot >= 0 ||
            error_set(error,
                      "\"%s\" has no seed; give world, terrain, biomes, palette, spawns, pools, "
-                     "birds or scenes",
+                     "birds, scenes or weather",
                      command->value.text);
 }
 

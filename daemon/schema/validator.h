@@ -46,6 +46,3 @@ bool validate_set(int slot, const struct message *message, struct command *comma
  * arguments. If there is none, it returns 0 with an error. */
 int validate_pattern(const struct settings *settings, const struct message *message,
                      int slots[SLOT_COUNT], struct error *error);
-
-/* What a parameter takes, as in "a number from 0 to 100 m/s". */
-void validate_describe(const struct parameter *parameter, char *text, size_t size);

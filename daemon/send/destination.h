@@ -7,6 +7,7 @@
 #include "schema/sent.h"
 #include "send/last_sent.h"
 #include "send/log_writer.h"
+#include "send/mesh_choices.h"
 #include "send/rewrite.h"
 #include "send/schedule.h"
 
@@ -57,6 +58,7 @@ struct destination {
     double lapse_s;
     int offset_ms, group, former_group;
     uint32_t regrouping;
+    struct mesh_choices mesh_choices;
 
     /* What it is still owed of the initial sync and the mesh, and how fast that may flow. */
     struct token_bucket pace;
@@ -69,6 +71,7 @@ struct destination {
         uint64_t settled_revision;
         struct chunk_key sending, sent[CHUNK_GRID][CHUNK_GRID];
         int next_packet;
+        int view; /* what the mesh sender last took it to be */
     } mesh;
 };
 

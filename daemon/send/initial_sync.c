@@ -45,8 +45,10 @@ bool initial_sync_send(struct router *router)
     bool more = false;
     for (int i = 0; i < router->count; i++) {
         struct destination *destination = router->destinations[i];
+        const int chosen_hz = destination->mesh_choices.rate_hz;
         while (destination->initial_sync.owed &&
-               (destination == router->log || router_may_trickle(router, &destination->pace))) {
+               (destination == router->log ||
+                router_may_trickle(router, &destination->pace, chosen_hz))) {
             destination->initial_sync.owed = send_values(router, destination) ||
                                              send_sticky(router, destination) ||
                                              send_sphere(router, destination);

@@ -91,13 +91,8 @@ const struct survey *mesh_sender_survey(struct mesh_sender *mesh_sender,
                                         const struct settings *settings)
 {
     struct survey *survey = &mesh_sender->survey;
-    const int view = settings_integer(settings, PARAM_MESH_VIEW);
-    assert(2 * (view + 1) + 1 <= CHUNK_GRID);
     if (mesh_sender->land_stale)
         renew_land(mesh_sender, settings);
-    if (mesh_sender->view != view)
-        mesh_sender->revision++;
-    mesh_sender->view = view;
     survey->size_m = settings_number(settings, PARAM_TERRAIN_SIZE);
     survey->peak_m = settings_number(settings, PARAM_TERRAIN_PEAK);
     return survey;
@@ -109,12 +104,28 @@ static bool same_chunk(struct chunk_key a, struct chunk_key b)
 }
 
 /* A client keeps a chunk until it is more than one beyond the view, and so do we. */
-static bool is_kept(const struct mesh_sender *mesh_sender, struct chunk_key key)
+static bool is_kept(const struct mesh_sender *mesh_sender, struct chunk_key key, int view)
 {
     const struct survey *survey = &mesh_sender->survey;
-    return key.epoch == survey->epoch &&
-           abs(key.column - survey->column) <= mesh_sender->view + 1 &&
-           abs(key.row - survey->row) <= mesh_sender->view + 1;
+    return key.epoch == survey->epoch && abs(key.column - survey->column) <= view + 1 &&
+           abs(key.row - survey->row) <= view + 1;
+}
+
+static void note_views(struct mesh_sender *mesh_sender, struct router *router)
+{
+    const int usual = settings_integer(router->settings, PARAM_MESH_VIEW);
+    mesh_sender->widest_view = usual;
+    for (int i = 0; i < router->count; i++) {
+        struct destination *destination = router->destinations[i];
+        if (!destination->takes_mesh)
+            continue;
+        const int view = destination->mesh_choices.view ? destination->mesh_choices.view : usual;
+        assert(2 * (view + 1) + 1 <= CHUNK_GRID);
+        if (destination->mesh.view != view)
+            mesh_sender->revision++;
+        destination->mesh.view = view;
+        mesh_sender->widest_view = MAX(mesh_sender->widest_view, view);
+    }
 }
 
 static void forget_distant(struct mesh_sender *mesh_sender, struct router *router)
@@ -122,13 +133,14 @@ static void forget_distant(struct mesh_sender *mesh_sender, struct router *route
     for (int row = 0; row < CHUNK_GRID; row++)
         for (int column = 0; column < CHUNK_GRID; column++) {
             struct kept_chunk *kept = &mesh_sender->kept[row][column];
-            if (!is_kept(mesh_sender, kept->key)) {
+            if (!is_kept(mesh_sender, kept->key, mesh_sender->widest_view)) {
                 packet_list_clear(&kept->packet_list);
                 kept->key.epoch = 0;
             }
             for (int i = 0; i < router->count; i++) {
-                struct chunk_key *sent = &router->destinations[i]->mesh.sent[row][column];
-                if (router->destinations[i]->takes_mesh && !is_kept(mesh_sender, *sent))
+                struct destination *destination = router->destinations[i];
+                struct chunk_key *sent = &destination->mesh.sent[row][column];
+                if (destination->takes_mesh && !is_kept(mesh_sender, *sent, destination->mesh.view))
                     sent->epoch = 0;
             }
         }
@@ -143,8 +155,9 @@ static struct chunk_key nearest_unsent(const struct mesh_sender *mesh_sender,
     const struct survey *survey = &mesh_sender->survey;
     struct chunk_key nearest = {0};
     int least = INT32_MAX;
-    for (int ahead = mesh_sender->view; ahead >= -mesh_sender->view; ahead--)
-        for (int across = -mesh_sender->view; across <= mesh_sender->view; across++) {
+    const int view = destination->mesh.view;
+    for (int ahead = view; ahead >= -view; ahead--)
+        for (int across = -view; across <= view; across++) {
             const struct chunk_key key = {survey->epoch, survey->column + across,
                                           survey->row + ahead};
             const int distance = across * across + ahead * ahead;
@@ -173,9 +186,11 @@ static bool send_rest(const struct packet_list *packet_list, struct router *rout
 {
     for (int *next = &destination->mesh.next_packet; *next < packet_list->count; ++*next) {
         const struct packet *packet = &packet_list->packets[*next];
-        if (!filter_passes(&destination->filter, (const char *)packet->bytes))
+        if (!filter_passes(&destination->filter, (const char *)packet->bytes) ||
+            !mesh_choices_take(&destination->mesh_choices, packet))
             continue;
-        if (destination != router->log && !router_may_trickle(router, &destination->pace))
+        if (destination != router->log &&
+            !router_may_trickle(router, &destination->pace, destination->mesh_choices.rate_hz))
             return true;
         destination_send_packet(destination, packet, server_time_s(router->time));
     }
@@ -187,7 +202,7 @@ static bool send_to(struct mesh_sender *mesh_sender, struct router *router,
 {
     struct chunk_key *key = &destination->mesh.sending;
     while (destination->mesh.settled_revision != mesh_sender->revision) {
-        if (!is_kept(mesh_sender, *key)) {
+        if (!is_kept(mesh_sender, *key, destination->mesh.view)) {
             *key = nearest_unsent(mesh_sender, destination);
             destination->mesh.next_packet = 0;
         }
@@ -210,6 +225,7 @@ static bool send_to(struct mesh_sender *mesh_sender, struct router *router,
 bool mesh_sender_send(struct mesh_sender *mesh_sender, struct router *router)
 {
     bool more = false;
+    note_views(mesh_sender, router);
     for (int i = 0; i < router->count; i++) {
         struct destination *destination = router->destinations[i];
         if (!destination->takes_mesh || destination->initial_sync.owed)

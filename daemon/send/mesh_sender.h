@@ -12,7 +12,7 @@ struct mesh_sender {
     struct worker *worker;
     struct survey survey; /* the world as it is */
     bool knows_camera, land_stale;
-    int view;
+    int widest_view;        /* of all destinations, and so how far chunks are kept */
     uint64_t revision;      /* changes with the set of chunks in view */
     uint64_t tidy_revision; /* when distant chunks were last let go */
 

@@ -60,11 +60,14 @@ static int take_free_index(struct retained *retained)
 
 void retained_note(struct retained *retained, const struct event *event, double seconds)
 {
-    for (int i = 0; i < RETAINED_STICKY_COUNT; i++)
+    for (int i = 0; i < RETAINED_STICKY_COUNT; i++) {
         if (event->sent == sticky_rows[i]) {
             retained->sticky[i] = *event;
             retained->has_sticky[i] = true;
+        } else if (event->sent == SENT_SCENE_END && sticky_rows[i] == SENT_SCENE_CHANGE) {
+            retained->has_sticky[i] = false;
         }
+    }
     if (event->sent != SENT_SPAWN_NEW && event->sent != SENT_SPAWN_END)
         return;
     forget(retained, event->numbers[SPAWN_ID]);
@@ -80,6 +83,14 @@ void retained_note(struct retained *retained, const struct event *event, double 
         (struct retained_sphere){.birth = ++retained->births, .next = *list, .seconds = seconds};
     memcpy(sphere->numbers, event->numbers, sizeof sphere->numbers);
     *list = index + 1;
+}
+
+const struct event *retained_last(const struct retained *retained, enum sent_id sent)
+{
+    for (int i = 0; i < RETAINED_STICKY_COUNT; i++)
+        if (sticky_rows[i] == sent && retained->has_sticky[i])
+            return &retained->sticky[i];
+    return NULL;
 }
 
 bool retained_sphere(const struct retained *retained, int index, uint64_t last_birth,

@@ -27,6 +27,9 @@ struct retained {
 /* Notes an event as it is sent. */
 void retained_note(struct retained *retained, const struct event *event, double seconds);
 
+/* The last event of a sticky kind, or NULL before the first. */
+const struct event *retained_last(const struct retained *retained, enum sent_id sent);
+
 /* The /spawn/new of the sphere at an index, as it stands at `seconds`. False if there is none
  * there, or it was born after the birth `last_birth`. */
 bool retained_sphere(const struct retained *retained, int index, uint64_t last_birth,

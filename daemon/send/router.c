@@ -11,6 +11,9 @@ enum { ECHOES_PER_SECOND = 1000, ECHOES_AT_ONCE = 128, TRICKLE_AT_ONCE = 24 };
 /* Few enough that a beat hardly waits for them. */
 enum { TRICKLE_PER_TURN = 32 };
 
+/* At a rate that a client has chosen, a burst holds what is due in this time. */
+#define CHOSEN_BURST_S 0.02
+
 /* The seconds of delay that are shed in a second, after the latency has fallen. */
 #define CATCH_UP_SHARE 0.5
 
@@ -61,11 +64,13 @@ static void note_demand_for_input(struct router *router, int member)
 void router_note_demand(struct router *router)
 {
     update_forget_shapes(&router->streams.update);
+    router->demand.streams_leave = false;
     for (int id = 0; id < SENT_COUNT; id++) {
         bool taken = false;
         for (int i = 0; i < router->count && !taken; i++)
             taken = destination_takes(router->destinations[i], id);
         router->demand.taken[id] = taken;
+        router->demand.streams_leave |= taken && sent_rows[id].kind == KIND_STREAM;
     }
     memset(router->demand.offsets_ms, 0, sizeof router->demand.offsets_ms);
     for (int i = 0; i < router->count; i++)
@@ -151,12 +156,35 @@ static void add_subscribers(const struct router *router, const struct event *eve
     for (int group = 0; group < OFFSET_GROUPS_MAX; group++) {
         const int offset_ms = router->demand.offsets_ms[group];
         if ((group && !offset_ms) || event->skipped_groups >> group & 1 ||
-            (offset_ms > 0 && event_is_stream(event) && router->streams.sheds_delayed))
+            (event_is_stream(event) && stream_sender_sheds(&router->streams, (float)offset_ms)))
             continue;
         struct recipients *recipients =
             recipients_at(deliveries, count, due_frame(router, event, (float)offset_ms));
         recipients->groups |= 1U << group;
         recipients->regroupings = router->regroupings;
+    }
+}
+
+static void add_targets(struct router *router, const struct event *event,
+                        struct delivery *deliveries, int *count)
+{
+    const bool is_stream = event_is_stream(event);
+    struct recipients *recipients = NULL;
+    float recipients_offset_ms = 0;
+    for (int i = 0; i < router->count; i++) {
+        struct destination *target = router->destinations[i];
+        if (target->kind != DESTINATION_TARGET || !target->passes[event->sent] ||
+            event->skipped_targets >> target->member & 1)
+            continue;
+        const float offset_ms =
+            settings_number(router->settings, PARAM_TARGET_OFFSET_MS + target->member);
+        if (is_stream && !stream_sender_admits(&router->streams, target, offset_ms))
+            continue;
+        if (!recipients || offset_ms != recipients_offset_ms) {
+            recipients = recipients_at(deliveries, count, due_frame(router, event, offset_ms));
+            recipients_offset_ms = offset_ms;
+        }
+        recipients->targets |= (uint64_t)1 << target->member;
     }
 }
 
@@ -172,19 +200,7 @@ void router_schedule(struct router *router, const struct event *event)
                                  event->frame);
     if (router->socket >= 0)
         add_subscribers(router, event, deliveries, &count);
-    for (int i = 0; i < router->count; i++) {
-        struct destination *destination = router->destinations[i];
-        if (destination->kind == DESTINATION_TARGET && destination->passes[event->sent] &&
-            !(event->skipped_targets >> destination->member & 1)) {
-            const float offset_ms =
-                settings_number(router->settings, PARAM_TARGET_OFFSET_MS + destination->member);
-            if (event_is_stream(event) &&
-                !stream_sender_admits(&router->streams, destination, offset_ms))
-                continue;
-            recipients_at(deliveries, &count, due_frame(router, event, offset_ms))->targets |=
-                (uint64_t)1 << destination->member;
-        }
-    }
+    add_targets(router, event, deliveries, &count);
     for (int i = 0; i < count; i++)
         deliveries[i].lane = network_lane(event);
     if (router->log && !event->is_forecast)
@@ -204,15 +220,51 @@ static void prepare_event(struct outgoing_message *outgoing, struct announcement
     outgoing->packet.size = 0;
 }
 
+struct batching {
+    struct batch *batch;
+    struct destination *destination;
+};
+
+static void add_to_batch(void *context, const struct message *message)
+{
+    const struct batching *batching = context;
+    struct packet packet;
+    if (osc_encode(message, &packet))
+        batch_add(batching->batch, batching->destination, packet.bytes, packet.size);
+    else
+        batching->destination->drops++;
+}
+
+/* `in_hand` is the rewrite that the batch was made with, or NULL. */
+static void send_rewritten(struct batch *batch, const struct rewrite *in_hand,
+                           struct destination *destination, const struct outgoing_message *outgoing)
+{
+    destination_flush(destination);
+    if (destination->rewrite != in_hand || !batch->is_whole) {
+        batch_begin(batch, false);
+        rewrite_apply(destination->rewrite, outgoing->message, outgoing->names, add_to_batch,
+                      &(struct batching){batch, destination});
+    }
+    batch_send(batch, destination);
+}
+
 static void deliver(struct router *router, const struct event *event, struct recipients recipients)
 {
     struct announcement announcement;
     struct outgoing_message outgoing;
     prepare_event(&outgoing, &announcement, event, (double)event->frame / router->time->rate_hz);
+    const struct rewrite *in_hand = NULL;
     for (int i = 0; i < router->count; i++) {
         struct destination *destination = router->destinations[i];
-        if (destination_is_among(destination, recipients) && destination_passes(destination, event))
+        if (!destination_is_among(destination, recipients) ||
+            !destination_passes(destination, event))
+            continue;
+        if (destination->rewrite) {
+            send_rewritten(&router->rewritten, in_hand, destination, &outgoing);
+            in_hand = destination->rewrite;
+        } else {
             destination_send(destination, &outgoing);
+        }
     }
     if (recipients.groups & 1)
         retained_note(&router->retained, event, outgoing.seconds);
@@ -348,12 +400,17 @@ void router_send_owed_echoes(struct router *router)
     router->echoes_owed = false;
 }
 
-bool router_may_trickle(struct router *router, struct token_bucket *pace)
+bool router_may_trickle(struct router *router, struct token_bucket *pace, int chosen_hz)
 {
-    const double per_second = settings_number(router->settings, PARAM_MESH_RATE);
+    double per_second = settings_number(router->settings, PARAM_MESH_RATE);
+    double at_once = MAX(TRICKLE_AT_ONCE, per_second / 200);
+    if (chosen_hz > 0) {
+        /* A client that asks for less has a small buffer, which a whole burst would fill. */
+        per_second = MIN(per_second, chosen_hz);
+        at_once = MIN(at_once, 1 + per_second * CHOSEN_BURST_S);
+    }
     if (router_trickle_is_cut_short(router) ||
-        !token_bucket_take(pace, router->time->steady_s, per_second,
-                           MAX(TRICKLE_AT_ONCE, per_second / 200)))
+        !token_bucket_take(pace, router->time->steady_s, per_second, at_once))
         return false;
     router->trickled++;
     return true;

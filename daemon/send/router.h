@@ -31,7 +31,8 @@ struct router {
     double delays_at_s; /* the time line when they were last worked out */
 
     struct stream_sender streams;
-    int trickled; /* datagrams since `router_release` */
+    struct batch rewritten; /* the event in hand, as the last destination with a rewrite got it */
+    int trickled;           /* datagrams since `router_release` */
     struct retained retained;
 
     /* Changes whose echo waits, because they came faster than any client could use them. */
@@ -90,9 +91,10 @@ bool router_send_event(struct router *router, struct destination *destination,
                        const struct event *event);
 bool router_send_value(struct router *router, struct destination *destination, int slot);
 
-/* Takes a token for one more datagram of what a client is owed, at /mesh/rate. All clients
- * together get only a few between two calls of `router_release`. */
-bool router_may_trickle(struct router *router, struct token_bucket *pace);
+/* Takes a token for one more datagram of what a client is owed, at /mesh/rate or at a lower rate
+ * that it has chosen (0 for none). All clients together get only a few between two calls of
+ * `router_release`. */
+bool router_may_trickle(struct router *router, struct token_bucket *pace, int chosen_hz);
 
 /* Whether those few are used up, so that more could go at once. */
 bool router_trickle_is_cut_short(const struct router *router);

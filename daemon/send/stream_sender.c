@@ -16,14 +16,30 @@ void stream_sender_note_overload(struct stream_sender *sender)
     sender->overloaded_until_s = sender->time->steady_s + OVERLOAD_HOLD_S;
 }
 
+static bool is_overloaded(const struct stream_sender *sender)
+{
+    return sender->time->steady_s < sender->overloaded_until_s;
+}
+
+/* The newest update is never stale, however late it is. */
+static bool is_stale(const struct stream_sender *sender, int64_t due_frame)
+{
+    const int64_t newer_frame = MIN(sender->time->frame, sender->newest_frame);
+    return (double)(newer_frame - due_frame) > STALE_S * sender->time->rate_hz;
+}
+
 void stream_sender_note_frame(struct stream_sender *sender, struct destination *const *destinations,
                               int count, int64_t frame)
 {
     if (frame == sender->newest_frame)
         return;
     sender->newest_frame = frame;
+    const bool overloaded = is_overloaded(sender);
+    /* Clearing out stale updates is work too. If new ones came faster, none would ever be fresh. */
+    const int64_t first_due_frame = schedule_next_frame(sender->schedule, LANE_STREAMS);
+    sender->sheds_all =
+        overloaded && first_due_frame < INT64_MAX && is_stale(sender, first_due_frame);
     sender->sheds_delayed = schedule_is_crowded(sender->schedule);
-    const bool overloaded = sender->time->steady_s < sender->overloaded_until_s;
     for (int i = 0; i < count; i++)
         destinations[i]->fair_interval_s =
             overloaded ? destinations[i]->update_cost_s * count / SHARED_OUT : 0;
@@ -38,20 +54,18 @@ static bool takes_frame(struct stream_sender *sender, struct destination *destin
     return takes;
 }
 
+bool stream_sender_sheds(const struct stream_sender *sender, float offset_ms)
+{
+    return sender->sheds_all || (offset_ms > 0 && sender->sheds_delayed);
+}
+
 bool stream_sender_admits(struct stream_sender *sender, struct destination *target, float offset_ms)
 {
-    if (offset_ms > 0 && sender->sheds_delayed) {
+    if (stream_sender_sheds(sender, offset_ms)) {
         sender->shed_messages++;
         return false;
     }
     return takes_frame(sender, target, sender->newest_frame, 1);
-}
-
-/* The newest update is never stale, however late it is. */
-static bool is_stale(const struct stream_sender *sender, int64_t due_frame)
-{
-    const int64_t newer_frame = MIN(sender->time->frame, sender->newest_frame);
-    return (double)(newer_frame - due_frame) > STALE_S * sender->time->rate_hz;
 }
 
 /* Gathers the earliest update, but for what is stale. False if none is due. */
@@ -107,6 +121,15 @@ static struct destination *next_owed(const struct stream_sender *sender,
     return other;
 }
 
+/* Reading the thread's CPU time is a system call, so costs are noted only while they count. */
+static void send_and_note_cost(struct update *update, struct destination *destination)
+{
+    const double began_s = thread_cpu_s();
+    update_send(update, destination);
+    const double cost_s = thread_cpu_s() - began_s;
+    destination->update_cost_s = MAX(cost_s, COST_DECAY * destination->update_cost_s);
+}
+
 bool stream_sender_step(struct stream_sender *sender, struct destination *const *destinations,
                         int count, int64_t before_frame)
 {
@@ -121,10 +144,10 @@ bool stream_sender_step(struct stream_sender *sender, struct destination *const 
     sender->is_sending = destination != NULL;
     if (destination) {
         destination->is_owed_update = false;
-        const double began_s = thread_cpu_s();
-        update_send(&sender->update, destination);
-        const double cost_s = thread_cpu_s() - began_s;
-        destination->update_cost_s = MAX(cost_s, COST_DECAY * destination->update_cost_s);
+        if (is_overloaded(sender))
+            send_and_note_cost(&sender->update, destination);
+        else
+            update_send(&sender->update, destination);
     }
     return true;
 }

@@ -15,7 +15,8 @@ struct stream_sender {
     const struct server_time *time;
     int64_t newest_frame; /* that has been scheduled */
     double overloaded_until_s;
-    bool sheds_delayed; /* the newest frame is not held for targets with an offset */
+    bool sheds_all;     /* the newest frame is not held for anyone but the log */
+    bool sheds_delayed; /* it is not held for those with an offset */
     bool is_sending;    /* some destination may still be owed `update` */
     uint64_t shed_messages;
     struct update update;
@@ -29,6 +30,7 @@ void stream_sender_note_overload(struct stream_sender *sender);
  */
 void stream_sender_note_frame(struct stream_sender *sender, struct destination *const *destinations,
                               int count, int64_t frame);
+bool stream_sender_sheds(const struct stream_sender *sender, float offset_ms);
 bool stream_sender_admits(struct stream_sender *sender, struct destination *target,
                           float offset_ms);
 

@@ -1,11 +1,14 @@
 #include "send/subscriptions.h"
 
+#include <assert.h>
 #include <string.h>
 
 #include "net/udp.h"
 #include "schema/network.h"
 
-static struct destination *find(const struct router *router, const struct peer *peer)
+#define NOT_SUBSCRIBED "port %d has no subscription; send /subscribe first"
+
+struct destination *subscriptions_find(const struct router *router, const struct peer *peer)
 {
     for (int i = 0; i < router->count; i++)
         if (router->destinations[i]->kind == DESTINATION_SUBSCRIPTION &&
@@ -17,7 +20,7 @@ static struct destination *find(const struct router *router, const struct peer *
 bool subscriptions_renew(struct router *router, const struct peer *peer,
                          const struct filter *filter)
 {
-    struct destination *destination = find(router, peer);
+    struct destination *destination = subscriptions_find(router, peer);
     if (!destination || !filter_same(&destination->filter, filter))
         return false;
     destination->lapse_s = router->time->steady_s + SUBSCRIPTION_S;
@@ -26,7 +29,7 @@ bool subscriptions_renew(struct router *router, const struct peer *peer,
 
 void subscriptions_remove(struct router *router, const struct peer *peer)
 {
-    struct destination *destination = find(router, peer);
+    struct destination *destination = subscriptions_find(router, peer);
     if (destination)
         router_remove(router, destination);
 }
@@ -46,8 +49,10 @@ bool subscriptions_would_loop(const struct router *router, const struct peer *pe
 bool subscriptions_add(struct router *router, const struct peer *peer, const struct filter *filter,
                        struct error *error)
 {
-    const struct destination *former = find(router, peer);
+    const struct destination *former = subscriptions_find(router, peer);
     const int offset_ms = former ? former->offset_ms : 0, group = former ? former->group : 0;
+    const struct mesh_choices mesh_choices =
+        former ? former->mesh_choices : (struct mesh_choices){0};
     int count = 0;
     subscriptions_remove(router, peer);
     for (int i = 0; i < router->count; i++)
@@ -74,6 +79,7 @@ bool subscriptions_add(struct router *router, const struct peer *peer, const str
     destination->peer = *peer;
     destination->offset_ms = offset_ms;
     destination->group = group;
+    destination->mesh_choices = mesh_choices;
     destination->lapse_s = router->time->steady_s + SUBSCRIPTION_S;
     if (destination->socket < 0) {
         destination_free(destination);
@@ -106,9 +112,9 @@ static int group_for(const struct router *router, const struct destination *dest
 bool subscriptions_set_offset(struct router *router, const struct peer *peer, int offset_ms,
                               struct error *error)
 {
-    struct destination *destination = find(router, peer);
+    struct destination *destination = subscriptions_find(router, peer);
     if (!destination)
-        return error_set(error, "port %d has no subscription; send /subscribe first", peer->port);
+        return error_set(error, NOT_SUBSCRIBED, peer->port);
     const int group = group_for(router, destination, offset_ms);
     if (group < 0)
         return error_set(
@@ -124,6 +130,36 @@ bool subscriptions_set_offset(struct router *router, const struct peer *peer, in
     destination->offset_ms = offset_ms;
     router_note_demand(router);
     return true;
+}
+
+static bool choose_parts(struct destination *destination, const char *names, struct error *error)
+{
+    const unsigned left_out_before = destination->mesh_choices.parts_left_out;
+    if (!mesh_choices_read_parts(&destination->mesh_choices, names, error))
+        return false;
+    /* The chunks that it has lack a part that it now wants. */
+    if (left_out_before & ~destination->mesh_choices.parts_left_out)
+        memset(&destination->mesh, 0, sizeof destination->mesh);
+    return true;
+}
+
+bool subscriptions_choose_mesh(struct router *router, const struct command *command,
+                               struct error *error)
+{
+    struct destination *destination = subscriptions_find(router, &command->peer);
+    if (!destination)
+        return error_set(error, NOT_SUBSCRIBED, command->peer.port);
+    switch (command->id) {
+    case COMMAND_SUBSCRIPTION_MESH_RATE:
+        destination->mesh_choices.rate_hz = (int)command->numbers[0];
+        return true;
+    case COMMAND_SUBSCRIPTION_MESH_VIEW:
+        destination->mesh_choices.view = (int)command->numbers[0];
+        return true;
+    default:
+        assert(command->id == COMMAND_SUBSCRIPTION_MESH_PARTS);
+        return choose_parts(destination, command->value.text, error);
+    }
 }
 
 void subscriptions_lapse(struct router *router)

@@ -1,9 +1,13 @@
 /* The destinations that clients ask for with /subscribe. Main thread. */
 #pragma once
 
+#include "schema/command.h"
 #include "send/router.h"
 
 enum { SUBSCRIPTION_S = 60 };
+
+/* NULL if that peer has none. */
+struct destination *subscriptions_find(const struct router *router, const struct peer *peer);
 
 /* Extends a subscription that has this filter already, and says whether there was one. */
 bool subscriptions_renew(struct router *router, const struct peer *peer,
@@ -22,3 +26,7 @@ bool subscriptions_would_loop(const struct router *router, const struct peer *pe
 /* Gives a subscription an offset like a target's. It outlasts a change of the filter. */
 bool subscriptions_set_offset(struct router *router, const struct peer *peer, int offset_ms,
                               struct error *error);
+
+/* Carries out a /subscription/mesh_ command. The choice outlasts a change of the filter. */
+bool subscriptions_choose_mesh(struct router *router, const struct command *command,
+                               struct error *error);

@@ -4,7 +4,6 @@ TERRASONG_BENCH_MUSIC names the music; the default is the demo.
 """
 import os
 import shutil
-import statistics
 
 import numpy as np
 import soundfile
@@ -30,14 +29,13 @@ def cost(product, *options, **setup):
     return seconds, int(report.read_text()) / 1024
 
 
-def whole_world(product):
+def beside_aubiotrack(product, work, config, must, aim):
     song, out = song_file(product, 300), product.new_path(".wav")
-    ours, theirs = [], []
-    for _ in range(5):
-        ours.append(cpu_seconds(product, *product.daemon_words(), "--render", "--input", song, "--out", out) / 0.3)
-        if shutil.which("aubiotrack"):
-            theirs.append(cpu_seconds(product, "aubiotrack", song) / 0.3)
-    return Ratio("The whole default world", "aubiotrack", "ms a second", statistics.median(ours), statistics.median(theirs) if theirs else None, 2, 1)
+    words = [*product.daemon_words(config), "--render", "--input", song, "--out", out]
+    ours, theirs = middle_turn([(cpu_seconds(product, *words) / 0.3,
+                                 cpu_seconds(product, "aubiotrack", song) / 0.3 if shutil.which("aubiotrack") else None)
+                                for _ in range(5)])
+    return Ratio(work, "aubiotrack", "ms a second", ours, theirs, must, aim)
 
 
 def many_mods(product):
@@ -56,7 +54,7 @@ def many_mods(product):
         return cpu_seconds(product, *product.daemon_words(config), "--render", "--input", song, "--out", out) / 0.3
 
     ours, theirs = middle_turn([(ms_a_second(config), ms_a_second(None)) for _ in range(5)])
-    return Ratio("The default world with 64 mods", "the same without", "ms a second", ours, theirs, 1.25, 1.1)
+    return Ratio("The built-in world with 64 mods", "the same without", "ms a second", ours, theirs, 1.25, 1.1)
 
 
 def tenfold(product):
@@ -74,10 +72,14 @@ def tenfold(product):
 
 
 def measure(product):
-    yield whole_world(product)
+    installed = (BUILD / "config/terrasong.conf").read_text()
+    storm = "[weather]\nsource = manual\nmanual_rain = 0.8\nmanual_wind = 0.8\nmanual_storm = 1\n[terrain]\nshape = island\n"
+    yield beside_aubiotrack(product, "The built-in world", None, 1.6, 1)
+    yield beside_aubiotrack(product, "The installed config", installed, 4, 2)
+    yield beside_aubiotrack(product, "The same in a storm on the island", installed.replace("[weather]\nsource = auto\n", storm), 4, 2)
     yield many_mods(product)
     ours, theirs, messages = product.run(BUILD / "tests/bench/fan_out", check=True).stdout.split()
     yield Ratio(f"One frame of {messages} streams to 64 clients", "lo_send", "us", float(ours), float(theirs), 0.25, 0.1)
     ours, theirs, messages = product.run(BUILD / "tests/bench/fan_out", "split", check=True).stdout.split()
-    yield Ratio(f"One frame, split into {messages} messages, to 64 targets", "lo_send", "us", float(ours), float(theirs), 0.25, 0.1)
+    yield Ratio(f"One frame, split into {messages} messages, to 64 targets", "lo_send", "us", float(ours), float(theirs), 0.1, 0.05)
     yield from tenfold(product)

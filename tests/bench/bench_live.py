@@ -16,14 +16,14 @@ SECONDS = 20
 
 
 def default_config():
-    return re.sub(r'path = ".*/pools/', f'path = "{BUILD}/sounds/pools/', (BUILD / "config/terrasong.conf").read_text())
+    return (BUILD / "config/terrasong.conf").read_text()
 
 
 def callback_load(product, jack):
     folder = product.clip_folder(music.hiss(3, -40, i) for i in range(8))
     crowd = f"[pool p]\npath = {folder}\nvoices = 256\ngap_min = 0\ngap_max = 0\npitch_spread = 3\nanchor = world\n[mix]\nlayout = "
     jack.start(period=128)
-    for what, config in (("default world", default_config()), ("256 voices, 7.1.4", crowd + "7.1.4"), ("256 voices, binaural", crowd + "binaural")):
+    for what, config in (("installed config", default_config()), ("256 voices, 7.1.4", crowd + "7.1.4"), ("256 voices, binaural", crowd + "binaural")):
         if product.run(*product.daemon_words(config), "--check").returncode:
             yield Figure(f"Callback, {what}", "skipped, this build cannot play it")
             continue
@@ -51,7 +51,7 @@ def timing(product, jack, period):
     click = product.clip_folder([np.full(200, 0.5)])
     jack.start(period=period)
     daemon = jack.daemon(config=f"[pool p]\npath = {click}\ntrigger = beat\ngap_min = 0\ngap_max = 0",
-                         settings={"/clock/source": "fixed", "/clock/bpm": 217, "/bird/activity": 0})
+                         settings={"/clock/source": "fixed", "/clock/bpm": 217, "/bird/activity": 0, "/mix/reverb_db": -60})
     for _ in range(31):
         product.endpoint(daemon).subscribe()
     daemon.client.subscribe("/beat/tick", "/audio/kick")
@@ -96,7 +96,8 @@ def idle(product, jack):
     daemon = product.daemon()
     yield Figure("Idle, waiting for JACK", "{:.2f} % of a core, {:.0f} wake-ups a second".format(*usage(daemon)))
     jack.start().await_port("terrasong:in_1")
-    yield Figure("Idle, silence at period 1024, no client", "{:.2f} % of a core, {:.0f} wake-ups a second".format(*usage(daemon)))
+    yield Figure("Idle, silence at period 1024, no client",
+                 "{:.2f} % of a core, {:.0f} wake-ups a second (must 1.2 and 144, aim 0.5 and 60)".format(*usage(daemon)))
     # A daemon that waits for its config has loaded its libraries and done nothing else.
     bare = product.start(BUILD / "terrasongd", "--config", "/dev/stdin")
     time.sleep(1)
@@ -108,7 +109,7 @@ def idle(product, jack):
         costs.append((usage(daemon)[0], own_megabytes(daemon)))
     yield Figure("From 12 to 120 clients", f"time x{costs[1][0] / costs[0][0]:.1f}; memory {costs[0][1]:.1f} to {costs[1][1]:.1f} MB")
     daemon.stop()
-    for what, config in (("no pools", None), ("the default pools", default_config())):
+    for what, config in (("no pools", None), ("the installed config", default_config())):
         yield Figure(f"Start to first answer, {what}", f"{np.median([seconds_to_answer(product, config) for _ in range(5)]):.2f} s")
 
 

@@ -55,6 +55,9 @@ static void take_one_frame(struct bench *bench, const struct config *config)
                                            &engine_stats};
     struct engine *engine = engine_new(
         &(struct engine_config){&config->settings, config->scenes, &pools}, RATE_HZ, outputs);
+    struct command take_all = {.id = COMMAND_DEMAND};
+    memset(take_all.demand.taken, true, sizeof take_all.demand.taken);
+    engine_handle_command(engine, &take_all);
     engine_hop(engine, silence, silence);
     for (struct event event; ring_pop(outputs.events, &event);)
         if (event.kind == EVENT_MESSAGE && sent_rows[event.sent].kind == KIND_STREAM)

@@ -1,4 +1,4 @@
-/* Times the mixer with 256 pitched clip voices, at period 128 and 48 kHz.
+/* Times the mixer with 256 pitched clip voices that all feed the reverb, at period 128 and 48 kHz.
  *
  *     mixer_load LAYOUT SEMITONES SECONDS still|moving
  *
@@ -68,6 +68,7 @@ static void make_players(struct load *load, float semitones)
         *cue = (struct cue){.kind = CUE_CLIP,
                             .voice_index = i,
                             .gain = 0.05f,
+                            .send = 1,
                             .clip = {.clip = &load->clips[i % CLIPS],
                                      .first_frame = random_below(&random, CLIP_FRAMES),
                                      .speed = exp2(pitch / 12),
@@ -106,6 +107,12 @@ static void run(struct load *load, struct mixer *mixer, struct ring *cues, int p
     float *outputs[CHANNELS_MAX];
     for (int channel = 0; channel < CHANNELS_MAX; channel++)
         outputs[channel] = load->outputs[channel];
+    const struct cue master = {.kind = CUE_MASTER,
+                               .master = {.gains = {[STEM_CLIPS] = 1},
+                                          .law = {.rolloff_db = 3, .air_distance_m = 40},
+                                          .reverb_gain = 0.25f,
+                                          .reverb_time_s = 1.2f}};
+    ring_push(cues, &master);
     double total = 0;
     for (int period = 0; period < periods; period++) {
         for (int i = 0; i < VOICES_MAX; i++)
@@ -146,7 +153,7 @@ int main(int count, char **words)
         fprintf(stderr, "%s\n", error.text);
         return 1;
     }
-    struct mixer *mixer = mixer_new(&layout, hrtf, RATE_HZ, 0);
+    struct mixer *mixer = mixer_new(&layout, hrtf, RATE_HZ, 0, 0);
     struct ring *cues = ring_new(sizeof(struct cue), 1024);
     const double periods = strtod(words[3], NULL) * RATE_HZ / PERIOD;
     const bool ready = mixer && cues;

@@ -58,7 +58,10 @@ static inline struct rig *rig_get(void)
         (struct engine_outputs){ring_new(sizeof(struct event), EVENT_RING_ITEMS),
                                 ring_new(sizeof(struct cue), CUE_RING_ITEMS), &rig.engine_stats};
     rig.engine = engine_new(&rig.loaded_config.engine_config, RIG_RATE_HZ, rig.outputs);
-    rig.mixer = mixer_new(&layout, NULL, RIG_RATE_HZ, 0);
+    struct command take_all = {.id = COMMAND_DEMAND};
+    memset(take_all.demand.taken, true, sizeof take_all.demand.taken);
+    engine_handle_command(rig.engine, &take_all);
+    rig.mixer = mixer_new(&layout, NULL, RIG_RATE_HZ, 0, 0);
     bindings_configure(&rig.bindings, engine_settings(rig.engine), &rig.learned);
     return &rig;
 }

@@ -37,7 +37,8 @@ struct rig {
     struct clip clips[CLIPS];
     bool may_retune; /* a pool's pitch may change, and with it the length of a sounding clip */
     const struct clip *list[CLIPS];
-    struct pools pools[2]; /* generations, used in turn */
+    enum POOL_GENERATOR second_generator; /* which pool 1 has in place of clips */
+    struct pools pools[2];                /* generations, used in turn */
     int said_count, cancels;
     struct said said[EVENTS_MAX];
     struct cue last_clip_cue;
@@ -60,6 +61,8 @@ static void reload(struct rig *rig, int first, bool with_second)
     struct pools *pools = &rig->pools[rig->hop.pools == rig->pools];
     pools->members[0] = (struct pool){"a", CLIPS - first, rig->list + first};
     pools->members[1] = (struct pool){"b", with_second ? CLIPS : 0, rig->list};
+    if (with_second && rig->second_generator)
+        pools->members[1] = (struct pool){.name = "b", .generator = rig->second_generator};
     rig->hop.pools = pools;
     refresh(rig);
 }
@@ -101,7 +104,7 @@ static void rig_free(struct rig *rig)
 static void collect(struct rig *rig)
 {
     for (struct event event; ring_pop(rig->outbox.events, &event);) {
-        if (event.kind != EVENT_MESSAGE)
+        if (event.kind != EVENT_MESSAGE || event.sent == SENT_FAIL)
             continue;
         const bool start = event.sent == SENT_CLIP_START;
         assert_true(rig->said_count < EVENTS_MAX);
@@ -114,8 +117,12 @@ static void collect(struct rig *rig)
     }
     for (struct cue cue; ring_pop(rig->outbox.cues, &cue);) {
         rig->cancels += cue.kind == CUE_CANCEL;
-        if (cue.kind == CUE_CLIP)
-            rig->last_clip_cue = cue;
+        if (cue.kind != CUE_CLIP)
+            continue;
+        rig->last_clip_cue = cue;
+        assert_true(cue.end_frame > cue.frame && cue.clip.speed > 0);
+        if (cue.clip.clip)
+            assert_in_range(cue.clip.first_frame, 0, cue.clip.clip->frames - 1);
     }
 }
 
@@ -158,6 +165,21 @@ static void play(struct rig *rig, int member, int times)
     const struct command command = {COMMAND_POOL_PLAY, member};
     for (int i = 0; i < times; i++)
         clips_part.handle_command(rig->part, &rig->hop, &command, &rig->outbox);
+}
+
+/* One of a game's commands, for one of a few tags. */
+static void handle(struct rig *rig, struct random *random)
+{
+    const double tag = random_below(random, 3), seconds = random_below(random, 3) * 0.4;
+    const int member = random_below(random, 2);
+    const struct command commands[] = {
+        {.id = COMMAND_POOL_PLAY_AT, .member = member, .given = 4, .numbers = {1, 2, 3, tag}},
+        {.id = COMMAND_CLIP_MOVE, .given = 5, .numbers = {tag, 3, 2, 1, seconds}},
+        {.id = COMMAND_CLIP_STOP, .given = 2, .numbers = {tag, seconds}},
+        {.id = COMMAND_POOL_STOP, .member = member, .given = 1, .numbers = {seconds}},
+    };
+    const struct command *command = &commands[random_below(random, COUNT_OF(commands))];
+    clips_part.handle_command(rig->part, &rig->hop, command, &rig->outbox);
 }
 
 static const int alike[CLIPS] = {9600, 9600, 9600, 9600, 9600, 9600};
@@ -243,6 +265,8 @@ static void disturb(struct rig *rig, struct random *random)
         set(rig, PARAM_POOL_TRIGGER + amount % 2, (float)(amount % (MANUAL + 1)));
     else if (kind < 55)
         reload(rig, amount % CLIPS, amount % 5 > 0);
+    else if (kind < 61)
+        handle(rig, random);
 }
 
 /* An end with no start is that of a withdrawn clip. */
@@ -262,7 +286,8 @@ static void check_pairs(const struct rig *rig, int seed)
         if (!start)
             continue;
         const int64_t frames = said->frame - start->frame;
-        const double longest = ((double)start->seconds * RATE + 1) * (rig->may_retune ? 16 : 1);
+        const double announced = start->seconds > 0 ? start->seconds : INFINITY;
+        const double longest = (announced * RATE + 1) * (rig->may_retune ? 16 : 1);
         if (closed[said->id] || frames < 0 || (double)frames > longest)
             fail_msg("seed %d: clip %d ends twice or at the wrong time", seed, said->id);
         closed[said->id] = !said->start;
@@ -284,6 +309,7 @@ static void every_start_has_one_end_whatever_happens(void **state)
         struct rig *rig = rig_new(seed, seed % 2 ? BEAT : BED, unlike, RATE);
         struct random random = random_stream(seed, "test");
         rig->may_retune = seed % 3 == 0;
+        rig->second_generator = seed % 5 < 2 ? POOL_GENERATOR_RAIN : POOL_GENERATOR_NONE;
         set(rig, PARAM_POOL_VOICES, seed % 4 ? 3 : VOICES_MAX);
         set(rig, PARAM_POOL_VOICES + 1, seed % 4 ? 1 : VOICES_MAX);
         run(rig, 20);
@@ -322,6 +348,18 @@ static struct archive *garble(const struct archive *saved, struct random *random
     return archive;
 }
 
+static void load_garbled(struct rig *rig, struct random *random)
+{
+    struct archive *saved = archive_new();
+    archive_set_time(saved, rig->hop.now, RATE);
+    clips_part.save(rig->part, &rig->hop, saved);
+    struct archive *garbled = garble(saved, random);
+    archive_set_time(garbled, rig->hop.now, RATE);
+    clips_part.load(rig->part, &rig->hop, garbled, &rig->outbox);
+    archive_free(saved);
+    archive_free(garbled);
+}
+
 static void a_pool_plays_on_from_a_state_of_any_numbers(void **state)
 {
     (void)state;
@@ -329,19 +367,33 @@ static void a_pool_plays_on_from_a_state_of_any_numbers(void **state)
         struct rig *rig = rig_new(seed, seed % 2 ? FREE : BED, alike, RATE);
         struct random random = random_stream(seed, "test");
         run(rig, 200 + seed);
-        struct archive *saved = archive_new();
-        archive_set_time(saved, rig->hop.now, RATE);
-        clips_part.save(rig->part, &rig->hop, saved);
-        struct archive *garbled = garble(saved, &random);
-        archive_set_time(garbled, rig->hop.now, RATE);
-        clips_part.load(rig->part, &rig->hop, garbled, &rig->outbox);
+        load_garbled(rig, &random);
+        play(rig, 0, 1);               /* The state may say that the pool was stopped. */
         run(rig, 4 * HOPS_PER_SECOND); /* longer than a clip at the lowest pitch */
         const int before = rig->said_count;
         run(rig, HOPS_PER_SECOND);
         if (rig->said_count < before + 2)
             fail_msg("seed %d: the pool has fallen silent", seed);
-        archive_free(saved);
-        archive_free(garbled);
+        rig_free(rig);
+    }
+}
+
+/* `collect` checks that every cue stays within its clip. */
+static void loops_and_slices_stay_in_their_clips_whatever_a_state_holds(void **state)
+{
+    (void)state;
+    for (int seed = 1; seed <= 120; seed++) {
+        struct rig *rig = rig_new(seed, seed % 2 ? FREE : BED, unlike, RATE);
+        struct random random = random_stream(seed, "test");
+        rig->may_retune = true;
+        rig->second_generator = POOL_GENERATOR_RAIN;
+        set(rig, PARAM_POOL_TRIGGER + 1, seed % 3 ? BED : FREE);
+        set(rig, PARAM_POOL_LOOP, seed % 4 < 2 ? 1 : 0);
+        set(rig, PARAM_POOL_SLICE, seed % 8 < 4 ? 0.1f : 0);
+        reload(rig, seed % 5 ? 0 : CLIPS - 1, true);
+        run(rig, 200 + seed);
+        load_garbled(rig, &random);
+        run(rig, HOPS_PER_SECOND);
         rig_free(rig);
     }
 }
@@ -354,6 +406,7 @@ int main(void)
         cmocka_unit_test(a_clip_of_another_rate_keeps_its_pitch_and_length),
         cmocka_unit_test(every_start_has_one_end_whatever_happens),
         cmocka_unit_test(a_pool_plays_on_from_a_state_of_any_numbers),
+        cmocka_unit_test(loops_and_slices_stay_in_their_clips_whatever_a_state_holds),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

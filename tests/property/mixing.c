@@ -9,7 +9,7 @@ enum { SLOTS = 12, CUES_MAX = 2048, LOW_HZ = 50 };
 struct score {
     int rate_hz, frames, count;
     int64_t first_frame;
-    struct clip clips[2];
+    struct clip clips[4];      /* mono, stereo, and the same samples for speakers and as AmbiX */
     struct cue cues[CUES_MAX]; /* in order of frames */
 };
 
@@ -21,23 +21,49 @@ static struct cue random_start(struct random *random, bool songs)
     if (songs && random_below(random, 3) == 0)
         return cue;
     cue.kind = CUE_CLIP;
-    cue.clip = (struct clip_cue){.clip = &score.clips[random_below(random, 2)],
+    cue.clip = (struct clip_cue){.clip = &score.clips[random_below(random, 4)],
                                  .fade_in_frames = score.rate_hz / 50,
                                  .fade_out_frames = score.rate_hz / 50};
     cue.clip.speed = random_below(random, 4) ? exp2f(random_between(random, -2, 2)) : 1;
     cue.clip.width = random_below(random, 2) ? 0 : random_unit(random);
+    cue.clip.decorrelate = random_below(random, 3) == 0;
+    cue.clip.loops = random_below(random, 3) == 0;
+    if (songs && random_below(random, 5) == 0) {
+        cue.clip.generator = POOL_GENERATOR_WIND + random_below(random, POOL_GENERATOR_THUNDER);
+        cue.clip.strength = random_unit(random);
+        cue.clip.seed = random_bits(random);
+    }
+    return cue;
+}
+
+static struct cue random_master(struct random *random)
+{
+    struct cue cue = master_at(0, (float)random_below(random, 3) / 2, 0.5f, 1);
+    cue.master.reverb_gain = (float)random_below(random, 4) / 4;
+    cue.master.reverb_time_s = exp2f(random_between(random, -3, 4));
+    cue.master.crossover_hz = (float)random_below(random, 3) * 60;
+    return cue;
+}
+
+static struct cue random_speaker(struct random *random)
+{
+    struct cue cue = {.kind = CUE_SPEAKER};
+    cue.speaker.channel = random_below(random, 8);
+    cue.speaker.gain = random_between(random, 0.5f, 2);
+    cue.speaker.delay_frames =
+        random_below(random, 2) ? 0 : random_below(random, score.rate_hz / 20);
     return cue;
 }
 
 static struct cue random_cue(struct random *random, bool songs)
 {
-    switch (random_below(random, 12)) {
+    switch (random_below(random, 14)) {
     case 0:
         return (struct cue){.kind = CUE_STOP, .fade_frames = random_below(random, 4) * 2000};
     case 1:
         return (struct cue){.kind = random_below(random, 2) ? CUE_CANCEL : CUE_STOP};
     case 2:
-        return master_at(0, (float)random_below(random, 3) / 2, 0.5f, 1);
+        return random_master(random);
     case 3:
         return (struct cue){.kind = CUE_GAIN};
     case 4:
@@ -53,6 +79,10 @@ static struct cue random_cue(struct random *random, bool songs)
     case 7:
     case 8:
         return random_start(random, songs);
+    case 9:
+        return random_speaker(random);
+    case 10:
+        return (struct cue){.kind = CUE_SEND};
     default:
         return (struct cue){.kind = CUE_MOVE};
     }
@@ -66,8 +96,16 @@ static void compose(uint32_t seed, int rate_hz, float loudest, bool songs)
     score.rate_hz = rate_hz;
     score.frames = rate_hz / 2;
     score.first_frame = (int64_t)(random_bits(&random) >> 24);
-    for (int i = 0; i < 2; i++)
+    for (int i = 0; i < 2; i++) {
         score.clips[i] = tone_new((double)LOW_HZ / rate_hz, 1, rate_hz / 6, i);
+        score.clips[i].loop_end_frame = 3 * rate_hz / LOW_HZ;
+        const float *samples = score.clips[i].channels[0];
+        score.clips[2 + i] = (struct clip){.channels = {samples, samples, samples, samples},
+                                           .frames = score.clips[i].frames,
+                                           .loop_end_frame = score.clips[i].loop_end_frame,
+                                           .form = i ? CLIP_AMBIX : CLIP_SPEAKERS,
+                                           .azimuths_degrees = {-45, 45, CLIP_LFE_DEGREES, 135}};
+    }
     score.cues[0] = master_at(score.first_frame, 1, 0.5f, 1);
     score.count = 1;
     for (int frame = 0; frame < score.frames; frame += random_below(&random, rate_hz / 200)) {
@@ -76,6 +114,7 @@ static void compose(uint32_t seed, int rate_hz, float loudest, bool songs)
         cue.voice_index = random_below(&random, SLOTS);
         cue.serial = serials[cue.voice_index] += cue.kind == CUE_CLIP || cue.kind == CUE_SONG;
         cue.gain = loudest * random_unit(&random);
+        cue.send = random_unit(&random);
         const float reach_m = random_below(&random, 4) ? 6 : random_below(&random, 2) * 500.0f;
         for (int axis = 0; axis < 3; axis++)
             cue.place[axis] = random_between(&random, -reach_m, reach_m);

@@ -29,36 +29,36 @@ static void require(bool holds, const char *what, float azimuth, float elevation
         fail_msg("layout %d \"%s\": %s at %g/%g", layout.kind, trying, what, azimuth, elevation);
 }
 
-static struct aim aim_at(float azimuth, float elevation, float width)
+static struct side_aim aim_at(float azimuth, float elevation, float width)
 {
     struct aim aim = {0};
     float place[3];
     direction_from_angles(azimuth, elevation, place);
-    panner_aim(&panner, &flat, place, width, 1, &aim);
-    return aim;
+    panner_aim(&panner, &flat, place, &(struct spread){.sides = 1, .width = width}, &aim);
+    return aim.sides[0];
 }
 
 static void require_sound_panning(struct random *random)
 {
     for (int channel = 0; channel < layout.channels; channel++) {
         const struct speaker *at = &layout.speakers[channel];
-        const struct aim aim = aim_at(at->azimuth_degrees, at->elevation_degrees, 0);
-        require(at->role != SPEAKER_PLACED || aim.gains[0][channel] > 0.999f,
+        const struct side_aim aim = aim_at(at->azimuth_degrees, at->elevation_degrees, 0);
+        require(at->role != SPEAKER_PLACED || aim.gains[channel] > 0.999f,
                 "a speaker does not play alone", at->azimuth_degrees, at->elevation_degrees);
     }
     for (int trial = 0; trial < 300; trial++) {
         const float azimuth = random_between(random, -180, 180);
         const float elevation = trial % 4 ? random_between(random, -90, 90) : 0;
         const float width = trial % 3 ? 0 : random_unit(random);
-        const struct aim aim = aim_at(azimuth, elevation, width);
-        const struct aim beside = aim_at(azimuth + 0.002f, elevation + 0.002f, width);
+        const struct side_aim aim = aim_at(azimuth, elevation, width);
+        const struct side_aim beside = aim_at(azimuth + 0.002f, elevation + 0.002f, width);
         float power = 0;
         for (int channel = 0; channel < layout.channels; channel++) {
-            const float gain = aim.gains[0][channel];
+            const float gain = aim.gains[channel];
             power += gain * gain;
             require(layout.speakers[channel].role == SPEAKER_PLACED ? gain >= 0 : gain == 0,
                     "a wrong gain", azimuth, elevation);
-            require(fabsf(gain - beside.gains[0][channel]) < 0.05f, "a jump", azimuth, elevation);
+            require(fabsf(gain - beside.gains[channel]) < 0.05f, "a jump", azimuth, elevation);
         }
         require(fabsf(power - 1) < 1e-4f, "uneven power", azimuth, elevation);
     }
@@ -128,10 +128,10 @@ static void left_mirrors_right(void **state)
     use(MIX_LAYOUT_7_1_4, "");
     for (int azimuth = 0; azimuth <= 180; azimuth += 7)
         for (int elevation = -90; elevation <= 90; elevation += 9) {
-            const struct aim right = aim_at(azimuth, elevation, 0);
-            const struct aim left = aim_at(-azimuth, elevation, 0);
+            const struct side_aim right = aim_at(azimuth, elevation, 0);
+            const struct side_aim left = aim_at(-azimuth, elevation, 0);
             for (int channel = 0; channel < layout.channels; channel++)
-                require(fabsf(right.gains[0][channel] - left.gains[0][mirror[channel]]) < 1e-3f,
+                require(fabsf(right.gains[channel] - left.gains[mirror[channel]]) < 1e-3f,
                         "no symmetry", azimuth, elevation);
         }
 }
@@ -141,19 +141,19 @@ static void the_gains_point_at_the_source(void **state)
     (void)state;
     use(MIX_LAYOUT_RING8, "");
     for (int azimuth = -179; azimuth < 180; azimuth += 4) {
-        const struct aim aim = aim_at(azimuth, 0, 0);
+        const struct side_aim aim = aim_at(azimuth, 0, 0);
         float right = 0, ahead = 0;
         for (int channel = 0; channel < 8; channel++) {
-            right += aim.gains[0][channel] * sinf(PI_F / 4 * channel);
-            ahead += aim.gains[0][channel] * cosf(PI_F / 4 * channel);
+            right += aim.gains[channel] * sinf(PI_F / 4 * channel);
+            ahead += aim.gains[channel] * cosf(PI_F / 4 * channel);
         }
         assert_float_equal(atan2f(right, ahead) / RADIANS_PER_DEGREE, azimuth, 0.01);
-        assert_true(__builtin_popcountll(aim.channels[0]) <= 2);
+        assert_true(__builtin_popcountll(aim.channels) <= 2);
     }
     use(MIX_LAYOUT_7_1_4, "");
-    const struct aim overhead = aim_at(0, 90, 0);
+    const struct side_aim overhead = aim_at(0, 90, 0);
     for (int channel = 0; channel < 12; channel++)
-        assert_float_equal(overhead.gains[0][channel], (channel < 8 ? 0 : 0.5f), 1e-4);
+        assert_float_equal(overhead.gains[channel], (channel < 8 ? 0 : 0.5f), 1e-4);
 }
 
 static void custom_layouts_are_read_as_people_type_them(void **state)

@@ -76,9 +76,11 @@ static struct knot reference_knot(const struct syllable *s, int frame)
         const double along = unit_clamp((share - from) / (s->ramps[i].until - from));
         octaves += s->ramps[i].octaves * along * (1 + s->ramps[i].bend * (1 - along));
     }
+    const double grit = noise(s->noise_seed + 0x55550000U, s->rasp.rate_hz * t);
     return (struct knot){s->pitch_hz * exp2(octaves) / RATE_HZ,
                          s->gain * ease(share / s->attack) * ease((1 - share) / s->release) *
                              (1 - s->flutter.tremolo * (1 - flutter) / 2) *
+                             (1 - 2 * s->rasp.depth * grit * grit) *
                              (1 - s->roughness * 0.9 * noise(~s->noise_seed, 700 * t))};
 }
 
@@ -117,8 +119,9 @@ static void reference_sing(const struct syrinx *started, float *out)
             peak += 1;
         }
         for (int n = 0; n < 10 && !s->grain.samples && pow(s->brightness, n) >= 0.002; n++) {
-            sum += pow(s->brightness, n) * partial(n + 1, phase, step);
-            peak += pow(s->brightness, n);
+            const double level = pow(s->brightness, n) + (n == 1 ? s->twang : 0);
+            sum += level * partial(n + 1, phase, step);
+            peak += level;
         }
         out[frame] = (float)(sum / peak * (from.gain + (to.gain - from.gain) * along));
         phase += step + (to.step - from.step) / KNOT_FRAMES / 2;

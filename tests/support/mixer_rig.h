@@ -46,23 +46,29 @@ static inline void rig_hrtf(struct hrtf *hrtf, int rate_hz)
     assert_true(hrtf_design(hrtf, &measured, rate_hz));
 }
 
-static inline struct rig rig_new(enum MIX_LAYOUT kind, int rate_hz, int64_t first_frame, int frames)
+/* `speakers` are those of a custom layout. */
+static inline struct rig rig_of_speakers(enum MIX_LAYOUT kind, const char *speakers, int rate_hz,
+                                         int64_t first_frame, int frames)
 {
     static struct hrtf hrtf;
     struct rig rig = {.cues = ring_new(sizeof(struct cue), 1 << 14)};
     struct error error;
     const bool binaural = kind == MIX_LAYOUT_BINAURAL;
-    assert_true(
-        rig_layout(&rig.layout, binaural ? MIX_LAYOUT_STEREO : kind, "-40 lfe 50/20", &error));
+    assert_true(rig_layout(&rig.layout, binaural ? MIX_LAYOUT_STEREO : kind, speakers, &error));
     rig.layout.kind = kind;
     if (binaural)
         rig_hrtf(&hrtf, rate_hz);
-    rig.mixer = mixer_new(&rig.layout, binaural ? &hrtf : NULL, rate_hz, first_frame);
+    rig.mixer = mixer_new(&rig.layout, binaural ? &hrtf : NULL, rate_hz, first_frame, 0);
     assert_non_null(rig.mixer);
     for (int channel = 0; channel < CHANNELS_MAX; channel++)
         rig.out[channel] = calloc(channel < rig.layout.channels ? frames : 1, sizeof(float));
     cpu_flush_denormals();
     return rig;
+}
+
+static inline struct rig rig_new(enum MIX_LAYOUT kind, int rate_hz, int64_t first_frame, int frames)
+{
+    return rig_of_speakers(kind, "-40 lfe 50/20", rate_hz, first_frame, frames);
 }
 
 static inline void rig_clear(struct rig *rig)

@@ -39,7 +39,7 @@ static int make_rig(void **state)
                             .until = LEAD_FRAMES,
                             .settings = &rig->settings,
                             .pools = &rig->pools,
-                            .hour = 6,
+                            .sun.fixed_hours.morning = 6,
                             .camera = {.y_m = 10, .land = &rig->land}};
     rig->outbox = (struct outbox){.events = ring_new(sizeof(struct event), RING_ITEMS),
                                   .cues = ring_new(sizeof(struct cue), RING_ITEMS),

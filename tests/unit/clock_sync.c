@@ -1,18 +1,13 @@
 /* Following MIDI clock, and what our followers get from a tracker that changes its mind. */
 #include "base/numbers.h"
-#include "engine/part.h"
 #include "jack/midi_clock.h"
+#include "support/part_rig.h"
 #include "support/unit.h"
 
-enum { RATE_HZ = 48000, HOP = 240, LEAD = 2400, TICKS_MAX = 1024, SENT_MAX = 16384 };
+enum { TICKS_MAX = 1024, SENT_MAX = 16384 };
 
 struct rig {
-    void *clock;
-    struct settings settings;
-    struct hop hop;
-    struct automation automation;
-    struct outbox outbox;
-    struct engine_stats engine_stats;
+    struct part_rig clock;
     int tick_count;
     struct tick {
         int64_t frame;
@@ -32,45 +27,28 @@ struct rig {
     struct midi_message sent[SENT_MAX];
 };
 
-static void set(struct rig *rig, int slot, float number)
-{
-    rig->settings.numbers[slot] = number;
-    clock_part.refresh(rig->clock, &rig->hop, &rig->outbox);
-}
-
 static int set_up(void **state)
 {
     struct rig *rig = *state = calloc(1, sizeof *rig);
-    rig->clock = calloc(1, clock_part.bytes);
-    settings_init(&rig->settings);
-    rig->hop = (struct hop){.rate_hz = RATE_HZ,
-                            .hop_frames = HOP,
-                            .from = LEAD + HOP,
-                            .until = LEAD + HOP,
-                            .settings = &rig->settings};
-    rig->outbox = (struct outbox){.events = ring_new(sizeof(struct event), 64),
-                                  .automation = &rig->automation,
-                                  .engine_stats = &rig->engine_stats};
-    automation_init(&rig->automation, &rig->settings, &rig->settings, rig->outbox.events);
+    part_rig_init(&rig->clock, &clock_part);
     rig->pulse_frame = RATE_HZ;
     rig->noise = 1;
-    set(rig, PARAM_CLOCK_SEND_MIDI, 1);
+    part_rig_set(&rig->clock, PARAM_CLOCK_SEND_MIDI, 1);
     return 0;
 }
 
 static int tear_down(void **state)
 {
     struct rig *rig = *state;
-    ring_free(rig->outbox.events);
-    free(rig->clock);
+    part_rig_clear(&rig->clock);
     free(rig);
     return 0;
 }
 
 static void lead(struct rig *rig)
 {
-    assert_true(steady_board_read(&rig->engine_stats.steady_board, &rig->steady));
-    midi_clock_run(&rig->midi_clock, &rig->steady, rig->hop.now, HOP);
+    assert_true(steady_board_read(&rig->clock.engine_stats.steady_board, &rig->steady));
+    midi_clock_run(&rig->midi_clock, &rig->steady, rig->clock.hop.now, HOP);
     for (int i = 0; i < rig->midi_clock.count && rig->sent_count < SENT_MAX; i++)
         rig->sent[rig->sent_count++] = rig->midi_clock.messages[i];
     if (rig->steady.running) {
@@ -81,13 +59,10 @@ static void lead(struct rig *rig)
 
 static void run_to(struct rig *rig, int64_t frame)
 {
-    for (struct hop *hop = &rig->hop; hop->now + HOP <= frame;) {
-        hop->now += HOP;
-        hop->until += HOP;
-        clock_part.step(rig->clock, hop, &rig->outbox);
-        hop->from = hop->until;
+    for (struct hop *hop = &rig->clock.hop; hop->now + HOP <= frame;) {
+        part_rig_step(&rig->clock);
         hop->heard.hits[HIT_TRACK] = 0;
-        for (struct event event; ring_pop(rig->outbox.events, &event);) {
+        for (struct event event; ring_pop(rig->clock.outbox.events, &event);) {
             while (event.kind == EVENT_WITHDRAW && rig->tick_count > 0 &&
                    rig->ticks[rig->tick_count - 1].frame >= event.frame)
                 rig->tick_count--;
@@ -101,15 +76,14 @@ static void run_to(struct rig *rig, int64_t frame)
 
 static void run(struct rig *rig, double seconds)
 {
-    run_to(rig, rig->hop.now + (int64_t)(seconds * RATE_HZ));
+    run_to(rig, rig->clock.hop.now + (int64_t)(seconds * RATE_HZ));
 }
 
 static void send(struct rig *rig, struct midi_message message)
 {
     run_to(rig, message.frame);
-    clock_part.handle_command(rig->clock, &rig->hop,
-                              &(struct command){.id = COMMAND_MIDI_SYSTEM, .midi = message},
-                              &rig->outbox);
+    part_rig_handle_command(&rig->clock,
+                            &(struct command){.id = COMMAND_MIDI_SYSTEM, .midi = message});
 }
 
 /* Just before the next pulse is due. */
@@ -140,7 +114,7 @@ static void send_beats(struct rig *rig, int beats, double bpm)
 static void midi_tempo_is_found_by_the_fifth_beat_under_jitter(void **state)
 {
     struct rig *rig = *state;
-    set(rig, PARAM_CLOCK_SOURCE, CLOCK_SOURCE_MIDI);
+    part_rig_set(&rig->clock, PARAM_CLOCK_SOURCE, CLOCK_SOURCE_MIDI);
     rig->jitter_s = 0.001;
     for (int bpm = 60; bpm <= 180; bpm += 3) {
         const double start = rig->pulse_frame;
@@ -166,12 +140,12 @@ static void a_new_midi_tempo_is_followed_within_beats(void **state)
 {
     struct rig *rig = *state;
     const double tempos[] = {120, 140, 141, 90, 180, 60, 120};
-    set(rig, PARAM_CLOCK_SOURCE, CLOCK_SOURCE_MIDI);
+    part_rig_set(&rig->clock, PARAM_CLOCK_SOURCE, CLOCK_SOURCE_MIDI);
     rig->jitter_s = 0.0005;
     send_status(rig, MIDI_START, 0);
     for (int i = 0; i < COUNT_OF(tempos); i++) {
         send_beats(rig, 6, tempos[i]);
-        assert_float_equal(rig->hop.beats.bpm, tempos[i], 0.1);
+        assert_float_equal(rig->clock.hop.beats.bpm, tempos[i], 0.1);
     }
     send_status(rig, MIDI_STOP, 0);
     run(rig, 1);
@@ -181,10 +155,10 @@ static void a_new_midi_tempo_is_followed_within_beats(void **state)
 static void midi_continues_from_a_song_position_and_stops_when_unplugged(void **state)
 {
     struct rig *rig = *state;
-    set(rig, PARAM_CLOCK_SOURCE, CLOCK_SOURCE_MIDI);
+    part_rig_set(&rig->clock, PARAM_CLOCK_SOURCE, CLOCK_SOURCE_MIDI);
     send_status(rig, MIDI_STOP, 0);
     send_beats(rig, 2, 120);
-    assert_int_equal(rig->engine_stats.clock_state, CLOCK_STOPPED);
+    assert_int_equal(rig->clock.engine_stats.clock_state, CLOCK_STOPPED);
     assert_int_equal(rig->tick_count, 0);
 
     const double start = rig->pulse_frame;
@@ -200,14 +174,14 @@ static void midi_continues_from_a_song_position_and_stops_when_unplugged(void **
         assert_int_equal(rig->ticks[i].place, (i + 2) % 4 + 1);
     run(rig, 3);
     assert_in_range(rig->tick_count, 4, 5);
-    assert_int_equal(rig->engine_stats.clock_state, CLOCK_ABSENT);
+    assert_int_equal(rig->clock.engine_stats.clock_state, CLOCK_ABSENT);
 }
 
 static void any_midi_bytes_are_survived(void **state)
 {
     struct rig *rig = *state;
     const uint8_t statuses[] = {MIDI_START, MIDI_STOP, MIDI_CONTINUE, MIDI_SONG_POSITION, 0xfe};
-    set(rig, PARAM_CLOCK_SOURCE, CLOCK_SOURCE_MIDI);
+    part_rig_set(&rig->clock, PARAM_CLOCK_SOURCE, CLOCK_SOURCE_MIDI);
     for (int64_t frame = 0; frame < (int64_t)60 * RATE_HZ;
          frame += noise(rig) % (1U << noise(rig) % 15)) {
         const uint32_t kind = noise(rig) % 100;
@@ -253,18 +227,17 @@ static void assert_pulses_meet_ticks(const struct rig *rig, int64_t from_frame, 
 static void pulses_meet_the_fixed_clock_to_the_sample_after_any_change(void **state)
 {
     struct rig *rig = *state;
-    set(rig, PARAM_CLOCK_BPM, 127.3f);
-    set(rig, PARAM_CLOCK_SOURCE, CLOCK_SOURCE_FIXED);
+    part_rig_set(&rig->clock, PARAM_CLOCK_BPM, 127.3f);
+    part_rig_set(&rig->clock, PARAM_CLOCK_SOURCE, CLOCK_SOURCE_FIXED);
     run(rig, 10);
     assert_pulses_meet_ticks(rig, 0, 0);
-    set(rig, PARAM_CLOCK_BPM, 151);
-    clock_part.handle_command(rig->clock, &rig->hop,
-                              &(struct command){.id = COMMAND_CLOCK_NUDGE, .numbers = {20}},
-                              &rig->outbox);
+    part_rig_set(&rig->clock, PARAM_CLOCK_BPM, 151);
+    part_rig_handle_command(&rig->clock,
+                            &(struct command){.id = COMMAND_CLOCK_NUDGE, .numbers = {20}});
     run(rig, 10);
     assert_pulses_meet_ticks(rig, (int64_t)14 * RATE_HZ, 1);
     assert_int_equal(count_sent(rig, MIDI_START), 1);
-    set(rig, PARAM_CLOCK_SEND_MIDI, 0);
+    part_rig_set(&rig->clock, PARAM_CLOCK_SEND_MIDI, 0);
     run(rig, 1);
     assert_int_equal(rig->sent[rig->sent_count - 1].bytes[0], MIDI_STOP);
 }
@@ -273,7 +246,7 @@ static void followers_of_the_tracker_jump_only_for_another_track(void **state)
 {
     struct rig *rig = *state;
     const struct grid music = {.running = true, .beat_frames = 24000, .meter = 4};
-    struct grid *tracked = &rig->hop.heard.grid;
+    struct grid *tracked = &rig->clock.hop.heard.grid;
     *tracked = music;
     run(rig, 1);
     rig->slowest_bpm = rig->fastest_bpm = 120;
@@ -287,15 +260,15 @@ static void followers_of_the_tracker_jump_only_for_another_track(void **state)
     }
     assert_int_equal(rig->steady.cuts, 1);
     assert_true(rig->slowest_bpm > 119.75 && rig->fastest_bpm < 120.25);
-    assert_true(fabs(remainder(rig->steady.beats - (double)rig->hop.now / 24000, 4)) < 0.01);
+    assert_true(fabs(remainder(rig->steady.beats - (double)rig->clock.hop.now / 24000, 4)) < 0.01);
 
     *tracked = (struct grid){.running = true, .frame = 777, .beat_frames = 20000, .meter = 4};
-    rig->hop.heard.hits[HIT_TRACK] = 1;
+    rig->clock.hop.heard.hits[HIT_TRACK] = 1;
     run(rig, 0.1);
     assert_float_equal(steady_grid_bpm(&rig->steady), 144, 0.1);
     run(rig, 20);
     assert_true(count_sent(rig, MIDI_STOP) >= 1);
-    assert_pulses_meet_ticks(rig, rig->hop.now - (int64_t)19 * RATE_HZ, 1);
+    assert_pulses_meet_ticks(rig, rig->clock.hop.now - (int64_t)19 * RATE_HZ, 1);
 }
 
 int main(void)

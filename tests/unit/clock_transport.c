@@ -1,10 +1,10 @@
 /* The transport clock, under a make-believe DAW that reports once a period as JACK would. */
 #include "base/numbers.h"
 #include "engine/clock/master_units.h"
-#include "engine/part.h"
+#include "support/part_rig.h"
 #include "support/unit.h"
 
-enum { RATE_HZ = 48000, HOP = 240, LEAD = 2400, TICKS = 1920, BEATS_MAX = 512 };
+enum { TICKS = 1920, BEATS_MAX = 512 };
 
 struct mark {
     int64_t frame;
@@ -22,12 +22,7 @@ struct rig {
     int true_count;
     struct mark truth[BEATS_MAX];
 
-    void *clock;
-    struct settings settings;
-    struct hop hop;
-    struct automation automation;
-    struct outbox outbox;
-    struct engine_stats engine_stats;
+    struct part_rig clock;
     int tick_count, withdrawals;
     struct mark ticks[BEATS_MAX]; /* sent, and not taken back */
     struct beat last_beat;
@@ -41,42 +36,28 @@ static int set_up(void **state)
     rig->meter = 4;
     rig->bpm = 133.3;
     rig->first_bar = 1;
-    rig->clock = calloc(1, clock_part.bytes);
-    settings_init(&rig->settings);
-    rig->settings.numbers[PARAM_CLOCK_SOURCE] = 1;
-    rig->hop = (struct hop){.rate_hz = RATE_HZ,
-                            .hop_frames = HOP,
-                            .from = LEAD + HOP,
-                            .until = LEAD + HOP,
-                            .settings = &rig->settings};
-    rig->outbox = (struct outbox){.events = ring_new(sizeof(struct event), 64),
-                                  .automation = &rig->automation,
-                                  .engine_stats = &rig->engine_stats};
-    automation_init(&rig->automation, &rig->settings, &rig->settings, rig->outbox.events);
-    clock_part.refresh(rig->clock, &rig->hop, &rig->outbox);
+    part_rig_init(&rig->clock, &clock_part);
+    rig->clock.settings.numbers[PARAM_CLOCK_SOURCE] = 1;
+    part_rig_refresh(&rig->clock);
     return 0;
 }
 
 static int tear_down(void **state)
 {
     struct rig *rig = *state;
-    ring_free(rig->outbox.events);
-    free(rig->clock);
+    part_rig_clear(&rig->clock);
     free(rig);
     return 0;
 }
 
 static void step(struct rig *rig)
 {
-    struct hop *hop = &rig->hop;
-    hop->now += HOP;
-    hop->until += HOP;
-    clock_part.step(rig->clock, hop, &rig->outbox);
-    hop->from = hop->until;
+    struct hop *hop = &rig->clock.hop;
+    part_rig_step(&rig->clock);
     hop->heard.hits[HIT_DROP] = 0;
 
     int sent = 0;
-    for (struct event event; ring_pop(rig->outbox.events, &event);) {
+    for (struct event event; ring_pop(rig->clock.outbox.events, &event);) {
         if (event.kind == EVENT_WITHDRAW) {
             assert_true(hop->beats.withdrawn && hop->beats.withdrawn_from == event.frame);
             rig->withdrawals++;
@@ -118,7 +99,7 @@ static void play_period(struct rig *rig)
         command.transport.bar = command.transport.beat = 1;
         command.transport.tick = 0;
     }
-    clock_part.handle_command(rig->clock, &rig->hop, &command, &rig->outbox);
+    part_rig_handle_command(&rig->clock, &command);
     if (rig->rolling) {
         double next = ceil(rig->beats), end = rig->beats + rig->period / beat_frames;
         if (next < end)
@@ -128,7 +109,7 @@ static void play_period(struct rig *rig)
         rig->beats = rig->loop_end > 0 ? fmod(end, rig->loop_end) : end;
     }
     rig->frame += rig->period;
-    while (rig->hop.now + HOP <= rig->frame)
+    while (rig->clock.hop.now + HOP <= rig->frame)
         step(rig);
 }
 
@@ -148,7 +129,7 @@ static void run_up_to_beat(struct rig *rig, int frames)
 
 static void order(struct rig *rig, enum command_id id)
 {
-    clock_part.handle_command(rig->clock, &rig->hop, &(struct command){.id = id}, &rig->outbox);
+    part_rig_handle_command(&rig->clock, &(struct command){.id = id});
 }
 
 /* Stops, and compares what was sent with what the DAW played. */
@@ -156,7 +137,7 @@ static void assert_followed(struct rig *rig, int frames)
 {
     rig->rolling = false;
     run(rig, 1);
-    assert_false(rig->hop.beats.running);
+    assert_false(rig->clock.hop.beats.running);
     assert_true(rig->true_count > 3);
     assert_int_equal(rig->tick_count, rig->true_count);
     for (int i = 0; i < rig->true_count; i++) {
@@ -175,7 +156,7 @@ static void play_gives_the_first_beat_and_each_to_the_sample(void **state)
         rig->beats = 0;
         rig->rolling = true;
         run(rig, 10);
-        assert_float_equal(rig->hop.beats.bpm, 133.3, 1e-4);
+        assert_float_equal(rig->clock.hop.beats.bpm, 133.3, 1e-4);
         assert_followed(rig, 1);
     }
 }
@@ -293,13 +274,13 @@ static void a_master_that_stands_still_counts_as_none(void **state)
 static void a_drop_starts_the_count_at_the_daw_s_nearest_bar_line(void **state)
 {
     struct rig *rig = *state;
-    rig->settings.numbers[PARAM_CLOCK_PHRASE_SYNC] = 1;
+    rig->clock.settings.numbers[PARAM_CLOCK_PHRASE_SYNC] = 1;
     rig->bpm = 120;
     rig->rolling = true;
     for (int late = 0; late < 4; late++) {
         const int bar_line = 8 + 16 * late;
         run(rig, (bar_line + late + 0.2 - rig->beats) / 2);
-        rig->hop.heard.hits[HIT_DROP] = 1;
+        rig->clock.hop.heard.hits[HIT_DROP] = 1;
         run(rig, (bar_line + 9.2 - rig->beats) / 2);
         assert_int_equal(rig->last_beat.number, late == 3 ? 5 : 9);
     }
@@ -317,12 +298,12 @@ static void downbeat_double_and_halve_apply_to_a_daw(void **state)
     assert_int_equal(rig->last_beat.number, 4);
     order(rig, COMMAND_CLOCK_HALVE);
     run(rig, 2);
-    assert_float_equal(rig->hop.beats.bpm, 60, 1e-4);
+    assert_float_equal(rig->clock.hop.beats.bpm, 60, 1e-4);
     assert_int_equal(rig->last_beat.frame, 7 * RATE_HZ);
     order(rig, COMMAND_CLOCK_DOUBLE);
     order(rig, COMMAND_CLOCK_DOUBLE);
     run(rig, 1.2);
-    assert_float_equal(rig->hop.beats.bpm, 240, 1e-4);
+    assert_float_equal(rig->clock.hop.beats.bpm, 240, 1e-4);
     assert_int_equal(rig->last_beat.frame, RATE_HZ * 33 / 4);
     order(rig, COMMAND_CLOCK_HALVE);
     run(rig, 0.8);
@@ -334,8 +315,8 @@ static void an_offset_moves_every_beat_and_adds_none(void **state)
     struct rig *rig = *state;
     const int offsets_ms[] = {-100, 480};
     for (int i = 0; i < COUNT_OF(offsets_ms); i++) {
-        rig->settings.numbers[PARAM_CLOCK_OFFSET_MS] = offsets_ms[i];
-        clock_part.refresh(rig->clock, &rig->hop, &rig->outbox);
+        rig->clock.settings.numbers[PARAM_CLOCK_OFFSET_MS] = offsets_ms[i];
+        part_rig_refresh(&rig->clock);
         rig->rolling = false;
         run(rig, 2);
         int tick = rig->tick_count, beat = rig->true_count;
@@ -357,8 +338,8 @@ static void a_master_s_nonsense_is_survived(void **state)
     for (int i = 0; i < count * count * count * count; i++) {
         struct command command = {
             .id = COMMAND_TRANSPORT,
-            .transport = {.frame = rig->hop.now,
-                          .position = rig->hop.now,
+            .transport = {.frame = rig->clock.hop.now,
+                          .position = rig->clock.hop.now,
                           .rolling = true,
                           .has_tempo = true,
                           .bar = i % 2 ? INT32_MAX : INT32_MIN,
@@ -367,7 +348,7 @@ static void a_master_s_nonsense_is_survived(void **state)
                           .ticks_per_beat = numbers[i / count % count],
                           .bpm = numbers[i / count / count % count],
                           .beats_per_bar = numbers[i / count / count / count]}};
-        clock_part.handle_command(rig->clock, &rig->hop, &command, &rig->outbox);
+        part_rig_handle_command(&rig->clock, &command);
         step(rig);
     }
     assert_true(rig->tick_count > 10);
@@ -397,7 +378,7 @@ static void any_meter_is_followed_however_the_master_counts(void **state)
         run(rig, 0.1);
         rig->rolling = true;
         run(rig, 8.1);
-        assert_float_equal(rig->hop.beats.bpm, rig->bpm, 1e-3);
+        assert_float_equal(rig->clock.hop.beats.bpm, rig->bpm, 1e-3);
         assert_followed(rig, 40);
     }
 }

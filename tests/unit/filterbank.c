@@ -4,14 +4,14 @@
 #include "base/random.h"
 #include "support/unit.h"
 
-static double plain_band(const float *packed, int fft_size, double low, double centre, double high)
+static double plain_band(const float *bins, int fft_size, double low, double centre, double high)
 {
     low = fmin(low, centre - 1);
     high = fmax(high, centre + 1);
     double sum = 0, total = 0;
     for (int bin = 1; bin < fft_size / 2; bin++) {
         double weight = fmin((bin - low) / (centre - low), (high - bin) / (high - centre));
-        sum += fmax(weight, 0) * hypotf(packed[bin], packed[fft_size - bin]);
+        sum += fmax(weight, 0) * hypotf(bins[2 * bin], bins[2 * bin + 1]);
         total += fmax(weight, 0);
     }
     return 2 * (centre + 1) < fft_size ? sum / total : 0;
@@ -19,30 +19,27 @@ static double plain_band(const float *packed, int fft_size, double low, double c
 
 static void check_bank(int fft_size, float rate_hz)
 {
-    float centres_hz[FILTERS_MAX + 2], packed[FFT_SIZE_MAX];
+    float centres_hz[FILTERS_MAX + 2], bins[FFT_SIZE_MAX];
     for (int i = 0; i < COUNT_OF(centres_hz); i++)
         centres_hz[i] = 30 * exp2f(i / 8.5f);
     struct random random = random_stream(fft_size, "filterbank");
     for (int i = 0; i < fft_size; i++)
-        packed[i] = random_between(&random, -1, 1);
+        bins[i] = random_between(&random, -1, 1);
 
     struct filterbank bank;
     filterbank_init(&bank, fft_size, rate_hz, centres_hz, FILTERS_MAX);
-    float magnitudes[BINS_MAX] = {0}, fast[FILTERS_MAX], baseline[FILTERS_MAX];
-    filterbank_apply(&bank, packed, magnitudes, fast);
-    bank.use_avx2 = false;
-    filterbank_apply(&bank, packed, magnitudes, baseline);
+    float magnitudes[BINS_MAX] = {0}, fast[FILTERS_MAX];
+    filterbank_apply(&bank, bins, magnitudes, fast);
 
     double scale = fft_size / rate_hz;
     for (int band = 0; band < FILTERS_MAX; band++) {
         const float *hz = centres_hz + band;
-        double plain = plain_band(packed, fft_size, hz[0] * scale, hz[1] * scale, hz[2] * scale);
-        assert_float_equal(baseline[band], plain, 1e-4);
-        assert_true(fast[band] == baseline[band]);
+        double plain = plain_band(bins, fft_size, hz[0] * scale, hz[1] * scale, hz[2] * scale);
+        assert_float_equal(fast[band], plain, 1e-4);
     }
 }
 
-static void every_path_matches_the_reference(void **state)
+static void the_bands_match_the_reference(void **state)
 {
     (void)state;
     check_bank(512, 8000);
@@ -81,7 +78,7 @@ static void a_tone_has_its_power_at_any_rate(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(every_path_matches_the_reference),
+        cmocka_unit_test(the_bands_match_the_reference),
         cmocka_unit_test(quick_functions_are_as_near_as_they_say),
         cmocka_unit_test(a_tone_has_its_power_at_any_rate),
     };

@@ -52,8 +52,11 @@ static void the_tracker_is_exact_after_a_year_of_music(void **state)
     (void)state;
     const int64_t year = 366LL * 24 * 3600 * SLICES_PER_SECOND;
     struct tracker *tracker = malloc(sizeof *tracker);
-    tracker_init(tracker, &(struct tracker_timing){
-                              .rate_hz = RATE_HZ, .slice_frames = SLICE, .frames_per_sample = 2});
+    struct network *network = network_new();
+    tracker_init(
+        tracker,
+        &(struct tracker_timing){.rate_hz = RATE_HZ, .slice_frames = SLICE, .frames_per_sample = 2},
+        network);
     tracker->now = tracker->flux.age = tracker->tempo.age = tracker->music_detect.age = year;
     tracker->grid_fit.blocks = year * SLICE / 2 / tracker->grid_fit.block_length;
     tracker->bars.number = year / 50;
@@ -68,6 +71,7 @@ static void the_tracker_is_exact_after_a_year_of_music(void **state)
         tracker_step(tracker, bands, NULL, true, &OPTIONS);
     }
     assert_on_the_kicks(&tracker->grid, year * SLICE);
+    network_free(network);
     free(tracker);
 }
 

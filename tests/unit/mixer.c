@@ -217,11 +217,12 @@ static void a_wild_input_is_silence(void **state)
 static float pass_through(float right_sample, bool shares_a_channel)
 {
     enum { COUNT = 32 };
-    static struct panner panner;
+    static struct mix_context context;
+    struct alignment *alignment = alignment_new(&(struct layout){.channels = 1}, RATE_HZ);
     struct passthrough passthrough;
     float left[COUNT], right[COUNT], out[COUNT];
-    panner.passthrough_gains[0][0] = shares_a_channel ? 1 : 0;
-    panner.passthrough_gains[1][0] = 1;
+    context.panner.passthrough_gains[0][0] = shares_a_channel ? 1 : 0;
+    context.panner.passthrough_gains[1][0] = 1;
     for (int i = 0; i < COUNT; i++) {
         left[i] = i % 2 ? 0.25f : -0.25f;
         right[i] = i % 2 ? right_sample : -right_sample;
@@ -231,9 +232,10 @@ static float pass_through(float right_sample, bool shares_a_channel)
     passthrough_init(&passthrough, 1, RATE_HZ);
     for (int done = 0; done < RATE_HZ / 10; done += COUNT) {
         memset(out, 0, sizeof out);
-        passthrough_add(&passthrough, &panner, feeds, (struct passthrough_span){.count = COUNT},
-                        (float *const[]){out});
+        passthrough_add(&passthrough, &context, feeds, alignment,
+                        (struct passthrough_span){.count = COUNT}, (float *const[]){out});
     }
+    free(alignment);
     return out[COUNT - 1];
 }
 

@@ -5,6 +5,7 @@
 
 #include "base/numbers.h"
 #include "base/random.h"
+#include "mixer/delay_line.h"
 #include "mixer/interpolator.h"
 #include "support/unit.h"
 
@@ -24,6 +25,10 @@ static struct random fill_noise(void)
 
 static const struct kernels *kernels_of(int trial)
 {
+#if CPU_X86
+    if (trial % 4 == 3 && cpu_has_avx2())
+        return &avx2_kernels;
+#endif
     return trial % 2 ? kernels_best() : &portable_kernels;
 }
 
@@ -131,6 +136,106 @@ static void dull_is_a_one_pole_blend(void **state)
     }
 }
 
+static void dull_and_add_is_a_blend_at_each_outlet(void **state)
+{
+    (void)state;
+    struct random random = fill_noise();
+    for (int trial = 0; trial < TRIALS; trial++) {
+        struct lowpass lowpass;
+        lowpass_init(&lowpass, 3000, 8000 + random_below(&random, 184000));
+        const double pole = lowpass.powers[0];
+        const float share = trial < 2 ? 0.999999f : random_unit(&random);
+        float first[COUNT], second[COUNT], memory = 0;
+        const struct outlet outlets[OUTLETS] = {{first, 0.5f}, {second, -1}, {first, 0.25f}};
+        double low = 0;
+        for (const float *in = noise; in < noise + 3 * COUNT; in += COUNT) {
+            memcpy(first, signal, sizeof first);
+            memcpy(second, signal, sizeof second);
+            kernels_of(trial)->dull_and_add(&lowpass, &memory, in, share, outlets, COUNT);
+            for (int i = 0; i < COUNT; i++) {
+                low = pole * low + (1 - pole) * in[i];
+                const double blend = in[i] + (low - in[i]) * share;
+                assert_near(first[i], signal[i] + 0.75 * blend, 3e-6);
+                assert_near(second[i], signal[i] - blend, 3e-6);
+            }
+        }
+    }
+}
+
+static void smooth_weighs_three_taps(void **state)
+{
+    (void)state;
+    struct random random = fill_noise();
+    for (int trial = 0; trial < TRIALS; trial++) {
+        const int apart = 1 + random_below(&random, 4);
+        const float share = random_unit(&random) / 4;
+        const struct slope gain =
+            slope_between(trial % 3 ? random_unit(&random) : 0.5f, 0.5f, COUNT);
+        float out[COUNT];
+        kernels_of(trial)->smooth(noise, apart, share, gain, out, COUNT);
+        for (int i = 0; i < COUNT; i++) {
+            const double outer = (double)noise[i] + noise[i + 2 * apart];
+            assert_near(out[i],
+                        (share * outer + (1 - 2.0 * share) * noise[i + apart]) *
+                            slope_value(gain, i),
+                        1e-6);
+        }
+    }
+}
+
+static void hadamard_is_sylvesters_matrix(void **state)
+{
+    (void)state;
+    fill_noise();
+    for (int trial = 0; trial < 2; trial++) {
+        float rows[HADAMARD_ROWS][COUNT];
+        memcpy(rows, noise, sizeof rows);
+        kernels_of(trial)->hadamard(rows, COUNT);
+        for (int row = 0; row < HADAMARD_ROWS; row++)
+            for (int i = 0; i < COUNT; i++) {
+                double sum = 0;
+                for (int column = 0; column < HADAMARD_ROWS; column++)
+                    sum += (__builtin_parity(row & column) ? -1 : 1) * noise[column * COUNT + i];
+                assert_near(rows[row][i], sum, 3e-6);
+            }
+    }
+}
+
+static void delay_lines_follow_their_equations_in_any_stretches(void **state)
+{
+    (void)state;
+    enum { FRAMES = 1000, LONGEST = 300 };
+    struct random random = fill_noise();
+    for (int trial = 0; trial < TRIALS; trial++) {
+        const int frames = 1 + random_below(&random, LONGEST);
+        float memory[3 * LONGEST] = {0}, *next = memory, passed[FRAMES], delayed[FRAMES];
+        struct delay_line allpass, plain, looped;
+        delay_line_init(&allpass, frames, &next);
+        delay_line_init(&plain, frames, &next);
+        delay_line_init(&looped, frames, &next);
+        memcpy(passed, noise, sizeof passed);
+        memcpy(delayed, noise, sizeof delayed);
+        for (int done = 0, count; done < FRAMES; done += count) {
+            count = 1 + random_below(&random, MIN(COUNT, FRAMES - done));
+            delay_line_allpass(&allpass, kernels_of(trial), 0.6f, passed + done, count);
+            delay_line_run(&plain, delayed + done, count);
+        }
+        for (int i = 0; i < FRAMES; i++) {
+            const double in = i < frames ? 0 : noise[i - frames],
+                         out = i < frames ? 0 : passed[i - frames];
+            assert_near(passed[i], in + 0.6 * (out - noise[i]), 2e-6);
+            assert_near(delayed[i], in, 0);
+        }
+        for (int done = 0, count; done < FRAMES; done += count) {
+            float scratch[LONGEST];
+            count = 1 + random_below(&random, MIN(frames, FRAMES - done));
+            assert_memory_equal(delay_line_read(&looped, scratch, count), delayed + done,
+                                count * sizeof(float));
+            delay_line_write(&looped, noise + done, count);
+        }
+    }
+}
+
 static void convolve_adds_the_filtered_signal(void **state)
 {
     (void)state;
@@ -202,6 +307,10 @@ int main(void)
         cmocka_unit_test(sinc_applies_its_rows),
         cmocka_unit_test(gains_follow_their_slopes),
         cmocka_unit_test(dull_is_a_one_pole_blend),
+        cmocka_unit_test(dull_and_add_is_a_blend_at_each_outlet),
+        cmocka_unit_test(smooth_weighs_three_taps),
+        cmocka_unit_test(hadamard_is_sylvesters_matrix),
+        cmocka_unit_test(delay_lines_follow_their_equations_in_any_stretches),
         cmocka_unit_test(convolve_adds_the_filtered_signal),
         cmocka_unit_test(peak_misses_nothing),
         cmocka_unit_test(two_octaves_either_way_stay_clean),

@@ -110,22 +110,40 @@ static void assert_log_alternates(const char *path)
     fclose(file);
 }
 
-/* Two seconds of frames and beats are released at once, when the clock stands at `now`. */
-static struct arrivals release_backlog(int64_t now)
+/* The client is a socket that has subscribed to everything. */
+static struct router *router_with_client(const struct server_time *time, int *client)
 {
     static struct settings settings;
     struct router *router = calloc(1, sizeof *router);
-    const struct server_time time = {.rate_hz = RATE_HZ, .frame = now};
-    char path[] = "/tmp/terrasong-log-XXXXXX";
     struct error error;
     struct peer peer;
     settings_init(&settings);
     peer_parse(&peer, "127.0.0.1");
     peer.port = 0;
-    const int client = udp_listen(&peer, &error);
-    assert_true(router_init(router, &settings, &time, udp_listen(&peer, &error)));
-    peer.port = (uint16_t)udp_port(client);
+    *client = udp_listen(&peer, &error);
+    assert_true(router_init(router, &settings, time, udp_listen(&peer, &error)));
+    peer.port = (uint16_t)udp_port(*client);
     assert_true(subscriptions_add(router, &peer, &(struct filter){0}, &error));
+    return router;
+}
+
+static void free_router(struct router *router, int client)
+{
+    close(client);
+    close(router->socket);
+    router_clear(router);
+    free(router);
+}
+
+/* Two seconds of frames and beats are released at once, when the clock stands at `now`. */
+static struct arrivals release_backlog(int64_t now)
+{
+    const struct server_time time = {.rate_hz = RATE_HZ, .frame = now};
+    char path[] = "/tmp/terrasong-log-XXXXXX";
+    struct error error;
+    struct peer peer;
+    int client;
+    struct router *router = router_with_client(&time, &client);
     struct log_writer *log_writer = add_log(router, path);
 
     for (int64_t step = 0; step < BACKLOG_STEPS; step++) {
@@ -146,10 +164,7 @@ static struct arrivals release_backlog(int64_t now)
     assert_log_alternates(path);
 
     unlink(path);
-    close(client);
-    close(router->socket);
-    router_clear(router);
-    free(router);
+    free_router(router, client);
     return arrivals;
 }
 
@@ -160,6 +175,35 @@ static void a_backlog_loses_only_stale_streams_and_the_log_nothing(void **state)
     assert_int_equal(release_backlog(RATE_HZ).frames, BACKLOG_STEPS - 8);
     /* However late they are, the newest frames are sent. */
     assert_int_equal(release_backlog((int64_t)60 * RATE_HZ).frames, 3);
+}
+
+/* Each frame is held for many offsets, and the sender has time for fewer steps than that. */
+static void streams_go_on_when_even_shedding_is_too_slow(void **state)
+{
+    enum { FRAME_STEP = RATE_HZ / 200, FRAMES = 4000, STEPS = 2 };
+    struct server_time time = {.rate_hz = RATE_HZ};
+    struct peer peer;
+    int client;
+    struct router *router = router_with_client(&time, &client);
+    (void)state;
+    for (int group = 1; group < OFFSET_GROUPS_MAX; group++)
+        router->demand.offsets_ms[group] = 31 * group;
+
+    int late_arrivals = 0;
+    for (int frame = 0; frame < FRAMES; frame++) {
+        time.frame += FRAME_STEP;
+        time.steady_s = (double)time.frame / RATE_HZ;
+        stream_sender_note_overload(&router->streams);
+        router_schedule(router, &(struct event){.sent = stream.sent, .frame = time.frame});
+        for (int step = 0; step < STEPS; step++)
+            router_step_streams(router, time.frame + 1);
+        for (uint8_t bytes[DATAGRAM_BYTES_MAX];
+             udp_receive(client, bytes, sizeof bytes, &peer) > 0;)
+            if (frame > FRAMES / 2)
+                late_arrivals++;
+    }
+    assert_true(late_arrivals > 0);
+    free_router(router, client);
 }
 
 static void note_sphere(struct retained *retained, enum sent_id sent, int id, double seconds)
@@ -224,6 +268,7 @@ int main(void)
         cmocka_unit_test(a_sphere_costs_no_more_among_many),
         cmocka_unit_test(streams_leave_room_in_the_ring),
         cmocka_unit_test(held_streams_leave_room_in_the_schedule),
+        cmocka_unit_test(streams_go_on_when_even_shedding_is_too_slow),
         cmocka_unit_test(a_backlog_loses_only_stale_streams_and_the_log_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

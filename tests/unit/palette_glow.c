@@ -2,21 +2,15 @@
 #include <string.h>
 
 #include "base/numbers.h"
-#include "engine/part.h"
+#include "support/part_rig.h"
 #include "support/unit.h"
-
-enum { RATE_HZ = 48000, HOP = 240 };
 
 struct air {
     float sky[3], horizon[3], fog[3];
 };
 
 struct rig {
-    void *palette;
-    struct settings settings;
-    struct hop hop;
-    struct automation automation;
-    struct outbox outbox;
+    struct part_rig palette;
     struct air air;
     float largest_step; /* of the horizon, in one hop */
 };
@@ -33,15 +27,15 @@ static float sum(const float colour[3])
 
 static struct air run(struct rig *rig, float build, double seconds)
 {
-    rig->hop.heard.build = build;
+    rig->palette.hop.heard.build = build;
     rig->largest_step = 0;
-    palette_part.refresh(rig->palette, &rig->hop, &rig->outbox);
+    part_rig_refresh(&rig->palette);
     for (int hop_index = 0; hop_index < seconds * HOPS_PER_SECOND; hop_index++) {
         const struct air before = rig->air;
-        rig->hop.now += HOP;
-        palette_part.step(rig->palette, &rig->hop, &rig->outbox);
-        palette_part.stream(rig->palette, &rig->hop, rig->hop.now, &rig->outbox);
-        for (struct event event; ring_pop(rig->outbox.events, &event);) {
+        part_rig_step(&rig->palette);
+        palette_part.stream(rig->palette.state, &rig->palette.hop, rig->palette.hop.now,
+                            &rig->palette.outbox);
+        for (struct event event; ring_pop(rig->palette.outbox.events, &event);) {
             if (event.sent == SENT_PALETTE_SKY)
                 memcpy(rig->air.sky, event.numbers, sizeof rig->air.sky);
             if (event.sent == SENT_PALETTE_HORIZON)
@@ -57,26 +51,18 @@ static struct air run(struct rig *rig, float build, double seconds)
 static int set_up(void **state)
 {
     struct rig *rig = *state = calloc(1, sizeof *rig);
-    rig->palette = calloc(1, palette_part.bytes);
-    settings_init(&rig->settings);
-    rig->settings.numbers[PARAM_PALETTE_BUILD_GLOW] = 1;
-    rig->hop = (struct hop){.rate_hz = RATE_HZ,
-                            .hop_frames = HOP,
-                            .settings = &rig->settings,
-                            .hour = 22,
-                            .relief.rise = 0.5f};
-    rig->outbox = (struct outbox){.events = ring_new(sizeof(struct event), 64),
-                                  .automation = &rig->automation};
-    automation_init(&rig->automation, &rig->settings, &rig->settings, rig->outbox.events);
-    palette_part.create(rig->palette, &rig->hop);
+    part_rig_init(&rig->palette, &palette_part);
+    rig->palette.settings.numbers[PARAM_PALETTE_BUILD_GLOW] = 1;
+    rig->palette.hop.hour = 22;
+    rig->palette.hop.relief.rise = 0.5f;
+    palette_part.create(rig->palette.state, &rig->palette.hop);
     return 0;
 }
 
 static int tear_down(void **state)
 {
     struct rig *rig = *state;
-    ring_free(rig->outbox.events);
-    free(rig->palette);
+    part_rig_clear(&rig->palette);
     free(rig);
     return 0;
 }
@@ -90,7 +76,7 @@ static void a_build_lights_horizon_and_fog_smoothly(void **state)
 {
     struct rig *rig = *state;
     for (int number = 0; number < 12; number++) {
-        rig->settings.numbers[PARAM_PALETTE_NUMBER] = number;
+        rig->palette.settings.numbers[PARAM_PALETTE_NUMBER] = number;
         const struct air calm = run(rig, 0, 3), half = run(rig, 0.5f, 1), full = run(rig, 1, 1);
         assert_true(sum(half.horizon) > sum(calm.horizon) && sum(half.fog) > sum(calm.fog));
         assert_true(distance(full.horizon, calm.horizon) > 0.2f && sum(full.fog) > sum(half.fog));
@@ -103,7 +89,7 @@ static void a_build_lights_horizon_and_fog_smoothly(void **state)
 static void it_is_off_by_default(void **state)
 {
     struct rig *rig = *state;
-    settings_init(&rig->settings);
+    settings_init(&rig->palette.settings);
     const struct air calm = run(rig, 0, 1);
     assert_same_air(run(rig, 1, 2), calm);
 }
@@ -112,18 +98,19 @@ static void a_freeze_holds_it_and_a_fade_takes_it_to_black(void **state)
 {
     struct rig *rig = *state;
     const struct air half = run(rig, 0.5f, 2);
-    rig->settings.numbers[PARAM_PALETTE_FREEZE] = 1;
+    rig->palette.settings.numbers[PARAM_PALETTE_FREEZE] = 1;
     assert_same_air(run(rig, 1, 2), half);
     assert_same_air(run(rig, 0, 2), half);
-    rig->settings.numbers[PARAM_PALETTE_FREEZE] = 0;
-    rig->settings.numbers[PARAM_PALETTE_FADE] = 1;
+    rig->palette.settings.numbers[PARAM_PALETTE_FREEZE] = 0;
+    rig->palette.settings.numbers[PARAM_PALETTE_FADE] = 1;
     assert_same_air(run(rig, 1, 3), (struct air){0});
 }
 
 static void a_fixed_colour_does_not_glow(void **state)
 {
     struct rig *rig = *state;
-    settings_store(&rig->settings, PARAM_PALETTE_FIXED_HORIZON, &(struct value){.text = "#336699"});
+    settings_store(&rig->palette.settings, PARAM_PALETTE_FIXED_HORIZON,
+                   &(struct value){.text = "#336699"});
     const struct air calm = run(rig, 0, 3), full = run(rig, 1, 2);
     assert_true(distance(full.horizon, (float[3]){0.2f, 0.4f, 0.6f}) < 1e-3f);
     assert_true(distance(full.fog, calm.fog) > 0.1f);

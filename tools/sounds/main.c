@@ -9,9 +9,11 @@
 
 static const struct {
     const char *name;
-    struct tape (*make)(int index, struct random *random);
-} pools[] = {
-    {"wind", make_wind}, {"surf", make_surf}, {"rain", make_rain}, {"crickets", make_crickets}};
+    enum POOL_GENERATOR kind;
+} pools[] = {{"wind", POOL_GENERATOR_WIND},
+             {"surf", POOL_GENERATOR_SURF},
+             {"rain", POOL_GENERATOR_RAIN},
+             {"crickets", POOL_GENERATOR_CRICKETS}};
 
 static bool make_named(const char *name, struct tape *tape, struct error *error)
 {
@@ -25,7 +27,7 @@ static bool make_named(const char *name, struct tape *tape, struct error *error)
             char known[32];
             snprintf(known, sizeof known, "%s%d.flac", pools[pool].name, index + 1);
             if (!strcmp(name, known)) {
-                *tape = pools[pool].make(index, &random);
+                *tape = make_clip(pools[pool].kind, index, &random);
                 return true;
             }
         }

@@ -1,4 +1,4 @@
-/* The few pieces that every sound here is made of. */
+/* The few pieces that the demo's instruments are made of. */
 #pragma once
 
 #include "base/numbers.h"
@@ -10,18 +10,6 @@ enum { CONTROL_FRAMES = 64 };
 static inline float white(struct random *random)
 {
     return random_between(random, -1, 1);
-}
-
-/* Evenly spread in pitch. */
-static inline float random_hz(struct random *random, float low, float high)
-{
-    return low * powf(high / low, random_unit(random));
-}
-
-/* The wait for the next of some events that come at random, at that mean rate. */
-static inline float random_wait(struct random *random, float per_second)
-{
-    return -logf(1 - random_unit(random)) / per_second;
 }
 
 /* What a sample is multiplied by in each frame, to fall by 1/e in that time. */
@@ -86,28 +74,3 @@ static inline float filter_step(struct filter *filter, float in)
            : filter->kind == HIGH_PASS ? high
                                        : band * filter->damping;
 }
-
-/* A band of noise at one moment. Its level is `gain` whatever its width. */
-struct band {
-    float hz, q, gain;
-    float grains_per_second; /* 0 is smooth; otherwise it is made of so many ticks */
-};
-
-enum { BANDS_MAX = 6 };
-
-/* Fills in the bands, which start as zeros, for one side of the tape at one time. */
-typedef void band_shape(const void *context, float seconds, int side, struct band bands[BANDS_MAX]);
-
-/* Adds bands of noise that follow a shape. The two sides have noises of their own. */
-void add_bands(struct tape *tape, struct random *random, band_shape *shape, const void *context);
-
-/* A damped tone: a drop striking something, or a bubble, whose pitch rises as it dies. */
-struct ping {
-    float hz, decay_s;
-    float rise; /* the share by which the pitch rises in each decay time */
-};
-
-void add_ping(struct tape *tape, float seconds, struct ping ping, struct pan pan);
-
-/* A bubble in water, whose damping follows from its pitch. */
-struct ping bubble_at(float hz);

@@ -1,4 +1,6 @@
-/* Decides which bird sings when: by the hour, the music, its neighbours' songs and /bird/sing. */
+/* Decides which bird sings when: by the sun, weather, music, its neighbours and commands. */
+#include <string.h>
+
 #include "base/numbers.h"
 #include "engine/birds/flock.h"
 #include "engine/birds/singers.h"
@@ -59,12 +61,19 @@ static const struct pool *grain_pool(const struct hop *hop, int number)
 static struct source settle_on_perch(struct flock *flock, const struct song_start *start,
                                      const struct hop *hop)
 {
+    struct bird *bird = &flock->birds[start->individual];
     const struct perch_wish wish = {
         .overhead = (start->species + start->individual) % OVERHEAD_EVERY == 0,
         .level = flock->species.perch,
         .away = settings_range(hop->settings, PARAM_BIRD_DISTANCE_MIN, PARAM_BIRD_DISTANCE_MAX),
     };
-    return perch_settle(&flock->birds[start->individual].perch, &wish, hop, &flock->perches);
+    struct source source = perch_settle(&bird->perch, &wish, hop, &flock->perches);
+    if (bird->placed) { /* The perch waits for its next song. */
+        memcpy(source.place, bird->place, sizeof source.place);
+        source.grounded = true;
+        bird->placed = false;
+    }
+    return source;
 }
 
 /* Fills in the rest of `start`, and returns the song's length in seconds. */
@@ -94,6 +103,15 @@ static double sing(struct birds *birds, struct song_start *start, uint32_t theme
     return song.seconds;
 }
 
+/* The share of their songs that the birds still sing in this weather. */
+static float weather_share(const struct hop *hop)
+{
+    const float by_rain = 0.95f * smoothstep(hop->weather.rain / 0.6f);
+    const float by_wind = 0.7f * smoothstep(2 * hop->weather.wind - 1);
+    return lerp(1, (1 - by_rain) * (1 - by_wind),
+                settings_number(hop->settings, PARAM_WEATHER_HUSH));
+}
+
 static uint32_t draw_theme(struct random *random)
 {
     return (uint32_t)random_below(random, COUNTER_WRAP);
@@ -105,7 +123,7 @@ static void plan_answer(struct flock *flock, const struct plan *sung,
 {
     const float chance = random_unit(&flock->timing);
     const float delay_s = random_bell(&flock->timing, -0.3f, 1.3f);
-    if (chance >= settings_number(hop->settings, PARAM_BIRD_ANSWER) ||
+    if (chance >= settings_number(hop->settings, PARAM_BIRD_ANSWER) * weather_share(hop) ||
         sung->exchanges >= EXCHANGES_MAX || flock->plans[PLAN_ANSWER].made)
         return;
     flock->plans[PLAN_ANSWER] = (struct plan){
@@ -196,15 +214,23 @@ static float song_rate_hz(const struct birds *birds, const struct hop *hop)
            sqrtf((float)USUAL_SPECIES / (float)birds->species);
 }
 
+static float keenness(const struct species *species, const struct fixed_hours *hours)
+{
+    const float in_morning = species_keenness(species, hours->morning);
+    if (hours->evening_share == 0)
+        return in_morning;
+    return lerp(in_morning, species_keenness(species, hours->evening), hours->evening_share);
+}
+
 static void run_down_rests(struct birds *birds, const struct hop *hop)
 {
-    const float share = song_rate_hz(birds, hop) * (float)TICK_S;
+    const float share = song_rate_hz(birds, hop) * weather_share(hop) * (float)TICK_S;
     for (int number = 0; number < birds->species && share > 0; number++) {
         struct flock *flock = &birds->flocks[number];
         struct plan *plan = &flock->plans[PLAN_OWN];
         if (plan->made)
             continue;
-        flock->rest -= share * species_keenness(&flock->species, hop->hour);
+        flock->rest -= share * keenness(&flock->species, &hop->sun.fixed_hours);
         if (flock->rest > 0)
             continue;
         flock->rest = random_bell(&flock->timing, 0, 2);
@@ -248,6 +274,17 @@ static int pick_for_request(struct flock *flock, int individuals, int64_t frame)
     return pick;
 }
 
+/* Of the individual, which both commands may end with. */
+static int last_argument(const struct command *command)
+{
+    return command->id == COMMAND_BIRD_SING_AT ? 4 : 1;
+}
+
+static bool names_individual(const struct command *command)
+{
+    return command->given > last_argument(command);
+}
+
 static void request_song(struct birds *birds, struct flock *flock, int individual,
                          const struct hop *hop, const struct command *command,
                          struct outbox *outbox)
@@ -255,12 +292,16 @@ static void request_song(struct birds *birds, struct flock *flock, int individua
     struct bird *bird = &flock->birds[individual];
     if (bird->requested || bird->start_frame > hop->now - hop_frames(hop, UNBROKEN_S)) {
         outbox_refuse(outbox, hop->now, command, "%s only just begun a song; ask less often",
-                      command->given > 1 ? "that bird has" : "every bird of that species has");
+                      names_individual(command) ? "that bird has"
+                                                : "every bird of that species has");
     } else if (bird->end_frame <= hop->from && count_singing(birds, hop->from) >= SINGERS_MAX) {
         outbox_refuse(outbox, hop->now, command,
                       "%d birds are singing, which is the most; wait for one to end", SINGERS_MAX);
     } else {
         bird->requested = true;
+        bird->placed = command->id == COMMAND_BIRD_SING_AT;
+        for (int axis = 0; bird->placed && axis < 3; axis++)
+            bird->place[axis] = (float)command->numbers[1 + axis];
         birds->wake_frame = INT64_MIN;
     }
 }
@@ -269,10 +310,11 @@ static void handle_command(void *self, struct hop *hop, const struct command *co
                            struct outbox *outbox)
 {
     struct birds *birds = self;
-    if (command->id != COMMAND_BIRD_SING)
+    if (command->id != COMMAND_BIRD_SING && command->id != COMMAND_BIRD_SING_AT)
         return;
     const int number = (int)command->numbers[0];
-    const int individual = command->given > 1 ? (int)command->numbers[1] : 0;
+    const int individual =
+        names_individual(command) ? (int)command->numbers[last_argument(command)] : 0;
     if (number < 0 || number >= birds->species) {
         outbox_refuse(outbox, hop->now, command,
                       "there is no species %d; with this /bird/species they are 0 to %d", number,
@@ -284,8 +326,9 @@ static void handle_command(void *self, struct hop *hop, const struct command *co
     } else {
         struct flock *flock = &birds->flocks[number];
         request_song(birds, flock,
-                     command->given > 1 ? individual
-                                        : pick_for_request(flock, birds->individuals, hop->from),
+                     names_individual(command)
+                         ? individual
+                         : pick_for_request(flock, birds->individuals, hop->from),
                      hop, command, outbox);
     }
 }

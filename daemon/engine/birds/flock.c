@@ -5,6 +5,7 @@
 /* No song, or wait for an answer, ends later than this after a save. */
 #define HORIZON_S 60
 #define REST_MAX 2
+#define FARTHEST_M 1e6 /* of /bird/sing_at */
 /* As the start of a song that was never sung, this lies before any other. */
 #define LONG_AGO_FRAMES ((int64_t)1 << 50)
 
@@ -56,7 +57,7 @@ void flock_drop_plans(struct flock *flock)
     for (int i = 0; i < PLAN_COUNT; i++)
         flock->plans[i].made = false;
     for (int i = 0; i < INDIVIDUALS_MAX; i++)
-        flock->birds[i].requested = false;
+        flock->birds[i].requested = flock->birds[i].placed = false;
 }
 
 void flock_withdraw(struct flock *flock, int64_t frame)
@@ -92,6 +93,13 @@ static void save_bird(const struct bird *bird, int number, int individual, struc
     archive_put_frame(archive, bird->end_frame);
     archive_put_number(archive, bird->requested);
     perch_save(&bird->perch, archive);
+    if (!bird->placed)
+        return;
+    archive_begin(archive, "birdplace");
+    archive_put_number(archive, number);
+    archive_put_number(archive, individual);
+    for (int axis = 0; axis < 3; axis++)
+        archive_put_number(archive, bird->place[axis]);
 }
 
 static bool is_untouched(const struct flock *flock)
@@ -161,5 +169,12 @@ void flocks_load(struct flock flocks[SPECIES_MAX], const struct archive *archive
         bird->end_frame = read_frame(&record, horizon);
         bird->requested = read_index(&record, 2) != 0;
         perch_load(&bird->perch, &record);
+    }
+    for (struct record record = {archive}; record_next(&record, "birdplace");) {
+        struct flock *flock = &flocks[read_index(&record, SPECIES_MAX)];
+        struct bird *bird = &flock->birds[read_index(&record, INDIVIDUALS_MAX)];
+        bird->placed = bird->requested;
+        for (int axis = 0; axis < 3; axis++)
+            bird->place[axis] = (float)record_number(&record, -FARTHEST_M, FARTHEST_M, 0);
     }
 }

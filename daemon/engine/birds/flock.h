@@ -12,6 +12,8 @@ struct bird {
     int64_t start_frame, end_frame; /* of its last song */
     bool on_beat;                   /* that song hung on a predicted beat */
     bool requested;                 /* told to sing in the next hop */
+    bool placed;                    /* and to do so from `place` */
+    float place[3];                 /* metres from the camera */
 };
 
 /* A song that is to start once its frame has come; or on the first beat from then on. */

@@ -2,6 +2,7 @@
  * The lists and the order of the draws are what a seed means: they must not change. */
 #include <stdio.h>
 
+#include "engine/birds/species.h"
 #include "engine/colour/scheme.h"
 #include "engine/part.h"
 
@@ -75,7 +76,25 @@ static int draw_kind(struct random random, int species)
     return kind;
 }
 
-static void draw_name(struct random *random, const struct scheme *scheme, int kind,
+struct kind {
+    const char *habit, *bird;
+};
+
+/* Each group of species has one owl, and the owls of a world take the habits in turn. */
+static struct kind choose_kind(uint32_t seed, struct random looks, int number)
+{
+    struct species species;
+    species_init(&species, seed, number);
+    if (species.family->nocturnal) {
+        const int turn = draw_kind(looks, FAMILY_COUNT - 1) + number / FAMILY_COUNT;
+        return (struct kind){.habit = habits[turn % COUNT_OF(habits)], .bird = "Owl"};
+    }
+    const int kind = draw_kind(looks, number);
+    return (struct kind){.habit = habits[kind / COUNT_OF(birds)],
+                         .bird = birds[kind % COUNT_OF(birds)]};
+}
+
+static void draw_name(struct random *random, const struct scheme *scheme, struct kind kind,
                       char name[NAME_SIZE])
 {
     const int feature = random_below(random, COUNT_OF(features));
@@ -83,7 +102,7 @@ static void draw_name(struct random *random, const struct scheme *scheme, int ki
     const float turns = oklab_hue_degrees(scheme->colours[features[feature].role]) / 360 + 1;
     const int sector = (int)(turns * COUNT_OF(colour_words)) % COUNT_OF(colour_words);
     snprintf(name, NAME_SIZE, "%s-%s %s %s", colour_words[sector][word], features[feature].word,
-             habits[kind / COUNT_OF(birds)], birds[kind % COUNT_OF(birds)]);
+             kind.habit, kind.bird);
 }
 
 static float draw_spread(struct random *random, float most)
@@ -124,7 +143,7 @@ static void describe(uint32_t seed, int species, const struct event *blank, stru
 
     struct event reply = *blank;
     reply.sent = SENT_LOOK_NAME;
-    draw_name(&random, &scheme, draw_kind(looks, species), reply.name);
+    draw_name(&random, &scheme, choose_kind(seed, looks, species), reply.name);
     outbox_emit(outbox, &reply);
 
     reply = *blank;

@@ -9,6 +9,7 @@
 /* A song at 10 m then peaks near -18 dBFS. */
 #define SONG_GAIN 0.36f
 #define BREAK_OFF_S 0.02
+#define NO_SEND_DB (-60)
 
 static void dismiss(struct singers *singers, int index)
 {
@@ -71,10 +72,12 @@ void singers_begin(struct singers *singers, const struct song_start *start, cons
     assert(singers->count < SINGERS_MAX);
 
     const int64_t frames = hop_frames(hop, song->seconds);
+    const float send_db = settings_number(hop->settings, PARAM_BIRD_SEND_DB);
     const struct cue cue = {.frame = start->frame,
                             .kind = CUE_SONG,
                             .output_set = buses_set_of(hop->settings, PARAM_BIRD_BUS),
                             .gain = SONG_GAIN,
+                            .send = send_db > NO_SEND_DB ? db_to_gain(send_db) : 0,
                             .song_frames = (int32_t)frames};
     struct singer *singer = &singers->list[singers->count];
     *singer = (struct singer){.start = *start, .end_frame = start->frame + frames, .song = *song};

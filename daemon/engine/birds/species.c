@@ -47,7 +47,9 @@ static const struct family families[FAMILY_COUNT] = {
       {WARBLES | TRILLS,          1, 2, 1, {0.1f, 0.2f}, 0.4f,  0.3f}},
      .rounds = {1, 1}, .pitch_hz = {2000, 2900}, .spread_octaves = 0.25f,
      .sweep = {1, 1.35f}, .slowness = {1.1f, 1.5f}, .brightness = {0.025f, 0.07f},
-     .roughness = {0.08f, 0.2f}, .two_voiced = 0, .looseness = 0.1f, .perch = {0.3f, 1}},
+     .roughness = {0.15f, 0.35f}, .two_voiced = 0, .looseness = 0.1f, .perch = {0.3f, 1},
+     .call = {.arch_octaves = {0.4f, -0.2f, 0.1f}, .plainness = 0.15f, .purity = 0.45f,
+              .attack = 0.5f, .release = 0.6f, .rasp = {.rate_hz = 850, .depth = 0.22f}}},
     {"bunting", /* a few clear notes, a buzz and a rattle */
      {{NOTES | SWOOPS,            2, 2, 2, {0.4f, 0.8f}, 0.04f, 1},
       {TRILLS,                    1, 2, 1, {0.2f, 0.5f}, 0.03f, 0.9f},
@@ -61,7 +63,9 @@ static const struct family families[FAMILY_COUNT] = {
       {NOTES | SWOOPS,            2, 3, 3, {0.8f, 1.8f}, 0.3f,  0.9f}},
      .rounds = {1, 1}, .pitch_hz = {1300, 1800}, .spread_octaves = 0.15f,
      .sweep = {0.6f, 0.9f}, .slowness = {0.8f, 1.2f}, .brightness = {0.45f, 0.68f},
-     .roughness = {0.35f, 0.6f}, .two_voiced = 0.15f, .looseness = 0.25f, .perch = {0, 1}},
+     .roughness = {0.35f, 0.6f}, .two_voiced = 0.15f, .looseness = 0.25f, .perch = {0, 1},
+     .call = {.arch_octaves = {0.38f, -0.17f, -0.3f}, .plainness = 0.3f, .steadiness = 0.6f,
+              .release = 0.7f, .twang = 2.2f, .rasp = {.rate_hz = 900, .depth = 0.68f}}},
     {"owl", /* low hoots, far apart, and a quaver */
      {{NOTES,                     2, 3, 1, {0.4f, 1.2f}, 0.35f, 1},
       {NOTES | CHIRPS,            2, 3, 1, {0.2f, 0.9f}, 0.15f, 0.8f},
@@ -69,7 +73,10 @@ static const struct family families[FAMILY_COUNT] = {
      .rounds = {1, 1}, .pitch_hz = {480, 900}, .spread_octaves = 0.2f,
      .sweep = {0.3f, 0.55f}, .slowness = {1.5f, 2.1f}, .brightness = {0.04f, 0.12f},
      .roughness = {0.1f, 0.2f}, .two_voiced = 0, .looseness = 0.7f, .perch = {0.5f, 0.9f},
-     .nocturnal = true},
+     .nocturnal = true,
+     .call = {.start_octaves = -0.35f, .arch_octaves = {0.2f, -0.15f, -0.42f}, .plainness = 0.25f,
+              .steadiness = 0.3f, .purity = 0.85f, .attack = 0.6f, .release = 0.1f,
+              .rasp = {.rate_hz = 280, .depth = 0.22f}}},
 };
 
 /* How much the birds of the day sing at each hour from midnight, if they are awake. */

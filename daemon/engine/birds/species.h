@@ -5,6 +5,7 @@
 #include <stdbool.h>
 
 #include "base/random.h"
+#include "messages/syllable.h"
 #include "schema/settings.h"
 
 enum { FAMILY_COUNT = 8, PHRASES_MAX = 4 };
@@ -29,6 +30,19 @@ struct phrase_rule {
     float chance;         /* that it is sung, unless it opens the song */
 };
 
+/* How a family's calls differ from clean whistles. Zeroed, they do not. It takes no random draw,
+ * and changes no syllable's length. */
+struct call {
+    float start_octaves;                /* added to the pitch at which a syllable starts */
+    float arch_octaves[SYLLABLE_RAMPS]; /* added to each leg of the contour */
+    float plainness;                    /* 0..1: the share of the sweeps that is left out */
+    float steadiness;                   /* 0..1: and of the vibrato and the tremolo */
+    float purity;                       /* 0..1: and of the brightness */
+    float attack, release;              /* the shares by which these are longer */
+    float twang;
+    struct rasp rasp;
+};
+
 /* What related species share. Each draws its own values from within these ranges. */
 struct family {
     const char *name;
@@ -43,6 +57,7 @@ struct family {
     float looseness;    /* how freely the gaps vary */
     struct range perch; /* 0 is the ground, and 1 the top of a tree */
     bool nocturnal;
+    struct call call;
 };
 
 struct species {

@@ -172,6 +172,27 @@ static float middle_octaves(const struct syllable *syllable)
     return (low + high) / 2;
 }
 
+/* Turns a whistle into the family's call, by an amount in 0..1. */
+static void shape_call(struct element *element, const struct call *call, float amount)
+{
+    struct syllable *s = &element->syllable;
+    const float steady = 1 - amount * call->steadiness;
+    element->octaves += amount * call->start_octaves;
+    for (int i = 0; i < SYLLABLE_RAMPS; i++) {
+        s->ramps[i].octaves *= 1 - amount * call->plainness;
+        s->ramps[i].octaves += amount * call->arch_octaves[i];
+    }
+    s->flutter.octaves[0] *= steady;
+    s->flutter.octaves[1] *= steady;
+    s->flutter.tremolo *= steady;
+    s->sway.octaves *= steady;
+    s->brightness *= 1 - amount * call->purity;
+    s->attack *= 1 + amount * call->attack;
+    s->release *= 1 + amount * call->release;
+    s->twang = amount * call->twang;
+    s->rasp = (struct rasp){call->rasp.rate_hz, amount * call->rasp.depth};
+}
+
 static void draw_element(struct element *element, const struct species *species,
                          enum element_kind kind, struct random *random, float strangeness)
 {
@@ -192,6 +213,7 @@ static void draw_element(struct element *element, const struct species *species,
     give_timbre(&element->syllable, species, random);
     estrange(element, random, strangeness);
     element->octaves -= middle_octaves(&element->syllable);
+    shape_call(element, &species->family->call, 1 - strangeness);
 }
 
 static enum element_kind draw_kind(struct random *random, unsigned kinds)

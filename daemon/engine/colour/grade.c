@@ -1,10 +1,17 @@
 #include "engine/colour/grade.h"
 
-bool grade_follow(struct grade *grade, const struct settings *settings, float key_turn_degrees)
+/* The share of the lightness and of the saturation that full gloom takes. */
+#define GLOOM_DIMS 0.2f
+#define GLOOM_GREYS 0.7f
+
+bool grade_follow(struct grade *grade, const struct settings *settings, float key_turn_degrees,
+                  float gloom)
 {
     const struct grade was = *grade;
-    grade->brightness = settings_number(settings, PARAM_PALETTE_BRIGHTNESS);
-    grade->saturation = settings_number(settings, PARAM_PALETTE_SATURATION);
+    grade->brightness =
+        settings_number(settings, PARAM_PALETTE_BRIGHTNESS) * (1 - GLOOM_DIMS * gloom);
+    grade->saturation =
+        settings_number(settings, PARAM_PALETTE_SATURATION) * (1 - GLOOM_GREYS * gloom);
     grade->hue_shift_degrees =
         settings_number(settings, PARAM_PALETTE_HUE_SHIFT) + key_turn_degrees;
     grade->fog_brightness = settings_number(settings, PARAM_PALETTE_FOG_BRIGHTNESS);

@@ -9,9 +9,10 @@ struct grade {
     float hue_cosine, hue_sine;
 };
 
-/* Takes up the settings and the key's turn of the hues, and returns whether they differ. A zeroed
- * grade may be given. */
-bool grade_follow(struct grade *grade, const struct settings *settings, float key_turn_degrees);
+/* Takes up the settings, the key's turn of the hues and the weather's gloom, 0..1, and returns
+ * whether they differ. A zeroed grade may be given. */
+bool grade_follow(struct grade *grade, const struct settings *settings, float key_turn_degrees,
+                  float gloom);
 
 /* At the default settings, these change nothing at all. */
 struct oklab grade_colour(const struct grade *grade, struct oklab colour);

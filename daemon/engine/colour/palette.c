@@ -1,16 +1,9 @@
 /* The world's colours: which day palette is shown, the blend to the next, and their streams. */
-#include <stdio.h>
-#include <string.h>
-
 #include "engine/colour/day_palette.h"
 #include "engine/colour/grade.h"
+#include "engine/colour/recipe.h"
 #include "engine/part.h"
 #include "engine/tween.h"
-#include "schema/text_forms.h"
-
-/* Main colours this far apart in OKLab's plane of hues, some 60 degrees, are plainly different. */
-#define UNLIKE_DISTANCE 0.12f
-enum { SKIPS_MAX = 32 };
 
 /* The least time in which the glow of a build crosses its range, so that it can never flash. */
 #define GLOW_S 1.5f
@@ -18,32 +11,13 @@ enum { SKIPS_MAX = 32 };
 /* A new key turns the hues this fast. */
 #define KEY_TURN_DEGREES_PER_S 45.0f
 
-/* The hour is read in steps too small to see, so that most frames reuse the last one's colours. */
-enum { STEPS_PER_HOUR = 256 };
-
-/* The parameters that hold hex colours, and the swatches that they set. */
-static const struct {
-    int slot, first_swatch, swatches;
-} hex_lists[] = {
-    {PARAM_PALETTE_COLOURS, ROLE_MAIN, ROLE_COUNT},
-    {PARAM_PALETTE_FIXED_SKY, SWATCH_SKY, 1},
-    {PARAM_PALETTE_FIXED_HORIZON, SWATCH_HORIZON, 1},
-    {PARAM_PALETTE_FIXED_FOG, SWATCH_FOG, 1},
-    {PARAM_PALETTE_FIXED_LIGHT, SWATCH_LIGHT, 1},
-    {PARAM_PALETTE_FIXED_GRADIENT, SWATCH_GRADIENT, GRADIENT_STOPS},
-};
-enum { SCHEME_LIST, FIRST_FIXED_LIST, HEX_LIST_COUNT = COUNT_OF(hex_lists) };
+/* The hour and the gloom are read in steps too small to see, so that most frames reuse the last
+ * one's colours. */
+enum { STEPS_PER_UNIT = 256 };
 
 static const enum sent_id swatch_streams[SWATCH_GRADIENT] = {
     SENT_PALETTE_MAIN,    SENT_PALETTE_SECONDARY, SENT_PALETTE_ACCENT, SENT_PALETTE_SKY,
     SENT_PALETTE_HORIZON, SENT_PALETTE_FOG,       SENT_PALETTE_LIGHT};
-
-/* All the settings that a day palette is painted from. */
-struct recipe {
-    uint32_t seed;
-    int harmony, number;
-    char hex[HEX_LIST_COUNT][LIVE_TEXT_SIZE];
-};
 
 /* The colours last streamed, before the fade, and what they were worked out for. */
 struct shown {
@@ -60,11 +34,12 @@ struct palette {
     struct day_palette from, goal;
     struct tween blend;
     bool frozen; /* at `from` */
-    float fade, glow;
+    bool is_black;
+    float fade, glow, gloom;
     float key_turn_degrees;
     struct grade grade;
 
-    int hour_step;
+    struct fixed_hours hours; /* in steps */
     float tint;
     struct day_mix day_mix, goal_day_mix;
     bool day_mix_moving;
@@ -77,78 +52,9 @@ struct palette {
     struct shown shown;
 };
 
-/* Returns whether the recipe changed. */
-static bool read_recipe(struct recipe *recipe, const struct settings *settings)
-{
-    const uint32_t seed = settings_seed(settings, PARAM_SEED_PALETTE);
-    const int harmony = settings_integer(settings, PARAM_PALETTE_HARMONY);
-    const int number = settings_integer(settings, PARAM_PALETTE_NUMBER);
-    bool changed = seed != recipe->seed || harmony != recipe->harmony || number != recipe->number;
-    recipe->seed = seed;
-    recipe->harmony = harmony;
-    recipe->number = number;
-    for (int list = 0; list < HEX_LIST_COUNT; list++) {
-        const char *text = settings_text(settings, hex_lists[list].slot);
-        if (strcmp(text, recipe->hex[list]) != 0) {
-            snprintf(recipe->hex[list], LIVE_TEXT_SIZE, "%s", text);
-            changed = true;
-        }
-    }
-    return changed;
-}
-
-static int read_hex(const struct recipe *recipe, int list, struct oklab colours[GRADIENT_STOPS])
-{
-    float srgb[GRADIENT_STOPS][3];
-    const int count = colours_parse(recipe->hex[list], srgb, hex_lists[list].swatches);
-    for (int i = 0; i < count; i++)
-        colours[i] = oklab_from_srgb(srgb[i]);
-    return MAX(count, 0);
-}
-
-/* The colour that share of the way along a list. */
-static struct oklab along(const struct oklab *colours, int count, float share)
-{
-    const float position = share * (float)(count - 1);
-    const int below = (int)position;
-    return oklab_mix(colours[below], colours[MIN(below + 1, count - 1)], position - (float)below);
-}
-
-static struct scheme scheme_of(const struct recipe *recipe, int number)
-{
-    const struct random palettes = random_stream(recipe->seed, "palette");
-    struct oklab given[GRADIENT_STOPS];
-    const int given_count = read_hex(recipe, SCHEME_LIST, given);
-    return scheme_draw(random_branch(&palettes, number), recipe->harmony, given, given_count);
-}
-
-/* The first number from that one whose main colour is unlike the present. If none is, as when the
- * user gives the main colour, it is that one. */
-static int next_unlike(const struct recipe *recipe, int from_number)
-{
-    const struct oklab present = scheme_of(recipe, recipe->number).colours[ROLE_MAIN];
-    for (int skips = 0; skips < SKIPS_MAX; skips++) {
-        const int number = (from_number + skips) % COUNTER_WRAP;
-        const struct oklab other = scheme_of(recipe, number).colours[ROLE_MAIN];
-        if (hypotf(other.a - present.a, other.b - present.b) >= UNLIKE_DISTANCE)
-            return number;
-    }
-    return from_number;
-}
-
 static void paint(struct palette *palette)
 {
-    const struct recipe *recipe = &palette->recipe;
-    const struct scheme scheme = scheme_of(recipe, recipe->number);
-    day_palette_paint(&palette->goal, &scheme);
-
-    for (int list = FIRST_FIXED_LIST; list < HEX_LIST_COUNT; list++) {
-        struct oklab given[GRADIENT_STOPS];
-        const int count = read_hex(recipe, list, given), swatches = hex_lists[list].swatches;
-        for (int i = 0; count > 0 && i < swatches; i++)
-            day_palette_fix(&palette->goal, hex_lists[list].first_swatch + i,
-                            along(given, count, (float)i / (float)MAX(swatches - 1, 1)));
-    }
+    recipe_paint(&palette->recipe, &palette->goal);
     palette->unpainted = palette->shown.valid = false;
     palette->published_share = -1;
 }
@@ -178,7 +84,7 @@ static struct swatches view(const struct palette *palette, float share, float ri
 /* Starts a blend, from whatever is shown at that frame, if the settings ask for other colours. */
 static void follow_settings(struct palette *palette, const struct hop *hop, int64_t frame)
 {
-    const bool changed = read_recipe(&palette->recipe, hop->settings);
+    const bool changed = recipe_read(&palette->recipe, hop->settings);
     const bool frozen = settings_integer(hop->settings, PARAM_PALETTE_FREEZE);
     if (!changed && frozen == palette->frozen)
         return;
@@ -254,21 +160,40 @@ static void renew_when_due(struct palette *palette, const struct hop *hop, struc
     palette->renewals_asked = 0;
     int number = (int)automation_value(outbox->automation, PARAM_PALETTE_NUMBER) + count;
     if (by_music && (renewal == PALETTE_RENEWAL_SECTION || renewal == PALETTE_RENEWAL_TRACK))
-        number = next_unlike(&palette->recipe, number);
+        number = recipe_next_unlike(&palette->recipe, number);
     automation_set_number(outbox->automation, frame, PARAM_PALETTE_NUMBER,
                           (float)(number % COUNTER_WRAP));
     follow_settings(palette, hop, frame);
 }
 
+static float in_steps(float number)
+{
+    return floorf(number * STEPS_PER_UNIT) / STEPS_PER_UNIT;
+}
+
+static struct day_mix day_mix_at(const struct fixed_hours *hours, float tint)
+{
+    struct day_mix mix = day_palette_mix(hours->morning, tint);
+    const struct day_mix evening = day_palette_mix(hours->evening, tint);
+    for (int time_of_day = 0; time_of_day < TIME_OF_DAY_COUNT; time_of_day++)
+        mix.shares[time_of_day] =
+            crossfade(mix.shares[time_of_day], evening.shares[time_of_day], hours->evening_share);
+    return mix;
+}
+
 /* The day mix slews straight to its goal, so a jump from noon to midnight shows no sunset. */
 static void follow_hour(struct palette *palette, const struct hop *hop)
 {
-    const int hour_step = (int)(hop->hour * STEPS_PER_HOUR);
+    const struct fixed_hours hours = {.morning = in_steps(hop->sun.fixed_hours.morning),
+                                      .evening = in_steps(hop->sun.fixed_hours.evening),
+                                      .evening_share =
+                                          in_steps(hop->sun.fixed_hours.evening_share)};
     const float tint = settings_number(hop->settings, PARAM_DAY_TINT);
-    if (hour_step != palette->hour_step || tint != palette->tint) {
-        palette->hour_step = hour_step;
+    if (hours.morning != palette->hours.morning || hours.evening != palette->hours.evening ||
+        hours.evening_share != palette->hours.evening_share || tint != palette->tint) {
+        palette->hours = hours;
         palette->tint = tint;
-        palette->goal_day_mix = day_palette_mix((float)hour_step / STEPS_PER_HOUR, tint);
+        palette->goal_day_mix = day_mix_at(&hours, tint);
         palette->day_mix_moving = true;
     }
     if (!palette->day_mix_moving)
@@ -296,7 +221,7 @@ static void follow_build(struct palette *palette, const struct hop *hop)
 
 static void regrade(struct palette *palette, const struct hop *hop)
 {
-    if (grade_follow(&palette->grade, hop->settings, palette->key_turn_degrees)) {
+    if (grade_follow(&palette->grade, hop->settings, palette->key_turn_degrees, palette->gloom)) {
         palette->shown.valid = false;
         palette->published_share = -1;
     }
@@ -322,6 +247,18 @@ static void follow_key(struct palette *palette, const struct hop *hop)
     regrade(palette, hop);
 }
 
+/* A few clouds leave the colours alone. */
+static void follow_weather(struct palette *palette, const struct hop *hop)
+{
+    const float overcast = 0.7f * smoothstep((hop->weather.cloud - 0.3f) / 0.7f);
+    const float gloom = in_steps(MIN(overcast + 0.4f * hop->weather.rain, 1.0f) *
+                                 settings_number(hop->settings, PARAM_WEATHER_GREY));
+    if (gloom == palette->gloom || palette->frozen)
+        return;
+    palette->gloom = slew(palette->gloom, gloom);
+    regrade(palette, hop);
+}
+
 static void publish(struct palette *palette, struct hop *hop)
 {
     const float share = blend_share(palette, hop->now);
@@ -343,12 +280,12 @@ static void publish(struct palette *palette, struct hop *hop)
 /* Shows the present settings and hour at once, with no blend. */
 static void settle(struct palette *palette, const struct hop *hop)
 {
-    read_recipe(&palette->recipe, hop->settings);
+    recipe_read(&palette->recipe, hop->settings);
     paint(palette);
     palette->from = palette->goal;
     palette->blend = (struct tween){0};
     palette->fade = settings_number(hop->settings, PARAM_PALETTE_FADE);
-    grade_follow(&palette->grade, hop->settings, palette->key_turn_degrees);
+    grade_follow(&palette->grade, hop->settings, palette->key_turn_degrees, palette->gloom);
     follow_hour(palette, hop);
     palette->day_mix = palette->goal_day_mix;
 }
@@ -356,7 +293,7 @@ static void settle(struct palette *palette, const struct hop *hop)
 static bool create(void *self, struct hop *hop)
 {
     struct palette *palette = self;
-    palette->hour_step = -1;
+    palette->hours.morning = -1;
     settle(palette, hop);
     publish(palette, hop);
     return true;
@@ -368,6 +305,7 @@ static void refresh(void *self, struct hop *hop, struct outbox *outbox)
     struct palette *palette = self;
     follow_settings(palette, hop, hop->now);
     regrade(palette, hop);
+    palette->is_black = settings_integer(hop->settings, PARAM_PALETTE_BLACKOUT);
 }
 
 static void handle_command(void *self, struct hop *hop, const struct command *command,
@@ -389,6 +327,7 @@ static void step(void *self, struct hop *hop, struct outbox *outbox)
     follow_hour(palette, hop);
     follow_build(palette, hop);
     follow_key(palette, hop);
+    follow_weather(palette, hop);
     const float fade = settings_number(hop->settings, PARAM_PALETTE_FADE);
     if (fade != palette->fade) {
         palette->fade = slew(palette->fade, fade);
@@ -400,11 +339,11 @@ static void step(void *self, struct hop *hop, struct outbox *outbox)
 static void send_swatches(const struct palette *palette, enum sent_id sent, int first, int count,
                           struct event *event, struct outbox *outbox)
 {
+    const float exposure = palette->is_black ? 0 : 1 - palette->fade;
     event->sent = sent;
     for (int i = 0; i < count; i++)
         for (int channel = 0; channel < 3; channel++)
-            event->numbers[3 * i + channel] =
-                palette->shown.srgb[first + i][channel] * (1 - palette->fade);
+            event->numbers[3 * i + channel] = palette->shown.srgb[first + i][channel] * exposure;
     outbox_emit(outbox, event);
 }
 
@@ -443,6 +382,7 @@ static void save(const void *self, const struct hop *hop, struct archive *archiv
         archive_put_number(archive, palette->day_mix.shares[time_of_day]);
     archive_put_number(archive, palette->glow);
     archive_put_number(archive, palette->key_turn_degrees);
+    archive_put_number(archive, palette->gloom);
     if (blend_share(palette, hop->now) >= 1)
         return;
     archive_begin(archive, "blend");
@@ -467,6 +407,7 @@ static void load(void *self, struct hop *hop, const struct archive *archive, str
         *share = (float)record_number(&record, 0, 1, *share);
     palette->glow = (float)record_number(&record, 0, 1, 0);
     palette->key_turn_degrees = (float)record_number(&record, -180, 180, 0);
+    palette->gloom = (float)record_number(&record, 0, 1, 0);
     regrade(palette, hop);
     palette->day_mix_moving = true;
 

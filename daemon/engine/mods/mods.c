@@ -178,8 +178,9 @@ static void refresh(void *self, struct hop *hop, struct outbox *outbox)
 
 static void stream(void *self, const struct hop *hop, int64_t frame, struct outbox *outbox)
 {
+    (void)hop;
     const struct mods *mods = self;
-    if (!hop->demand.taken[SENT_MOD_OUTPUT] || !outbox_wants(outbox, SENT_MOD_OUTPUT))
+    if (!outbox_wants(outbox, SENT_MOD_OUTPUT))
         return;
     struct event event = {.sent = SENT_MOD_OUTPUT, .frame = frame};
     for (int i = 0; i < mods->wiring.count; i++) {

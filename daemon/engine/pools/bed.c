@@ -7,13 +7,16 @@ enum { FOLLOW_HOPS = HOPS_PER_SECOND / 10 };
 
 /* No clip is passed over for sounding: the only one that will still sound is the one drawn last,
  * and no picker takes that again while there is another. */
-static struct variation draw_variation(struct pool_player *player, const struct hop *hop)
+static struct variation draw_variation(struct pool_player *player, const struct hop *hop,
+                                       enum excerpt_use use)
 {
     static const struct clip_set none;
     const int method = settings_integer(hop->settings, PARAM_POOL_PICKER + player->member);
     const int clip =
         picker_draw(&player->picker, method, player->pool->weights, &none, &player->picks);
-    return variation_draw_bed(hop, player->member, clip, &player->variations);
+    const struct excerpt excerpt =
+        excerpt_draw(hop, player->member, clip, use, &player->slices, &player->variations);
+    return variation_draw_bed(hop, player->member, clip, &excerpt, &player->variations);
 }
 
 static float crossfade_s(const struct pool_player *player, const struct hop *hop)
@@ -29,13 +32,16 @@ static float longest_fade_s(const struct pool_player *player, const struct hop *
     return MIN(crossfade_s(player, hop), (float)half_frames / (float)hop->rate_hz);
 }
 
-/* The first clip's way in, or a stand-in for one that a reload has taken away. */
+/* The first clip's way in, or a stand-in for one that a reload or a setting has ruled out. */
 static void prepare_next(struct pool_player *player, const struct hop *hop)
 {
     struct bed *bed = &player->bed;
     const float planned_s = bed->running ? bed->next.fade_in_s : INFINITY;
     if (bed->next.clip == NO_CLIP)
-        bed->next = draw_variation(player, hop);
+        bed->next = draw_variation(player, hop, EXCERPT_BED_OPENING);
+    else
+        bed->next.excerpt = excerpt_draw(hop, player->member, bed->next.clip, EXCERPT_BED_OPENING,
+                                         &player->slices, &player->variations);
     bed->next.fade_in_s = MIN(planned_s, longest_fade_s(player, hop, &bed->next));
 }
 
@@ -62,12 +68,13 @@ void bed_step(struct pool_player *player, const struct pool_context *context)
     const int64_t frame = bed->running ? MAX(bed->next_frame, hop->from) : hop->from;
     if (frame >= hop->until)
         return;
-    if (!bed->running || bed->next.clip == NO_CLIP)
+    if (!bed->running || bed->next.clip == NO_CLIP ||
+        excerpt_is_outdated(&bed->next.excerpt, hop, player->member, true))
         prepare_next(player, hop);
 
     struct playback playback = {
         .member = player->member, .voice = BED_VOICE, .variation = bed->next, .start_frame = frame};
-    struct variation following = draw_variation(player, hop);
+    struct variation following = draw_variation(player, hop, EXCERPT_BED);
     following.fade_in_s = MIN(longest_fade_s(player, hop, &playback.variation),
                               longest_fade_s(player, hop, &following));
     playback.variation.fade_out_s = following.fade_in_s;

@@ -1,15 +1,20 @@
 /* The part that plays the pools: a pool player for each, and one list of what they have playing. */
+#include <math.h>
 #include <string.h>
 
 #include "engine/part.h"
+#include "engine/pools/handles.h"
 #include "engine/pools/pool_state.h"
 #include "engine/pools/retune.h"
+#include "engine/pools/triggers.h"
 
 struct clips {
     int count;
     /* The players that have a pool, in the order of its name. */
     struct pool_player *present[POOLS_MAX];
     struct playbacks playbacks;
+    struct handles handles;
+    float bpm;                             /* that the sounding clips are fitted to */
     struct key key;                        /* that the sounding clips are tuned to */
     struct pool_player players[POOLS_MAX]; /* by member index */
     int16_t scratch[POOL_CLIPS_MAX];
@@ -48,18 +53,46 @@ static void clips_refresh(void *self, struct hop *hop, struct outbox *outbox)
             list_player(clips, &clips->players[member]);
 }
 
+static void handle_pool_command(struct clips *clips, const struct pool_context *context,
+                                const struct command *command)
+{
+    const struct hop *hop = context->hop;
+    struct pool_player *player = &clips->players[command->member];
+    if (!player->pool)
+        outbox_refuse(context->outbox, hop->now, command, "the pool is no longer loaded");
+    else if (command->id == COMMAND_POOL_STOP)
+        handles_stop_pool(player, context, command);
+    else if (player->muted)
+        outbox_refuse(context->outbox, hop->now, command,
+                      "the pool is muted; set its mute to 0 first");
+    else if (command->id == COMMAND_POOL_PLAY)
+        pool_player_ask(player, hop);
+    else
+        handles_play(&clips->handles, player, context, command);
+}
+
 static void clips_handle_command(void *self, struct hop *hop, const struct command *command,
                                  struct outbox *outbox)
 {
-    if (command->id != COMMAND_POOL_PLAY)
-        return;
-    struct pool_player *player = &((struct clips *)self)->players[command->member];
-    if (!player->pool)
-        outbox_refuse(outbox, hop->now, command, "the pool is no longer loaded");
-    else if (player->muted)
-        outbox_refuse(outbox, hop->now, command, "the pool is muted; set its mute to 0 first");
-    else
-        pool_player_ask(player);
+    struct clips *clips = self;
+    const struct pool_context context = {
+        .hop = hop, .outbox = outbox, .playbacks = &clips->playbacks};
+    switch (command->id) {
+    case COMMAND_POOL_PLAY:
+    case COMMAND_POOL_PLAY_AT:
+    case COMMAND_POOL_PLAY_FILE:
+    case COMMAND_POOL_STOP:
+        handle_pool_command(clips, &context, command);
+        break;
+    case COMMAND_CLIP_MOVE:
+        handles_move(&clips->handles, &context, command);
+        break;
+    case COMMAND_CLIP_STOP:
+        handles_stop(&clips->handles, clips->players, &context, command);
+        break;
+    default:
+        break;
+    }
 }
 
 /* Newest first, so that the clips go back in line in the order in which they left it. */
@@ -82,6 +115,26 @@ static void follow_key(struct clips *clips, const struct pool_context *context)
         retune_pool(clips->present[i], context);
 }
 
+static void follow_tempo(struct clips *clips, const struct pool_context *context)
+{
+    if (context->hop->beats.bpm == clips->bpm)
+        return;
+    clips->bpm = context->hop->beats.bpm;
+    for (int i = 0; i < clips->count; i++)
+        if (pool_number(clips->present[i], context->hop, PARAM_POOL_BEATS) > 0)
+            retune_pool(clips->present[i], context);
+}
+
+static void hold(struct clips *clips, const struct pool_context *context)
+{
+    for (int i = 0; i < clips->playbacks.count; i++) {
+        struct playback *playback = &clips->playbacks.list[i];
+        if (playback->variation.excerpt.held && playback->member != NO_MEMBER)
+            retune_hold(&clips->players[playback->member], context, playback,
+                        playback->variation.fade_out_s);
+    }
+}
+
 /* Ends are sent after plays, which may bring them forward, and before triggers, so that a clip's
  * end comes before the start of one that follows it on the same frame. */
 static void clips_step(void *self, struct hop *hop, struct outbox *outbox)
@@ -92,13 +145,15 @@ static void clips_step(void *self, struct hop *hop, struct outbox *outbox)
     if (hop->beats.withdrawn)
         withdraw(clips, &context);
     follow_key(clips, &context);
+    follow_tempo(clips, &context);
+    hold(clips, &context);
     for (int i = 0; i < clips->count; i++)
         if (clips->present[i]->plays_asked > 0)
             pool_player_step_asked(clips->present[i], &context);
     playbacks_send_ends(&context);
     const int listed = clips->playbacks.count;
     for (int i = 0; i < clips->count; i++)
-        pool_player_step_trigger(clips->present[i], &context);
+        triggers_step(clips->present[i], &context);
     if (clips->playbacks.count != listed)
         playbacks_send_ends(&context);
 }
@@ -121,6 +176,7 @@ static void clips_load(void *self, struct hop *hop, const struct archive *archiv
         .hop = hop, .outbox = outbox, .playbacks = &clips->playbacks};
     for (int i = 0; i < clips->playbacks.count; i++)
         playbacks_dismiss(&context, &clips->playbacks.list[i], STATE_CROSSFADE_S);
+    clips->bpm = NAN; /* The saved clips may have been fitted to another tempo. */
     struct record record = {archive};
     if (record_next(&record, "clips"))
         clips->playbacks.next_id = (int)record_number(&record, 0, COUNTER_WRAP - 1, 0);

@@ -1,9 +1,13 @@
 #include "engine/pools/playbacks.h"
 
 #include "base/numbers.h"
+#include "engine/pools/clip_names.h"
 #include "schema/buses.h"
 
 #define STEAL_FADE_S 0.01f
+
+/* A smaller change of strength waits until it has grown, unless it is to or from silence. */
+#define STRENGTH_STEP 0.001f
 
 static void send_end(const struct pool_context *context, struct playback *playback)
 {
@@ -22,7 +26,8 @@ static void send_start(const struct pool_context *context, struct playback *play
     const struct hop *hop = context->hop;
     const struct pool *pool = &hop->pools->members[playback->member];
     const int64_t frame = MAX(playback->start_frame, hop->now);
-    const float seconds = (float)((double)(playback->end_frame - frame) / hop->rate_hz);
+    const int64_t frames = playback->variation.excerpt.held ? 0 : playback->end_frame - frame;
+    const float seconds = (float)((double)frames / hop->rate_hz);
     const float *place = playback->variation.source.place;
     playback->announced = true;
     playback->id = context->playbacks->next_id;
@@ -32,7 +37,7 @@ static void send_start(const struct pool_context *context, struct playback *play
         &(struct event){.sent = SENT_CLIP_START,
                         .frame = frame,
                         .timing = playback->on_beat ? TIMING_ON_BEAT : TIMING_DUE,
-                        .texts = {pool->name, pool->clips[playback->variation.clip]->name},
+                        .texts = {pool->name, clip_names_at(pool, playback->variation.clip)},
                         .numbers = {seconds, place[0], place[1], place[2], (float)playback->id}});
 }
 
@@ -41,8 +46,10 @@ static bool fade_out(const struct pool_context *context, struct playback *playba
                      float seconds)
 {
     const int64_t fade_frames = hop_frames(context->hop, seconds);
-    if (playback->ending != END_UNSENT || playback->end_frame <= frame + fade_frames)
+    if (playback->ending != END_UNSENT || playback->end_frame <= frame + fade_frames) {
+        playback->stopped = playback->stopped || playback->variation.excerpt.held;
         return false;
+    }
     if (playback->audible)
         voices_stop(context->outbox, playback->voice_id, frame, (int32_t)fade_frames);
     playback->end_frame = frame + fade_frames;
@@ -72,7 +79,7 @@ void playbacks_dismiss(const struct pool_context *context, struct playback *play
 }
 
 /* Finds the playback that must make way at a frame, or NULL if none has to. False if none can: a
- * bed never does, nor a clip that has yet to be heard. */
+ * bed or a held sound never does, nor a clip that has yet to be heard. */
 static bool find_victim(struct playbacks *playbacks, const struct playback *newcomer, int64_t frame,
                         bool steal, struct playback **victim)
 {
@@ -89,7 +96,8 @@ static bool find_victim(struct playbacks *playbacks, const struct playback *newc
             *victim = playback;
             return true;
         }
-        if (!oldest && (playback->voice != BED_VOICE || playback->stopped))
+        const bool lasts = playback->voice == BED_VOICE || playback->variation.excerpt.held;
+        if (!oldest && (!lasts || playback->stopped))
             oldest = playback;
     }
     *victim = sounding < VOICES_MAX ? NULL : oldest;
@@ -100,10 +108,12 @@ static bool cue_playback(const struct pool_context *context, struct playback *pl
                          const struct cue *cue)
 {
     playback->gain = cue->gain;
-    playback->clip = cue->clip.clip;
+    playback->samples = cue->clip.clip ? cue->clip.clip->channels[0] : NULL;
     playback->lowpass_hz = cue->clip.lowpass_hz;
-    playback->loudness_lufs = cue->clip.clip->loudness_lufs;
-    playback->peak = cue->clip.clip->peak;
+    playback->send = cue->send;
+    playback->strength = cue->clip.strength;
+    playback->level =
+        variation_level(&playback->variation, &context->hop->pools->members[playback->member]);
     struct cue routed = *cue;
     routed.output_set = buses_set_of(context->hop->settings, PARAM_POOL_BUS + playback->member);
     playback->audible =
@@ -119,7 +129,7 @@ bool playbacks_start(const struct pool_context *context, struct playback *playba
     const int64_t steal_frame = MAX(playback->start_frame, hop->from);
     playback->end_frame =
         playback->start_frame + variation_frames(&playback->variation, hop, playback->member);
-    playback->semitones = variation_pool_semitones(hop, playback->member);
+    playback->semitones = variation_semitones(&playback->variation, hop, playback->member);
     if (playback->end_frame <= hop->now)
         return false;
     struct playback *victim;
@@ -139,15 +149,29 @@ bool playbacks_start(const struct pool_context *context, struct playback *playba
     return true;
 }
 
+/* A generator cannot skip ahead. It goes on from another seed, so that nothing is heard twice. */
+static void skip_ahead(struct clip_cue *cue, int64_t frames)
+{
+    if (!cue->clip) {
+        cue->seed = random_hash(cue->seed, (uint64_t)frames);
+        return;
+    }
+    cue->first_frame += (int64_t)((double)frames * cue->speed);
+    const struct clip_span loop = excerpt_loop(cue->clip);
+    if (cue->loops && cue->first_frame > loop.first_frame)
+        cue->first_frame = loop.first_frame + (cue->first_frame - loop.first_frame) % loop.frames;
+}
+
 static void join_late(const struct pool_context *context, struct playback *playback, float fade_s)
 {
     const struct hop *hop = context->hop;
     const int64_t missed_frames = hop->from - playback->start_frame;
     struct cue cue = variation_cue(&playback->variation, hop, playback->member, hop->from);
-    cue.clip.first_frame += (int64_t)((double)missed_frames * cue.clip.speed);
+    skip_ahead(&cue.clip, missed_frames);
     cue.clip.fade_in_frames =
         (int32_t)MAX(cue.clip.fade_in_frames - missed_frames, hop_frames(hop, fade_s));
-    if (cue.clip.first_frame < cue.clip.clip->frames)
+    if (playback->end_frame > hop->from &&
+        (!cue.clip.clip || cue.clip.first_frame < cue.clip.clip->frames))
         cue_playback(context, playback, &cue);
 }
 
@@ -156,7 +180,6 @@ void playbacks_resume(const struct pool_context *context, struct playback *playb
     struct playbacks *playbacks = context->playbacks;
     if (playbacks->count == PLAYBACKS_MAX)
         return;
-    playback->semitones = variation_pool_semitones(context->hop, playback->member);
     if (fade_s > 0)
         join_late(context, playback, fade_s);
     playbacks->list[playbacks->count++] = *playback;
@@ -192,8 +215,11 @@ void playbacks_follow_settings(const struct pool_context *context)
         struct playback *playback = &context->playbacks->list[i];
         if (!playback->audible || playback->member == NO_MEMBER || playback->end_frame <= hop->from)
             continue;
-        const float gain = variation_gain(&playback->variation, hop->settings, playback->member,
-                                          playback->loudness_lufs, playback->peak);
+        if (playback->variation.clip != NO_CLIP)
+            playback->level.gain =
+                variation_level(&playback->variation, &hop->pools->members[playback->member]).gain;
+        const float gain =
+            variation_gain(&playback->variation, hop->settings, playback->member, &playback->level);
         if (gain != playback->gain)
             voices_set_gain(context->outbox, playback->voice_id, hop->from, gain);
         playback->gain = gain;
@@ -202,6 +228,23 @@ void playbacks_follow_settings(const struct pool_context *context)
         if (lowpass_hz != playback->lowpass_hz)
             voices_set_lowpass(context->outbox, playback->voice_id, hop->from, lowpass_hz);
         playback->lowpass_hz = lowpass_hz;
+        const float send = variation_send(hop->settings, playback->member);
+        if (send != playback->send)
+            voices_set_send(context->outbox, playback->voice_id, hop->from, send);
+        playback->send = send;
+    }
+}
+
+void playbacks_follow_strength(const struct pool_context *context, int member, float strength)
+{
+    for (int i = 0; i < context->playbacks->count; i++) {
+        struct playback *playback = &context->playbacks->list[i];
+        const bool has_moved = fabsf(strength - playback->strength) >= STRENGTH_STEP ||
+                               (strength > 0) != (playback->strength > 0);
+        if (playback->member != member || !playback->audible || !has_moved)
+            continue;
+        voices_set_strength(context->outbox, playback->voice_id, context->hop->from, strength);
+        playback->strength = strength;
     }
 }
 

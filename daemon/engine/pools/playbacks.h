@@ -20,6 +20,8 @@ struct playback {
     struct variation variation; /* its clip is NO_CLIP once that has left the pool */
     int64_t start_frame, end_frame;
     bool on_beat;
+    bool tagged; /* by whoever asked for it */
+    int32_t tag;
 
     /* The rest is filled in here. */
     bool audible;   /* false for one that only stands for a clip of a saved run */
@@ -28,10 +30,11 @@ struct playback {
     enum ending ending;
     int id;
     struct voice_id voice_id;
-    const struct clip *clip; /* that the voice reads; only to compare with the pool's */
-    float gain, loudness_lufs, peak, lowpass_hz;
-    float semitones; /* the pool's pitch, by which its end is reckoned */
-    bool retuned;    /* since it started */
+    const float *samples; /* that the voice reads; only to compare with the pool's after a reload */
+    struct clip_level level;
+    float gain, send, lowpass_hz, strength; /* as the mixer has them */
+    float semitones;                        /* its transposition, by which its end is reckoned */
+    bool retuned;                           /* since it started */
 };
 
 /* A playback stays listed until its end has been heard. */
@@ -52,8 +55,8 @@ struct pool_context {
  * nothing and returns false. */
 bool playbacks_start(const struct pool_context *context, struct playback *playback, bool steal);
 
-/* Lists a playback of a saved run, unannounced. It is silent, unless `fade_s` is above 0: then
- * it fades in where it has got to. */
+/* Lists a playback of a saved run, with its semitones, unannounced. It is silent, unless `fade_s`
+ * is above 0: then it fades in where it has got to. */
 void playbacks_resume(const struct pool_context *context, struct playback *playback, float fade_s);
 
 /* Fades a playback out from hop.from, unless it ends sooner. */
@@ -65,8 +68,11 @@ void playbacks_dismiss(const struct pool_context *context, struct playback *play
 /* Acts on beats.withdrawn. True if the playback is now never to start. */
 bool playbacks_withdraw(const struct pool_context *context, struct playback *playback);
 
-/* Brings the settings' levels and filters to the playbacks. */
+/* Brings the settings' levels, sends and filters to the playbacks. */
 void playbacks_follow_settings(const struct pool_context *context);
+
+/* Brings its present strength to the pieces of a pool's generator. */
+void playbacks_follow_strength(const struct pool_context *context, int member, float strength);
 
 /* Sends the ends that lie in the span, and unlists the playbacks that are over. */
 void playbacks_send_ends(const struct pool_context *context);

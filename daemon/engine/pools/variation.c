@@ -1,12 +1,18 @@
 #include "engine/pools/variation.h"
 
 #include "base/numbers.h"
-#include "engine/surroundings.h"
+#include "engine/pools/conditions.h"
 
 /* The least fades, against clicks. A clip that starts from nothing keeps its attack whole. */
 #define DECLICK_IN_S 0.002f
 #define DECLICK_OUT_S 0.005f
 #define QUIET_START_SHARE 0.002f /* of the clip's peak */
+
+/* The fades of a pool that gives none, where the sound is cut out of something longer. */
+#define SLICE_FADE_S 0.05f
+#define PIECE_FADE_S 1.0f
+
+#define SEND_OFF_DB (-60.0f)
 
 /* Matching lifts a clip no further than this, nor its peak past twice full scale. */
 #define MATCH_BOOST_MAX_DB 48.0f
@@ -15,39 +21,18 @@
 /* The range of a pool's pitch, which following the key does not widen. */
 #define POOL_SEMITONES_MAX 24.0f
 
+/* NULL for a generator. */
 static const struct clip *clip_of(const struct variation *variation, const struct hop *hop,
                                   int member)
 {
-    return hop->pools->members[member].clips[variation->clip];
+    const struct pool *pool = &hop->pools->members[member];
+    return pool->generator ? NULL : pool->clips[variation->clip];
 }
 
 static float draw_spread(const struct settings *settings, int slot, struct random *random)
 {
     const float spread = settings_number(settings, slot);
     return random_bell(random, -spread, spread);
-}
-
-/* The three shares run from 0 to 1 across the region: round, outwards and up. */
-static struct source place_in_region(const struct hop *hop, int member, float round_share,
-                                     float out_share, float up_share)
-{
-    const struct settings *settings = hop->settings;
-    const int anchor = settings_integer(settings, PARAM_POOL_ANCHOR + member);
-    struct source source = {.grounded = true};
-    if (anchor == POOL_ANCHOR_COAST && surroundings_coast(hop, source.place))
-        return source;
-
-    const struct range distances = settings_range(settings, PARAM_POOL_DISTANCE_MIN + member,
-                                                  PARAM_POOL_DISTANCE_MAX + member);
-    const struct range heights =
-        settings_range(settings, PARAM_POOL_HEIGHT_MIN + member, PARAM_POOL_HEIGHT_MAX + member);
-    const float degrees = settings_number(settings, PARAM_POOL_BEARING + member) +
-                          settings_number(settings, PARAM_POOL_ARC + member) * (round_share - 0.5f);
-    const float distance_m = lerp(distances.low, distances.high, out_share);
-    return (struct source){.place = {distance_m * sinf(degrees * RADIANS_PER_DEGREE),
-                                     lerp(heights.low, heights.high, up_share),
-                                     distance_m * cosf(degrees * RADIANS_PER_DEGREE)},
-                           .grounded = anchor == POOL_ANCHOR_WORLD};
 }
 
 static bool starts_abruptly(const struct clip *clip)
@@ -58,46 +43,64 @@ static bool starts_abruptly(const struct clip *clip)
 }
 
 static struct variation variation_begin(const struct hop *hop, int member, int clip,
-                                        struct random *random)
+                                        const struct excerpt *excerpt, struct random *random)
 {
     const float semitones = draw_spread(hop->settings, PARAM_POOL_PITCH_SPREAD + member, random);
-    return (struct variation){.clip = clip, .pitch = exp2f(semitones / 12)};
+    return (struct variation){.clip = clip, .pitch = exp2f(semitones / 12), .excerpt = *excerpt};
 }
 
-struct variation variation_draw(const struct hop *hop, int member, int clip, struct random *random)
+static void set_fades(struct variation *variation, const struct hop *hop, int member)
+{
+    const struct clip *clip = clip_of(variation, hop, member);
+    const float seconds = (float)variation_frames(variation, hop, member) / (float)hop->rate_hz;
+    const float cut_s = MIN(clip ? SLICE_FADE_S : PIECE_FADE_S, seconds / 4);
+    const bool is_thunder = hop->pools->members[member].generator == POOL_GENERATOR_THUNDER;
+    const bool starts_within = clip ? variation->excerpt.start_s > 0 : !is_thunder;
+    float in = settings_number(hop->settings, PARAM_POOL_FADE_IN + member);
+    float out = settings_number(hop->settings, PARAM_POOL_FADE_OUT + member);
+    if (in == 0 && starts_within)
+        in = cut_s;
+    if (out == 0 && variation->excerpt.length_s > 0)
+        out = cut_s;
+
+    const float least_in = !clip || starts_within || starts_abruptly(clip) ? DECLICK_IN_S : 0;
+    in = MAX(in, least_in);
+    out = MAX(out, DECLICK_OUT_S);
+    /* Fades that do not fit shrink together, but the one is never squeezed out by the other. */
+    const float fit = MIN(1, seconds / (in + out));
+    variation->fade_in_s = MAX(in * fit, MIN(least_in, seconds / 4));
+    variation->fade_out_s = MAX(out * fit, MIN(DECLICK_OUT_S, seconds / 4));
+}
+
+struct variation variation_draw(const struct hop *hop, int member, int clip,
+                                const struct excerpt *excerpt, const struct region *region,
+                                struct random *random)
 {
     const struct settings *settings = hop->settings;
-    struct variation variation = variation_begin(hop, member, clip, random);
+    struct variation variation = variation_begin(hop, member, clip, excerpt, random);
     variation.varied_db = draw_spread(settings, PARAM_POOL_GAIN_SPREAD_DB + member, random);
-    variation.width = settings_number(settings, PARAM_POOL_WIDTH + member);
+    variation.width = region->width;
 
     const float round_share = random_unit(random);
     const float out_share = random_unit(random);
     const float up_share = random_unit(random);
-    variation.source = place_in_region(hop, member, round_share, out_share, up_share);
-
-    const float least_in = starts_abruptly(clip_of(&variation, hop, member)) ? DECLICK_IN_S : 0;
-    const float in = MAX(settings_number(settings, PARAM_POOL_FADE_IN + member), least_in);
-    const float out = MAX(settings_number(settings, PARAM_POOL_FADE_OUT + member), DECLICK_OUT_S);
-    /* Fades that do not fit shrink together, but the one is never squeezed out by the other. */
-    const float seconds = (float)variation_frames(&variation, hop, member) / (float)hop->rate_hz;
-    const float fit = MIN(1, seconds / (in + out));
-    variation.fade_in_s = MAX(in * fit, MIN(least_in, seconds / 4));
-    variation.fade_out_s = MAX(out * fit, MIN(DECLICK_OUT_S, seconds / 4));
+    variation.source = region_place(region, hop, round_share, out_share, up_share);
+    set_fades(&variation, hop, member);
     return variation;
 }
 
 struct variation variation_draw_bed(const struct hop *hop, int member, int clip,
-                                    struct random *random)
+                                    const struct excerpt *excerpt, struct random *random)
 {
-    struct variation variation = variation_begin(hop, member, clip, random);
+    struct variation variation = variation_begin(hop, member, clip, excerpt, random);
     variation.trimmed = true;
     return variation;
 }
 
 static struct source place_of_bed(const struct hop *hop, int member)
 {
-    return place_in_region(hop, member, 0.5f, 0, 0.5f);
+    const struct region region = region_of_pool(hop->settings, member);
+    return region_place(&region, hop, 0.5f, 0, 0.5f);
 }
 
 void variation_place_bed(struct variation *variation, const struct hop *hop, int member)
@@ -127,7 +130,7 @@ static float semitones_to_key(const struct settings *settings, int member, const
     return remainderf((float)(goal - root), SEMITONES_PER_OCTAVE) + key->tuning_semitones;
 }
 
-float variation_pool_semitones(const struct hop *hop, int member)
+static float pool_semitones(const struct hop *hop, int member)
 {
     const struct settings *settings = hop->settings;
     float semitones = settings_number(settings, PARAM_POOL_PITCH + member);
@@ -139,48 +142,107 @@ float variation_pool_semitones(const struct hop *hop, int member)
     return semitones;
 }
 
+bool variation_is_fitted(const struct hop *hop, int member)
+{
+    return settings_number(hop->settings, PARAM_POOL_BEATS + member) > 0 && hop->beats.bpm > 0 &&
+           !hop->pools->members[member].generator;
+}
+
+float variation_semitones(const struct variation *variation, const struct hop *hop, int member)
+{
+    if (!variation_is_fitted(hop, member))
+        return pool_semitones(hop, member);
+    const struct clip *clip = clip_of(variation, hop, member);
+    const int64_t frames = variation->excerpt.loops ? excerpt_loop(clip).frames : clip->frames;
+    const double beats = settings_number(hop->settings, PARAM_POOL_BEATS + member);
+    const double speed = (double)frames / clip->rate_hz / (beats * 60 / hop->beats.bpm);
+    const double possible = CLAMP(speed, VARIATION_SPEED_MIN, 1 / VARIATION_SPEED_MIN);
+    return (float)(12 * log2(possible / variation->pitch));
+}
+
 double variation_speed(const struct variation *variation, const struct hop *hop, int member)
 {
-    const double semitones = variation_pool_semitones(hop, member);
-    return variation->pitch * exp2(semitones / 12) * clip_of(variation, hop, member)->rate_hz /
-           hop->rate_hz;
+    const struct clip *clip = clip_of(variation, hop, member);
+    const double semitones = variation_semitones(variation, hop, member);
+    const double pitch = variation->pitch * exp2(semitones / 12);
+    return clip ? pitch * clip->rate_hz / hop->rate_hz : pitch;
+}
+
+static float both_fades_s(const struct variation *variation, const struct settings *settings,
+                          int member)
+{
+    if (variation->trimmed)
+        return 2 * settings_number(settings, PARAM_POOL_CROSSFADE + member);
+    return settings_number(settings, PARAM_POOL_FADE_IN + member) +
+           settings_number(settings, PARAM_POOL_FADE_OUT + member);
 }
 
 int64_t variation_frames(const struct variation *variation, const struct hop *hop, int member)
 {
     const struct clip *clip = clip_of(variation, hop, member);
-    const int64_t left_out =
-        variation->trimmed ? clip->silent_head_frames + clip->silent_tail_frames : 0;
-    return (int64_t)ceil((double)(clip->frames - left_out) /
-                         variation_speed(variation, hop, member));
+    if (variation->excerpt.held)
+        return hop_frames(hop, VARIATION_HOLD_S + both_fades_s(variation, hop->settings, member));
+    if (!clip)
+        return MAX(hop_frames(hop, variation->excerpt.length_s), 1);
+    const struct clip_span span = excerpt_span(&variation->excerpt, clip, variation->trimmed);
+    return (int64_t)ceil((double)span.frames / variation_speed(variation, hop, member));
+}
+
+struct clip_level variation_level(const struct variation *variation, const struct pool *pool)
+{
+    if (pool->generator)
+        return (struct clip_level){.loudness_lufs = CLIP_SILENT_LUFS, .gain = 1};
+    const struct clip *clip = pool->clips[variation->clip];
+    return (struct clip_level){.loudness_lufs = clip->loudness_lufs,
+                               .peak = clip->peak,
+                               .gain = pool->gains ? pool->gains[variation->clip] : 1};
 }
 
 float variation_gain(const struct variation *variation, const struct settings *settings, int member,
-                     float loudness_lufs, float peak)
+                     const struct clip_level *level)
 {
     float db = settings_number(settings, PARAM_POOL_GAIN_DB + member) + variation->varied_db;
     if (settings_integer(settings, PARAM_POOL_MATCH_LOUDNESS + member) &&
-        loudness_lufs > CLIP_SILENT_LUFS) {
-        const float most_db = MIN(MATCH_BOOST_MAX_DB, gain_to_db(MATCH_PEAK_MAX / peak));
+        level->loudness_lufs > CLIP_SILENT_LUFS) {
+        const float most_db = MIN(MATCH_BOOST_MAX_DB, gain_to_db(MATCH_PEAK_MAX / level->peak));
         const float target_lufs = settings_number(settings, PARAM_POOL_LOUDNESS_LUFS + member);
-        db += MIN(target_lufs - loudness_lufs, most_db);
+        db += MIN(target_lufs - level->loudness_lufs, most_db);
     }
-    return db_to_gain(db);
+    return db_to_gain(db) * level->gain;
+}
+
+float variation_send(const struct settings *settings, int member)
+{
+    const float db = settings_number(settings, PARAM_POOL_SEND_DB + member);
+    return db > SEND_OFF_DB ? db_to_gain(db) : 0;
 }
 
 struct cue variation_cue(const struct variation *variation, const struct hop *hop, int member,
                          int64_t frame)
 {
+    const struct settings *settings = hop->settings;
+    const struct pool *pool = &hop->pools->members[member];
     const struct clip *clip = clip_of(variation, hop, member);
-    return (struct cue){
+    const struct clip_level level = variation_level(variation, pool);
+    struct cue cue = {
         .frame = frame,
         .kind = CUE_CLIP,
-        .gain = variation_gain(variation, hop->settings, member, clip->loudness_lufs, clip->peak),
+        .gain = variation_gain(variation, settings, member, &level),
+        .send = variation_send(settings, member),
         .clip = {.clip = clip,
-                 .first_frame = variation->trimmed ? clip->silent_head_frames : 0,
                  .speed = variation_speed(variation, hop, member),
                  .fade_in_frames = (int32_t)hop_frames(hop, variation->fade_in_s),
                  .fade_out_frames = (int32_t)hop_frames(hop, variation->fade_out_s),
                  .width = variation->width,
-                 .lowpass_hz = settings_number(hop->settings, PARAM_POOL_LOWPASS_HZ + member)}};
+                 .lowpass_hz = settings_number(settings, PARAM_POOL_LOWPASS_HZ + member),
+                 .decorrelate = settings_integer(settings, PARAM_POOL_DECORRELATE + member),
+                 .loops = variation->excerpt.loops,
+                 .generator = pool->generator,
+                 .seed = variation->excerpt.seed}};
+    if (clip)
+        cue.clip.first_frame =
+            excerpt_span(&variation->excerpt, clip, variation->trimmed).first_frame;
+    else
+        cue.clip.strength = conditions_strength(hop, member);
+    return cue;
 }

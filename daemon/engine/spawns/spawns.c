@@ -88,15 +88,13 @@ static bool find_path(struct spawns *spawns, const struct hop *hop,
     return false;
 }
 
-static void list_birth(struct births *births, int id, const struct sphere *sphere)
+static void list_birth(struct births *births, const struct sphere *sphere)
 {
     if (births->count == BIRTHS_PER_HOP_MAX)
         return;
     struct birth *birth = &births->list[births->count++];
-    *birth = (struct birth){.frame = sphere->birth_frame,
-                            .end_frame = sphere->end_frame,
-                            .id = id,
-                            .on_beat = sphere->on_beat};
+    *birth = (struct birth){
+        .frame = sphere->birth_frame, .end_frame = sphere->end_frame, .on_beat = sphere->on_beat};
     memcpy(birth->place, sphere->place, sizeof birth->place);
     memcpy(birth->velocity, sphere->velocity, sizeof birth->velocity);
 }
@@ -123,7 +121,8 @@ static int spawn(struct spawns *spawns, struct hop *hop, int count, int64_t fram
         }
         struct sphere sphere = {.birth_frame = frame, .on_beat = on_beat};
         if (find_path(spawns, hop, &placement, &sphere)) {
-            list_birth(&hop->births, spheres_add(&spawns->spheres, &sphere, outbox), &sphere);
+            spheres_add(&spawns->spheres, &sphere, outbox);
+            list_birth(&hop->births, &sphere);
             birthplaces_note(&spawns->birthplaces, sphere.place, sphere.radius_m);
             failures = 0;
         } else {
@@ -262,6 +261,7 @@ static void step(void *self, struct hop *hop, struct outbox *outbox)
     if (hop->beats.withdrawn)
         spheres_withdraw(&spawns->spheres, hop->beats.withdrawn_from);
     spheres_retire(&spawns->spheres, hop, outbox);
+    spheres_follow_blackout(&spawns->spheres, hop, outbox);
     follow_triggers(spawns, hop, outbox);
     if (spawns->backlog > 0)
         spawns->backlog = spawn(spawns, hop, spawns->backlog, hop->from, false, outbox);

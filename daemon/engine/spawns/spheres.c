@@ -47,17 +47,22 @@ static struct event event_with_place(const struct broad_phase *broad_phase, int 
     return event;
 }
 
-static void announce(const struct broad_phase *broad_phase, int index, int64_t frame,
-                     struct outbox *outbox)
+static enum event_timing timing_at(const struct sphere *sphere, int64_t frame)
 {
+    return sphere->on_beat && frame == sphere->birth_frame ? TIMING_ON_BEAT : TIMING_DUE;
+}
+
+static void announce(const struct spheres *spheres, int index, int64_t frame, struct outbox *outbox)
+{
+    const struct broad_phase *broad_phase = &spheres->broad_phase;
     const struct sphere *sphere = &broad_phase->spheres[index];
     struct event event = event_with_place(broad_phase, index, SENT_SPAWN_NEW, frame);
-    event.timing = sphere->on_beat ? TIMING_ON_BEAT : TIMING_DUE;
+    event.timing = timing_at(sphere, frame);
     event.numbers[4] = sphere->radius_m;
     event.numbers[8] = seconds_left(broad_phase, sphere, frame);
     for (int i = 0; i < 3; i++) {
         event.numbers[5 + i] = sphere->velocity[i];
-        event.numbers[9 + i] = sphere->colour[i];
+        event.numbers[9 + i] = spheres->is_black ? 0 : sphere->colour[i];
     }
     outbox_emit(outbox, &event);
 }
@@ -79,12 +84,11 @@ static void insert_sphere(struct spheres *spheres, int index, int id, const stru
     spheres->all_ending = false;
 }
 
-int spheres_add(struct spheres *spheres, const struct sphere *sphere, struct outbox *outbox)
+void spheres_add(struct spheres *spheres, const struct sphere *sphere, struct outbox *outbox)
 {
     const int id = next_id(spheres), index = broad_phase_free_index(&spheres->broad_phase);
     insert_sphere(spheres, index, id, sphere);
-    announce(&spheres->broad_phase, index, sphere->birth_frame, outbox);
-    return id;
+    announce(spheres, index, sphere->birth_frame, outbox);
 }
 
 static void cut_short(struct spheres *spheres, struct sphere *sphere, int64_t frame)
@@ -146,6 +150,27 @@ void spheres_retire(struct spheres *spheres, const struct hop *hop, struct outbo
     }
 }
 
+void spheres_follow_blackout(struct spheres *spheres, const struct hop *hop, struct outbox *outbox)
+{
+    const bool is_black = settings_integer(hop->settings, PARAM_PALETTE_BLACKOUT);
+    if (is_black == spheres->is_black)
+        return;
+    spheres->is_black = is_black;
+    const struct broad_phase *broad_phase = &spheres->broad_phase;
+    const int64_t earliest = MAX(hop->now, spheres->loaded_frame);
+    for (int index = -1; broad_phase_next(broad_phase, &index);) {
+        const struct sphere *sphere = &broad_phase->spheres[index];
+        const int64_t from = MAX(earliest, sphere->birth_frame);
+        if (sphere->end_sent || sphere->end_frame <= from)
+            continue;
+        outbox_emit(outbox, &(struct event){.sent = SENT_SPAWN_END,
+                                            .frame = from,
+                                            .timing = timing_at(sphere, from),
+                                            .numbers = {(float)broad_phase->ids[index]}});
+        announce(spheres, index, from, outbox);
+    }
+}
+
 static bool is_newer(const struct broad_phase *broad_phase, int index, int other)
 {
     const int ahead =
@@ -176,6 +201,11 @@ void spheres_stream(const struct spheres *spheres, int64_t frame, struct outbox 
         SENT_SPAWN_SLOT_ID,  SENT_SPAWN_SLOT_X,      SENT_SPAWN_SLOT_Y,
         SENT_SPAWN_SLOT_Z,   SENT_SPAWN_SLOT_RADIUS, SENT_SPAWN_SLOT_LIFE,
         SENT_SPAWN_SLOT_RED, SENT_SPAWN_SLOT_GREEN,  SENT_SPAWN_SLOT_BLUE};
+    bool is_wanted = false;
+    for (int list = 0; list < LIST_COUNT; list++)
+        is_wanted |= outbox_wants(outbox, streams[list]);
+    if (!is_wanted)
+        return;
     const struct broad_phase *broad_phase = &spheres->broad_phase;
     int indices[STREAMED_SLOTS];
     fill_slots(broad_phase, frame, indices);
@@ -192,7 +222,7 @@ void spheres_stream(const struct spheres *spheres, int64_t frame, struct outbox 
         for (int i = 0; i < 3; i++) {
             lists[PLACE + i][slot] =
                 (float)sphere_coordinate(sphere, i, frame, broad_phase->frame_s);
-            lists[COLOUR + i][slot] = sphere->colour[i];
+            lists[COLOUR + i][slot] = spheres->is_black ? 0 : sphere->colour[i];
         }
     }
     struct event event = {.frame = frame};
@@ -281,6 +311,7 @@ void spheres_load(struct spheres *spheres, const struct hop *hop, const struct a
     struct broad_phase *broad_phase = &spheres->broad_phase;
     spheres->loaded_frame =
         end_all_for_load(broad_phase, MAX(hop->now, spheres->loaded_frame), outbox);
+    spheres->is_black = settings_integer(hop->settings, PARAM_PALETTE_BLACKOUT);
     struct record record = {archive};
     record_next(&record, "spheres");
     spheres->last_id = (int)record_number(&record, 0, COUNTER_WRAP - 1, 0);
@@ -298,6 +329,6 @@ void spheres_load(struct spheres *spheres, const struct hop *hop, const struct a
              !broad_phase_has_room(broad_phase, &sphere, 0)))
             continue;
         insert_sphere(spheres, index, id, &sphere);
-        announce(broad_phase, index, frame, outbox);
+        announce(spheres, index, frame, outbox);
     }
 }

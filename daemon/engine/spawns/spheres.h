@@ -11,10 +11,11 @@ struct spheres {
     int64_t next_end;     /* no sphere ends earlier */
     int64_t loaded_frame; /* at which the last load's spheres appear: none may end earlier */
     bool all_ending;      /* nothing has been added since spheres_end_all */
+    bool is_black;        /* clients are told so; each sphere keeps its own colour */
 };
 
-/* Adds and announces a sphere that the broad phase has room for, and returns its id. */
-int spheres_add(struct spheres *spheres, const struct sphere *sphere, struct outbox *outbox);
+/* Adds and announces a sphere that the broad phase has room for. */
+void spheres_add(struct spheres *spheres, const struct sphere *sphere, struct outbox *outbox);
 
 /* Ends one as a hit; false if it is not alive. One that is yet to be born ends at its birth. */
 bool spheres_hit(struct spheres *spheres, int id, int64_t frame);
@@ -25,6 +26,9 @@ void spheres_withdraw(struct spheres *spheres, int64_t frame);
 
 /* Once a hop: sends the ends that fall in it, and frees the indices of those that have passed. */
 void spheres_retire(struct spheres *spheres, const struct hop *hop, struct outbox *outbox);
+
+/* At each end of a blackout, ends every sphere for clients and announces it anew. */
+void spheres_follow_blackout(struct spheres *spheres, const struct hop *hop, struct outbox *outbox);
 
 void spheres_stream(const struct spheres *spheres, int64_t frame, struct outbox *outbox);
 
