@@ -1,0 +1,38 @@
+"""Makes the weights of the listening network from Debian packages, and scores them on held-out music."""
+import argparse
+import sys
+from pathlib import Path
+
+from . import sources
+from .corpus import Corpus
+from .measure import measure
+from .probe import ROOT, Probe
+
+WEIGHTS = ROOT / "daemon/analysis/network_weights.inc"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="tools/train", description=__doc__)
+    parser.add_argument("--size", type=float, default=1, help="how much music: 1 has all the recordings, and more adds made-up songs")
+    parser.add_argument("--steps", type=int, default=4500, help="how long to train each network; 0 only scores the present weights")
+    parser.add_argument("--afresh", action="store_true", help="label without the present weights, as after a change of the network's inputs")
+    parser.add_argument("--build", type=Path, default=ROOT / "build", help="a configured build folder")
+    parser.add_argument("--cache", type=Path, help="where packages and clips are kept (default: BUILD/training)")
+    options = parser.parse_args()
+    if options.size < 0.05 or options.steps < 0:
+        parser.error("--size must be at least 0.05, and --steps at least 0")
+    if not (options.build / "config.h").exists():
+        sys.exit(f"tools/train: {options.build} has no config.h; run configure there, or give --build")
+    missing = [package for package in sources.INSTRUMENTS if not (sources.SHARE / "doc" / package).exists()]
+    if missing:
+        sys.exit(f"tools/train: install {' '.join(missing)}")
+    cache = (options.cache or options.build / "training").resolve()
+    cache.mkdir(parents=True, exist_ok=True)
+
+    clips = Corpus(cache, Probe(options.build, cache / "label.so", with_network=not options.afresh)).clips(options.size)
+    if options.steps:
+        from .learn import trained_weights
+        heading = f"/* Made by `tools/train --size {options.size:g} --steps {options.steps}`. Do not edit. */\n"
+        WEIGHTS.write_text(heading + trained_weights(clips, options.steps))
+    for name, score in measure(Probe(options.build, cache / "listen.so", with_network=True), clips).items():
+        print(f"{score:.3f} {name}")
