@@ -59,6 +59,28 @@ bool access_add_names(struct access_policy *policy, const char *list, struct err
     return true;
 }
 
+bool access_add_origins(struct access_policy *policy, const char *list, struct error *error)
+{
+    const int count_before = policy->origin_count;
+    const char *item;
+    for (size_t length; (length = list_next(&list, ", \t", &item)); policy->origin_count++) {
+        if (policy->origin_count == ACCESS_ORIGINS_MAX)
+            return error_set(error, "there are too many origins; %d fit", ACCESS_ORIGINS_MAX);
+        if (!origin_parse(item, length, policy->origins[policy->origin_count], error))
+            return false;
+    }
+    return policy->origin_count > count_before ||
+           error_set(error, "the LIST is empty; give an origin such as " ORIGIN_EXAMPLE);
+}
+
+bool access_lists_origin(const struct access_policy *policy, const char *origin)
+{
+    for (int i = 0; i < policy->origin_count; i++)
+        if (strcmp(origin, policy->origins[i]) == 0)
+            return true;
+    return false;
+}
+
 enum access_level access_level_of(const struct access_policy *policy, const struct peer *peer)
 {
     if (peer_is_loopback(peer) || allow_list_has(&policy->controllers, peer))
@@ -106,8 +128,13 @@ bool access_check_request(const struct access_policy *policy, const char *host, 
                          "\"%.80s\" is not known as a name of this machine; use its numeric "
                          "address, or add the name to --host-names",
                          bare);
-    return !origin || is_origin_of(origin, "http://", host) ||
-           is_origin_of(origin, "https://", host) ||
-           error_set(error, "a page of \"%.80s\" may not use the bridge; open http://%.80s/",
+    if (!origin || is_origin_of(origin, "http://", host) ||
+        is_origin_of(origin, "https://", host) || access_lists_origin(policy, origin))
+        return true;
+    if (origin_is_opaque(origin))
+        return error_set(error, ORIGIN_OPAQUE_REASON);
+    return error_set(error,
+                     "a page of \"%.80s\" may not use the bridge; open http://%.80s/, or add that "
+                     "origin to --allow-origin",
                      origin, host);
 }

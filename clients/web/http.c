@@ -26,13 +26,22 @@ struct answer {
     char *owned;
 };
 
-/* No other site may frame the viewer or read an answer. index.html says what the viewer loads. */
+/* No other site may frame the viewer, or read an answer unless its origin is listed. index.html
+ * says what the viewer loads. */
 static const char *const fixed_headers[][2] = {
     {"cache-control:", "no-store"},
-    {"vary:", "Accept"},
+    {"vary:", "Accept, Origin"},
     {"x-content-type-options:", "nosniff"},
     {"cross-origin-resource-policy:", "same-origin"},
     {"content-security-policy:", "base-uri 'none'; frame-ancestors 'none'"},
+};
+
+/* For a page of a listed origin (CORS). A browser asks for these before a request with headers of
+ * the page's own, or from a public site to a private address. */
+static const char *const sharing_headers[][2] = {
+    {"access-control-allow-methods:", "GET, HEAD"},
+    {"access-control-allow-headers:", "*"},
+    {"access-control-allow-private-network:", "true"},
 };
 
 /* NULL if there is no such header. One that is too long reads as empty. */
@@ -169,16 +178,37 @@ static struct answer route(const struct http_site *site, struct lws *connection,
     return answer_node(site, connection, path, query);
 }
 
-static bool write_head(struct lws *connection, const struct answer *answer)
+/* NULL unless the request comes from a page of a listed origin. */
+static const char *listed_origin(const struct http_site *site, struct lws *connection,
+                                 char text[HEADER_SIZE])
 {
+    const char *origin = header_of(connection, WSI_TOKEN_ORIGIN, text);
+    return origin && access_lists_origin(site->policy, origin) ? origin : NULL;
+}
+
+static int add_header(struct lws *connection, const char *name, const char *value, uint8_t **at,
+                      uint8_t *end)
+{
+    return lws_add_http_header_by_name(connection, (const uint8_t *)name, (const uint8_t *)value,
+                                       (int)strlen(value), at, end);
+}
+
+static bool write_head(const struct http_site *site, struct lws *connection,
+                       const struct answer *answer)
+{
+    char origin[HEADER_SIZE];
     uint8_t buffer[LWS_PRE + HEAD_BYTES], *start = buffer + LWS_PRE, *at = start;
     uint8_t *end = buffer + sizeof buffer;
     int failed = lws_add_http_common_headers(connection, (unsigned)answer->status, answer->type,
                                              answer->size, &at, end);
     for (int i = 0; i < COUNT_OF(fixed_headers); i++)
-        failed |= lws_add_http_header_by_name(connection, (const uint8_t *)fixed_headers[i][0],
-                                              (const uint8_t *)fixed_headers[i][1],
-                                              (int)strlen(fixed_headers[i][1]), &at, end);
+        failed |= add_header(connection, fixed_headers[i][0], fixed_headers[i][1], &at, end);
+    if (listed_origin(site, connection, origin)) {
+        failed |= add_header(connection, "access-control-allow-origin:", origin, &at, end);
+        for (int i = 0; i < COUNT_OF(sharing_headers); i++)
+            failed |=
+                add_header(connection, sharing_headers[i][0], sharing_headers[i][1], &at, end);
+    }
     return !failed && lws_finalize_write_http_header(connection, start, &at, end) == 0;
 }
 
@@ -201,7 +231,7 @@ static int answer_at_once(const struct http_site *site, struct lws *connection)
     header_of(connection, WSI_TOKEN_GET_URI, path);
     const struct answer answer = route(site, connection, path);
     uint8_t *body = malloc(LWS_PRE + answer.size);
-    bool good = body && write_head(connection, &answer);
+    bool good = body && write_head(site, connection, &answer);
     if (good && answer.size) {
         memcpy(body + LWS_PRE, answer.bytes, answer.size);
         good = lws_write(connection, body + LWS_PRE, answer.size, LWS_WRITE_HTTP_FINAL) >= 0;
@@ -236,20 +266,24 @@ int http_answer(struct http_site *site, struct lws *connection, struct response 
 {
     const bool is_get = lws_hdr_total_length(connection, WSI_TOKEN_GET_URI) > 0;
     const bool is_head = lws_hdr_total_length(connection, WSI_TOKEN_HEAD_URI) > 0;
+    char origin[HEADER_SIZE];
+    const bool is_preflight = lws_hdr_total_length(connection, WSI_TOKEN_OPTIONS_URI) > 0 &&
+                              header_of(connection, WSI_TOKEN_ORIGIN, origin);
     struct error error;
-    if (!is_get && !is_head)
+    if (!is_get && !is_head && !is_preflight)
         return reject(connection, "405 Method Not Allowed",
                       "use GET; values are set by OSC, over UDP or a WebSocket");
     if (!authorize(site, connection, &error))
         return reject(connection, "403 Forbidden", error.text);
-    const struct answer answer = route(site, connection, path);
+    const struct answer answer =
+        is_preflight ? answer_ok(PLAIN_TEXT, "", 0) : route(site, connection, path);
     http_clear(response);
     *response = (struct response){.rest = answer.bytes,
                                   .left = is_get ? answer.size : 0,
                                   .owned = answer.owned,
                                   .pending = true};
     lws_callback_on_writable(connection);
-    return write_head(connection, &answer) ? 0 : -1;
+    return write_head(site, connection, &answer) ? 0 : -1;
 }
 
 int http_write(struct lws *connection, struct response *response)

@@ -13,6 +13,7 @@ enum option_id {
     OPTION_BIND,
     OPTION_ALLOW_VIEW,
     OPTION_ALLOW_CONTROL,
+    OPTION_ALLOW_ORIGIN,
     OPTION_HOST_NAMES,
     OPTION_THREE,
     OPTION_HELP,
@@ -30,6 +31,8 @@ static const struct option_row rows[OPTION_ROW_COUNT] = {
                            "Hosts and networks, beyond loopback, that may watch"},
     [OPTION_ALLOW_CONTROL] = {"--allow-control", "LIST",
                               "Those that may also steer: 192.168.1.0/24,fd00::/8"},
+    [OPTION_ALLOW_ORIGIN] = {"--allow-origin", "LIST",
+                             "Sites whose pages are let in: " ORIGIN_EXAMPLE},
     [OPTION_HOST_NAMES] = {"--host-names", "LIST",
                            "Further names by which browsers reach this machine"},
     [OPTION_THREE] = {"--three", "FILE", "The three.js that the viewer is served"},
@@ -71,6 +74,8 @@ static bool apply(struct web_options *options, const struct option_given *given,
         return access_allow(&options->policy, ACCESS_VIEW, given->text, error);
     case OPTION_ALLOW_CONTROL:
         return access_allow(&options->policy, ACCESS_CONTROL, given->text, error);
+    case OPTION_ALLOW_ORIGIN:
+        return access_add_origins(&options->policy, given->text, error);
     case OPTION_HOST_NAMES:
         return access_add_names(&options->policy, given->text, error);
     case OPTION_THREE:

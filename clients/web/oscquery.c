@@ -14,9 +14,17 @@
 
 static const char *const core_attributes[] = {"FULL_PATH", "CONTENTS", "TYPE"};
 static const char *const optional_attributes[] = {
-    "ACCESS", "VALUE",    "RANGE",     "DESCRIPTION",   "TAGS",
-    "UNIT",   "CLIPMODE", "OVERLOADS", "EXTENDED_TYPE", "DEFAULT_VALUE"};
+    "ACCESS",   "VALUE",     "RANGE",         "DESCRIPTION",   "TAGS",       "UNIT",
+    "CLIPMODE", "OVERLOADS", "EXTENDED_TYPE", "DEFAULT_VALUE", "UNIT_SYMBOL"};
 static const char *const other_extensions[] = {"HTML", "LISTEN", "PATH_CHANGED", "SUBSCRIBE"};
+
+/* The proposal's names for our units. It has none for the rest, such as bars and chunks. */
+static const struct {
+    const char *symbol, *name;
+} units[] = {
+    {"m", "distance.m"}, {"degrees", "angle.degree"}, {"dB", "gain.db"},   {"s", "time.second"},
+    {"ms", "time.ms"},   {"Hz", "time.hz"},           {"BPM", "time.bpm"}, {"m/s", "speed.m/s"},
+};
 
 struct builder {
     const struct daemon_state *state;
@@ -110,6 +118,15 @@ static void set_single(json_t *node, const char *attribute, json_t *value)
     json_object_set_new(node, attribute, json_pack("[o]", value));
 }
 
+static void describe_unit(json_t *node, const char *symbol)
+{
+    if (*symbol)
+        set_single(node, "UNIT_SYMBOL", json_string(symbol));
+    for (int i = 0; i < COUNT_OF(units); i++)
+        if (strcmp(symbol, units[i].symbol) == 0)
+            set_single(node, "UNIT", json_string(units[i].name));
+}
+
 static void describe_value(json_t *node, const struct parameter *parameter)
 {
     static const char *const extended_types[] = {
@@ -136,8 +153,7 @@ static void describe_value(json_t *node, const struct parameter *parameter)
         set_single(node, "CLIPMODE", json_string("both"));
         set_single(node, "DEFAULT_VALUE", number_of(*type, parameter->initial));
     }
-    if (*parameter->unit)
-        set_single(node, "UNIT", json_string(parameter->unit));
+    describe_unit(node, parameter->unit);
 }
 
 static void add_parameter(struct builder *builder, const struct parameter *parameter,
@@ -154,6 +170,7 @@ static void add_parameter(struct builder *builder, const struct parameter *param
         describe_value(node, parameter);
 }
 
+/* Null where there is none: a client takes an empty object for a menu with nothing on it. */
 static json_t *range_of_argument(const struct builder *builder, enum command_id id,
                                  const struct command_argument *argument)
 {
@@ -161,8 +178,8 @@ static json_t *range_of_argument(const struct builder *builder, enum command_id 
     const char type = command_argument_type(argument);
     if (type != 's')
         return span_of(type, argument->min, argument->max);
-    if (id != COMMAND_SCENE_LOAD)
-        return json_object();
+    if (id != COMMAND_SCENE_LOAD || members->counts[SCOPE_SCENE] == 0)
+        return json_null();
     json_t *scenes = json_array();
     for (int i = 0; i < members->counts[SCOPE_SCENE]; i++)
         json_array_append_new(scenes, json_string(members->names[SCOPE_SCENE][i]));

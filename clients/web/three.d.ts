@@ -107,6 +107,8 @@ declare namespace THREE {
     class WebGLRenderer {
         constructor(options: { canvas: HTMLCanvasElement, antialias: boolean });
         extensions: { get(name: string): unknown };
+        clear(): void;
+        getContext(): WebGLRenderingContext;
         render(scene: Scene, camera: Camera): void;
         setClearColor(colour: number, alpha: number): void;
         setRenderTarget(target: WebGLRenderTarget | null): void;

@@ -1,6 +1,7 @@
 // The species that have been heard, with their looks; and each bird, shown where it sings.
 import { html } from "./dom.js";
-import { blend, clamp, hexOf, lerp } from "./numbers.js";
+import { isBlackout, pageClock } from "./feed.js";
+import { blend, clamp, hexOf, lerp, randomStream } from "./numbers.js";
 import { drawPortrait } from "./portrait.js";
 
 /**
@@ -10,7 +11,7 @@ import { drawPortrait } from "./portrait.js";
  * @property {number[][]} colours
  * @property {Record<string, import("./portrait.js").Part>} parts
  * @property {number} songs
- * @property {number} singsUntil seconds, by the page's clock
+ * @property {number} singsUntil seconds, by the feed's clock
  */
 
 /** @typedef {{from: number[], to: number[]}} Flight right and up, from -1 to 1 across the screen */
@@ -27,7 +28,7 @@ import { drawPortrait } from "./portrait.js";
  */
 
 const SINGERS_MAX = 24;
-const PARTS = ["body", "head", "beak", "eye", "crest", "wing", "tail", "legs"];
+export const PARTS = ["body", "head", "beak", "eye", "crest", "wing", "tail", "legs"];
 const FADE_S = 0.6;
 const FLIGHT_MIN_S = 4;
 
@@ -47,10 +48,10 @@ export const hasLook = species =>
 function enter(singer, { right, up }) {
     const { species, node } = singer, side = right > 0 ? 1 : -1;
     if (Math.max(Math.abs(right), Math.abs(up)) > 1) {
-        const overhead = up > Math.abs(right);
+        const overhead = up > Math.abs(right), random = randomStream(1000 * singer.starts);
         singer.flight = {
-            from: overhead ? [side * lerp(0.5, 1, Math.random()), 1.15] : [side * 1.1, lerp(0.1, 0.7, Math.random())],
-            to: [side * lerp(-0.5, 0.2, Math.random()), lerp(0.25, 0.7, Math.random())],
+            from: overhead ? [side * lerp(0.5, 1, random()), 1.15] : [side * 1.1, lerp(0.1, 0.7, random())],
+            to: [side * lerp(-0.5, 0.2, random()), lerp(0.25, 0.7, random())],
         };
         singer.leaves = Math.max(singer.ends, singer.starts + FLIGHT_MIN_S);
     }
@@ -68,10 +69,12 @@ function inFlight({ starts, leaves }, { from, to }, seconds) {
 
 export class Birds {
     /**
-     * @param {import("./connection.js").Connection} connection
+     * @param {import("./feed.js").Feed} connection
      * @param {HTMLElement} layer where the singers are shown
+     * @param {import("./feed.js").Clock} clock
      */
-    constructor(connection, layer) {
+    constructor(connection, layer, clock = pageClock) {
+        this.clock = clock;
         this.connection = connection;
         this.layer = layer;
         this.seed = -1;
@@ -108,11 +111,20 @@ export class Birds {
         Object.assign(this.heard.get(number) || {}, facts);
     }
 
-    /** @param {number[]} args of /bird/song */
-    addSong([number, , seconds, x, y, z]) {
-        const { connection } = this, starts = performance.now() / 1000, ends = starts + seconds;
+    /**
+     * The species of that number, which counts as heard from now on.
+     * @param {number} number
+     */
+    meet(number) {
         const species = this.heard.get(number) || { number, name: "", colours: [], parts: {}, songs: 0, singsUntil: 0 };
         this.heard.set(number, species);
+        return species;
+    }
+
+    /** @param {number[]} args of /bird/song */
+    addSong([number, , seconds, x, y, z]) {
+        const { connection } = this, starts = this.clock(), ends = starts + seconds;
+        const species = this.meet(number);
         species.songs++;
         species.singsUntil = Math.max(species.singsUntil, ends);
         if (!hasLook(species))
@@ -125,20 +137,28 @@ export class Birds {
             this.singers.add({ species, position, starts, ends, leaves: ends, node: html("div", { class: "singer" }) });
     }
 
+    /** @param {number} seconds those that have left by then go */
+    dismiss(seconds) {
+        for (const singer of this.singers)
+            if (seconds > singer.leaves + FADE_S) {
+                singer.node.remove();
+                this.singers.delete(singer);
+            }
+    }
+
     /**
      * @param {import("./renderer.js").Renderer | undefined} renderer
      * @param {number} seconds
      */
     show(renderer, seconds) {
+        this.dismiss(renderer ? seconds : Infinity);
+        if (!renderer)
+            return;
+        this.layer.style.visibility = isBlackout(this.connection) ? "hidden" : "";
         const { clientWidth: width, clientHeight: height } = this.layer;
         const light = Math.max(...this.connection.values.get("/palette/light") || [1]);
         for (const singer of this.singers) {
             const { species, node } = singer;
-            if (!renderer || seconds > singer.leaves + FADE_S) {
-                node.remove();
-                this.singers.delete(singer);
-                continue;
-            }
             const sight = renderer.sight(singer.position);
             if (!node.isConnected && hasLook(species)) {
                 enter(singer, sight);

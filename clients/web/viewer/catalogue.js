@@ -1,11 +1,14 @@
-// The panel's page of every parameter, command and stream, in the sections of the OSCQuery tree.
-import { isTagged, makeControl } from "./controls.js";
-import { html } from "./dom.js";
+// The panel's page of every parameter, command and stream: in the sections of the OSCQuery tree, or as searched for.
+import { isTagged } from "./connection.js";
+import { ControlSet } from "./controls.js";
+import { html, setChildren, setText } from "./dom.js";
+import { labelled } from "./fields.js";
+import { FEATURED } from "./play.js";
+import { Search } from "./search.js";
 
 /** @typedef {import("./connection.js").Node} Method */
 
-/** A search opens its sections if it finds no more than this. */
-const OPENED_BY_SEARCH_MAX = 40;
+const FOUND_SHOWN_MAX = 40;
 
 /** @param {Method} method */
 const isShown = method => isTagged(method, "parameter") || isTagged(method, "stream") ||
@@ -22,62 +25,69 @@ const labelOf = ({ FULL_PATH: address }) => address.slice(address.lastIndexOf("/
 export class Catalogue {
     /**
      * @param {HTMLElement} page
-     * @param {import("./connection.js").Connection} connection
+     * @param {import("./commands.js").Commands} commands
      */
-    constructor(page, connection) {
-        this.connection = connection;
-        this.search = html("input", { type: "search", placeholder: "Search", "aria-label": "Search the controls" });
+    constructor(page, commands) {
+        this.connection = commands.connection;
+        this.controls = new ControlSet(commands);
+        this.box = html("input", { type: "search", spellcheck: "false", autocapitalize: "off" });
         this.list = html("div");
-        /** @type {Set<string>} */
-        this.opened = new Set();
-        /**
-         * Only an open section has controls.
-         * @type {Map<string, import("./controls.js").Control[]>}
-         */
-        this.controls = new Map();
-        page.append(this.search, this.list);
-        this.search.addEventListener("input", () => this.build());
-        connection.on("tree", () => this.build());
+        this.found = html("div", { class: "columns" });
+        this.note = html("p", { class: "note" });
+        /** @type {Method[]} */
+        this.methods = [];
+        this.search = new Search([], FEATURED);
+        /** @type {Map<string, {node: HTMLDetailsElement, count: HTMLElement, body: HTMLElement}>} */
+        this.sections = new Map();
+        page.append(labelled("Search the controls", this.box), this.list, this.found, this.note);
+        this.box.addEventListener("input", () => this.build());
+        this.connection.on("tree", () => {
+            this.methods = [...this.connection.methods.values()].filter(isShown);
+            this.search = new Search(this.methods, FEATURED);
+            this.build();
+        });
+    }
+
+    focus() {
+        this.box.focus();
+        this.box.select();
+    }
+
+    /** @param {string} name */
+    makeSection(name) {
+        const count = html("small"), body = html("div", { class: "columns" });
+        const node = html("details", {}, html("summary", {}, name, count), body);
+        node.addEventListener("toggle", () => this.fillSection(name));
+        return { node, count, body };
     }
 
     /**
+     * Only an open section has controls.
      * @param {string} name
-     * @param {Method[]} methods
-     * @param {boolean} open
      */
-    makeSection(name, methods, open) {
-        const summary = html("summary", {}, name, html("small", {}, String(methods.length)));
-        const body = html("div"), section = html("details", { open }, summary, body);
-        /** @param {boolean} shown */
-        const fill = shown => {
-            const controls = shown ? methods.map(method => makeControl(this.connection, method, labelOf(method))) : [];
-            this.controls.set(name, controls);
-            body.replaceChildren(...controls.map(control => control.node));
-        };
-        summary.addEventListener("click", () => {
-            this.opened[section.open ? "delete" : "add"](name);
-            fill(!section.open);
-        });
-        fill(open);
-        return section;
+    fillSection(name) {
+        const section = this.sections.get(name) || this.makeSection(name);
+        const methods = this.methods.filter(method => sectionOf(method) === name);
+        this.sections.set(name, section);
+        setText(section.count, String(methods.length));
+        setChildren(section.body, (section.node.open ? methods : []).flatMap(
+            method => this.controls.nodesFor(method.FULL_PATH, labelOf(method))));
+        return section.node;
     }
 
     build() {
-        const words = this.search.value.toLowerCase().split(/\s+/).filter(Boolean);
-        const found = [...this.connection.methods.values()].filter(method => isShown(method) &&
-            words.every(word => `${method.FULL_PATH} ${method.DESCRIPTION}`.toLowerCase().includes(word)));
-        /** @type {Map<string, Method[]>} */
-        const sections = new Map();
-        for (const method of found)
-            sections.set(sectionOf(method), [...sections.get(sectionOf(method)) || [], method]);
-        this.controls.clear();
-        this.list.replaceChildren(...[...sections].sort(([a], [b]) => a.localeCompare(b)).map(([name, methods]) =>
-            this.makeSection(name, methods, this.opened.has(name) || found.length <= OPENED_BY_SEARCH_MAX)));
-        if (found.length === 0)
-            this.list.append(html("p", { class: "note" }, "Nothing has that in its address or its description."));
+        const text = this.box.value.trim(), found = text ? this.search.find(text) : [];
+        const names = text ? [] : [...new Set(this.methods.map(sectionOf))].sort();
+        setChildren(this.list, names.map(name => this.fillSection(name)));
+        setChildren(this.found, found.slice(0, FOUND_SHOWN_MAX).flatMap(
+            method => this.controls.nodesFor(method.FULL_PATH, `${sectionOf(method)}: ${labelOf(method)}`)));
+        if (found.length > FOUND_SHOWN_MAX)
+            setText(this.note, `These are the best of ${found.length}. Add a word to find fewer.`);
+        else
+            setText(this.note, text && found.length === 0 ? "Nothing was found. Try another word for it." : "");
     }
 
     refresh() {
-        this.controls.forEach(controls => controls.forEach(control => control.refresh()));
+        this.controls.refresh();
     }
 }

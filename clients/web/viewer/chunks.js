@@ -11,7 +11,7 @@ const REPAIRS_AT_ONCE = 4;
  * @param {number} column
  * @param {number} row
  */
-const keyOf = (column, row) => `${column} ${row}`;
+export const keyOf = (column, row) => `${column} ${row}`;
 
 export class Chunk {
     /** @param {number[]} header the arguments of /mesh/chunk */
@@ -64,7 +64,7 @@ const READERS = {
 };
 
 export class Chunks {
-    /** @param {import("./connection.js").Connection} connection */
+    /** @param {import("./feed.js").Feed} connection */
     constructor(connection) {
         this.connection = connection;
         this.epoch = 0;
@@ -129,10 +129,8 @@ export class Chunks {
         return holes.sort((a, b) => a[2] - b[2]);
     }
 
-    poll() {
-        const position = this.connection.values.get("/terrain/position");
-        if (!position || this.connection.state !== "live")
-            return;
+    dropFar() {
+        const position = this.connection.values.get("/terrain/position") || [0, 0];
         const view = this.connection.number("/mesh/view");
         for (const chunks of [this.arriving, this.whole])
             for (const [key, { column, row, epoch }] of chunks) {
@@ -140,6 +138,12 @@ export class Chunks {
                 if (away > (epoch === this.epoch ? view + 1 : view))
                     chunks.delete(key);
             }
+    }
+
+    poll() {
+        if (!this.connection.values.has("/terrain/position") || this.connection.state !== "live")
+            return;
+        this.dropFar();
         if (++this.quietTicks >= REPAIR_AFTER_QUIET_TICKS)
             for (const [column, row] of this.holes().slice(0, REPAIRS_AT_ONCE))
                 this.connection.send("/mesh/get", column, row);

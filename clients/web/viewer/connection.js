@@ -1,4 +1,5 @@
 // The WebSocket to the bridge: it keeps the latest values, knows what is missing, and reconnects.
+import { Messages } from "./messages.js";
 import { decode, encode } from "./osc.js";
 
 /**
@@ -11,19 +12,22 @@ import { decode, encode } from "./osc.js";
  * @property {string} [DESCRIPTION]
  * @property {string[]} [TAGS]
  * @property {string[]} [EXTENDED_TYPE]
- * @property {string[]} [UNIT]
+ * @property {string[]} [UNIT_SYMBOL]
+ * @property {any[]} [VALUE]
  * @property {any[]} [DEFAULT_VALUE]
- * @property {{MIN?: number, MAX?: number, VALS?: string[]}[]} [RANGE]
+ * @property {({MIN?: number, MAX?: number, VALS?: string[]} | null)[]} [RANGE]
  */
 /** @typedef {"connecting" | "live" | "no-bridge" | "no-daemon" | "no-audio"} State */
 
-export const ACCESS_WRITE = 2;
+const ACCESS_WRITE = 2;
 
 // Silence is counted in ticks, not by the clock, so that a page that was held up sees no fault.
 const TICK_MS = 500;
 const SILENT_TICKS = 6;
 const RECONNECT_TICKS = 20;
-const OWN_REFUSAL_MS = 5000;
+
+/** @type {(method: Node, tag: string) => boolean} */
+export const isTagged = (method, tag) => (method.TAGS || []).includes(tag);
 
 /**
  * @param {Node} node
@@ -38,20 +42,17 @@ function methodsOf(node) {
  * daemon has sent its state anew, with the page's seconds at which it began to, before which all is
  * out of date; and "refused", with the address and the reason.
  */
-export class Connection {
+export class Connection extends Messages {
     /** @param {string} prefixes what to subscribe to, with commas between */
     constructor(prefixes) {
+        super();
         this.prefixes = prefixes;
         /** @type {State} */
         this.state = "connecting";
-        /** @type {Map<string, any[]>} */
-        this.values = new Map();
         /** @type {Map<string, Node>} */
         this.methods = new Map();
-        /** @type {Map<string, ((args: any[]) => void)[]>} */
-        this.handlers = new Map();
-        /** @type {Map<string, number>} */
-        this.sentAtMs = new Map();
+        /** @type {Map<string, ((succeeded: boolean) => void)[]>} each address sent to, with who awaits its verdict */
+        this.unanswered = new Map();
         this.treeText = "";
         this.offsetMs = 0;
         /** Answers can overtake each other, so only that to the latest counts. */
@@ -66,40 +67,48 @@ export class Connection {
         this.on("/done", ([address]) => address === "/subscribe" && this.emit("opened", [openingSeconds]));
         this.on("opened", () => this.offsetMs && this.sendOffset());
         this.on("/day/phase", () => this.streamlessTicks = 0);
+        this.on("/done", ([address]) => this.settle(address, true));
         this.on("/fail", args => this.noteRefusal(args));
         setInterval(() => this.tick(), TICK_MS);
     }
 
     /**
-     * @param {string} name
-     * @param {(args: any[]) => void} handler
-     */
-    on(name, handler) {
-        this.handlers.set(name, [...this.handlers.get(name) || [], handler]);
-    }
-
-    /**
-     * @param {string} name
-     * @param {any[]} args
-     */
-    emit(name, args = []) {
-        for (const handler of this.handlers.get(name) || [])
-            handler(args);
-    }
-
-    /**
-     * The latest first argument at an address; 0 before any has come.
+     * The names that an address takes as its first argument.
      * @param {string} address
-     * @returns {number}
      */
-    number(address) {
-        return (this.values.get(address) || [0])[0];
+    choices(address) {
+        const method = this.methods.get(address), [range] = method && method.RANGE || [];
+        return range && range.VALS || [];
+    }
+
+    isAnswering() {
+        return this.state === "live" || this.state === "no-audio";
+    }
+
+    mayOnlyWatch() {
+        return ![...this.methods.values()].some(method => isTagged(method, "live") && method.ACCESS & ACCESS_WRITE);
+    }
+
+    /**
+     * Why nothing can be sent to an address now, or "".
+     * @param {string} address
+     */
+    whyNot(address) {
+        const method = this.methods.get(address);
+        if (method && isTagged(method, "config"))
+            return "Only the config sets this. Edit it, then reload.";
+        if (method && isTagged(method, "start"))
+            return "This is read at the start. Edit the config, then restart the daemon.";
+        if (!this.isAnswering())
+            return "The controls are locked until the daemon answers.";
+        if (!method)
+            return `The daemon has no ${address}.`;
+        return method.ACCESS & ACCESS_WRITE ? "" : "This device may watch, but not steer.";
     }
 
     /** @param {string} address */
     mayWrite(address) {
-        const method = this.methods.get(address);
-        return Boolean(method && method.ACCESS & ACCESS_WRITE);
+        return !this.whyNot(address);
     }
 
     /**
@@ -107,9 +116,32 @@ export class Connection {
      * @param {import("./osc.js").Argument[]} args
      */
     send(address, ...args) {
-        this.sentAtMs.set(address, performance.now());
-        if (this.socket.readyState === WebSocket.OPEN)
-            this.socket.send(encode(address, args));
+        if (this.socket.readyState !== WebSocket.OPEN)
+            return;
+        this.unanswered.set(address, this.unanswered.get(address) || []);
+        this.socket.send(encode(address, args));
+    }
+
+    /**
+     * Sends a command that /done answers, and waits for as long as the daemon is there.
+     * @param {string} address
+     * @param {import("./osc.js").Argument[]} args
+     * @returns {Promise<boolean>} whether it was done
+     */
+    request(address, ...args) {
+        if (!this.isAnswering())
+            return Promise.resolve(false);
+        this.send(address, ...args);
+        return new Promise(resolve => this.unanswered.set(address, [...this.unanswered.get(address) || [], resolve]));
+    }
+
+    /**
+     * @param {string} address
+     * @param {boolean} succeeded
+     */
+    settle(address, succeeded) {
+        (this.unanswered.get(address) || []).forEach(resolve => resolve(succeeded));
+        this.unanswered.delete(address);
     }
 
     /** @param {number} offsetMs it is sent again with each new subscription */
@@ -129,9 +161,9 @@ export class Connection {
      * @param {any[]} args
      */
     noteRefusal(args) {
-        const sentAtMs = this.sentAtMs.get(args[0]);
-        if (sentAtMs !== undefined && performance.now() - sentAtMs < OWN_REFUSAL_MS)
+        if (this.unanswered.has(args[0]))
             this.emit("refused", args);
+        this.settle(args[0], false);
     }
 
     connect() {
@@ -168,10 +200,12 @@ export class Connection {
             const response = await fetch(".", { headers: { Accept: "application/json" } });
             const methods = methodsOf(await response.json());
             const text = JSON.stringify(methods, (key, value) => key === "VALUE" ? undefined : value);
-            if (text === this.treeText || turn !== this.treeFetches)
+            // While the daemon is away the tree lacks its scenes and pools. The former one keeps all in its place.
+            const isBare = !methods.some(method => method.VALUE);
+            if (text === this.treeText || turn !== this.treeFetches || isBare && this.treeText)
                 return;
             this.treeText = text;
-            this.methods = new Map(methods.map(method => [method.FULL_PATH, method]));
+            this.methods = new Map(methods.map(method => [method.FULL_PATH, { ...method, VALUE: undefined }]));
         } catch (error) {
             this.treePending = true;
             return;
@@ -185,6 +219,8 @@ export class Connection {
             return;
         this.state = state;
         this.streamlessTicks = state === "live" ? 0 : this.streamlessTicks;
+        if (!this.isAnswering())
+            [...this.unanswered.keys()].forEach(address => this.settle(address, false));
         this.emit("state");
     }
 

@@ -59,3 +59,22 @@ export function setText(node, text) {
     if (node.textContent !== text)
         node.textContent = text;
 }
+
+/**
+ * The child that has the focus is not moved, so it keeps the focus and what has been typed.
+ * @param {Element} parent
+ * @param {Element[]} nodes
+ */
+export function setChildren(parent, nodes) {
+    const former = [...parent.children];
+    if (former.length === nodes.length && former.every((child, i) => child === nodes[i]))
+        return;
+    const kept = nodes.findIndex(node => node.parentNode === parent && node.contains(document.activeElement));
+    if (kept < 0) {
+        parent.replaceChildren(...nodes);
+        return;
+    }
+    former.filter(child => child !== nodes[kept]).forEach(child => child.remove());
+    nodes[kept].before(...nodes.slice(0, kept));
+    nodes[kept].after(...nodes.slice(kept + 1));
+}

@@ -5,7 +5,7 @@ import { leaf, lump, tube } from "./solids.js";
 
 export const SMALL_SEEN_WITHIN_M = 60;
 const TUFTS_PER_CHUNK = 7000;
-const SMALL_KINDS = ["grass", "flower"];
+export const SMALL_KINDS = ["grass", "flower"];
 
 /** What a part is painted with: the plant's own colour, or one of these. */
 const [OWN, BARK, PALE_BARK, BLOOM] = [0, 1, 2, 3];
@@ -85,11 +85,20 @@ const PLANT = {
             part.xz = mat2(cos(angle), sin(angle), -sin(angle), cos(angle)) * part.xz;
             part.x += own.w * part.y * part.y * (0.008 + 0.014 * energy) * sin(1.3 * seconds + angle);
             point = pointOf(foot.xyz, y);
+            float gust = sin(1.7 * seconds - 0.06 * point.x + 0.3 * angle) + 0.4 * sin(4.3 * seconds + angle);
+            part.x += own.w * part.y * part.y * wind * wind * (0.11 + 0.07 * gust);
             float grown = smoothstep(0.05, 0.6, stands) * step(seaLevel, y);
             #ifdef SMALL
                 grown *= fade(${SMALL_SEEN_WITHIN_M}.0, 20.0, length(point));
             #endif
-            point += part * foot.w * grown;
+            part *= foot.w * grown;
+            #ifndef SMALL
+                // A plant draws in its boughs as the eye comes near, so the eye is never inside it.
+                float room = 0.55 * max(length(point.xz) - 0.5, 0.0) + 0.5 * max(abs(point.y + part.y) - 3.0, 0.0);
+                float apart = length(point.xz) + max(-point.y - foot.w, 0.0);
+                part.xz *= min(room / max(length(part.xz), 0.001), 1.0) * smoothstep(0.4, 1.2, apart);
+            #endif
+            point += part;
 
             float high = (foot.y - seaLevel) / (1.0 - seaLevel);
             vec3 dyed = dye(own.rgb * (0.9 + 0.3 * chance), high + 0.1 * chance);

@@ -1,17 +1,22 @@
 // Starts the viewer, and runs its frames, its keys and what it has to say.
 import { Birds } from "./birds.js";
 import { Catalogue } from "./catalogue.js";
+import { Commands } from "./commands.js";
 import { byId, setText } from "./dom.js";
 import { Connection } from "./connection.js";
-import { Meters } from "./meters.js";
+import { onDrop, openInPlayer } from "./drop.js";
+import { Glance } from "./glance.js";
+import { listenToKeys } from "./keys.js";
 import { Notebook } from "./notebook.js";
+import { Notices } from "./notices.js";
 import { blend, hexOf } from "./numbers.js";
-import { PlayPage, tapTempo } from "./play.js";
+import { PlayPage } from "./play.js";
 import { readSettings, writeSetting } from "./settings.js";
 import { Renderer } from "./renderer.js";
+import { Tap } from "./tap.js";
 import { Warnings } from "./warnings.js";
+import { WiringPage } from "./wiring.js";
 
-const TOAST_MS = 6000;
 const IDLE_MS = 2500;
 
 /** A frame that comes this much too early is still drawn. */
@@ -29,12 +34,16 @@ const STATE_TEXTS = {
 const settings = readSettings();
 const connection = new Connection(settings.quality === "off" ? "/,/mesh/view,/mesh/rate" : "/,/mesh");
 const birds = new Birds(connection, byId("singers"));
-const meters = new Meters(connection);
+const glance = new Glance(byId("glance"), connection);
+const commands = new Commands(connection, new Notices(byId("notices")));
+const tap = new Tap(commands);
+const catalogue = new Catalogue(byId("controls"), commands);
 
 /** @type {Record<string, {refresh: (seconds: number) => void}>} */
 const pages = {
-    play: new PlayPage(byId("play"), connection, settings),
-    controls: new Catalogue(byId("controls"), connection),
+    play: new PlayPage(byId("play"), commands, tap, settings),
+    wiring: new WiringPage(byId("wiring"), commands),
+    controls: catalogue,
     notebook: new Notebook(byId("notebook"), connection, birds),
 };
 
@@ -88,8 +97,23 @@ function applySettings() {
     }
 }
 
+/**
+ * It opens at once, as the next key may already be meant for it.
+ * @param {string | null} name
+ */
+function showTab(name) {
+    writeSetting("tab", name);
+    applySettings();
+    byId("panel").scrollTop = 0;
+}
+
 /** @param {string} name */
-const toggleTab = name => writeSetting("tab", settings.tab === name ? null : name);
+const toggleTab = name => showTab(settings.tab === name ? null : name);
+
+function search() {
+    showTab("controls");
+    catalogue.focus();
+}
 
 /** @param {boolean} clean */
 function setClean(clean) {
@@ -103,40 +127,33 @@ function setClean(clean) {
 /** @type {Record<string, () => void>} */
 const KEYS = {
     p: () => toggleTab("play"),
-    c: () => toggleTab("controls"),
+    m: () => toggleTab("wiring"),
+    c: search,
     n: () => toggleTab("notebook"),
     f: () => setClean(!settings.clean),
-    t: () => tapTempo(connection),
-    escape: () => settings.clean ? setClean(false) : writeSetting("tab", null),
+    t: () => tap.strike(),
+    escape: () => settings.clean ? setClean(false) : showTab(null),
 };
 
 function addHandlers() {
-    const showToast = makeFlash(byId("toast"), "shown", TOAST_MS);
     const showState = () => {
         document.body.dataset.state = connection.state;
         setText(byId("status"), STATE_TEXTS[connection.state]);
     };
     showState();
     connection.on("state", showState);
-    connection.on("refused", ([address, reason]) => {
-        setText(byId("toast"), `${address}: ${reason}`);
-        showToast();
-    });
+    connection.on("tree", () => byId("watching").hidden = !connection.mayOnlyWatch());
     for (const name of Object.keys(pages))
         byId(`show-${name}`).addEventListener("click", () => toggleTab(name));
+    // On a phone the focus would bring up a keyboard over the controls.
+    byId("show-controls").addEventListener("click", () => matchMedia("(pointer: coarse)").matches || catalogue.focus());
     byId("show-clean").addEventListener("click", () => setClean(true));
     byId("leave-clean").addEventListener("click", () => setClean(false));
     document.addEventListener("fullscreenchange", () => document.fullscreenElement || writeSetting("clean", null));
     for (const type of ["pointermove", "pointerdown"])
         addEventListener(type, makeFlash(document.body, "stirred", IDLE_MS));
     addEventListener("hashchange", applySettings);
-    addEventListener("keydown", event => {
-        const typing = event.target instanceof Element &&
-            event.target.matches("select, [type=text], [type=number], [type=search]");
-        const action = KEYS[String(event.key).toLowerCase()];
-        if (action && !typing && !event.ctrlKey && !event.metaKey && !event.altKey && !event.repeat)
-            action();
-    });
+    listenToKeys(KEYS);
 }
 
 /** The panel wears the palette's accent, made pale enough to read on it. */
@@ -159,7 +176,7 @@ function run(renderer) {
         birds.show(renderer, seconds);
         if (!settings.clean) {
             tintPanel();
-            meters.refresh();
+            glance.refresh();
         }
         if (tab)
             pages[tab].refresh(seconds);
@@ -168,8 +185,8 @@ function run(renderer) {
     frame();
 }
 
-byId("glance").append(meters.node);
 new Warnings(byId("warnings"), connection);
+onDrop(openInPlayer);
 applySettings();
 addHandlers();
 run(makeRenderer());

@@ -39,8 +39,8 @@ export class Meters {
     refresh() {
         const { connection } = this, bpm = connection.number("/beat/bpm");
         const meter = Math.min(connection.number("/bar/meter"), BEATS_SHOWN_MAX);
-        const beating = connection.number("/beat/confidence") > 0;
-        setText(this.tempo, bpm ? bpm.toFixed(1) : "–");
+        const beating = connection.state === "live" && connection.number("/beat/confidence") > 0;
+        setText(this.tempo, beating ? bpm.toFixed(1) : "–");
         if (this.beats.childElementCount !== meter)
             this.beats.replaceChildren(...Array.from({ length: meter }, () => html("i")));
         [...this.beats.children].forEach(

@@ -3,6 +3,11 @@ import { hasLook } from "./birds.js";
 import { button, html, setText } from "./dom.js";
 import { hexOf } from "./numbers.js";
 import { drawPortrait } from "./portrait.js";
+import { keepSongs, readSongs } from "./sightings.js";
+
+/** A device that may only watch has 50 queries a second. */
+const LOOKS_AT_ONCE = 16;
+const LOOKS_EVERY_S = 1;
 
 /** @typedef {import("./birds.js").Species} Species */
 
@@ -20,6 +25,32 @@ export class Notebook {
         /** @type {{species?: Species, node: HTMLButtonElement, songs: HTMLElement}[]} */
         this.cards = [];
         page.append(html("header", {}, html("h2", {}, "Field notebook"), this.summary), this.grid);
+        this.askedSeconds = -Infinity;
+        for (const address of ["/seed/world", "/seed/birds"])
+            connection.on(address, () => this.recall());
+        connection.on("/bird/song", ([number]) => keepSongs(birds.seed, number, birds.meet(number).songs));
+    }
+
+    /** Brings back what was heard of these species before the page was loaded. */
+    recall() {
+        readSongs(this.birds.seed).forEach((songs, number) => {
+            if (songs > 0)
+                this.birds.meet(number).songs = Math.max(this.birds.meet(number).songs, songs);
+        });
+    }
+
+    /**
+     * Only the songs are stored, so the looks are asked for again.
+     * @param {number} count of species
+     * @param {number} seconds
+     */
+    askForLooks(count, seconds) {
+        if (seconds - this.askedSeconds < LOOKS_EVERY_S || this.connection.state !== "live")
+            return;
+        this.askedSeconds = seconds;
+        const unseen = [...this.birds.heard.values()].filter(species => species.number < count && !hasLook(species));
+        for (const { number } of unseen.slice(0, LOOKS_AT_ONCE))
+            this.connection.send("/bird/look", number);
     }
 
     /**
@@ -48,6 +79,7 @@ export class Notebook {
     /** @param {number} seconds by the page's clock */
     refresh(seconds) {
         const count = this.connection.number("/bird/species"), mayCall = this.connection.mayWrite("/bird/sing");
+        this.askForLooks(count, seconds);
         for (const { node } of this.cards.splice(count))
             node.remove();
         for (let number = 0; number < count; number++) {

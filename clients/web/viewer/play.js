@@ -1,149 +1,122 @@
-// The panel's first page: meters, tap tempo, scenes, and the controls that a show needs most.
+// The panel's first page: meters, blackout, tap tempo, scenes, saving, and the controls that a show needs most.
 // It names addresses only; what they take comes from the tree.
-import { makeControl, menuOf } from "./controls.js";
-import { button, html } from "./dom.js";
+import { ControlSet } from "./controls.js";
+import { html, setChildren, setText } from "./dom.js";
+import { menuOf } from "./fields.js";
+import { History } from "./history.js";
+import { makeBlackout, makeBright } from "./lights.js";
 import { Meters } from "./meters.js";
+import { describeMood } from "./mood.js";
+import { Saved } from "./saved.js";
+import { Scenes } from "./scenes.js";
 import { QUALITY_NAMES, writeSetting } from "./settings.js";
+import { Slider } from "./slider.js";
 
+/** @typedef {import("./controls.js").Control} Control */
 /** @typedef {[string, string, ...(string | number)[]]} Action a label, an address and its arguments */
-
-/** @type {{title: string, actions: Action[], controls: Record<string, string>}[]} */
-const GROUPS = [
-    {
-        title: "World",
-        actions: [
-            ["New land", "/seed/renew", "terrain"], ["New colours", "/palette/renew"], ["Spheres", "/spawn/burst", 12],
-        ],
-        controls: {
-            "/terrain/shape": "Shape", "/terrain/speed": "Speed", "/height/pulse": "Pulse the land",
-            "/height/override": "Hold the land up", "/spawn/count": "Spheres a beat",
-            "/day/source": "Day", "/day/hour": "Hour",
-        },
-    },
-    {
-        title: "Sound",
-        actions: [],
-        controls: {
-            "/mix/gain_db": "Level", "/bird/activity": "Birdsong", "/mix/mute": "Mute",
-        },
-    },
-];
 
 /** @type {Action[]} */
 const CLOCK_ACTIONS = [["÷ 2", "/clock/halve"], ["× 2", "/clock/double"], ["Beat one", "/clock/downbeat"]];
 
+/** @type {Action[]} */
+const WORLD_ACTIONS = [
+    ["New land", "/seed/renew", "terrain"], ["New colours", "/palette/renew"], ["Spheres", "/spawn/burst", 12],
+];
+
+const CLOCK_LABELS = { "/clock/source": "Beats come from" };
+const WORLD_LABELS = {
+    "/terrain/shape": "Shape", "/terrain/speed": "Speed", "/height/pulse": "Pulse the land",
+    "/height/override": "Hold the land up", "/spawn/count": "Spheres a beat", "/day/source": "Day", "/day/hour": "Hour",
+};
+const SOUND_LABELS = { "/mix/gain_db": "Level", "/bird/activity": "Birdsong", "/mix/mute": "Mute" };
+
+/** What a show needs most. */
+export const FEATURED = Object.keys({ ...CLOCK_LABELS, ...WORLD_LABELS, ...SOUND_LABELS });
+
 const CLIPS_SHOWN = 4;
 
-/**
- * Only the fixed clock takes taps, so the first one changes over to it, at the tempo in force.
- * @param {import("./connection.js").Connection} connection
- */
-export function tapTempo(connection) {
-    if ((connection.values.get("/clock/source") || [])[0] !== "fixed") {
-        if (connection.number("/beat/bpm") > 0)
-            connection.send("/clock/bpm", connection.number("/beat/bpm"));
-        connection.send("/clock/source", "fixed");
-    }
-    connection.send("/clock/tap");
+/** @type {(title: string, ...nodes: HTMLElement[]) => HTMLElement} */
+const group = (title, ...nodes) => html("div", { class: "group" }, html("h3", {}, title), ...nodes);
+
+/** @param {import("./settings.js").Settings} settings */
+function makeScreenSettings(settings) {
+    const quality = menuOf(QUALITY_NAMES);
+    /** @type {Slider} */
+    const palette = new Slider({ min: 0, max: 1, whole: false, unit: "" }, 1,
+        value => writeSetting("palette", String(value)), () => palette.moveTo(1));
+    palette.show(settings.palette);
+    palette.node.setAttribute("aria-label", "Dye with the palette");
+    quality.value = settings.quality;
+    quality.addEventListener("change", () => writeSetting("quality", quality.value));
+    return [html("label", { class: "control" }, html("span", { class: "label" }, "Picture"), quality),
+        html("div", { class: "control dye" }, html("span", { class: "label" }, "Dye with the palette"), palette.node)];
+}
+
+/** @param {import("./connection.js").Connection} connection */
+function makeClipList(connection) {
+    const list = html("ul", { class: "clips" });
+    connection.on("/clip/start", ([pool, file]) => {
+        list.prepend(html("li", {}, html("b", {}, pool), file));
+        [...list.children].slice(CLIPS_SHOWN).forEach(item => item.remove());
+    });
+    return list;
 }
 
 export class PlayPage {
     /**
      * @param {HTMLElement} page
-     * @param {import("./connection.js").Connection} connection
+     * @param {import("./commands.js").Commands} commands
+     * @param {import("./tap.js").Tap} tap
      * @param {import("./settings.js").Settings} settings
      */
-    constructor(page, connection, settings) {
-        this.page = page;
-        this.connection = connection;
-        this.settings = settings;
-        this.meters = new Meters(connection);
-        this.clips = html("ul", { class: "clips" });
-        /** @type {import("./controls.js").Control[]} */
-        this.controls = [];
-        /** @type {HTMLElement[]} */
-        this.scenes = [];
-        this.scene = { name: "", receivedSeconds: 0 };
-        connection.on("tree", () => this.build());
-        connection.on("/scene/change", ([name]) => this.scene = { name, receivedSeconds: performance.now() / 1000 });
-        connection.on("opened", ([since]) => {
-            if (this.scene.receivedSeconds < since)
-                this.scene.name = "";
-        });
-        connection.on("/clip/start", ([pool, file]) => {
-            this.clips.prepend(html("li", {}, html("b", {}, pool), file));
-            [...this.clips.children].slice(CLIPS_SHOWN).forEach(item => item.remove());
-        });
+    constructor(page, commands, tap, settings) {
+        const { connection } = commands;
+        this.commands = commands;
+        this.controls = new ControlSet(commands);
+        /** @type {Control[]} */
+        this.parts = [];
+        this.scenes = new Scenes(commands);
+        this.mood = html("p", { class: "mood" });
+        page.append(html("div", { class: "columns" },
+            html("div", { class: "group" }, this.add(new Meters(connection)), this.add(new History(connection)),
+                this.mood, this.addRow([], makeBlackout(commands), makeBright(commands))),
+            html("div", { class: "group" }, this.addRow(CLOCK_ACTIONS, tap.makeButton()),
+                this.addControls(CLOCK_LABELS), html("h3", {}, "Scenes"), this.add(this.scenes)),
+            group("World", this.addRow(WORLD_ACTIONS), this.addControls(WORLD_LABELS)),
+            group("Sound", this.addControls(SOUND_LABELS), makeClipList(connection)),
+            group("Looks", this.add(new Saved(commands, "/scene", "look"))),
+            group("States", this.add(new Saved(commands, "/state", "state")),
+                this.addRow([["Reload the config", "/reload"]])),
+            group("This screen", ...makeScreenSettings(settings))));
     }
 
-    /** @param {Action} action */
-    makeButton([label, address, ...args]) {
-        const method = this.connection.methods.get(address);
-        return button(label, () => this.connection.send(address, ...args),
-            { disabled: !this.connection.mayWrite(address), title: method && method.DESCRIPTION || "" });
+    /** @param {Control} part */
+    add(part) {
+        this.parts.push(part);
+        return part.node;
     }
 
-    /** A tap counts when the finger lands, not when it lifts. */
-    makeTap() {
-        const tap = html("button",
-            { type: "button", class: "tap", disabled: !this.connection.mayWrite("/clock/tap") }, "Tap");
-        tap.addEventListener("pointerdown", () => tap.disabled || tapTempo(this.connection));
-        tap.addEventListener("click", event => event.detail === 0 && tapTempo(this.connection));
-        return tap;
-    }
-
-    makeScenes() {
-        const method = this.connection.methods.get("/scene/load");
-        const names = method && method.RANGE && method.RANGE[0].VALS || [];
-        this.scenes = names.map(name => this.makeButton([name, "/scene/load", name]));
-        return names.length ? [html("h3", {}, "Scenes"), html("div", { class: "buttons scenes" }, ...this.scenes)] : [];
-    }
-
-    makeViewSettings() {
-        const quality = menuOf(QUALITY_NAMES);
-        const palette = html("input", { type: "range", max: 1, step: 0.05, value: this.settings.palette });
-        const paint = () => palette.style.setProperty("--share", `${100 * palette.valueAsNumber}%`);
-        paint();
-        quality.value = this.settings.quality;
-        quality.addEventListener("change", () => writeSetting("quality", quality.value));
-        palette.addEventListener("input", () => {
-            paint();
-            writeSetting("palette", palette.value);
-        });
-        return [html("h3", {}, "This screen"),
-            html("label", { class: "control" }, html("span", { class: "label" }, "Picture"), quality),
-            html("label", { class: "control dye" }, html("span", { class: "label" }, "Dye with the palette"), palette)];
+    /**
+     * @param {Action[]} actions
+     * @param {Control[]} first
+     */
+    addRow(actions, ...first) {
+        const buttons = [...first, ...actions.map(action => this.commands.makeSender(...action))];
+        return html("div", { class: "buttons" }, ...buttons.map(part => this.add(part)));
     }
 
     /** @param {Record<string, string>} labels for each address */
-    makeControls(labels) {
-        const made = Object.entries(labels).flatMap(([address, label]) => {
-            const method = this.connection.methods.get(address);
-            return method ? [makeControl(this.connection, method, label)] : [];
-        });
-        this.controls.push(...made);
-        return made.map(control => control.node);
-    }
-
-    build() {
-        /** @type {(actions: Action[], ...first: HTMLElement[]) => HTMLElement} */
-        const row = (actions, ...first) =>
-            html("div", { class: "buttons" }, ...first, ...actions.map(action => this.makeButton(action)));
-        this.controls = [];
-        this.page.replaceChildren(
-            html("p", { class: "note", hidden: this.connection.mayWrite("/clock/tap") },
-                "This device may watch, but not steer. See --allow-control in the manual."),
-            this.meters.node, row(CLOCK_ACTIONS, this.makeTap()),
-            ...this.makeControls({ "/clock/source": "Beats come from" }), ...this.makeScenes(),
-            ...GROUPS.flatMap(({ title, actions, controls }) =>
-                [html("h3", {}, title), row(actions), ...this.makeControls(controls)]),
-            this.clips, ...this.makeViewSettings());
+    addControls(labels) {
+        const node = html("div");
+        this.commands.connection.on("tree", () => setChildren(node,
+            Object.entries(labels).flatMap(([address, label]) => this.controls.nodesFor(address, label))));
+        return node;
     }
 
     refresh() {
-        const current = this.scene.name;
-        this.meters.refresh();
-        this.controls.forEach(control => control.refresh());
-        this.scenes.forEach(scene => scene.setAttribute("aria-pressed", String(scene.textContent === current)));
+        const { waiting } = this.scenes;
+        setText(this.mood, waiting ? `“${waiting}” waits for the next bar.` : describeMood(this.commands.connection));
+        this.controls.refresh();
+        this.parts.forEach(part => part.refresh());
     }
 }

@@ -3,6 +3,7 @@
 import { DEGREE, clamp, lerp, wrap } from "./numbers.js";
 
 const TRAIL_S = 0.12;
+const TILT_S = 1;
 const JUMP_CHUNKS = 2;
 const RESTING_PITCH = 5 * DEGREE;
 const PITCH_MAX = 80 * DEGREE;
@@ -17,6 +18,8 @@ export class Pose {
         this.heading = 0;
         this.yaw = 0;
         this.pitch = RESTING_PITCH;
+        /** How much further up it looks, at a slope. */
+        this.tilt = 0;
         let last = [0, 0];
         surface.addEventListener("pointerdown", event => {
             last = [event.clientX, event.clientY];
@@ -47,5 +50,18 @@ export class Pose {
         // The land rises at once, so the camera must too.
         this.altitude = Math.max(lerp(this.altitude, altitude, share), altitude);
         this.heading += share * (wrap(degrees * DEGREE - this.heading + Math.PI, 2 * Math.PI) - Math.PI);
+    }
+
+    /**
+     * On the island, keeps the eye out of the ground, and lifts it from a slope ahead.
+     * @param {import("./footing.js").Footing} footing
+     * @param {number} chunkMetres
+     * @param {number} elapsedSeconds
+     */
+    standOn(footing, chunkMetres, elapsedSeconds) {
+        const place = [this.x * chunkMetres, this.z * chunkMetres];
+        this.altitude = Math.max(this.altitude, footing.lowestEyeMetres(place));
+        const tilt = footing.tiltAt(place, this.altitude, this.heading + this.yaw);
+        this.tilt = lerp(this.tilt, tilt, 1 - Math.exp(-elapsedSeconds / TILT_S));
     }
 }

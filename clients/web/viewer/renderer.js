@@ -1,6 +1,8 @@
 // Draws the world: turns the daemon's values into uniforms, and runs the passes for shadows, the
 // sea's reflection and the picture.
 import { Chunks } from "./chunks.js";
+import { isBlackout, pageClock } from "./feed.js";
+import { Footing } from "./footing.js";
 import { Land } from "./land.js";
 import { DEGREE, TURN, blend, clamp, wrap } from "./numbers.js";
 import { Pose } from "./pose.js";
@@ -8,24 +10,25 @@ import { Quality } from "./quality.js";
 import { LAYER, SHADOW_MAP_SIDE, makeUniforms } from "./shading.js";
 import { FARTHEST_REACHES, Sky, daylightAt } from "./sky.js";
 import { Spheres } from "./spheres.js";
+import { Walk } from "./walk.js";
+import { Weather } from "./weather.js";
 
 /** Time and travel wrap, so that they never grow imprecise. Every wave fits the time a whole number of times. */
 const REPEAT_S = 100 * TURN;
 const REPEAT_M = 8400;
 
-const PALETTE_UNIFORMS = {
-    sky: "sky", horizon: "horizon", fog: "fog", light: "light", gradient: "gradient",
-    secondary: "secondary", accent: "accent",
-};
+/** The colours of the air and the light go through the weather. */
+const PALETTE_UNIFORMS = ["gradient", "secondary", "accent"];
 
 export class Renderer {
     /**
      * Throws if the browser has no WebGL.
      * @param {HTMLCanvasElement} canvas
-     * @param {import("./connection.js").Connection} connection
+     * @param {import("./feed.js").Feed} connection
      * @param {import("./settings.js").Settings} settings
+     * @param {import("./feed.js").Clock} clock
      */
-    constructor(canvas, connection, settings) {
+    constructor(canvas, connection, settings, clock = pageClock) {
         this.canvas = canvas;
         this.connection = connection;
         this.settings = settings;
@@ -33,10 +36,13 @@ export class Renderer {
         this.uniforms = makeUniforms();
         this.pose = new Pose(canvas);
         this.chunks = new Chunks(connection);
+        this.footing = new Footing(connection, this.chunks);
+        this.walk = new Walk(canvas, connection, this.pose, this.footing);
+        this.weather = new Weather(this.uniforms, connection, clock);
         this.land = new Land(this.uniforms, this.chunks);
         this.sky = new Sky(this.uniforms);
-        this.spheres = new Spheres(this.uniforms, connection);
-        this.scene = new THREE.Scene().add(this.land.group, this.sky.group, this.spheres.group);
+        this.spheres = new Spheres(this.uniforms, connection, clock);
+        this.scene = new THREE.Scene().add(this.land.group, this.sky.group, this.spheres.group, this.weather.drops);
         this.camera = new THREE.PerspectiveCamera();
         this.sunCamera = new THREE.OrthographicCamera();
         this.sunCamera.layers.set(LAYER.casting);
@@ -46,6 +52,8 @@ export class Renderer {
         this.reflectionTarget = new THREE.WebGLRenderTarget(1, 1);
         this.hasDepthTextures = Boolean(this.webgl.extensions.get("WEBGL_depth_texture"));
         this.quality = new Quality();
+        /** A film's frame is whole and of full size, however long that takes. */
+        this.forFilm = false;
         /** Where the sun's camera looks, in metres from the world's origin. */
         this.shadowAnchor = new THREE.Vector3();
     }
@@ -74,7 +82,7 @@ export class Renderer {
         camera.aspect = width / height;
         camera.near = clamp(size / 500, 0.05, 1);
         camera.far = FARTHEST_REACHES * this.uniforms.reach.value * size + 2 * pose.altitude;
-        camera.rotation.set(pose.pitch + pitch * DEGREE, -pose.heading - pose.yaw, -roll * DEGREE, "YXZ");
+        camera.rotation.set(pose.pitch + pose.tilt + pitch * DEGREE, -pose.heading - pose.yaw, -roll * DEGREE, "YXZ");
         camera.updateProjectionMatrix();
         camera.updateMatrixWorld();
     }
@@ -87,6 +95,8 @@ export class Renderer {
         const { connection, pose } = this, { seaLevel } = this.chunks;
         const size = connection.number("/terrain/size"), rise = connection.number("/terrain/height");
         const [, , , fogMetres] = connection.values.get("/camera/view") || [];
+        const [sunSource] = connection.values.get("/day/sun_source") || [];
+        const sun = sunSource === "place" ? connection.values.get("/day/sun") : undefined;
         const withinChunk = [wrap(pose.x, 1), wrap(pose.z, 1)];
         // One who stands on an island can be shown the chunks to their very edge.
         const centre = seaLevel > 0 ? withinChunk.map(share => 0.5 - share) : [0, 0];
@@ -101,10 +111,10 @@ export class Renderer {
             pulse: connection.number("/beat/pulse"),
             energy: connection.number("/audio/energy"),
             paletteShare: this.settings.palette,
-            ...daylightAt(connection.number("/day/phase")),
+            ...daylightAt(connection.number("/day/phase"), sun),
         });
-        for (const [uniform, word] of Object.entries(PALETTE_UNIFORMS))
-            this.uniforms[uniform].value = connection.values.get(`/palette/${word}`) || this.uniforms[uniform].value;
+        for (const word of PALETTE_UNIFORMS)
+            this.uniforms[word].value = connection.values.get(`/palette/${word}`) || this.uniforms[word].value;
     }
 
     /** The map moves by whole texels, so that shadows hold still as the camera flies. */
@@ -161,7 +171,7 @@ export class Renderer {
     }
 
     /**
-     * @param {number} seconds by the page's clock
+     * @param {number} seconds by the feed's clock
      * @param {number} elapsedSeconds since the last frame
      */
     draw(seconds, elapsedSeconds) {
@@ -171,13 +181,21 @@ export class Renderer {
             return;
         const quality = this.quality.choose(this.settings, elapsedSeconds);
         this.pose.follow(position, elapsedSeconds);
+        if (this.chunks.seaLevel > 0)
+            this.pose.standOn(this.footing, connection.number("/terrain/size"), elapsedSeconds);
+        else
+            this.pose.tilt = 0;
         this.readWorld(seconds, elapsedSeconds);
-        this.fit(quality.pixels);
-        const built = this.land.follow(elapsedSeconds);
+        this.weather.follow(seconds, elapsedSeconds);
+        this.fit(this.forFilm ? Infinity : quality.pixels);
+        const built = this.land.follow(this.forFilm ? Infinity : elapsedSeconds);
         this.land.arrange(this.pose, quality.tufts);
         this.sky.follow(connection.number("/seed/terrain") || connection.number("/seed/world"), seconds);
         this.spheres.follow(seconds);
-        this.runPasses(quality);
+        if (isBlackout(connection))
+            this.webgl.clear();
+        else
+            this.runPasses(quality);
         this.canvas.setAttribute("aria-busy", String(!built || this.chunks.holes().length > 0));
     }
 

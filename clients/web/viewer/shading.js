@@ -13,6 +13,7 @@ const UNIFORM_TYPES = {
     sky: "vec3", horizon: "vec3", fog: "vec3", light: "vec3",
     secondary: "vec3", accent: "vec3", paletteShare: "float", clearness: "float",
     toLight: "vec3", direct: "float", toSun: "vec3", toMoon: "vec3", night: "float", dusk: "float",
+    cloud: "float", cloudDrift: "float", rain: "float", wind: "float",
     pulse: "float", energy: "float", flip: "float", screen: "vec2",
     shadowMatrix: "mat4", shadowTexel: "float", shadows: "float", reflections: "float",
 };
@@ -143,7 +144,7 @@ vec3 illuminate(vec3 colour, vec3 normal, float sunlit) {
 }
 
 float sunGlow(vec3 ray, float narrowness) {
-    return pow(max(dot(ray, toSun), 0.0), narrowness) * smoothstep(-0.22, 0.02, toSun.y);
+    return pow(max(dot(ray, toSun), 0.0), narrowness) * smoothstep(-0.22, 0.02, toSun.y) * (1.0 - 0.8 * cloud * cloud);
 }
 
 vec3 brighten(vec3 colour, vec3 glow) { return 1.0 - (1.0 - colour) * (1.0 - glow); }
@@ -188,7 +189,7 @@ vec3 water(vec3 point, float depth, float depthPerPixel) {
     vec2 metres = point.xz + travel;
     vec2 slope = swell(metres / 4.0) * 0.035 / (1.0 + far * far / 5000.0) +
                  swell(metres.yx / 14.0) * 0.022 / (1.0 + far / 400.0);
-    slope *= 0.7 + 0.6 * energy;
+    slope *= 0.7 + 0.6 * energy + 1.2 * wind;
     vec3 normal = normalize(vec3(slope.x, 1.0, slope.y)), bounced = reflect(ray, normal);
     bounced.y = abs(bounced.y);
 
@@ -211,7 +212,8 @@ vec3 water(vec3 point, float depth, float depthPerPixel) {
     foam *= fade(0.018, 0.004, depthPerPixel);
     colour = mix(colour, illuminate(vec3(0.97), vec3(0.0, 1.0, 0.0), sunlit), min(foam, 1.0) * 0.8);
     float span = reach * chunkSize;
-    return mix(colour, haze(ray), 0.9 * far / (far + 3.5 * span));
+    float fogged = (1.0 - clearness) * (1.0 - exp(-pow(far / (clearness * span), 1.6)));
+    return mix(mix(colour, haze(ray), 0.9 * far / (far + 3.5 * span)), haze(ray), min(1.5 * fogged, 1.0));
 }
 `;
 

@@ -1,8 +1,9 @@
 // All that lies beyond the chunks: the sky with its sun, moon and stars, the open sea, the clouds,
 // and a backdrop of far ranges. Distances here are in reaches, the distance to the edge of the view.
-import { DEGREE, TURN, lerp, randomStream, smoothstep, wrap } from "./numbers.js";
+import { DEGREE, TURN, clamp, lerp, randomStream, smoothstep, wrap } from "./numbers.js";
 import { LAYER, WATER, makeGeometry, makeMaterial, makeMesh } from "./shading.js";
 import { lump } from "./solids.js";
+import { OVERCAST_CELLS } from "./weather.js";
 
 export const FARTHEST_REACHES = 40;
 
@@ -11,6 +12,10 @@ const PEAKS_PER_RANGE = 24;
 const STEPS_PER_PEAK = 8;
 const CLOUDS = 20;
 const CLOUDS_CIRCLE_S = 3000;
+
+/** The sun's elevation when its disc has just cleared the haze, and how much higher it is in full day. */
+const HORIZON_DEGREES = 2.5;
+const HIGH_SUN_DEGREES = 50;
 
 const DOME = {
     varyings: "varying vec3 towards;",
@@ -51,6 +56,22 @@ const DOME = {
             return min(sqrt(light) * (glow + starlight) + aurora(ray) * rise * brightness(light), 1.0) * night;
         }
 
+        float billow(vec2 at) {
+            vec2 near = mod(floor(at), ${OVERCAST_CELLS}.0), far = mod(near + 1.0, ${OVERCAST_CELLS}.0);
+            vec2 share = smoothstep(0.0, 1.0, fract(at));
+            return mix(mix(hash(near), hash(vec2(far.x, near.y)), share.x),
+                       mix(hash(vec2(near.x, far.y)), hash(far), share.x), share.y);
+        }
+
+        // A layer of cloud, which closes over the sky as the weather worsens.
+        vec3 overcast(vec3 colour, vec3 ray) {
+            vec2 at = ray.xz / (ray.y + 0.22) * 1.6 - vec2(cloudDrift, 0.0);
+            float thick = 0.6 * billow(at) + 0.28 * billow(2.0 * at + 7.3) + 0.12 * billow(5.0 * at) + cloud - 1.0;
+            float cover = smoothstep(0.0, 0.16, thick) * smoothstep(0.0, 0.2, cloud);
+            vec3 grey = mix(fog, vec3(brightness(fog)), 0.35) * (1.08 - (0.4 + 0.25 * rain) * max(thick, 0.0));
+            return mix(colour, mix(haze(ray), grey, clearness * smoothstep(0.0, 0.25, ray.y)), cover);
+        }
+
         void main() {
             vec3 ray = normalize(towards), colour;
             if (seaLevel > 0.0 && ray.y < -0.0001) {
@@ -60,6 +81,8 @@ const DOME = {
                 colour = brighten(skyAlong(ray), sun * min(1.6 * light * sqrt(horizon), 1.0));
                 if (night > 0.0 && ray.y > 0.0)
                     colour = brighten(colour, nightSky(ray));
+                if (cloud > 0.0 && ray.y > 0.0)
+                    colour = overcast(colour, ray);
             }
             gl_FragColor = vec4(colour + (hash(gl_FragCoord.xy) - 0.5) / 255.0, 1.0);
         }`,
@@ -87,7 +110,7 @@ const BACKDROP = {
             vec3 air = mix(mix(sky, fog, 0.4), haze(ray), 0.1 + 0.35 * remote + 0.3 * dusk);
             vec3 colour = mix(illuminate(rock, normal, 1.0), air, 0.6 + 0.08 * remote);
             colour = mix(haze(ray), colour, smoothstep(seaLevel > 0.0 ? -0.2 : 0.0, 0.5, high));
-            colour = mix(skyAlong(ray), colour, smoothstep(0.35, 1.0, clearness));
+            colour = mix(mix(skyAlong(ray), haze(ray), cloud), colour, smoothstep(0.35, 1.0, clearness));
             gl_FragColor = vec4(colour, 1.0);
         }`,
 };
@@ -107,7 +130,8 @@ const CLOUD = {
             vec3 colour = mix(mix(sky, fog, 0.7), lit, facing);
             colour = mix(colour, mix(behind, horizon, 0.25 + 0.5 * facing), night);
             float shown = smoothstep(0.0, 0.3, ray.y) * (0.88 - 0.45 * night);
-            gl_FragColor = vec4(mix(behind, colour, clearness * shown), 1.0);
+            colour = mix(behind, colour, clearness * shown);
+            gl_FragColor = vec4(colour, 1.0 - smoothstep(0.45, 0.8, cloud));
         }`,
 };
 
@@ -173,14 +197,24 @@ function direction(bearing, elevation) {
 }
 
 /**
- * The sun rises ahead to the right, passes behind, and sets ahead to the left; the moon stays
- * ahead. Light never comes from as low as they do, or the valley would lie wholly in shadow.
+ * A sun that follows no place is staged for the camera: it rises ahead to the right, passes behind, and sets ahead
+ * to the left.
  * @param {number} phase of the day, from midnight
  */
-export function daylightAt(phase) {
-    const high = -Math.cos(TURN * phase), pastMidnight = wrap(phase + 0.5, 1) - 0.5;
-    const sunBearing = 12 + 336 * lerp(smoothstep(0.25, 0.75, phase), 2 * phase - 0.5, 0.12);
-    const sunElevation = 50 * high + 2.5, moonBearing = -20 - 110 * pastMidnight;
+function stagedSunAt(phase) {
+    const bearing = 12 + 336 * lerp(smoothstep(0.25, 0.75, phase), 2 * phase - 0.5, 0.12);
+    return [bearing, HORIZON_DEGREES - HIGH_SUN_DEGREES * Math.cos(TURN * phase)];
+}
+
+/**
+ * The moon stays ahead. Light never comes from as low as the sun or the moon, or the valley would
+ * lie wholly in shadow.
+ * @param {number} phase of the day, from midnight
+ * @param {number[]} sun the arguments of /day/sun, if it follows a place
+ */
+export function daylightAt(phase, [sunBearing, sunElevation] = stagedSunAt(phase)) {
+    const high = clamp((sunElevation - HORIZON_DEGREES) / HIGH_SUN_DEGREES, -1, 1);
+    const moonBearing = -20 - 110 * (wrap(phase + 0.5, 1) - 0.5);
     const moonElevation = 12 - 13 * high, byDay = high > -0.2;
     return {
         toSun: direction(sunBearing, sunElevation),
@@ -201,10 +235,13 @@ export class Sky {
         const dome = makeMesh(screen, makeMaterial(uniforms, DOME, { depthWrite: false }), LAYER.seen);
         this.seed = 0;
         this.backdrop = makeMesh(backdropGeometry(0), makeMaterial(uniforms, BACKDROP), LAYER.seen, LAYER.reflected);
-        this.clouds = makeMesh(cloudsGeometry(), makeMaterial(uniforms, CLOUD), LAYER.seen, LAYER.reflected);
-        this.group = new THREE.Group();
+        this.clouds = makeMesh(
+            cloudsGeometry(), makeMaterial(uniforms, CLOUD, { transparent: true }), LAYER.seen, LAYER.reflected);
+        // The clouds melt into an overcast, and are drawn before all else that is transparent.
+        this.clouds.renderOrder = -1;
+        this.group = new THREE.Group().add(this.clouds);
         // From near to far, so that what is hidden is not shaded.
-        [this.backdrop, this.clouds, dome].forEach((mesh, i) => {
+        [this.backdrop, dome].forEach((mesh, i) => {
             mesh.renderOrder = 1 + i;
             this.group.add(mesh);
         });

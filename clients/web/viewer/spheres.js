@@ -68,7 +68,7 @@ const FIREFLY = {
             point.xz = mod(point.xz - travel, ${SWARM_SIDE_M}.0) - ${SWARM_SIDE_M / 2}.0;
             across = position.xy;
             float far = length(point);
-            glow = night * fade(${SWARM_SIDE_M / 2}.0, 30.0, far) * smoothstep(2.0, 8.0, far) *
+            glow = night * fade(0.4, 0.0, rain) * fade(${SWARM_SIDE_M / 2}.0, 30.0, far) * smoothstep(2.0, 8.0, far) *
                    (smoothstep(-0.3, 1.0, sin(0.9 * seconds + home.w)) + 0.3 * pulse);
             gl_Position = projectionMatrix * (viewMatrix * vec4(point, 1.0) + vec4(across * 0.3, 0.0, 0.0));
         }`,
@@ -85,16 +85,18 @@ const FIREFLY = {
  * @property {number} radius
  * @property {number[]} velocity
  * @property {number[]} colour
- * @property {number} born seconds, by the page's clock
+ * @property {number} born seconds, by the feed's clock
  * @property {number} ends
  */
 
 export class Spheres {
     /**
      * @param {THREE.Uniforms} uniforms
-     * @param {import("./connection.js").Connection} connection
+     * @param {import("./feed.js").Feed} connection
+     * @param {import("./feed.js").Clock} clock
      */
-    constructor(uniforms, connection) {
+    constructor(uniforms, connection, clock) {
+        this.clock = clock;
         /** @type {Map<number, Sphere>} */
         this.living = new Map();
         this.centres = new THREE.InstancedBufferAttribute(new Float32Array(4 * SPHERES_MAX), 4);
@@ -121,14 +123,14 @@ export class Spheres {
 
     /** @param {number[]} args of /spawn/new */
     add([id, x, y, z, radius, vx, vy, vz, seconds, ...colour]) {
-        const born = performance.now() / 1000;
+        const born = this.clock();
         this.living.set(id, {
             position: [x, y, -z], radius, velocity: [vx, vy, -vz], colour: colour.slice(0, 3),
             born, ends: born + seconds,
         });
     }
 
-    /** @param {number} seconds by the page's clock */
+    /** @param {number} seconds by the feed's clock */
     follow(seconds) {
         let count = 0;
         for (const [id, { position, radius, velocity, colour, born, ends }] of this.living) {

@@ -1,4 +1,4 @@
-// Shows what the daemon warns of: a count that opens into each problem and its remedy.
+// Shows what the daemon warns of: the gravest problem, which opens into each problem and its remedy.
 import { html, setText } from "./dom.js";
 
 const ASK_MS = 2000;
@@ -10,14 +10,14 @@ export class Warnings {
      */
     constructor(node, connection) {
         this.node = node;
-        this.summary = html("summary");
+        this.gravest = html("span");
+        this.count = html("b");
         this.list = html("ul");
         this.shownText = "";
         /** @type {string[][]} each a key, a problem and a remedy */
         this.arriving = [];
-        node.append(this.summary, this.list);
-        const isAnswering = () => connection.state === "live" || connection.state === "no-audio";
-        const refresh = () => isAnswering() ? connection.send("/warnings") : this.show([]);
+        node.append(html("summary", {}, this.gravest, this.count), this.list);
+        const refresh = () => connection.isAnswering() ? connection.send("/warnings") : this.show([]);
         connection.on("/report/warning", args => this.arriving.push(args));
         connection.on("/report/warning_count", ([count]) => {
             if (count === this.arriving.length)
@@ -35,7 +35,9 @@ export class Warnings {
             return;
         this.shownText = text;
         this.node.hidden = warnings.length === 0;
-        setText(this.summary, warnings.length === 1 ? "1 warning" : `${warnings.length} warnings`);
+        const [, gravest = ""] = warnings[0] || [];
+        setText(this.gravest, gravest);
+        setText(this.count, warnings.length > 1 ? `+${warnings.length - 1}` : "");
         this.list.replaceChildren(...warnings.map(([key, problem, remedy]) =>
             html("li", { "data-key": key }, html("b", {}, problem), `: ${remedy}.`)));
     }
