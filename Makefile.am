@@ -35,6 +35,7 @@ bench_programs =
 dist_doc_DATA = README.md
 man_MANS =
 EXTRA_DIST = autogen.sh COPYING tools/plot_set.py
+EXTRA_DIST += tools/train_kick tools/training/club.py tools/training/kick.py tools/training/kick_probe.c
 CLEANFILES = $(bench_programs)
 
 include make/run.am
@@ -56,5 +57,6 @@ include make/clients.am
 include make/web.am
 include make/sounds.am
 include make/service.am
+include make/film.am
 include make/docs.am
 include make/tests.am

@@ -1,0 +1,1 @@
+"""terrasong-film: a music video from a song."""
