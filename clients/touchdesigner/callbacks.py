@@ -2,7 +2,8 @@
 import time
 from typing import Any, List
 
-STREAM_PREFIXES = ["/audio", "/beat", "/bar", "/phrase", "/layer", "/palette", "/day", "/terrain", "/spawn/slot"]
+STREAM_PREFIXES = ["/audio", "/input", "/beat", "/bar", "/phrase", "/layer", "/palette", "/day", "/weather", "/terrain",
+                   "/camera/view", "/spawn/slot", "/bird/singing", "/mod"]
 
 
 def onReceiveOSC(dat: Any, rowIndex: int, message: str, byteData: bytes, timeStamp: float, address: str,

@@ -2,15 +2,19 @@
 
 The daemon's z runs ahead and TouchDesigner's camera looks down -z, so every z changes its sign.
 """
+import math
 from typing import Any, Callable, Dict, List, Optional, Sequence, Tuple
 
 PREFIXES = ["/spawn/new", "/spawn/end", "/mesh/chunk", "/mesh/vertices", "/mesh/triangles", "/mesh/view",
-            "/terrain/position", "/terrain/height", "/terrain/size", "/terrain/peak", "/done"]
+            "/terrain/position", "/terrain/height", "/terrain/size", "/terrain/peak", "/camera/view",
+            "/palette/blackout", "/done"]
 RENEWAL_SECONDS = 2.0
 # Writing the land takes long, so chunks that come together are written together.
 LAND_SECONDS = 1.0
 # A chunk that is still not whole after so long has lost a datagram.
 REPAIR_SECONDS = 2.0
+# The daemon's field of view is from corner to corner. A Camera COMP's is from side to side, here of a 16:9 picture.
+WIDTH_PER_DIAGONAL = 16 / math.hypot(16, 9)
 
 Row = List[Any]
 Send = Callable[[str, List[Any]], Any]
@@ -34,7 +38,7 @@ class World:
         self.epoch = 0
         self.values: Dict[str, Sequence[float]] = {
             "/terrain/position": [0] * 6, "/terrain/height": [0], "/terrain/size": [0], "/terrain/peak": [0],
-            "/mesh/view": [0]}
+            "/mesh/view": [0], "/camera/view": [0] * 4, "/palette/blackout": [0]}
         # The points count from this chunk, so that they stay precise however far the flight goes.
         self.origin = (0, 0)
         self.land_changed = True
@@ -103,6 +107,8 @@ class World:
         rows: List[Row] = [["id", "tx", "ty", "tz", "radius", "seconds", "r", "g", "b"]]
         for key, (born, args) in list(self.spheres.items()):
             x, y, z, radius, vx, vy, vz, life, red, green, blue = args[1:12]
+            if self.values["/palette/blackout"][0]:
+                red = green = blue = 0.0
             age = seconds - born
             if age >= life:
                 del self.spheres[key]
@@ -127,12 +133,14 @@ class World:
         write("triangles", triangles)
 
     def view_rows(self) -> List[Row]:
-        """The scale and place of the land for a camera at the origin, and that camera's turn."""
+        """The scale and place of the land for a camera at the origin, and that camera's turn, lens and fog."""
         column, row, x, z, altitude, heading = self.values["/terrain/position"][:6]
         size, peak, height = (self.values["/terrain/" + name][0] for name in ("size", "peak", "height"))
-        return [["sx", "sy", "sz", "tx", "ty", "tz", "ry"],
+        roll, pitch, diagonal_fov, fog = self.values["/camera/view"][:4]
+        fov = math.degrees(2 * math.atan(math.tan(math.radians(diagonal_fov) / 2) * WIDTH_PER_DIAGONAL))
+        return [["sx", "sy", "sz", "tx", "ty", "tz", "ry", "rx", "rz", "fov", "fog"],
                 [size, peak * height, size, -(column - self.origin[0] + x) * size, -altitude,
-                 (row - self.origin[1] + z) * size, -heading]]
+                 (row - self.origin[1] + z) * size, -heading, pitch, -roll, fov, fog]]
 
 
 # TouchDesigner keeps one module for each DAT, so each component has its own.
