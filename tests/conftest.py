@@ -3,6 +3,7 @@ import subprocess
 
 import pytest
 
+from support.browser import Browser
 from support.jack import JackServer
 from support.product import BUILD, Product
 
@@ -20,6 +21,21 @@ def jack(product):
     """A private JACK server, not yet started."""
     with JackServer(product) as server:
         yield server
+
+
+@pytest.fixture(scope="module")
+def chromium(tmp_path_factory):
+    made = Browser(tmp_path_factory.mktemp("profile"))
+    yield made
+    made.driver.quit()
+
+
+@pytest.fixture
+def browser(chromium):
+    """The module's Chromium. An error in its console fails the test."""
+    yield chromium
+    chromium.driver.get("about:blank")
+    assert [error for error in chromium.errors() if "net::ERR_" not in error] == []
 
 
 class CmockaProgram(pytest.Item):

@@ -260,8 +260,10 @@ OUTCOMES = {
     "Use your own colours": ("/palette/colours", ["#1b3a4b #e07a5f #f2cc8f"]),
     "Call the dawn chorus": ("/bird/song", [3]),
     "Throw spheres": ("/spawn/new", []),
-    "Lower every pool, and play one clip": ("/clip/start", ["rain"]),
+    "Call up a storm": ("/weather/storm", [1]),
+    "Set every pool's volume": ("/pool/rain/gain_db", [-12]),
     "Keep a world, and come back to it": ("/done", ["/state/load"]),
+    "Black out at once": ("/palette/accent", [0, 0, 0]),
     "Fade to black and silence": ("/mix/gain_db", [-60]),
     "Get the beats on a port": ("/beat/tick", []),
 }

@@ -3,7 +3,6 @@ import fcntl
 import json
 import os
 import re
-import shutil
 
 import pytest
 
@@ -85,17 +84,26 @@ def test_a_pattern_that_matches_nothing_is_named_until_it_is_mended(product, jac
 
 @pytest.mark.parametrize("name", ["gallery.conf", "club.conf"])
 def test_the_examples_are_not_warned_of_what_they_mean(product, jack, name):
-    (product.folder / "examples").mkdir()
-    config = shutil.copy(SOURCE / "config/examples" / name, product.folder / "examples")
-    for pool in ("wind", "surf", "rain", "crickets"):
-        shutil.copytree(product.clip_folder([music.tone(300, 1)]), product.folder / "pools" / pool)
-    options = ["--input", BUILD / "sounds/demo.flac"] if name == "club.conf" else []
-    daemon = jack.daemon(*options, config=product.folder / config)
+    sound = BUILD / "sounds/demo.flac" if name == "club.conf" else product.sound_file(music.hiss(5, -70))
+    daemon = jack.daemon("--input", sound, config=SOURCE / "config/examples" / name)
     if name == "gallery.conf":
         wait_for(lambda: "6 of 8" in warnings(daemon).get("speakers", ""), "the speakers that the card lacks")
         for channel in range(3, 9):
             product.run("jack_connect", f"terrasong:out_{channel}", "system:playback_1")
     await_keys(daemon)
+
+
+def test_a_mute_is_a_fault_only_within_the_opening_hours(product, jack, hum):
+    hours = ("[day]\nsource = manual\nhour = 20\n[scene]\nadvance = hour\nglide = 0\n"
+             "[scene open]\nhour_from = 10\nhour_to = 18\n/mix/mute = off\n"
+             "[scene closed]\nhour_from = 18\nhour_to = 10\n/mix/mute = on\n")
+    daemon = jack.daemon(config=hum + hours)
+    wait_for(lambda: daemon.client.get("/mix/mute"), "closing time")
+    await_keys(daemon)
+    daemon.client.send("/day/hour", 12.0)
+    wait_for(lambda: not daemon.client.get("/mix/mute"), "opening time")
+    daemon.client.send("/mix/mute", 1)
+    await_keys(daemon, "mute")
 
 
 @needs_bridge

@@ -47,13 +47,10 @@ def test_a_reload_adds_connects_and_removes_inputs_and_the_callback_stays_clean(
 
 def test_the_ports_come_back_with_a_server_at_another_rate(product, jack):
     start_source(product, jack)
-    source = product.processes[-1]
     daemon = jack.daemon(config="[input lead]\nports = daw:out_*\n")
     await_note(product, daemon, "lead", 69)
-    source.stop()
     jack.process.stop()
     jack.start(rate=44100, period=300)
-    start_source(product, jack)
     wait_for(lambda: "daw:out_1" in jack.ports("-c", "terrasong:lead_1"), "the connection")
     await_note(product, daemon, "lead", 69)
 

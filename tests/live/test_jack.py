@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from support import music
-from support.product import wait_for
+from support.product import BUILD, wait_for
 
 FIXED = {"/clock/source": "fixed", "/clock/bpm": 300}
 
@@ -42,8 +42,10 @@ def test_it_starts_before_the_server_and_outlives_each_end_of_one(product, jack)
     last_count = -1
     for ending, rate, period in ((signal.SIGKILL, 48000, 1024), (signal.SIGTERM, 96000, 512), (signal.SIGTERM, 44100, 300)):
         jack.start(rate, period)
-        ticks = beats(product, daemon, 8)
-        assert ticks.column()[0] > last_count and np.median(np.diff(ticks.times)) == pytest.approx(0.2, rel=0.25)
+        ticks = beats(product, daemon, 12)
+        # A stale rate would be off by a factor of two. A busy machine slows the dummy driver by less, and may
+        # leave the first ticks to be read all at once.
+        assert ticks.column()[0] > last_count and 0.15 < np.median(np.diff(ticks.times[4:])) < 0.3
         last_count = ticks.column()[-1]
         assert (report(daemon, "rate"), report(daemon, "period"), daemon.client.get("/terrain/speed")) == ([rate], [period], 3)
         wait_for(lambda: report(daemon, "pool")[2] == pytest.approx(0.1 * rate * 4 / 2 ** 20, rel=0.05), "the pool at this rate")
@@ -55,6 +57,31 @@ def test_it_starts_before_the_server_and_outlives_each_end_of_one(product, jack)
         jack.process.wait(20)
         await_state(daemon, "waiting")
     assert daemon.output.count("waiting for a JACK server") <= 4
+
+
+@pytest.mark.unsanitized
+def test_it_rejoins_though_jacks_own_thread_was_busy_as_the_server_stopped(product, jack):
+    daemon = jack.daemon(env={"LD_PRELOAD": str(BUILD / "tests/tools/slow_jack.so")})
+    jack.process.stop()
+    await_state(daemon, "waiting")
+    assert "slow_jack: unmapping" in daemon.output
+    jack.start()
+    await_state(daemon, "running")
+
+
+@pytest.mark.unsanitized
+def test_it_rejoins_a_server_that_stopped_while_it_joined(product, jack):
+    hold = product.text_file("")
+    jack.start()
+    daemon = product.daemon(env={"LD_PRELOAD": str(BUILD / "tests/tools/slow_jack.so"), "SLOW_JACK_HOLD": str(hold)})
+    wait_for(lambda: "slow_jack: holding" in daemon.output, "the first port")
+    jack.process.terminate()
+    wait_for(lambda: "slow_jack: unmapping" in daemon.output, "the server to take its own clients away")
+    hold.unlink()
+    jack.process.stop()
+    jack.start()
+    await_state(daemon, "running")
+    assert "--port-max" not in daemon.output
 
 
 def test_patterns_connect_whenever_the_other_side_appears(product, jack):
@@ -149,17 +176,19 @@ def test_a_frozen_server_stops_neither_answers_nor_the_exit(product, jack):
         jack.process.kill()
 
 
-DEVICES = """
-import ctypes, sys
+DEVICE = """
+import ctypes, signal, sys
+signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTERM])
 jack = ctypes.CDLL("libjack.so.0")
 jack.jack_client_open.restype = ctypes.c_void_p
-for name in sys.argv[1:]:
-    client = ctypes.c_void_p(jack.jack_client_open(name.encode(), 1, None))
-    jack.jack_set_process_callback(client, ctypes.CDLL(None).sched_yield, None)
-    for port in (b"L", b"R"):
-        jack.jack_port_register(client, port, b"32 bit float mono audio", ctypes.c_ulong(2), ctypes.c_ulong(0))
-    jack.jack_activate(client)
-sys.stdin.readline()
+client = ctypes.c_void_p(jack.jack_client_open(sys.argv[1].encode(), 1, None))
+jack.jack_set_process_callback(client, ctypes.CDLL(None).sched_yield, None)
+for port in (b"L", b"R"):
+    jack.jack_port_register(client, port, b"32 bit float mono audio", ctypes.c_ulong(2), ctypes.c_ulong(0))
+assert jack.jack_activate(client) == 0
+print("active", flush=True)
+signal.sigwait([signal.SIGTERM])
+jack.jack_client_close(client)
 """
 
 
@@ -167,8 +196,9 @@ def test_device_names_are_tried_as_they_stand_and_then_as_patterns(product, jack
     hdmi, acme = "HDMI Audio [Model 470/480]", "Acme, Inc. USB Audio"
     config = product.text_file("", ".conf")
     daemon = jack.daemon(config=config)
-    product.start(sys.executable, "-c", DEVICES, hdmi, acme)
-    jack.await_port(f"{acme}:R")
+    for name in (hdmi, acme):
+        device = product.start(sys.executable, "-c", DEVICE, name)
+        wait_for(lambda: "active" in device.output, name)
 
     def sources():
         return [[line.strip() for line in jack.ports("--connections", f"terrasong:in_{port}").splitlines()[1:]] for port in (1, 2)]

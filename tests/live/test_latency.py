@@ -58,15 +58,15 @@ def test_beats_from_a_capture_port_leave_when_they_sound_in_the_room(product, ja
     product.start("jack_metro", "--bpm", 120, "--frequency", 60, "--duration", 80, "--amplitude", 0.8)
     jack.await_port("metro:120_bpm")
     wait_for(lambda: product.run("jack_connect", "metro:120_bpm", "card:line").returncode == 0, "the metronome")
-    daemon.client.subscribe("/beat/tick", "/audio/kick")
+    daemon.client.subscribe("/beat/tick", "/audio/onset")
 
-    def ticks_lead_kicks_by_the_capture_latency():
+    def ticks_lead_onsets_by_the_capture_latency():
         heard = daemon.client.collect(30, "/beat/tick", 4)
-        ticks, kicks = np.array(heard.at("/beat/tick").times), heard.at("/audio/kick").times
-        leads = [kick - ticks[ticks < kick].max() for kick in kicks if (ticks < kick).any()]
-        return len(leads) >= 2 and 0.13 < np.median(leads) < 0.23  # A kick waits for its period.
+        ticks, onsets = np.array(heard.at("/beat/tick").times), heard.at("/audio/onset").times
+        leads = [onset - ticks[ticks < onset].max() for onset in onsets if (ticks < onset).any()]
+        return len(leads) >= 2 and 0.13 < np.median(leads) < 0.23  # An onset waits for its period.
 
-    wait_for(ticks_lead_kicks_by_the_capture_latency, "beats that are moved back", 60)
+    wait_for(ticks_lead_onsets_by_the_capture_latency, "beats that are moved back", 60)
 
 
 def test_the_lead_is_declared_except_under_transport(jack, declare):

@@ -72,7 +72,9 @@ def test_the_callback_never_allocates_locks_prints_or_waits(product, jack, chime
     trap = {"LD_PRELOAD": str(BUILD / "tests/tools/trap.so"), **({"TRAP_PROVOKE": "1"} if provoked else {})}
     daemon = jack.daemon(*(["--input", product.sound_file(music.groove(120, 1)[0])] if layout == "binaural" else []), env=trap, config=chimes,
                          settings={**FIXED, "/mix/layout": layout, "/pool/chimes/voices": 40, "/bird/pool": "chimes", "/mix/input_db": 0,
-                                   "/bus/birds/ports": "system:playback_*", "/bird/bus": "birds"})
+                                   "/bus/birds/ports": "system:playback_*", "/bird/bus": "birds", "/pool/chimes/width": 0.5,
+                                   "/pool/chimes/decorrelate": "on", "/pool/rain/generator": "rain", "/pool/rain/trigger": "bed",
+                                   "/mix/trims_db": "0 -3", "/mix/delays_ms": "5 0", "/mix/crossover_hz": 80 if layout == "7.1.4" else 0})
     for round_number in range(30):
         for message in (["/pool/chimes/play"], ["/bird/sing", round_number % 8], ["/mix/gain_db", round_number % 25], ["/mix/test"]):
             daemon.client.send(*message)

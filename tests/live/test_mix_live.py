@@ -3,6 +3,7 @@ import numpy as np
 import pytest
 import soundfile
 
+from support import music
 from support.product import wait_for
 
 
@@ -45,3 +46,23 @@ def test_a_bus_has_ports_a_level_and_a_warning_and_outlasts_a_reload(product, ja
     wait_for(lambda: not {"buses", "speakers"} & set(warnings()), "the warning to go")
     config.write_text(text + "[bus more]\n")
     assert "[bus more] has been added, which takes a restart" in daemon.client.ask("/fail", "/reload")[1]
+
+
+def test_a_reload_changes_the_trims_or_is_refused(product, jack):
+    config = product.text_file("[mix]\ntrims_db = 0 -6\n", ".conf")
+    daemon = jack.start(synchronous=True).daemon("--input", product.sound_file(music.tone(1000, 0.1)), config=config,
+                                                 settings={"/bird/activity": 0})
+
+    def right_against_left():
+        path = product.new_path(".wav")
+        ports = ["terrasong:out_1", "terrasong:out_2"]
+        assert product.run("jack_rec", "-f", path, "-d", 1, "-b", 32, *ports, timeout=30).returncode == 0
+        left, right = np.abs(soundfile.read(path)[0][-10000:]).max(axis=0)
+        return right / left
+
+    config.write_text("[mix]\ntrims_db = 0 0 0\n")
+    assert "there are 3 trims" in daemon.client.ask("/fail", "/reload")[1]
+    assert right_against_left() == pytest.approx(0.5, abs=0.01)
+    config.write_text("[mix]\n")
+    daemon.client.ask("/done", "/reload")
+    wait_for(lambda: right_against_left() == pytest.approx(1, abs=0.01), "the trim to go")

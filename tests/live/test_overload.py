@@ -17,8 +17,7 @@ def drops(daemon):
     return dict(daemon.client.status().at("/report/drops").args)
 
 
-# With 64 different offsets, a daemon slowed down by a sanitizer may have no time left for any stream.
-@pytest.mark.parametrize("offset_step_ms", [0, pytest.param(30, marks=pytest.mark.unsanitized)])
+@pytest.mark.parametrize("offset_step_ms", [0, 30])
 def test_streams_give_way_to_beats_and_replies(product, jack, offset_step_ms):
     sink = product.endpoint()
     daemon = jack.daemon(settings={**FIXED, "/osc/rate": 200}, config="".join(

@@ -1,4 +1,5 @@
 """The Pure Data abstractions, in headless Pd against a live daemon."""
+import itertools
 import re
 import shutil
 
@@ -111,6 +112,33 @@ def test_each_structure_event_has_its_own_outlet(product):
         stand_in.socket.sendto(pack(f"/audio/{label}", *args), ("127.0.0.1", port))
     wait_for(lambda: printed(pd, "intensity"), "the last message")
     assert {label: printed(pd, label) for label in sent} == {label: [[str(args[0])]] for label, args in sent.items()}
+
+
+def test_each_value_of_the_other_streams_has_its_own_outlet(product):
+    """For each object, its messages in the order of its outlets, and the labels of their values."""
+    objects = {
+        "terrasong.harmony": {"/audio/key": "tonic minor sure", "/audio/chroma": "chroma " * 12, "/audio/pitch": "note clear"},
+        "terrasong.spectrum": {"/audio/spectrum": "spectrum " * 32, "/audio/loudness": "lufs", "/audio/music": "music"},
+        "terrasong.camera": {"/camera/view": "roll pitch fov fog"},
+        "terrasong.weather": {**{f"/weather/{word}": word for word in ("rain", "wind", "cloud", "storm", "lightning")},
+                              "/day/sun": "azimuth elevation", "/day/night": "night"},
+        "terrasong.input drums": {"/input/drums/level": "level", "/input/drums/energy": "energy", "/input/drums/pitch": "tone tonal",
+                                  **{f"/input/drums/{word}": word for word in ("kick", "snare", "hat")}},
+        "terrasong.mod 2": {"/mod/2/output": "second"}, "terrasong.mod sway": {"/mod/sway/output": "sway"}}
+    stand_in, port, wanted, values = product.endpoint(), unused_port(), {}, itertools.count(1)
+    outlets = {text: " ".join(dict.fromkeys(" ".join(messages.values()).split())) for text, messages in objects.items()}
+    pd = start_pd(product, rig(product, {f"terrasong 127.0.0.1 {stand_in.port} {port}": "all alive", **outlets}))
+    stand_in.expect("/subscribe")
+    stand_in.socket.sendto(pack("/input/bass/level", 0.5), ("127.0.0.1", port))
+    for address, labels in (pair for messages in objects.values() for pair in messages.items()):
+        assert f"`{re.sub('drums|sway|2', 'NAME', address)}`" in (SOURCE / "docs/reference.md").read_text()
+        args = [next(values) for _ in labels.split()]
+        for label, value in zip(labels.split(), args):
+            wanted.setdefault(label, [[]])[0].append(str(value))
+        counted = [0] if labels in ("kick", "snare", "hat") else []
+        stand_in.socket.sendto(pack(address, *args, *counted), ("127.0.0.1", port))
+    wait_for(lambda: printed(pd, "sway"), "the last message")
+    assert {label: printed(pd, label) for label in wanted} == wanted and "error" not in pd.output
 
 
 @pytest.mark.slow

@@ -1,4 +1,5 @@
 """Targets that fit any receiver, and hosts beyond loopback. Every network here is the test's own."""
+import re
 import socket
 import struct
 from pathlib import Path
@@ -9,7 +10,7 @@ import pytest
 from support import music
 from support.namespace import in_own_mounts, ip, make_lan, require_private
 from support.osc import Endpoint, unpack
-from support.product import wait_for
+from support.product import SOURCE, wait_for
 
 FIXED = {"/clock/source": "fixed", "/clock/bpm": 240}
 
@@ -209,3 +210,14 @@ def test_neighbouring_targets_each_get_their_own_part_of_an_update(product, jack
         assert {message.address for message in sink.collect(0.2)} <= {address}
     sinks[3].socket.settimeout(20)
     assert all(sinks[3].socket.recv(1200).startswith(b"/beat/bpm") for _ in range(5))
+
+
+def test_the_manuals_target_for_chataigne_sends_events_value_by_value(product, jack):
+    receiver = product.endpoint()
+    config = re.search(r"\[target chataigne\].*?(?=```)", (SOURCE / "docs/oscquery.md").read_text(), re.S)[0]
+    daemon = jack.daemon(config=config.replace("12000", str(receiver.port)), settings={"/clock/source": "fixed", "/clock/bpm": 300})
+    heard = receiver.collect(20, "/beat/tick/count", 2)
+    daemon.client.send("/audio/call_drop")
+    heard += receiver.collect(20, "/audio/drop/count")
+    assert {"/beat/tick/count", "/audio/drop/strength", "/audio/drop/count"} <= heard.addresses
+    assert {len(args) for args in heard.args} == {1} and "matches no" not in daemon.output

@@ -1,4 +1,5 @@
 """The TouchDesigner scripts, on a live daemon's messages and a stand-in for TouchDesigner's API."""
+import re
 import runpy
 import sys
 from types import ModuleType, SimpleNamespace
@@ -114,6 +115,9 @@ def test_spheres_move_as_the_daemon_has_them(product, jack, build):
     for before, row in zip(first, later):
         assert row[1:4] * [1, 1, -1] == pytest.approx([axis[ids.index(row[0])] for axis in axes], abs=0.3)
         assert np.linalg.norm(row[1:4] - before[1:4]) == pytest.approx(0.2 * (before[5] - row[5]), rel=1e-3)
+    assert later[:, 6:].any()
+    daemon.client.send("/palette/blackout", 1)
+    wait_for(lambda: [row[6:] for row in running.table("spheres")] == [[0, 0, 0]] * 3, "black spheres")
     daemon.client.send("/spawn/clear")
     wait_for(lambda: not running.table("spheres"), "an empty table")
 
@@ -144,3 +148,26 @@ def test_the_ready_target_names_each_channel(product, jack, build):
     wait_for(lambda: running.table("view")[0][0] == 200, "the subscription")
     assert streams.expect("/palette/sky/r") and streams.expect("/terrain/position/heading")
     assert sorted(daemon.client.status().at("/report/client").column()) == ["", "touchdesigner"]
+
+
+@pytest.mark.parametrize("has_target", [False, True])
+def test_every_stream_reaches_the_chop(product, jack, build, has_target):
+    reference = (SOURCE / "docs/reference.md").read_text().split("## Streams")[1].split("## Events")[0]
+    wanted = set(re.findall(r"^\| `(/[^`]+)`", reference.replace("NAME", "extra"), re.M))
+    assert {"/audio/key", "/input/extra/level", "/mod/extra/output", "/weather/rain", "/day/sun"} < wanted
+    config, streams = "[input extra]\n[mod extra]\nfrom = sine\nto = /camera/roll\n", None
+    if has_target:
+        streams = product.endpoint()
+        config += (FOLDER / "target.conf").read_text().replace("7780", str(streams.port))
+    daemon = jack.daemon(config=config, settings=STILL)
+    running = Running(product, daemon, build, streams)
+    running.table("view")
+    heard = running.streams.collect(20, "/audio/level", 5).addresses
+    assert wanted - heard - {address.rsplit("/", 1)[0] for address in heard} == set()
+
+
+def test_the_view_follows_the_camera(product, jack, build):
+    running = Running(product, jack.daemon(settings={**STILL, "/camera/roll": 10, "/camera/pitch": 20, "/camera/fov": 90}), build)
+    row = wait_for(lambda: (rows := running.table("view"))[0][-1] and rows[0], "the camera")
+    view = dict(zip(running.component.op("view").rows[0], row))
+    assert [view[key] for key in ("rx", "rz", "fov", "fog")] == pytest.approx([20, -10, 82.15, 200], abs=0.01)

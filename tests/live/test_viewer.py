@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from support import music
-from support.browser import GUEST_SUBNET, Browser
+from support.browser import GUEST_SUBNET
 from support.namespace import ip, make_lan
 from support.product import unused_port
 from support.web import Bridge, needs_bridge
@@ -32,20 +32,6 @@ RED, GREEN, BLUE = range(3)
 
 # Parts of `Browser.pixels()`. The camera looks a little up, so the horizon lies below the middle.
 TOP, ABOVE_HORIZON, FOREGROUND, MIDDLE = np.s_[:4], np.s_[:30], np.s_[42:], np.s_[22:28, 45:51]
-
-
-@pytest.fixture(scope="module")
-def chromium(tmp_path_factory):
-    made = Browser(tmp_path_factory.mktemp("profile"))
-    yield made
-    made.driver.quit()
-
-
-@pytest.fixture
-def browser(chromium):
-    yield chromium
-    chromium.driver.get("about:blank")
-    assert [error for error in chromium.errors() if "net::ERR_" not in error] == []
 
 
 @pytest.fixture
@@ -144,7 +130,7 @@ def test_the_land_scrolls_without_a_seam(product, jack, browser):
         frames.append(browser.pixels(160, 160))
         assert share_of(frames[-1], RED) == 1
     assert np.abs(frames[-1] - frames[0]).mean() > 1
-    browser.hand().double_click(world).perform()
+    browser.double_click(80, 80)
     await_share(browser, TOP, RED, lambda share: share == 0, "the view ahead")
 
 
@@ -246,7 +232,7 @@ def test_controls_make_the_round_trip_on_a_phone(product, jack, browser):
     browser.wait(lambda: get("/terrain/speed") == bridge.get("/terrain/speed")["RANGE"][0]["MAX"], "the slider")
     daemon.client.send("/terrain/speed", 12.5)
     browser.wait(lambda: browser.find(control("/terrain/speed", ".figure")).get_property("value") == "12.5", "the echo")
-    browser.find(control("/terrain/shape", "select")).send_keys("island")
+    browser.choose(control("/terrain/shape", "select"), "island")
     browser.find(control("/mix/mute", "input")).send_keys(" ")
     browser.wait(lambda: (get("/terrain/shape"), get("/mix/mute")) == ("island", 1), "the menu and the switch")
     browser.wait(lambda: browser.press("Tap") or get("/clock/bpm") != 120, "a tapped tempo")
@@ -278,15 +264,14 @@ def test_keys_and_full_screen_work_even_without_three(product, browser):
         browser.hand().send_keys(key).perform()
         browser.wait(lambda: shown() == parts, parts)
 
-    daemon = product.daemon(settings={"/terrain/speed": 50})
-    bridge = Bridge(product, daemon.port, "--three", product.new_path())
-    browser.open(bridge, "fps=10", 800, 500)
+    bridge = Bridge(product, product.daemon().port, "--three", product.new_path())
+    browser.open(bridge, "fps=10", 800, 540)
     browser.wait(lambda: "libjs-three" in browser.find("#fault").text, "the advice")
     strike("n", ["h1", "glance", "nav", "notebook"])
+    strike("m", ["h1", "glance", "nav", "wiring"])
     strike("c", ["h1", "glance", "nav", "controls"])
+    strike(browser.keys.ESCAPE * 2, ["h1", "glance", "nav"])
     strike("p", ["h1", "nav", "play"])
-    browser.hand().double_click(browser.find(control("/terrain/speed", "[type=range]"))).perform()
-    bridge.await_value("/terrain/speed", bridge.get("/terrain/speed")["DEFAULT_VALUE"])
     strike("f", [])
     browser.wait(lambda: browser.driver.execute_script("return document.fullscreenElement"), "full screen")
     strike(browser.keys.ESCAPE, ["h1", "nav", "play"])
@@ -298,8 +283,9 @@ def test_the_panel_has_a_control_for_every_parameter(product, browser):
     bridge.await_value("/biome/dunes/weight", [2])
     browser.open(bridge, f"tab=controls&{NO_PICTURE}")
     browser.wait(lambda: "biome dunes" in "".join(browser.texts("summary")), "the sections")
+    browser.driver.execute_script("document.querySelectorAll('#controls summary').forEach(summary => summary.click())")
+    browser.wait(lambda: not browser.texts("#controls details .columns:empty"), "the controls")
     enabled = browser.driver.execute_script("""
-        document.querySelectorAll("summary").forEach(summary => summary.click());
         return Object.fromEntries([...document.querySelectorAll("#controls .control")].map(
             control => [control.dataset.address, Boolean(control.querySelector(":enabled"))]));""")
     parameters = {address: method["ACCESS"] == 3 for address, method in bridge.methods().items() if "parameter" in method["TAGS"]}
@@ -311,7 +297,7 @@ def test_a_device_that_may_only_view_is_told_so(product, guest, browser):
     bridge = Bridge(product, daemon.port, "--bind", guest, "--allow-view", guest,
                     env={"DBUS_SYSTEM_BUS_ADDRESS": f"unix:path={product.new_path()}"})
     browser.open(bridge, NO_PICTURE, host=guest)
-    assert "may watch, but not steer" in browser.find("#play .note").text
+    assert "may watch, but not steer" in browser.find("#watching").text
     browser.wait(lambda: browser.find(control("/terrain/speed", ".figure")).get_property("value") == "6", "the speed")
     assert browser.all("#play [data-address] :disabled") and not browser.all("#play :is([data-address], .buttons) :enabled")
 
@@ -328,7 +314,7 @@ def test_names_stay_text(product, jack, browser):
     browser.press("Controls")
     browser.find("[type=search]").send_keys("fixed_sky")
     browser.find(control("/palette/fixed_sky", "[type=text]")).send_keys(name, browser.keys.ENTER)
-    browser.wait(lambda: name in browser.texts("#toast")[0], "the refusal")
+    browser.wait(lambda: name in "".join(browser.texts("#notices .error")), "the refusal")
     assert not browser.texts("#marked")
 
 

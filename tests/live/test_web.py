@@ -17,6 +17,8 @@ pytestmark = needs_bridge
 BROWSER_ACCEPT = {"Accept": "text/html,application/xhtml+xml,*/*;q=0.8"}
 MEMBERS = {"POOL": "rain", "TARGET": "wall", "BIOME": "dunes", "SCENE": "dusk", "MOD": "sway", "CONTROL": "wind", "BIND": "fader",
            "INPUT": "rain", "BUS": "birds"}
+PROPOSED_UNITS = {"m": "distance.m", "degrees": "angle.degree", "dB": "gain.db", "s": "time.second", "ms": "time.ms",
+                  "Hz": "time.hz", "BPM": "time.bpm", "m/s": "speed.m/s"}
 
 
 @pytest.fixture
@@ -50,7 +52,8 @@ def expected_parameter(kind, *fields):
     if kind in ("NUMBER", "INTEGER"):
         low, high, usual, unit = fields
         expected.update(TYPE="f" if kind == "NUMBER" else "i", RANGE=[{"MIN": low, "MAX": high}],
-                        DEFAULT_VALUE=[usual], UNIT=[unit] if unit else None)
+                        DEFAULT_VALUE=[usual], UNIT_SYMBOL=[unit] if unit else None,
+                        UNIT=[PROPOSED_UNITS[unit]] if unit in PROPOSED_UNITS else None)
     elif kind == "SWITCH":
         expected.update(TYPE="i", RANGE=[{"MIN": 0, "MAX": 1}], DEFAULT_VALUE=fields)
     elif kind == "CHOICE":
@@ -59,13 +62,14 @@ def expected_parameter(kind, *fields):
 
 
 def expected_command(_handler, _sender, _answer, help_text, *arguments):
-    plain = {"ARG_PARAMETER": ("ARG_NAME", "address"), "ARG_PORT": ("ARG_INTEGER", "port", 0, 65535)}
+    plain = {"ARG_PARAMETER": ("ARG_NAME", "address"), "ARG_SOURCE": ("ARG_NAME", "from"),
+             "ARG_PORT": ("ARG_INTEGER", "port", 0, 65535)}
     needed = [plain.get(argument, argument) for argument in arguments]
     needed = [argument for argument in needed if argument[0].startswith("ARG_")]
     types = "".join({"ARG_INTEGER": "i", "ARG_NUMBER": "f", "ARG_NAME": "s", "ARG_TEXT": "s"}[argument[0]] for argument in needed)
     return {"DESCRIPTION": help_text, "ACCESS": 2, "TYPE": types or "N",
             "EXTENDED_TYPE": [argument[1] for argument in needed] or None,
-            "RANGE": [dict(zip(("MIN", "MAX"), argument[2:])) for argument in needed] or None}
+            "RANGE": [dict(zip(("MIN", "MAX"), argument[2:])) or None for argument in needed] or None}
 
 
 def expected_sent(kind, types, _, *rest):
@@ -92,12 +96,16 @@ def test_every_row_is_described(full_bridge):
     assert [overload["TYPE"] for overload in methods["/scene/load"]["OVERLOADS"]] == ["sf", "sfi"]
 
 
+def test_a_name_has_no_range_while_there_is_none_to_choose(bridge):
+    assert bridge.get("/scene/load?RANGE") == {"RANGE": [None]}
+
+
 def test_every_live_parameter_makes_the_round_trip(full_bridge):
     link, goals = full_bridge.socket(), {}
     for address, method in full_bridge.methods().items():
         if method["ACCESS"] == 3:
             span = method.get("RANGE", [{}])[0]
-            texts = ["#123456"] if method["EXTENDED_TYPE"] == ["colours"] else ["rain"]
+            texts = ["#123456"] if method["EXTENDED_TYPE"] == ["colours"] else ["2027-06-21" if address == "/day/date" else "rain"]
             values = span.get("VALS") or list(span.values()) or texts
             goals[address] = next(value for value in values if [value] != method["VALUE"])
     for address, value in goals.items():

@@ -10,7 +10,7 @@ import websocket
 from support.namespace import in_own_mounts, ip, make_lan
 from support.product import BUILD, unused_port, wait_for
 from support.skips import not_here
-from support.web import Bridge, needs_bridge
+from support.web import PROGRAM, Bridge, needs_bridge
 
 pytestmark = needs_bridge
 
@@ -69,6 +69,37 @@ def test_pages_of_other_sites_are_refused(product):
         else:
             with pytest.raises(websocket.WebSocketBadStatusException, match="403"):
                 bridge.socket(**options)
+
+
+def test_only_the_listed_origins_are_let_in(product):
+    bridge = Bridge(product, unused_port(), "--allow-origin", "http://localhost:8000/, HTTPS://Sketch.Example:443",
+                    "--allow-origin", "http://[::1]:08000")
+    for origin in ("http://localhost:8000", "https://sketch.example", "http://[::1]:8000"):
+        for method in ("GET", "OPTIONS"):
+            response = bridge.request("/?HOST_INFO", {"Origin": origin}, method)
+            assert (response.status, response.getheader("Access-Control-Allow-Origin")) == (200, origin)
+        bridge.socket(origin=origin)
+    for origin in ("http://localhost:8001", "http://localhost:800", "https://localhost:8000", "http://sketch.example",
+                   "https://sketch.example.elsewhere.example", "https://sub.sketch.example", "null"):
+        for method in ("GET", "OPTIONS"):
+            response = bridge.request("/?HOST_INFO", {"Origin": origin}, method)
+            assert (response.status, response.getheader("Access-Control-Allow-Origin")) == (403, None)
+            assert b"--allow-origin" in response.body
+        with pytest.raises(websocket.WebSocketBadStatusException, match="403"):
+            bridge.socket(origin=origin)
+    assert bridge.request("/?HOST_INFO").getheader("Access-Control-Allow-Origin") is None
+    assert bridge.request("/?HOST_INFO", {"Origin": "http://localhost:8000", "Host": "elsewhere.example"}).status == 403
+
+
+@pytest.mark.parametrize("origins, hint", [
+    ("*", "wildcard"), ("https://*.example", "wildcard"), ("null", "http.server"), ("file:///sketch/index.html", "http.server"),
+    ("localhost:8000", "a scheme and a host"), ("http://", "a scheme and a host"), ("http://localhost:70000", "65535"),
+    ("http://localhost:8000/sketch/", 'give "http://localhost:8000"'), (" ", "empty"), ("http://" + "a" * 300, "too long"),
+    (",".join(f"http://localhost:{port}" for port in range(1, 34)), "32 fit")], ids=lambda text: text[:20])
+def test_a_bad_origin_is_explained(product, origins, hint):
+    done = product.run(PROGRAM, "--daemon", f"127.0.0.1:{unused_port()}", "--port", unused_port(socket.SOCK_STREAM),
+                       "--allow-origin", origins, timeout=20)
+    assert done.returncode == 2 and "--allow-origin" in done.stderr and hint in done.stderr
 
 
 @pytest.mark.parametrize("everywhere", ["0.0.0.0", "::"])

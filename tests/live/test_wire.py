@@ -109,8 +109,8 @@ def test_every_parameter_goes_through_config_osc_and_a_saved_state(product):
     loaded = product.daemon(config=config).client
     loaded.ask("/done", "/state/load", "all")
     configured = product.daemon(seed=None, config=config + "".join(f"[{name}]\n" + "".join(keys) for name, keys in lines.items())).client
-    for other in (loaded, configured):
-        assert {address: other.get(address) for address in live} == live
+    assert {address: configured.get(address) for address in live} == live
+    assert {address: loaded.get(address) for address in live} == {**live, "/palette/blackout": 0}  # A state leaves that alone.
 
 
 def test_a_late_subscriber_gets_the_present_state_first(product, jack):

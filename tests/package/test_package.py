@@ -21,10 +21,17 @@ def tree(tmp_path_factory):
     return folder / "tree"
 
 
+def as_installed(tree):
+    """The package is laid over /usr and /etc, and the checkout hidden, for one process."""
+    laid = [f"mount -t overlay overlay -o lowerdir={tree}/{top}:/{top} /{top}" for top in ("usr", "etc")]
+    return in_own_mounts(" && ".join([*laid, f"mount -t tmpfs tmpfs {SOURCE}"]))
+
+
 def test_it_holds_every_part(tree):
     for pattern in ("usr/bin/terrasongd", "usr/bin/terrasong", "usr/bin/terrasong-web", "usr/lib/systemd/user/terrasong.service",
                     "usr/lib/systemd/user/terrasong-web.service", "**/systemd/system/terrasong@.service", "usr/share/terrasong/demo.flac",
                     "usr/share/man/man8/terrasongd.8*", "usr/share/man/man1/terrasong.1*", "usr/share/man/man1/terrasong-web.1*",
+                    "usr/bin/terrasong-film", "usr/share/man/man1/terrasong-film.1*",
                     "usr/share/man/man5/terrasong.conf.5*", "usr/share/man/man7/terrasong-osc.7*",
                     "usr/share/terrasong/examples/terrasong.conf", "usr/share/bash-completion/completions/terrasong"):
         assert list(tree.glob(pattern)), pattern
@@ -33,13 +40,19 @@ def test_it_holds_every_part(tree):
 
 
 def test_installed_it_does_the_main_job(tree, product, jack):
-    """The package is laid over /usr and /etc, and the checkout hidden, for this one process."""
-    laid = [f"mount -t overlay overlay -o lowerdir={tree}/{top}:/{top} /{top}" for top in ("usr", "etc")]
     target = product.endpoint()
     jack.start()
-    daemon = product.start(*in_own_mounts(" && ".join([*laid, f"mount -t tmpfs tmpfs {SOURCE}"])), "/usr/bin/terrasongd", "--input",
+    daemon = product.start(*as_installed(tree), "/usr/bin/terrasongd", "--input",
                            "/usr/share/terrasong/demo.flac", "--target", f"127.0.0.1:{target.port}", cwd="/")
     heard = target.collect(60, "/beat/tick", 8)
     assert {"/beat/tick", "/clip/start", "/spawn/new", "/terrain/height", "/palette/sky"} <= heard.addresses, daemon.output
-    assert heard.at("/pool/wind/path").args == [["/usr/share/terrasong/pools/wind"]]
+    assert heard.at("/pool/wind/generator").args == [["wind", 1]]
+    assert len(list(tree.glob("usr/share/terrasong/pools/wind/*.flac"))) == 6
     wait_for(lambda: "system:playback_1" in jack.ports("--connections", "terrasong:out_1"), "the sound card")
+
+
+def test_installed_it_makes_a_film(tree, product):
+    film = product.new_path(".mp4")
+    done = product.run(*as_installed(tree), "/usr/bin/terrasong-film", "--size=64x36",
+                       "--duration=0.1", "--quality=low", "--set=/mesh/view=1", "/usr/share/terrasong/demo.flac", film, cwd="/")
+    assert done.returncode == 0 and film.stat().st_size > 1000, done.stderr

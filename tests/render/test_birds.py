@@ -4,7 +4,8 @@ import pytest
 
 from support.product import RATE
 
-SILENT = {"/bird/activity": 0, "/terrain/speed": 0, "/day/source": "manual"}
+SILENT_WET = {"/bird/activity": 0, "/terrain/speed": 0, "/day/source": "manual"}
+SILENT = {**SILENT_WET, "/mix/reverb_db": -60}
 DAWN = {"/day/source": "manual", "/day/hour": 6}
 NEAR = {"/bird/distance_min": 10, "/bird/distance_max": 10}
 
@@ -51,6 +52,27 @@ def test_a_song_sounds_from_its_message_for_its_seconds_and_no_longer(product):
     assert [singing[0], singing[-1]] == pytest.approx([song.time, song.time + song.args[2]], abs=0.02)
 
 
+def test_birds_told_to_sing_at_places_in_one_frame_each_sing_at_their_own(product):
+    script = ["1 /bird/sing_at ifff 2 -5 0 0", "1 /bird/sing_at ifffi 2 60 1 2 3", "1 /bird/sing_at ifff 8 0 0 0"]
+    log = product.render(seconds=2, only="/bird/song,/fail", script=script, settings={**SILENT, "/bird/individuals": 4}).log
+    places = {song.args[1]: song.args[3:] for song in log.at("/bird/song")}
+    assert places.pop(3) == [60, 1, 2] and list(places.values()) == [[-5, 0, 0]]
+    assert "no species 8" in log.at("/fail")[0].args[1]
+
+
+def test_a_placed_song_is_heard_from_its_side_and_changes_no_other_song(product):
+    placed, plain = (product.render(seconds=9, only="/bird/song", audio=True, settings=SILENT,
+                                    script=[f"0.1 {first}", "7 /bird/sing ii 2 0"])
+                     for first in ("/bird/sing_at ifffi 2 5 0 0 0", "/bird/sing ii 2 0"))
+    left, right = placed.audio[:6 * RATE].std(0)
+    assert right > 3 * left and placed.log[1] == plain.log[1]
+
+
+def test_a_state_keeps_a_place_that_is_yet_to_be_sung_from(product):
+    product.render(seconds=1, settings=SILENT, script=["0.5 /bird/sing_at ifff 2 7 8 9", "0.5 /state/save s told"])
+    assert [song.args[3:] for song in songs(product, 1, SILENT, script=["0.2 /state/load s told"])] == [[7, 8, 9]]
+
+
 def test_a_bird_that_does_not_exist_is_refused(product):
     script = ["0.1 /bird/sing i 8", "0.2 /bird/sing i -1", "0.3 /bird/sing ii 0 4", "0.4 /bird/species i 9",
               "0.5 /bird/sing i 8"]
@@ -82,6 +104,27 @@ def test_species_can_be_told_apart_by_ear(product):
         marks.append(np.sqrt([*power.sum(0) / power.sum(), *rhythm / rhythm.sum()]))
     apart = np.linalg.norm(np.array(marks)[:, None] - marks, axis=2) + 9 * np.eye(len(marks))
     assert np.mean(species[apart.argmin(1)] == species) >= 0.75
+
+
+def test_no_song_stops_dead_with_the_default_reverb(product):
+    made = product.render(seconds=8 * 4, only="/bird/song", audio=True, settings={**SILENT_WET, "/bird/song_limit": 2},
+                          script=[f"{4 * number} /bird/sing i {number}" for number in range(8)])
+    assert len(made.log) == 8
+    for song in made.log:
+        end = round((song.time + song.args[2]) * RATE)
+        last, after = made.audio[end - RATE // 5:end], made.audio[end + RATE // 20:end + RATE // 4]
+        assert -35 < 20 * np.log10(after.std() / last.std()) < 0
+
+
+@pytest.mark.parametrize("seed, crier", [(0, 0), (1, 1)])
+def test_the_crier_is_noisy_and_the_owl_is_a_low_pure_hoot(product, seed, crier):
+    cry, hoot = (loud_frames(powers(audio, 1024), 10) for audio in solos(product, [crier, 7], NEAR, seed=seed))
+
+    ratios = np.arange(cry.shape[1]) / cry.argmax(1)[:, None]
+    between_harmonics = cry[(ratios > 0.6) & (ratios < 0.9)]
+    assert 2400 < np.median(cry.argmax(1)) * RATE / 1024 < 5500
+    assert 10 * np.log10(between_harmonics.sum() / cry.sum()) > -19
+    assert hoot[:, :1500 * 1024 // RATE].sum() > 0.999 * hoot.sum()
 
 
 def test_strangeness_fills_out_the_pure_tones_of_life(product):
@@ -233,3 +276,12 @@ def test_every_parameter_is_safe_at_either_end(product, rate, end):
     made = product.render("--rate", rate, seconds=5, only="/bird/song", audio=True, settings=settings,
                           config=pool_of(product, (1000, 1)))
     assert made.log and 1e-3 < np.abs(made.audio).max() <= 1
+
+
+def test_the_send_sets_how_much_of_a_song_rings_on(product):
+    def tail(send_db):
+        made = product.render(seconds=8, only="/bird/song", audio=True, script=["0.1 /bird/sing i 2"],
+                              settings={**SILENT_WET, "/bird/send_db": send_db})
+        return made.audio[round((made.log[0].time + made.log[0].args[2] + 0.05) * RATE):].std()
+
+    assert tail(-60) == 0 and tail(6) / tail(-6) == pytest.approx(10 ** (12 / 20), rel=0.01)

@@ -42,9 +42,25 @@ def test_club_counts_its_scenes_from_a_drop(product):
 @pytest.mark.parametrize("hour, pools", [(7, {"wind", "surf"}), (23, {"wind", "surf", "crickets"})])
 def test_gallery_fills_eight_speakers_by_the_hour(product, hour, pools):
     made = product.render(config=example(product, "gallery"), seconds=10, audio=True, only="/clip/start",
-                          settings={"/day/source": "manual", "/day/hour": hour})
+                          settings={"/day/source": "manual", "/day/hour": hour, "/scene/advance": "manual"})
     assert set(made.log.at("/clip/start").column()) - {"rain"} == pools
     assert made.audio.shape[1] == 8 and np.sqrt(np.mean(made.audio ** 2, axis=0)).min() > 1e-3
+
+
+@pytest.mark.parametrize("shape, hour, pools", [("flight", 12, {"wind"}), ("island", 23, {"wind", "surf", "crickets"})])
+def test_the_default_config_keeps_its_pools_to_their_places_and_hours(product, shape, hour, pools):
+    log = product.render(config=BUILD / "config/terrasong.conf", seconds=10, only="/clip/start",
+                         settings={"/terrain/shape": shape, "/day/source": "manual", "/day/hour": hour}).log
+    assert set(log.at("/clip/start").column()) - {"rain"} == pools
+
+
+@pytest.mark.slow
+def test_the_default_night_is_quieter_than_noon(product):
+    def level(hour):
+        return np.std(product.render(config=BUILD / "config/terrasong.conf", seconds=60, audio=True, only="/daemon",
+                                     settings={"/day/source": "manual", "/day/hour": hour}).audio)
+
+    assert 0 < level(1) < 0.7 * level(12)
 
 
 def test_studio_breaks_a_wave_on_every_fourth_bar(product):

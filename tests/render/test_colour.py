@@ -190,6 +190,7 @@ def test_every_species_has_a_name_and_a_look_of_its_own(product):
     log = looks(product, range(64), **{"/bird/species": 64})
     names = log.at("/look/name").column(1)
     assert len({name.split(" ", 1)[1] for name in names}) == 64 == len(log.at("/done"))
+    assert [number for number, name in enumerate(names) if name.endswith(" Owl")] == list(range(7, 64, 8))
     palettes = oklab(np.array(log.at("/look/palette").args)[:, 1:].reshape(64, 3, 3))
     parts = log.at("/look/part")
     assert parts.column(1) == "body head beak eye crest wing tail legs".split() * 64
@@ -229,7 +230,7 @@ def test_a_seed_keeps_its_palettes(product, seed, number, hour, layer, wanted):
 @pytest.mark.parametrize("seed, species, name, variants, tail", [
     (1, 0, "Moss-backed Stone Piper", [0, 1, 0, 1, 1, 1, 3, 0],
      [0.978, 2.667, 0.983, 0.55, 0.001, 0.632, 0.716, 0.439]),
-    (2, 7, "Moss-headed Mist Oriole", [2, 3, 1, 1, 2, 2, 0, 3],
+    (2, 7, "Moss-headed Thorn Owl", [2, 3, 1, 1, 2, 2, 0, 3],
      [1.04, -12.96, 0.634, 0.624, 1.0, 0.923, 0.619, 0.825]),
     (16777215, 3, "Rose-winged Thorn Warbler", [3, 2, 1, 3, 0, 2, 1, 3],
      [1.318, 2.499, 0.153, 0.762, 0.564, 0.646, 0.319, 0.459]),

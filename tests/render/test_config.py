@@ -189,6 +189,20 @@ def test_no_break_spaces_in_pasted_values_are_spaces(product):
     assert render("\u00a0") == render(" ") and "/mix/gain_db f -6" in render(" ")
 
 
+@pytest.mark.parametrize("config", [
+    "[osc]\nallow_control = 10.0.0.1,~10.0.0.2~10.0.0.3",
+    "[mix]\nlayout = custom\nspeakers = -30~30,~lfe",
+    "[biome moor]\nflora = conifer~2,~conifer~1",
+    "[target a]\nport = 9000\nfilter = /beat,~/audio~/palette",
+    "[target a]\nport = 9000\nmap = /audio/level~/dimmer~0~1~0~255,~/beat/tick~/cue~=~1~2",
+    "[mod a]\nfrom = sine\nto = /camera/roll\npoints = 0~0,~1~1",
+    "[bind a]\nfrom = cc~21~channel~2\nto = /terrain/speed\nrange = 0~10"])
+def test_no_break_spaces_part_the_items_of_a_list(product, config):
+    plain, pasted = (check(product, config.replace("~", space)) for space in (" ", "\u00a0"))
+    assert plain.returncode == 0, plain.stderr
+    assert (pasted.stdout.replace("\u00a0", " "), pasted.stderr) == (plain.stdout, plain.stderr)
+
+
 def test_the_users_config_is_found(product):
     (product.folder / "terrasong").mkdir()
     (product.folder / "terrasong/terrasong.conf").write_text("[terrain]\nspeed = 77")

@@ -6,7 +6,7 @@ from support import music
 from support.product import RATE
 
 NOON = {"/day/source": "manual", "/day/hour": 12, "/layer/source": "manual", "/layer/manual": 3, "/palette/blend": 60}
-NO_BIRDS = {"/bird/activity": 0}
+DRY = {"/bird/activity": 0, "/mix/reverb_db": -60}
 
 
 def pool(product, clips, **keys):
@@ -14,7 +14,7 @@ def pool(product, clips, **keys):
 
 
 def sound(product, config, seconds, script, *options):
-    done = product.render(*options, config=config, seconds=seconds, script=script, settings=NO_BIRDS, only="/clip", audio=True)
+    done = product.render(*options, config=config, seconds=seconds, script=script, settings=DRY, only="/clip", audio=True)
     return done.audio.sum(1), done.log
 
 

@@ -51,6 +51,7 @@ def test_the_key_is_named_once_even_when_detuned(product, tonic, scale, cents):
     assert key == (tonic, scale == "minor") and when < 12 and log[-1].args[2] > 0.7
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("second, within_s", [(E_FLAT, 20), (G, 38)])
 def test_the_key_follows_a_change(product, second, within_s):
     log = product.render(music=np.concatenate([song(C, 40), song(second, 40)]), only="/audio/key").log

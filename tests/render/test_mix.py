@@ -4,9 +4,10 @@ import re
 import numpy as np
 import pytest
 
+from support.pools import cut
 from support.product import BUILD, RATE
 
-QUIET = {"/bird/activity": 0, "/terrain/speed": 0}
+QUIET = {"/bird/activity": 0, "/terrain/speed": 0, "/mix/reverb_db": -60}
 SPEAKER_NAMES = {
     "stereo": "left, right",
     "quad": "front left, front right, back left, back right",
@@ -48,10 +49,6 @@ def band_db(audio, low, high):
     return db(spectrum)
 
 
-def during(audio, start, end):
-    return audio[round(start * RATE):round(end * RATE)]
-
-
 def pool(product, clip, **keys):
     keys = {"path": product.clip_folder([clip]), "trigger": "manual", "gain_spread_db": 0, "arc": 0, **keys}
     return "[pool p]\n" + "".join(f"{key} = {value}\n" for key, value in keys.items())
@@ -69,7 +66,7 @@ def play_from(product, places, settings, clip=None, **keys):
                           config=pool(product, noise(0.2) if clip is None else clip, **keys),
                           settings={**QUIET, **settings})
     assert len(made.log) == len(places)
-    return [(np.array(m.args[3:6]), during(made.audio, m.time, m.time + 0.2)) for m in made.log]
+    return [(np.array(m.args[3:6]), cut(made.audio, m.time, m.time + 0.2)) for m in made.log]
 
 
 def test_ambix_encodes_each_direction(product):
@@ -173,8 +170,8 @@ def test_the_speaker_test_sounds_each_channel_in_turn(product, layout):
                           settings={**QUIET, "/mix/layout": layout})
     assert made.log.args == [[index + 1, name] for index, name in enumerate(names)]
     for channel, start in enumerate(made.log.times):
-        burst = during(made.audio, start, start + 1)
-        assert db(during(burst, 0.1, 0.6))[channel] == pytest.approx(-26, abs=2.5)
+        burst = cut(made.audio, start, start + 1)
+        assert db(cut(burst, 0.1, 0.6))[channel] == pytest.approx(-26, abs=2.5)
         assert not np.delete(burst, channel, axis=1).any()
 
 
@@ -192,7 +189,7 @@ def test_faders_and_mute_glide(product):
               "4 /mix/mute i 1", "5 /mix/mute i 0", "6 /mix/clips_db f -60"]
     audio = product.render(seconds=7, script=script, audio=True, settings=QUIET,
                            config=pool(product, tone(8), width=1)).audio[:, 0]
-    levels = np.array([db(during(audio, second + 0.2, second + 1)) for second in range(7)])
+    levels = np.array([db(cut(audio, second + 0.2, second + 1)) for second in range(7)])
     assert (levels - levels[0])[[1, 2, 3, 5]] == pytest.approx([-6, 4, 4, 4], abs=0.01)
     assert levels[[4, 6]].max() < -200
     assert np.abs(np.diff(audio[RATE // 2:], 2)).max() < 0.001
@@ -216,7 +213,7 @@ def test_clips_duck_under_the_music(product):
         audio = product.render(music=music, script=["0 /pool/p/play"], audio=True, settings={**QUIET, **settings},
                                config=pool(product, tone(12), width=1)).audio[:, 0]
         assert np.abs(np.diff(audio[RATE // 2:], 2)).max() < 0.001
-        found = np.array([db(during(audio, start, start + 0.05)) for start in (1.9, 2.4, 4.9, 5.5, 8.9, 10.9)])
+        found = np.array([db(cut(audio, start, start + 0.05)) for start in (1.9, 2.4, 4.9, 5.5, 8.9, 10.9)])
         return found - found[0]
 
     assert levels({}) == pytest.approx(0, abs=0.01)

@@ -1,5 +1,4 @@
 """Folders as people keep them, the memory limit, and reloading."""
-import fcntl
 import os
 import struct
 import subprocess
@@ -8,7 +7,7 @@ import numpy as np
 import pytest
 import soundfile
 
-from support.osc import read_log
+from support.pools import loudest_hz, render_with_change
 from support.product import RATE
 
 QUIET = {"/bird/activity": 0, "/terrain/speed": 0}
@@ -231,26 +230,6 @@ def test_the_memory_limit_refuses_and_counts_a_shared_file_once(product):
     assert log.addresses == {"/daemon/reloaded"}
 
 
-def render_with_change(product, config, change, seed=1):
-    """Renders 12 s with a reload at 6 s. The render cannot get that far until the log's pipe is read,
-    which happens only after `change`."""
-    out, script = product.new_path(".wav"), product.text_file("6 /reload\n")
-    words = [*product.daemon_words(config, QUIET, seed), "--render", "--duration", 12, "--script", script, "--out", out, "--log", "-"]
-    reader, writer = os.pipe()
-    fcntl.fcntl(writer, fcntl.F_SETPIPE_SZ, 4096)
-    with subprocess.Popen([str(word) for word in words], env=product.env, stdout=writer) as daemon, open(reader, "rb") as pipe:
-        os.close(writer)
-        text = pipe.read(1)
-        change()
-        text += pipe.read()
-    assert daemon.returncode == 0
-    return read_log(text.decode()), soundfile.read(out)[0]
-
-
-def loudest_hz(audio, start, end):
-    return np.abs(np.fft.rfft(audio[round(start * RATE):round(end * RATE)].sum(1), RATE)).argmax()
-
-
 @pytest.mark.parametrize("seed, picker", enumerate(["guarded", "history", "queue"]))
 def test_a_reload_takes_up_new_files_and_keeps_the_history(product, seed, picker):
     pitches = {f"clip{i:02}.wav": 200 + 40 * i for i in range(10)}
@@ -312,3 +291,10 @@ def test_the_history_of_a_large_pool_with_odd_names_is_saved(product):
     whole = product.render("--state-dir", product.folder, seconds=1.5, script=["1 /state/save s big"], **setup).log
     resumed = product.render("--state-dir", product.folder, seconds=1, script=["0.5 /state/load s big"], seed=2, **setup).log
     assert whole.at("/clip/start", 1.1).args == resumed.at("/clip/start", 0.6).args != []
+
+
+@pytest.mark.parametrize("keys, complaint", [("generator = rain", "both a path and a generator"), ("gains_db = clip00.wav 40", "from -60 to 24")])
+def test_keys_that_cannot_hold_are_refused_at_their_line(product, keys, complaint):
+    config = f"[pool p]\npath = {product.clip_folder([np.ones(100)])}\n{keys}\n"
+    done = product.run(*product.daemon_words(config), "--check")
+    assert done.returncode and complaint in done.stderr and ".conf:" in done.stderr

@@ -2,58 +2,8 @@
 import numpy as np
 import pytest
 
+from support.pools import cut, hiss, level_db, most_at_once, plays, pool, render, sharpest_bend, spans, tone
 from support.product import RATE
-
-QUIET = {"/bird/activity": 0, "/terrain/speed": 0, "/day/source": "manual", "/clock/source": "fixed",
-         "/mix/rolloff_db": 0, "/mix/air_distance": 10000}
-# Dead ahead and near, so that nothing but the pool's own settings changes a clip's level.
-PLAIN = {"gap_min": 0, "gap_max": 0, "gain_spread_db": 0, "arc": 0, "distance_min": 2, "distance_max": 2,
-         "height_min": 0, "height_max": 0}
-
-
-def tone(hz, seconds, level=0.25):
-    """It starts at its peak, and so would click."""
-    return level * np.cos(2 * np.pi * hz * np.arange(round(seconds * RATE)) / RATE)
-
-
-def hiss(seconds, seed, level=0.05):
-    return level * np.random.default_rng(seed).standard_normal(round(seconds * RATE))
-
-
-def pool(folder, name="p", **keys):
-    return f"[pool {name}]\n" + "".join(f"{key} = {value}\n" for key, value in {"path": folder, **PLAIN, **keys}.items())
-
-
-def render(product, config, seconds, *options, only="/clip", settings=None, **more):
-    return product.render(*options, config=config, seconds=seconds, only=only, settings={**QUIET, **(settings or {})}, **more)
-
-
-def plays(count, apart, start=0.0):
-    return [f"{start + i * apart:.4f} /pool/p/play" for i in range(count)]
-
-
-def cut(audio, start, end):
-    return audio[round(start * RATE):round(end * RATE)]
-
-
-def level_db(audio):
-    return 10 * np.log10((audio.astype(float) ** 2).sum(1).mean() + 1e-20)
-
-
-def sharpest_bend(audio):
-    """Low tones barely bend from one sample to the next; a click bends by its whole height."""
-    return np.abs(np.diff(audio, 2, axis=0)).max()
-
-
-def spans(log):
-    """(start, end, arguments) of each clip that has ended."""
-    ends = {m.args[0]: m.time for m in log.at("/clip/end")}
-    assert len(ends) == len(log.at("/clip/end"))
-    return [(m.time, ends[m.args[6]], m.args) for m in log.at("/clip/start") if m.args[6] in ends]
-
-
-def most_at_once(log):
-    return np.cumsum([{"/clip/start": 1, "/clip/end": -1}.get(m.address, 0) for m in log]).max()
 
 
 @pytest.mark.parametrize("seed", [1, 2])
@@ -343,3 +293,23 @@ def test_a_state_outlives_its_pools_and_files(product):
     (folder / heard[0]).rename(folder / "a new name.wav")
     after = render(product, pool(folder, "fresh", chance=0) + config, 2, *state, script=["0 /state/load s old", *plays(3, 0.1, 0.5)], seed=9).log
     assert len(after.at("/clip/start")) == 3 and not set(after.at("/clip/start").column(1)) & set(heard)
+
+
+def test_a_pools_send_sets_its_tail_and_reaches_a_clip_that_is_sounding(product):
+    folder = product.clip_folder([hiss(2, 1)])
+
+    def tail_db(*script, **keys):
+        made = render(product, pool(folder, trigger="manual", **keys), 2.5, script=[*plays(1, 0), *script],
+                      settings={"/mix/reverb_db": -10, "/mix/reverb_time": 0.5}, audio=True)
+        return level_db(cut(made.audio, 2.1, 2.3))
+
+    usual = tail_db()
+    assert [tail_db(send_db=-12), tail_db("0.5 /pool/p/send_db f 6")] == pytest.approx([usual - 12, usual + 6], abs=0.1)
+    assert tail_db(send_db=-60) < -150 < -70 < usual
+
+
+@pytest.mark.parametrize("decorrelate, least, most", [("off", 0.99, 1.01), ("on", 0, 0.3)])
+def test_a_bed_differs_in_each_speaker_on_request(product, decorrelate, least, most):
+    config = pool(product.clip_folder([hiss(4, 1)]), trigger="bed", decorrelate=decorrelate)
+    audio = render(product, config, 3, settings={"/mix/layout": "quad"}, audio=True).audio
+    assert least <= np.abs(np.corrcoef(audio.T) - np.eye(4)).max() <= most

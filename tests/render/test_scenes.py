@@ -183,3 +183,19 @@ def test_changing_the_source_of_the_hour_does_not_jump(product):
     script = ["1 /day/source s manual", "2 /day/source s cycle", "3 /day/source s wall", "7.5 /day/source s manual"]
     times, hour = hours(product, script, length=24)
     assert np.interp([1, 2, 3], times, hour) == pytest.approx([9, 9, 10], abs=0.05) and np.abs(np.diff(hour)).max() < 0.07
+
+
+def test_clients_are_told_which_scene_waits_for_its_bar(product):
+    log = product.render(seconds=7, config=SCENES, settings=FIXED, only="/scene/wait,/scene/change", script=[
+        "0.2 /state/save s a", "0.5 /scene/load sfi calm 0 1", "1 /scene/load sfi wild 0 1", "2.5 /scene/load sfi calm 0 1",
+        "3 /state/load s a", "5 /scene/load s calm"]).log
+    waits = log.at("/scene/wait")
+    assert waits.column() == ["calm", "wild", "", "calm", ""] and log.at("/scene/change").column() == ["wild", "calm"]
+    assert waits.times == pytest.approx([0.5, 1, log.at("/scene/change").times[0], 2.5, 3], abs=0.02)
+
+
+def test_a_scene_ends_when_it_is_deleted_or_a_state_without_one_is_loaded(product):
+    log = product.render(seconds=6, config=SCENES, only="/scene/end", script=[
+        "0.2 /state/save s a", "0.5 /state/load s a", "1 /scene/load s calm", "1.5 /scene/load s wild", "2 /state/load s a",
+        "3 /scene/save s mine", "4 /scene/load s mine", "5 /scene/delete s mine"]).log
+    assert log.column() == ["wild", "mine"] and log.times == pytest.approx([2, 5], abs=0.02)

@@ -25,6 +25,7 @@ def values(log, address, start=0, end=np.inf):
 @pytest.mark.parametrize("bpm, seed, kicks, rises_by, gap_beats", [
     (126, 1, "four", "riser", 2), (174, 2, "broken", "roll", 4), (140, 3, "half", "filter", 4),
     (100, 4, "four", "roll", 1), (132, 5, "four", "riser", 0)])
+@pytest.mark.slow
 def test_the_land_tells_breakdown_build_and_drop(product, bpm, seed, kicks, rises_by, gap_beats):
     samples, sections = arrangements.track(bpm, seed, kicks=kicks, rises_by=rises_by, gap_beats=gap_beats)
     log = hear(product, samples)
@@ -50,6 +51,7 @@ def test_the_land_tells_breakdown_build_and_drop(product, bpm, seed, kicks, rise
     assert len(times(log, "/audio/track")) == 0
 
 
+@pytest.mark.slow
 def test_layers_change_on_bar_lines_and_stay(product):
     log = hear(product, arrangements.track(124, 6)[0])
     bar_lines = [m.time for m in log if m.address == "/beat/tick" and m.args[1] == 1]
@@ -60,6 +62,7 @@ def test_layers_change_on_bar_lines_and_stay(product):
     assert np.median(np.diff(changes)) > 6
 
 
+@pytest.mark.slow
 def test_intensity_does_not_depend_on_the_playing_level(product):
     samples = arrangements.track(128, 7, SHORT)[0]
     loud, quiet = (hear(product, samples * gain) for gain in (1, 0.2))
@@ -68,6 +71,7 @@ def test_intensity_does_not_depend_on_the_playing_level(product):
     assert times(quiet, "/audio/drop") == pytest.approx(times(loud, "/audio/drop"), abs=0.02)
 
 
+@pytest.mark.slow
 def test_structure_is_causal_and_the_same_at_any_period(product):
     samples = arrangements.track(128, 8, SHORT)[0]
     whole = hear(product, samples, "--period", 1024)
@@ -77,6 +81,7 @@ def test_structure_is_causal_and_the_same_at_any_period(product):
 
 
 @pytest.mark.parametrize("bpm, kicks", [(122, "four"), (172, "broken")])
+@pytest.mark.slow
 def test_a_steady_loop_stays_put(product, bpm, kicks):
     log = hear(product, arrangements.track(bpm, 9, [("groove", 56)], kicks)[0])
     for address in ("/layer/change", "/audio/drop", "/audio/section", "/audio/track"):
@@ -89,6 +94,7 @@ def test_a_steady_loop_stays_put(product, bpm, kicks):
     assert np.median(lifts) == pytest.approx(0.09, abs=0.02)
 
 
+@pytest.mark.slow
 def test_hiss_and_silence_have_no_structure(product):
     steps = np.repeat([0.02, 1, 0, 0.2, 0.02], 12 * RATE)
     swell = np.geomspace(0.01, 1, 40 * RATE)
@@ -101,6 +107,7 @@ def test_hiss_and_silence_have_no_structure(product):
     assert values(log, "/terrain/height", 22).max() == 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("tempos, crossfade_s", [((124, 140, 100), 8), ((126, 126, 126), 4 * 240 / 126)])
 def test_each_new_track_is_heard_once_and_brings_a_palette(product, tempos, crossfade_s):
     form = (("groove", 16), ("breakdown", 8), ("drop", 16), ("groove", 16))

@@ -70,6 +70,12 @@ class Browser:
         self.logged += earlier
         return not interrupted and not self.all("#main-frame-error")
 
+    def double_click(self, x, y):
+        """Two separate clicks can lie a slow frame apart, which is too far for a double one."""
+        for count in (1, 2):
+            for kind in ("mousePressed", "mouseReleased"):
+                self.driver.execute_cdp_cmd("Input.dispatchMouseEvent", {"type": kind, "x": x, "y": y, "button": "left", "clickCount": count})
+
     def wait(self, probe, what):
         return wait_for(probe, what, PATIENCE_SECONDS)
 
@@ -88,6 +94,9 @@ class Browser:
     def press(self, label):
         self.wait(lambda: self.driver.execute_script("""return [...document.querySelectorAll("button")].find(
             node => node.textContent === arguments[0] && node.checkVisibility())""", label), label).click()
+
+    def choose(self, menu, text):
+        self.find(menu).find_element("xpath", f".//option[.='{text}']").click()
 
     def hand(self):
         """A chain of pointer and key actions, to be ended by `perform()`."""

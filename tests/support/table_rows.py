@@ -26,6 +26,7 @@ def table_rows():
     capacity = (SOURCE / "daemon/base/capacity.h").read_text()
     names = Names({word: int(number) << int(shift or 0)
                    for word, number, shift in re.findall(r"(\w+) = (\d+)(?: << (\d+))?,", capacity)})
+    names.update(INT32_MIN=-2 ** 31, INT32_MAX=2 ** 31 - 1)
     for kind in [*PARAMETER_KINDS, *SENT_KINDS, *ARGUMENT_KINDS, "COMMAND"]:
         names[kind] = lambda *fields, kind=kind: (kind, *fields)
     names["SECTION"] = lambda name, word, _, text: ("REPLY", "WORLD", f"LIST_{name}", f"/list/{word}", "s", "name", text)

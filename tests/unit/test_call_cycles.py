@@ -5,22 +5,29 @@ import pytest
 
 from support.product import BUILD, SOURCE
 
+pytestmark = pytest.mark.slow
+
 SHARED = ["daemon/net", "daemon/schema", "daemon/base"]
 FOLDERS_OF_PROGRAM = {"terrasongd": ["daemon"], "terrasong": ["clients/cli", *SHARED], "terrasong-web": ["clients/web", *SHARED]}
 
 
-def symbols(path, which):
-    return set(subprocess.check_output(["nm", "--extern-only", "--just-symbols", which, path], text=True).split())
+def symbols(objects, which):
+    """Pairs of a file and a symbol. nm is slow to start, so it is given all the objects at once."""
+    listing = subprocess.check_output(["nm", "--extern-only", "--print-file-name", which, *objects], text=True, cwd=BUILD)
+    return [(line.split(".o:")[0] + ".c", line.split()[-1]) for line in listing.splitlines()]
 
 
 def needs_of_files(folders):
     """For each source file, the others whose functions or data it uses."""
     names = [path.relative_to(SOURCE) for folder in folders for path in (SOURCE / folder).rglob("*.c")]
     # A file for a library that is switched off has no object.
-    objects = {str(name): BUILD / name.with_suffix(".o") for name in names if (BUILD / name.with_suffix(".o")).exists()}
-    homes = {symbol: name for name, path in objects.items() for symbol in symbols(path, "--defined-only")}
-    return {name: {homes[symbol] for symbol in symbols(path, "--undefined-only") if symbol in homes}
-            for name, path in objects.items()}
+    objects = [name.with_suffix(".o") for name in names if (BUILD / name.with_suffix(".o")).exists()]
+    homes = {symbol: name for name, symbol in symbols(objects, "--defined-only")}
+    needs = {str(path.with_suffix(".c")): set() for path in objects}
+    for name, symbol in symbols(objects, "--undefined-only"):
+        if symbol in homes:
+            needs[name].add(homes[symbol])
+    return needs
 
 
 def reached_from(name, needs):

@@ -8,7 +8,7 @@ ORDER = ["run", "control", "link", "jack", "config", "engine", "send", "files", 
          "schema", "base"]
 SHARED_WITH_CLIENTS = {"net", "schema", "base"}
 HOME_OF_LIBRARY = {
-    "aubio/": "analysis", "libqhull": "terrain", "lo/": "net", "sys/socket": "net", "jack/": "jack", "systemd/": "run",
+    "aubio/": "analysis", "fftw3": "analysis", "libqhull": "terrain", "lo/": "net", "sys/socket": "net", "jack/": "jack", "systemd/": "run",
     "sndfile": "files", "soxr": "files", "mysofa": "files", "libav": "files", "png.h": "files", "ini.h": "config",
     "ebur128": "base", "ableton/": "link",
 }

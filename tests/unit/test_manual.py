@@ -24,7 +24,8 @@ def test_every_config_in_the_manual_is_accepted(product):
     blocks = [(page, block) for page in PAGES for block in re.findall(r"```ini\n(.*?)```", page.read_text(), re.S)]
     assert len(blocks) > 10
     for page, block in blocks:
-        pools = set(re.findall(r"(?:/pool/|\[pool )([\w-]+)", block))
+        generated = set(re.findall(r"\[pool ([\w-]+)\][^\[]*\ngenerator", block))
+        pools = set(re.findall(r"(?:/pool/|\[pool )([\w-]+)", block)) - generated
         text = re.sub(r"(?m)^(path|weights|sofa_file|layout = binaural).*", "", block) + "".join(f"\n[pool {name}]\npath = {folder}" for name in pools)
         done = product.run(*product.daemon_words(text), "--check")
         assert done.returncode == 0, f"{page.name}: {done.stderr}"
