@@ -11,7 +11,7 @@ TERRASONG_WEB_PORT (7771) move the daemon and the viewer."
 
 build_packages=(
     build-essential autoconf automake pkg-config libaubio-dev liblo-dev liblo-tools libsndfile1-dev
-    libsoxr-dev libqhull-dev libebur128-dev libmysofa-dev libsystemd-dev
+    libfftw3-dev libsoxr-dev libqhull-dev libebur128-dev libmysofa-dev libsystemd-dev
     libwebsockets-dev libjansson-dev libavahi-client-dev libjs-three libcmocka-dev
     libavformat-dev libavcodec-dev libavutil-dev libogg-dev libpng-dev ableton-link-dev
 )
@@ -20,8 +20,9 @@ test_packages=(
     python3-websocket python3-mido chromium chromium-driver puredata-core pipewire-bin pipewire-jack
     avahi-daemon avahi-utils dbus-daemon systemd iproute2 man-db tmux bash-completion
     clang libclang-rt-dev clang-format clang-tidy shellcheck pyflakes3 mypy eslint node-typescript
-    debhelper dpkg-dev aubio-tools fluidsynth timgm6mb-soundfont openttd-openmsx libstb-dev
+    debhelper dpkg-dev aubio-tools espeak-ng fluidsynth timgm6mb-soundfont openttd-openmsx libstb-dev
     supercollider-server time python3-matplotlib python3-pil ffmpeg
+    godot3 xvfb libgl1-mesa-dri assimp-utils
 )
 
 root=$(cd "$(dirname "$0")" && pwd)
