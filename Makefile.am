@@ -35,7 +35,6 @@ bench_programs =
 dist_doc_DATA = README.md
 man_MANS =
 EXTRA_DIST = autogen.sh COPYING tools/plot_set.py
-EXTRA_DIST += tools/train_kick tools/training/club.py tools/training/kick.py tools/training/kick_probe.c
 CLEANFILES = $(bench_programs)
 
 include make/run.am

@@ -2,13 +2,16 @@
 
 #include <stdlib.h>
 
+#include "analysis/layer.h"
 #include "analysis/network_weights.h"
+
+static_assert(MAX((int)NETWORK_INPUTS, ACTIVITIES) <= LAYER_INPUTS_MAX, "a layer can take them");
 
 static const float CELL_MAX = 50; /* so that months of one sound are forgotten as soon as minutes */
 
-/* A layer's inputs are rounded to whole steps, so that its sums are of small integers: those are
- * quick, and exact on any processor. */
-static const float STEPS_PER_UNIT = 512;
+/* Of each step of the phase. */
+static const float COSINES[PHASES] = {1,  0.866f,  0.5f,  0, -0.5f, -0.866f,
+                                      -1, -0.866f, -0.5f, 0, 0.5f,  0.866f};
 
 struct network {
     struct member {
@@ -30,36 +33,6 @@ void network_free(struct network *network)
 void network_clear(struct network *network)
 {
     memset(network, 0, sizeof *network);
-}
-
-/* Where the next layer's numbers begin. */
-struct cursor {
-    const int8_t *row;
-    const float *scales, *biases;
-};
-
-/* Takes up to NETWORK_WIDTH units. */
-ALWAYS_INLINE void weigh(struct cursor *cursor, const float *inputs, int count, float *sums,
-                         int units)
-{
-    int16_t steps[ACTIVITIES + NETWORK_INPUTS];
-    for (int i = 0; i < count; i++) {
-        const float exact = CLAMP(inputs[i] * STEPS_PER_UNIT, -INT16_MAX, INT16_MAX);
-        steps[i] = (int16_t)(exact + copysignf(0.5f, exact));
-    }
-    int32_t totals[NETWORK_WIDTH];
-    for (int unit = 0; unit < units; unit++, cursor->row += count) {
-        int32_t sum = 0;
-#pragma GCC unroll 8
-        for (int i = 0; i < count; i++)
-            sum += steps[i] * cursor->row[i];
-        totals[unit] = sum;
-    }
-    for (int unit = 0; unit < units; unit++)
-        sums[unit] =
-            (float)totals[unit] / STEPS_PER_UNIT * cursor->scales[unit] + cursor->biases[unit];
-    cursor->scales += units;
-    cursor->biases += units;
 }
 
 ALWAYS_INLINE void logistic(const float *in, float slope, float *out, int count)
@@ -102,18 +75,16 @@ VECTORISED static void run(struct member *member, const struct weights *weights,
     memcpy(inputs, frame, sizeof inputs);
     for (int i = 0; i < NETWORK_INPUTS; i++)
         inputs[i] = (inputs[i] - weights->input_means[i]) / weights->input_deviations[i];
-    struct cursor cursor = {weights->rows, weights->scales, weights->biases};
-    weigh(&cursor, inputs, NETWORK_INPUTS, activities, NETWORK_WIDTH);
-    for (int i = 0; i < NETWORK_WIDTH; i++)
-        activities[i] = MAX(activities[i], 0);
+    struct layer_cursor cursor = {weights->rows, weights->scales, weights->biases};
+    layer_rectified(&cursor, inputs, NETWORK_INPUTS, activities, NETWORK_WIDTH);
     /* A memory reads the layer below, and next to that its own activity of the frame before. */
     for (int memory = 0; memory < NETWORK_MEMORIES; memory++) {
         float *below = activities + memory * NETWORK_WIDTH;
         for (int gate = 0; gate < GATES; gate++)
-            weigh(&cursor, below, 2 * NETWORK_WIDTH, gates[gate], NETWORK_WIDTH);
+            layer_weigh(&cursor, below, 2 * NETWORK_WIDTH, gates[gate], NETWORK_WIDTH);
         remember(gates, member->cells[memory], below + NETWORK_WIDTH);
     }
-    weigh(&cursor, activities, ACTIVITIES, outputs, OUTPUTS);
+    layer_weigh(&cursor, activities, ACTIVITIES, outputs, OUTPUTS);
 }
 
 static void soft_max(const float *scores, int count, float *chances)
@@ -146,4 +117,5 @@ void network_step(struct network *network, const struct network_frame *frame,
     float phases[PHASES];
     soft_max(outputs + OUTPUT_PHASES, PHASES, phases);
     opinion->half_beat = phases[PHASES / 2];
+    opinion->phase_cosine = dot_of(phases, COSINES, PHASES);
 }

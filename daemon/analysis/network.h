@@ -10,6 +10,7 @@ enum { NETWORK_WIDTH = 64, NETWORK_MEMORIES = 2, BAR_PLACES = 4 + 3 };
 /* Zeroed, it says nothing. */
 struct opinion {
     bool given;
+    float phase_cosine; /* 1 on a beat and -1 halfway to the next, if it is sure */
     /* Chances. */
     float beat;               /* one fell about 20 ms ago */
     float half_beat;          /* the middle between two beats did */

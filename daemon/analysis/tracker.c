@@ -257,14 +257,16 @@ void tracker_step(struct tracker *tracker, const float bands[FLUX_BANDS], const 
         chords_step(&tracker->chords, harmony);
     tracker->new_opinion = network_input_slice(&tracker->network_input, bands, &tracker->flux,
                                                novelty, harmony ? &tracker->chords : NULL);
-    if (tracker->new_opinion)
-        network_step(tracker->network, &tracker->network_input.frame, &tracker->opinion);
+    const struct network_frame *frame = tracker->new_opinion ? &tracker->network_input.frame : NULL;
+    if (frame)
+        network_step(tracker->network, frame, &tracker->opinion);
     float penalties[PERIOD_COUNT];
     memcpy(penalties, tracker->range.penalties, sizeof penalties);
     kick_witness_penalise(&tracker->kick_witness, penalties);
     const struct opinion *opinion = heeded_opinion(tracker);
     novelty->evidence += kick_witness_evidence(&tracker->kick_witness);
-    if (tempo_step(&tracker->tempo, novelty, tracker->guess.period, penalties))
+    if (tempo_step(&tracker->tempo, novelty->onset, frame, &tracker->opinion, tracker->guess.period,
+                   penalties))
         beat_filter_doubt(&tracker->beat_filter);
     /* The network can take a loud off-beat for the beat, and must never outvote an even kick. */
     const struct opinion *on_beats = tracker->kick_witness.period > 0 ? &no_opinion : opinion;

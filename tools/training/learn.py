@@ -1,7 +1,5 @@
 """The network of daemon/analysis/network.c in PyTorch, its training, and its weights as C."""
-import importlib
 import itertools
-import textwrap
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Iterator
 
@@ -9,10 +7,8 @@ import numpy as np
 
 from .corpus import Clip
 from .labels import CHANCES, PHASE, PHASES, PLACE, PLACES
+from .layers import Layer, as_c, count_as_c, torch
 from .sound import Array, Chance
-
-# By name, so that the types check the same whether or not it is installed.
-torch: Any = importlib.import_module("torch")
 
 MEMBERS, WIDTH, MEMORIES = 4, 64, 2
 THREADS, STREAMS, CHUNK_FRAMES, SPAN_FRAMES = 2, 40, 112, (400, 1100)  # each thread has that many streams
@@ -25,9 +21,9 @@ MASK_INPUTS, MASKED_SHARE, BATCHES_PER_MASK = 8, 0.15, 3
 MATRIX_RATE, OTHER_RATE, MOMENTUM, DECAY = 0.015, 0.005, 0.9, 0.03
 
 
-def odds_of(clips: list[Clip]) -> Array:
+def odds_of(clips: list[Clip], by_kind: dict[str, float]) -> Array:
     """Games' music is fast. Clips are weighted so that the network meets tempos as often as listeners tap them."""
-    odds = np.array([ODDS[clip.kind] * len(clip.frames) if clip.frames is not None else 0 for clip in clips], float)
+    odds = np.array([by_kind[clip.kind] * len(clip.frames) if clip.frames is not None else 0 for clip in clips], float)
     bpms = np.array([clip.labels.bpm() for clip in clips])
     octaves, timed = np.log2(bpms[bpms > 0] / USUAL_BPM), odds[bpms > 0]
     found = np.array([timed[np.abs(octaves - each) < 0.1].sum() for each in octaves])
@@ -81,7 +77,7 @@ class Network:
         torch.manual_seed(seed)
         self.seed = seed
         self.clips = [clip for clip in clips if clip.frames is not None and np.isfinite(clip.frames[::8]).all()]
-        self.odds = odds_of(self.clips)
+        self.odds = odds_of(self.clips, ODDS)
         some = np.concatenate([clip.frames[::40] for clip in self.clips if clip.frames is not None]).astype(np.float32)
         self.mean, self.deviation = torch.tensor(some.mean(0)), torch.tensor(some.std(0))
         self.first = torch.nn.Linear(some.shape[1], WIDTH)
@@ -135,26 +131,11 @@ class Network:
                 if (step + 1) % 200 == 0:
                     print(f"step {step + 1} of {steps}: loss {np.mean(losses[-200:]):.3f}", flush=True)
 
-    def layers(self) -> list[tuple[Any, Any]]:
-        """The weights and the biases of each."""
+    def layers(self) -> list[Layer]:
         layers = [(self.first.weight, self.first.bias)]
         layers += [(torch.cat([memory.weight_ih_l0, memory.weight_hh_l0], 1), memory.bias_ih_l0 + memory.bias_hh_l0)
                    for memory in self.memories]
         return layers + [(self.last.weight, self.last.bias)]
-
-    def as_c(self) -> str:
-        """A struct weights. Each unit has a row of 8-bit weights, a scale and a bias."""
-        layers = self.layers()
-        scales = [weight.abs().amax(1) / 127 for weight, _ in layers]
-        rounded = [(weight / scale[:, None]).round().int().flatten() for (weight, _), scale in zip(layers, scales)]
-        fields = {"input_means": [self.mean], "input_deviations": [self.deviation], "scales": scales,
-                  "biases": [bias for _, bias in layers], "rows": rounded}
-        text = "{\n"
-        for name, parts in fields.items():
-            numbers = " ".join(f"{value:.5g}," for value in torch.cat(parts).tolist())
-            lines = "\n".join(textwrap.wrap(numbers, 125)).replace(" ", "")
-            text += f".{name} = {{\n{lines}\n}},\n"
-        return text + "},\n"
 
 
 def trained_weights(clips: list[Clip], steps: int) -> str:
@@ -163,6 +144,5 @@ def trained_weights(clips: list[Clip], steps: int) -> str:
     for seed in range(MEMBERS):
         network = Network(clips, seed)
         network.train(steps)
-        text += network.as_c()
-    count = sum(weight.numel() for weight, _ in network.layers())
-    return text + f"}};\nenum {{ TRAINED_WEIGHT_COUNT = {count} }};\n"
+        text += as_c(network.layers(), input_means=network.mean, input_deviations=network.deviation) + ",\n"
+    return text + "};\n" + count_as_c(network.layers())

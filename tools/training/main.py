@@ -1,4 +1,4 @@
-"""Makes the weights of the listening network from Debian packages, and scores them on held-out music."""
+"""Makes the weights of the listening networks from Debian packages, and scores them on held-out music."""
 import argparse
 import sys
 from pathlib import Path
@@ -9,12 +9,14 @@ from .measure import measure
 from .probe import ROOT, Probe
 
 WEIGHTS = ROOT / "daemon/analysis/network_weights.inc"
+TEMPO_WEIGHTS = ROOT / "daemon/analysis/tempo_weights.inc"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="tools/train", description=__doc__)
     parser.add_argument("--size", type=float, default=1, help="how much music: 1 has all the recordings, and more adds made-up songs")
-    parser.add_argument("--steps", type=int, default=4500, help="how long to train each network; 0 only scores the present weights")
+    parser.add_argument("--steps", type=int, default=4500, help="how long to train each member; 0 only scores the present weights")
+    parser.add_argument("--only-tempo", action="store_true", help="keep the present members, and train only the tempo network")
     parser.add_argument("--afresh", action="store_true", help="label without the present weights, as after a change of the network's inputs")
     parser.add_argument("--build", type=Path, default=ROOT / "build", help="a configured build folder")
     parser.add_argument("--cache", type=Path, help="where packages and clips are kept (default: BUILD/training)")
@@ -30,9 +32,13 @@ def main() -> None:
     cache.mkdir(parents=True, exist_ok=True)
 
     clips = Corpus(cache, Probe(options.build, cache / "label.so", with_network=not options.afresh)).clips(options.size)
-    if options.steps:
+    if options.steps and not options.only_tempo:
         from .learn import trained_weights
         heading = f"/* Made by `tools/train --size {options.size:g} --steps {options.steps}`. Do not edit. */\n"
         WEIGHTS.write_text(heading + trained_weights(clips, options.steps))
+    if options.steps:
+        from .learn_tempo import trained_tempo_weights
+        heading = f"/* Made by `tools/train --size {options.size:g}`. Do not edit. */\n"
+        TEMPO_WEIGHTS.write_text(heading + trained_tempo_weights(Probe(options.build, cache / "tempo.so", with_network=True), clips))
     for name, score in measure(Probe(options.build, cache / "listen.so", with_network=True), clips).items():
         print(f"{score:.3f} {name}")

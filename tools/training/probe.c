@@ -3,6 +3,7 @@
  * in for the network and gives no opinion, which leaves the beats to the tracker's other cues. */
 #include "analysis/analyser.h"
 #include "analysis/network.h"
+#include "analysis/tempo.h"
 
 enum { RATE_HZ = 24000, HOP_FRAMES = RATE_HZ / HOPS_PER_SECOND };
 
@@ -17,6 +18,9 @@ struct report {
 int probe_inputs(void);
 bool probe_listen(const float *samples, int hops, struct report *reports,
                   struct network_frame *frames);
+int probe_tempo_inputs(void);
+bool probe_tempo_rows(const struct network_frame *frames, float period, const int *ends, int looks,
+                      struct tempo_row (*rows)[PERIOD_COUNT]);
 
 static struct network_frame *next_frame;
 
@@ -112,5 +116,38 @@ bool probe_listen(const float *samples, int hops, struct report *reports,
         reports[hop].music = heard.music;
     }
     analyser_free(analyser);
+    return true;
+}
+
+int probe_tempo_inputs(void)
+{
+    return TEMPO_INPUTS;
+}
+
+/* Plays frames to the tempo stage, which is told that the tracker follows `period`, in slices. Each
+ * look is taken when as many frames have been played as its end says. */
+bool probe_tempo_rows(const struct network_frame *frames, float period, const int *ends, int looks,
+                      struct tempo_row (*rows)[PERIOD_COUNT])
+{
+    static const float no_penalties[PERIOD_COUNT];
+    struct tempo tempo = {0};
+    struct network *network = network_new();
+    if (!network)
+        return false;
+    cpu_flush_denormals();
+    const struct network_frame *frame = frames;
+    for (int look = 0; look < looks; look++) {
+        for (; frame < frames + ends[look]; frame++) {
+            struct opinion opinion;
+            __real_network_step(network, frame, &opinion);
+            for (int slice = 0; slice < SLICES_PER_FRAME; slice++)
+                tempo_step(&tempo, frame->novelties[slice].onset,
+                           slice == SLICES_PER_FRAME - 1 ? frame : NULL, &opinion, period,
+                           no_penalties);
+        }
+        for (int i = 0; i < PERIOD_COUNT; i++)
+            tempo_input_row(&tempo.input, PERIOD_MIN + i, &rows[look][i]);
+    }
+    network_free(network);
     return true;
 }

@@ -10,6 +10,8 @@ from .sound import RATE, Array
 
 ROOT = Path(__file__).resolve().parents[2]
 HOP_FRAMES, HOPS_PER_FRAME, REPORT_COLUMNS = 120, 4, 7
+FRAMES_PER_SECOND, SLICES_PER_SECOND = 50, 100
+PERIODS_S = np.arange(27, 115) / SLICES_PER_SECOND  # as in periods.h
 
 
 @dataclass
@@ -41,7 +43,7 @@ class Probe:
         libc.dlopen.restype = ctypes.c_void_p
         lazy = 1
         self.library = ctypes.CDLL(str(library), handle=libc.dlopen(bytes(library), lazy))
-        self.library.probe_listen.restype = ctypes.c_bool
+        self.library.probe_listen.restype = self.library.probe_tempo_rows.restype = ctypes.c_bool
 
     def listen(self, sound: Array) -> Heard:
         sound, hops = np.ascontiguousarray(sound, np.float32), len(sound) // HOP_FRAMES
@@ -54,3 +56,11 @@ class Probe:
         return Heard(frames[:int(has_frame.sum())], times[has_frame > 0], times[place > 0],
                      place[place > 0].astype(int) - 1, meter[place > 0].astype(int),
                      [times[drum > 0] for drum in drums], music)
+
+    def tempo_rows(self, frames: Array, period_s: float, times: Array) -> Array:
+        """What the tempo network is shown of each period at those times, which must be in order."""
+        frames, ends = np.ascontiguousarray(frames, np.float32), (times * FRAMES_PER_SECOND).astype(np.intc)
+        rows = np.empty((len(ends), len(PERIODS_S), self.library.probe_tempo_inputs()), np.float32)
+        if not self.library.probe_tempo_rows(frames.ctypes, ctypes.c_float(period_s * SLICES_PER_SECOND), ends.ctypes, len(ends), rows.ctypes):
+            raise MemoryError
+        return rows

@@ -1,0 +1,26 @@
+"""Trained layers as C, in the form that daemon/analysis/layer.h reads."""
+import importlib
+import textwrap
+from typing import Any
+
+# By name, so that the types check the same whether or not it is installed.
+torch: Any = importlib.import_module("torch")
+
+Layer = tuple[Any, Any]  # its weights and its biases
+
+
+def as_c(layers: list[Layer], **other_fields: Any) -> str:
+    """A struct's initialiser. Each unit has a row of 8-bit weights, a scale and a bias."""
+    scales = [weight.abs().amax(1) / 127 for weight, _ in layers]
+    rounded = [(weight / scale[:, None]).round().int().flatten() for (weight, _), scale in zip(layers, scales)]
+    fields = {**other_fields, "scales": torch.cat(scales), "biases": torch.cat([bias for _, bias in layers]), "rows": torch.cat(rounded)}
+    text = "{\n"
+    for name, values in fields.items():
+        numbers = " ".join(f"{value:.5g}," for value in values.tolist())
+        lines = "\n".join(textwrap.wrap(numbers, 125)).replace(" ", "")
+        text += f".{name} = {{\n{lines}\n}},\n"
+    return text + "}"
+
+
+def count_as_c(layers: list[Layer]) -> str:
+    return f"enum {{ TRAINED_WEIGHT_COUNT = {sum(weight.numel() for weight, _ in layers)} }};\n"
