@@ -1,14 +1,14 @@
-/* A layer of a trained network. Each unit has a row of 8-bit weights, a scale for it, and a bias.
- */
+/* A layer of a trained network. Each unit has 8-bit weights, a scale for them, and a bias. */
 #pragma once
 
 #include "analysis/dsp.h"
+#include "analysis/layer_sums.h"
 
-enum { LAYER_INPUTS_MAX = 192, LAYER_UNITS_MAX = 64 };
+enum { LAYER_INPUTS_MAX = 192 };
 
 /* Where the next layer's numbers begin. */
 struct layer_cursor {
-    const int8_t *row;
+    const int8_t *weights;
     const float *scales, *biases;
 };
 
@@ -23,19 +23,18 @@ ALWAYS_INLINE void layer_weigh(struct layer_cursor *cursor, const float *inputs,
         const float exact = CLAMP(inputs[i] * steps_per_unit, -INT16_MAX, INT16_MAX);
         steps[i] = (int16_t)(exact + copysignf(0.5f, exact));
     }
-    int32_t totals[LAYER_UNITS_MAX];
-    for (int unit = 0; unit < units; unit++, cursor->row += count) {
-        int32_t sum = 0;
-#pragma GCC unroll 8
-        for (int i = 0; i < count; i++)
-            sum += steps[i] * cursor->row[i];
-        totals[unit] = sum;
+    group_sums *const sum_group = fastest_group_sums();
+    for (int first = 0; first < units; first += GROUP_UNITS) {
+        const int in_group = MIN(units - first, GROUP_UNITS);
+        int32_t totals[GROUP_UNITS];
+        sum_group(steps, count, cursor->weights, in_group, totals);
+        for (int i = 0; i < in_group; i++)
+            sums[first + i] =
+                (float)totals[i] / steps_per_unit * cursor->scales[i] + cursor->biases[i];
+        cursor->weights += in_group * count;
+        cursor->scales += in_group;
+        cursor->biases += in_group;
     }
-    for (int unit = 0; unit < units; unit++)
-        sums[unit] =
-            (float)totals[unit] / steps_per_unit * cursor->scales[unit] + cursor->biases[unit];
-    cursor->scales += units;
-    cursor->biases += units;
 }
 
 /* The same, with negative sums made zero. */

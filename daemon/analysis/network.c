@@ -75,13 +75,12 @@ VECTORISED static void run(struct member *member, const struct weights *weights,
     memcpy(inputs, frame, sizeof inputs);
     for (int i = 0; i < NETWORK_INPUTS; i++)
         inputs[i] = (inputs[i] - weights->input_means[i]) / weights->input_deviations[i];
-    struct layer_cursor cursor = {weights->rows, weights->scales, weights->biases};
+    struct layer_cursor cursor = {weights->groups, weights->scales, weights->biases};
     layer_rectified(&cursor, inputs, NETWORK_INPUTS, activities, NETWORK_WIDTH);
     /* A memory reads the layer below, and next to that its own activity of the frame before. */
     for (int memory = 0; memory < NETWORK_MEMORIES; memory++) {
         float *below = activities + memory * NETWORK_WIDTH;
-        for (int gate = 0; gate < GATES; gate++)
-            layer_weigh(&cursor, below, 2 * NETWORK_WIDTH, gates[gate], NETWORK_WIDTH);
+        layer_weigh(&cursor, below, 2 * NETWORK_WIDTH, (float *)gates, GATES * NETWORK_WIDTH);
         remember(gates, member->cells[memory], below + NETWORK_WIDTH);
     }
     layer_weigh(&cursor, activities, ACTIVITIES, outputs, OUTPUTS);

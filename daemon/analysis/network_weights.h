@@ -3,6 +3,7 @@
 
 #include <assert.h>
 
+#include "analysis/layer_sums.h"
 #include "analysis/network.h"
 
 enum { GATE_IN, GATE_FORGET, GATE_NEW, GATE_OUT, GATES };
@@ -24,11 +25,11 @@ enum {
         NETWORK_WIDTH * NETWORK_INPUTS + GATE_UNITS * 2 * NETWORK_WIDTH + OUTPUTS * ACTIVITIES,
 };
 
-/* Of one member of the ensemble. Each unit has a row of weights, a scale for it, and a bias. */
+/* Of one member of the ensemble. */
 struct weights {
     float input_means[NETWORK_INPUTS], input_deviations[NETWORK_INPUTS];
     float scales[UNITS], biases[UNITS];
-    int8_t rows[WEIGHT_COUNT];
+    _Alignas(GROUP_UNITS) int8_t groups[WEIGHT_COUNT + SPARE_WEIGHTS];
 };
 
 #include "analysis/network_weights.inc"

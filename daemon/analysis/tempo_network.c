@@ -12,7 +12,7 @@ VECTORISED void tempo_network_score(const struct tempo_input *input, float score
         tempo_input_row(input, PERIOD_MIN + i, &row);
         float inputs[TEMPO_INPUTS], first[TEMPO_FIRST_UNITS], second[TEMPO_SECOND_UNITS];
         memcpy(inputs, &row, sizeof inputs);
-        struct layer_cursor cursor = {TRAINED.rows, TRAINED.scales, TRAINED.biases};
+        struct layer_cursor cursor = {TRAINED.groups, TRAINED.scales, TRAINED.biases};
         layer_rectified(&cursor, inputs, TEMPO_INPUTS, first, TEMPO_FIRST_UNITS);
         layer_rectified(&cursor, first, TEMPO_FIRST_UNITS, second, TEMPO_SECOND_UNITS);
         layer_weigh(&cursor, second, TEMPO_SECOND_UNITS, &scores[i], 1);

@@ -3,6 +3,7 @@
 
 #include <assert.h>
 
+#include "analysis/layer_sums.h"
 #include "analysis/tempo_input.h"
 
 enum {
@@ -15,7 +16,7 @@ enum {
 
 struct tempo_weights {
     float scales[UNITS], biases[UNITS];
-    int8_t rows[WEIGHT_COUNT];
+    _Alignas(GROUP_UNITS) int8_t groups[WEIGHT_COUNT + SPARE_WEIGHTS];
 };
 
 #include "analysis/tempo_weights.inc"

@@ -7,7 +7,7 @@
 #include <xmmintrin.h>
 #define CPU_X86 1
 #define TARGET_AVX2 __attribute__((target("avx2,fma")))
-#define TARGET_AVX512 __attribute__((target("avx512f,avx2,fma")))
+#define TARGET_AVX512 __attribute__((target("avx512f,avx512bw,avx2,fma")))
 #else
 #define CPU_X86 0
 #endif
@@ -36,7 +36,7 @@ static inline bool cpu_has_avx2(void)
 static inline bool cpu_has_avx512(void)
 {
 #if CPU_X86
-    return cpu_has_avx2() && __builtin_cpu_supports("avx512f") &&
+    return cpu_has_avx2() && __builtin_cpu_supports("avx512bw") &&
            __builtin_cpu_supports("avx512vbmi2");
 #else
     return false;

@@ -1,34 +1,22 @@
 /* The network's integer sums and quick functions, against the same network in plain doubles. */
 #include "analysis/network_weights.h"
 #include "base/random.h"
+#include "support/plain_layer.h"
 #include "support/unit.h"
 
 struct plain_member {
     double activities[ACTIVITIES], cells[NETWORK_MEMORIES][NETWORK_WIDTH];
-    int unit, weight; /* the next of each */
 };
-
-static double next_unit(struct plain_member *member, const struct weights *weights,
-                        const double *inputs, int count)
-{
-    double sum = 0;
-    for (int i = 0; i < count; i++)
-        sum += inputs[i] * weights->rows[member->weight++];
-    const int unit = member->unit++;
-    return sum * weights->scales[unit] + weights->biases[unit];
-}
 
 static double chance_of(double log_odds)
 {
     return 1 / (1 + exp(-log_odds));
 }
 
-static void remember(struct plain_member *member, const struct weights *weights, int memory)
+static void remember(struct plain_member *member, struct layer_cursor *cursor, int memory)
 {
     double gates[GATES][NETWORK_WIDTH], *below = member->activities + memory * NETWORK_WIDTH;
-    for (int gate = 0; gate < GATES; gate++)
-        for (int i = 0; i < NETWORK_WIDTH; i++)
-            gates[gate][i] = next_unit(member, weights, below, 2 * NETWORK_WIDTH);
+    plain_layer(cursor, below, 2 * NETWORK_WIDTH, (double *)gates, GATES * NETWORK_WIDTH);
     for (int i = 0; i < NETWORK_WIDTH; i++) {
         double *cell = &member->cells[memory][i];
         *cell = chance_of(gates[GATE_FORGET][i]) * *cell +
@@ -43,14 +31,14 @@ static void add_outputs(struct plain_member *member, const struct weights *weigh
     double inputs[NETWORK_INPUTS];
     for (int i = 0; i < NETWORK_INPUTS; i++)
         inputs[i] = (frame[i] - weights->input_means[i]) / weights->input_deviations[i];
-    member->unit = member->weight = 0;
-    for (int i = 0; i < NETWORK_WIDTH; i++)
-        member->activities[i] = fmax(next_unit(member, weights, inputs, NETWORK_INPUTS), 0);
+    struct layer_cursor cursor = {weights->groups, weights->scales, weights->biases};
+    plain_rectified(&cursor, inputs, NETWORK_INPUTS, member->activities, NETWORK_WIDTH);
     for (int memory = 0; memory < NETWORK_MEMORIES; memory++)
-        remember(member, weights, memory);
+        remember(member, &cursor, memory);
+    double own[OUTPUTS];
+    plain_layer(&cursor, member->activities, ACTIVITIES, own, OUTPUTS);
     for (int i = 0; i < OUTPUTS; i++)
-        outputs[i] +=
-            next_unit(member, weights, member->activities, ACTIVITIES) / COUNT_OF(TRAINED);
+        outputs[i] += own[i] / COUNT_OF(TRAINED);
 }
 
 static void it_gives_the_chances_of_the_reference(void **state)
@@ -81,8 +69,45 @@ static void it_gives_the_chances_of_the_reference(void **state)
     network_free(network);
 }
 
+static void check_group_sums(group_sums *sum_group)
+{
+    struct random random = random_stream(1, "sums");
+    int16_t inputs[LAYER_INPUTS_MAX];
+    int8_t weights[GROUP_UNITS * LAYER_INPUTS_MAX + SPARE_WEIGHTS];
+    for (int i = 0; i < COUNT_OF(inputs); i++)
+        inputs[i] = (int16_t)random_between(&random, -INT16_MAX, INT16_MAX);
+    for (int i = 0; i < COUNT_OF(weights); i++)
+        weights[i] = (int8_t)random_between(&random, -INT8_MAX, INT8_MAX);
+    for (int units = 1; units <= GROUP_UNITS; units++) {
+        const int count = units * LAYER_INPUTS_MAX / GROUP_UNITS;
+        int32_t totals[GROUP_UNITS];
+        sum_group(inputs, count, weights, units, totals);
+        for (int unit = 0; unit < units; unit++) {
+            int64_t sum = 0;
+            for (int i = 0; i < count; i++)
+                sum += (int64_t)inputs[i] * plain_weight(weights, count, units, unit, i);
+            assert_int_equal(totals[unit], sum);
+        }
+    }
+}
+
+static void every_instruction_set_gives_the_exact_sums(void **state)
+{
+    (void)state;
+    check_group_sums(group_sums_portable);
+#if CPU_X86
+    if (cpu_has_avx2())
+        check_group_sums(group_sums_avx2);
+    if (cpu_has_avx512())
+        check_group_sums(group_sums_avx512);
+#endif
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(it_gives_the_chances_of_the_reference)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(it_gives_the_chances_of_the_reference),
+        cmocka_unit_test(every_instruction_set_gives_the_exact_sums),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,20 +2,8 @@
 #include "analysis/tempo_network.h"
 #include "analysis/tempo_weights.h"
 #include "base/random.h"
+#include "support/plain_layer.h"
 #include "support/unit.h"
-
-struct plain_cursor {
-    int unit, weight; /* the next of each */
-};
-
-static double next_unit(struct plain_cursor *cursor, const double *inputs, int count)
-{
-    double sum = 0;
-    for (int i = 0; i < count; i++)
-        sum += inputs[i] * TRAINED.rows[cursor->weight++];
-    const int unit = cursor->unit++;
-    return sum * TRAINED.scales[unit] + TRAINED.biases[unit];
-}
 
 static double plain_score(const struct tempo_input *input, int period)
 {
@@ -26,12 +14,12 @@ static double plain_score(const struct tempo_input *input, int period)
     double inputs[TEMPO_INPUTS], first[TEMPO_FIRST_UNITS], second[TEMPO_SECOND_UNITS];
     for (int i = 0; i < TEMPO_INPUTS; i++)
         inputs[i] = numbers[i];
-    struct plain_cursor cursor = {0};
-    for (int i = 0; i < TEMPO_FIRST_UNITS; i++)
-        first[i] = fmax(next_unit(&cursor, inputs, TEMPO_INPUTS), 0);
-    for (int i = 0; i < TEMPO_SECOND_UNITS; i++)
-        second[i] = fmax(next_unit(&cursor, first, TEMPO_FIRST_UNITS), 0);
-    return next_unit(&cursor, second, TEMPO_SECOND_UNITS);
+    struct layer_cursor cursor = {TRAINED.groups, TRAINED.scales, TRAINED.biases};
+    plain_rectified(&cursor, inputs, TEMPO_INPUTS, first, TEMPO_FIRST_UNITS);
+    plain_rectified(&cursor, first, TEMPO_FIRST_UNITS, second, TEMPO_SECOND_UNITS);
+    double score;
+    plain_layer(&cursor, second, TEMPO_SECOND_UNITS, &score, 1);
+    return score;
 }
 
 /* Kick and snare by turns, with a hat on and between them, over a little noise. */
