@@ -2,10 +2,21 @@
 
 #include "analysis/tempo_network.h"
 
-enum { SLICES_PER_UPDATE = 8, SLICES_PER_SCORING = 3 * SLICES_PER_UPDATE };
+enum { SLICES_PER_UPDATE = 8, SLICES_PER_SCORING = 3 * SLICES_PER_UPDATE, MULTIPLE_COUNT = 6 };
 
-static const float ONSET_MEMORY_S = 3;
-static const float SCORE_GAIN = 0.8f;
+static const float ECHO_MEMORY_S[ECHO_COUNT] = {3, 8};
+
+/* What an echo at so many quarters of a period says for that period. Onsets repeat at every
+ * multiple. Kick and snare take turns, so their contrast is opposed after one period and alike
+ * after two, and that is what tells a tempo from its double and its half. */
+static const int QUARTERS[MULTIPLE_COUNT] = {1, 2, 4, 8, 12, 16};
+static const float MULTIPLE_WEIGHTS[ECHO_COUNT][MULTIPLE_COUNT] = {
+    {0.5f, 0.8f, 2.4f, -1, 0.9f, 1.9f},
+    {0.3f, -0.3f, -1, 1.2f, -1.4f, 0.2f},
+};
+
+static const float USUAL_PERIOD = 54; /* 111 BPM */
+static const float USUAL_PULL = 0.5f; /* for the squared distance from it in octaves */
 static const float SALIENCE_DEPTH = 3;
 
 /* When the last moments echo less than the time before, the song may have changed. */
@@ -35,17 +46,36 @@ static float echo_scale(const struct echo *echo)
 }
 
 /* A whole period stands for all within half a slice, so its multiples stand for wider spans. */
-static float echo_at(const struct echo *echo, int period, int beats)
+ALWAYS_INLINE float echo_at(const struct echo *echo, int period, int quarters)
 {
-    int reach = beats / 2;
-    return highest_of(echo->sums + period * beats - reach, 2 * reach + 1);
+    const float *sums = echo->sums + period * quarters / 4;
+    if (quarters < 4)
+        return lerp(sums[0], sums[1], period * quarters % 4 / 4.0f);
+    int reach = quarters / 8;
+    return highest_of(sums - reach, 2 * reach + 1);
 }
 
 static void update_salience(struct tempo *restrict tempo, const float *restrict penalties)
 {
     float *scores = tempo->salience, best = -INFINITY;
+    for (int i = 0; i < PERIOD_COUNT; i++) {
+        float octaves = quick_log((PERIOD_MIN + i) / USUAL_PERIOD) * (float)M_LOG2E;
+        scores[i] = -USUAL_PULL * octaves * octaves;
+    }
+    for (int e = 0; e < ECHO_COUNT; e++) {
+        const struct echo *echo = &tempo->echoes[e];
+        float scale = echo_scale(echo);
+        for (int i = 0; i < PERIOD_COUNT; i++) {
+            float sum = 0;
+#pragma GCC unroll 6
+            for (int m = 0; m < MULTIPLE_COUNT; m++)
+                sum += MULTIPLE_WEIGHTS[e][m] * echo_at(echo, PERIOD_MIN + i, QUARTERS[m]);
+            scores[i] += sum * scale;
+        }
+    }
+    /* The network knows only games' music and made-up songs, so it has only half the say. */
     for (int i = 0; i < PERIOD_COUNT; i++)
-        scores[i] = SCORE_GAIN * tempo->scores[i];
+        scores[i] = (scores[i] + tempo->network_scores[i]) / 2;
     for (int i = 0; i < PERIOD_COUNT; i++)
         best = MAX(best, scores[i] + penalties[i]);
     for (int i = 0; i < PERIOD_COUNT; i++)
@@ -54,7 +84,7 @@ static void update_salience(struct tempo *restrict tempo, const float *restrict 
 
 static float shortfall(struct tempo *tempo, float onset, int period)
 {
-    const struct echo *echo = &tempo->onsets;
+    const struct echo *echo = &tempo->echoes[ECHO_ONSET];
     const float share = 1 / (RECENT_S * SLICES_PER_SECOND);
     float period_ago = trail_past(&echo->trail)[period - 1];
     tempo->recent_match = lerp(tempo->recent_match, onset * period_ago, share);
@@ -66,7 +96,7 @@ static float shortfall(struct tempo *tempo, float onset, int period)
 static bool is_cut(struct tempo *tempo, float period)
 {
     /* The onset of a slice ago, against those 1, 2 and 4 periods earlier, give or take a slice. */
-    const float *past = trail_past(&tempo->onsets.trail) + 1;
+    const float *past = trail_past(&tempo->echoes[ECHO_ONSET].trail) + 1;
     float onset = MAX(past[0], 0), earlier = 0;
     for (int beats = 1; beats <= 4; beats *= 2) {
         const float *then = past + (int)(period * beats + 0.5f);
@@ -91,25 +121,28 @@ static void keep_last_second(struct echo *echo)
         echo_add(echo, kept[age], 1);
 }
 
-VECTORISED bool tempo_step(struct tempo *tempo, float onset, const struct network_frame *frame,
-                           const struct opinion *opinion, float period,
-                           const float penalties[PERIOD_COUNT])
+VECTORISED bool tempo_step(struct tempo *tempo, const struct novelty *novelty,
+                           const struct network_frame *frame, const struct opinion *opinion,
+                           float period, const float penalties[PERIOD_COUNT])
 {
-    float forget_hz = FORGET_HZ * shortfall(tempo, onset, (int)(period + 0.5f));
+    float forget_hz = FORGET_HZ * shortfall(tempo, novelty->onset, (int)(period + 0.5f));
     bool cut = is_cut(tempo, period);
     if (cut) {
         tempo->usual_foreseen = 0;
-        keep_last_second(&tempo->onsets);
+        for (int e = 0; e < ECHO_COUNT; e++)
+            keep_last_second(&tempo->echoes[e]);
         tempo_input_keep_last_second(&tempo->input);
     }
-    echo_add(&tempo->onsets, onset, 1 - (1 / ONSET_MEMORY_S + forget_hz) / SLICES_PER_SECOND);
+    float values[ECHO_COUNT] = {[ECHO_ONSET] = novelty->onset, [ECHO_CONTRAST] = novelty->contrast};
+    for (int e = 0; e < ECHO_COUNT; e++)
+        echo_add(&tempo->echoes[e], values[e],
+                 1 - (1 / ECHO_MEMORY_S[e] + forget_hz) / SLICES_PER_SECOND);
     if (frame)
         tempo_input_frame(&tempo->input, frame, opinion, forget_hz);
     if (tempo->age % SLICES_PER_SCORING == 0 || cut)
-        tempo_network_score(&tempo->input, tempo->scores);
-    if (tempo->age % SLICES_PER_UPDATE == 0 || cut)
+        tempo_network_score(&tempo->input, tempo->network_scores);
+    if (tempo->age++ % SLICES_PER_UPDATE == 0 || cut)
         update_salience(tempo, penalties);
-    tempo->age++;
     return cut;
 }
 
@@ -121,8 +154,8 @@ bool tempo_is_pulsing(const struct tempo *tempo)
 
 float tempo_clarity(const struct tempo *tempo, float period)
 {
-    const struct echo *echo = &tempo->onsets;
+    const struct echo *echo = &tempo->echoes[ECHO_ONSET];
     int whole = (int)(period + 0.5f);
-    float sum = echo_at(echo, whole, 1) + echo_at(echo, whole, 2) + echo_at(echo, whole, 4);
+    float sum = echo_at(echo, whole, 4) + echo_at(echo, whole, 8) + echo_at(echo, whole, 16);
     return MIN(sum * echo_scale(echo) / 3, 1);
 }

@@ -4,6 +4,7 @@
 #include "analysis/tempo_input.h"
 
 enum { LAG_COUNT = 4 * PERIOD_MAX + LANES };
+enum { ECHO_ONSET, ECHO_CONTRAST, ECHO_COUNT };
 
 /* A signal's running autocorrelation. */
 struct echo {
@@ -15,19 +16,20 @@ struct echo {
 struct tempo {
     int64_t age;
     struct tempo_input input;
-    struct echo onsets;
+    struct echo echoes[ECHO_COUNT];
     float recent_match, recent_power;  /* of the onsets at the present period */
     float foreseen_power, onset_power; /* over the last half second */
     float usual_foreseen;              /* the share, over the last few */
-    float scores[PERIOD_COUNT];        /* by the tempo network */
-    float salience[PERIOD_COUNT];      /* a log-likelihood; the best is 0 */
+    float network_scores[PERIOD_COUNT];
+    float salience[PERIOD_COUNT]; /* a log-likelihood; the best is 0 */
 };
 
 /* Takes a slice. `frame` is NULL unless the slice ends one, and `opinion` is then the network's of
  * it. `period` is the one now being followed. `penalties` are added to the salience. Returns true
  * at a cut: music that was repeating itself has just stopped doing so. */
-bool tempo_step(struct tempo *tempo, float onset, const struct network_frame *frame,
-                const struct opinion *opinion, float period, const float penalties[PERIOD_COUNT]);
+bool tempo_step(struct tempo *tempo, const struct novelty *novelty,
+                const struct network_frame *frame, const struct opinion *opinion, float period,
+                const float penalties[PERIOD_COUNT]);
 
 /* Whether there have been onsets in the last moments, and earlier beats foresaw them. */
 bool tempo_is_pulsing(const struct tempo *tempo);

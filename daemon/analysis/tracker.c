@@ -265,7 +265,7 @@ void tracker_step(struct tracker *tracker, const float bands[FLUX_BANDS], const 
     kick_witness_penalise(&tracker->kick_witness, penalties);
     const struct opinion *opinion = heeded_opinion(tracker);
     novelty->evidence += kick_witness_evidence(&tracker->kick_witness);
-    if (tempo_step(&tracker->tempo, novelty->onset, frame, &tracker->opinion, tracker->guess.period,
+    if (tempo_step(&tracker->tempo, novelty, frame, &tracker->opinion, tracker->guess.period,
                    penalties))
         beat_filter_doubt(&tracker->beat_filter);
     /* The network can take a loud off-beat for the beat, and must never outvote an even kick. */

@@ -4,7 +4,7 @@
  *   chords       how much the harmony has changed
  *   network      where beats and bars may be, and what kind of sound this is
  *   kick_witness whether a kick is on every beat
- *   tempo        how well each period fits the last few seconds, by a second network
+ *   tempo        how well each period fits the last few seconds, with a second network
  *   beat_filter  a forward filter over the next beat's time and the period
  *   grid_fit     a line through the attacks, for music made by a machine
  *   bars         the downbeat and the meter

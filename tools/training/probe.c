@@ -140,10 +140,12 @@ bool probe_tempo_rows(const struct network_frame *frames, float period, const in
         for (; frame < frames + ends[look]; frame++) {
             struct opinion opinion;
             __real_network_step(network, frame, &opinion);
-            for (int slice = 0; slice < SLICES_PER_FRAME; slice++)
-                tempo_step(&tempo, frame->novelties[slice].onset,
-                           slice == SLICES_PER_FRAME - 1 ? frame : NULL, &opinion, period,
-                           no_penalties);
+            for (int slice = 0; slice < SLICES_PER_FRAME; slice++) {
+                const struct novelty novelty = {.onset = frame->novelties[slice].onset,
+                                                .contrast = frame->novelties[slice].contrast};
+                tempo_step(&tempo, &novelty, slice == SLICES_PER_FRAME - 1 ? frame : NULL, &opinion,
+                           period, no_penalties);
+            }
         }
         for (int i = 0; i < PERIOD_COUNT; i++)
             tempo_input_row(&tempo.input, PERIOD_MIN + i, &rows[look][i]);
