@@ -11,7 +11,7 @@ from support.product import BUILD, RATE
 LOAD = BUILD / "tests/bench/mixer_load"
 REVERB_LOAD = BUILD / "tests/bench/reverb_load"
 VOICES, CLIPS, CLIP_SECONDS, PERIOD = 256, 16, 4, 128
-SECONDS, TURNS = 8, 5
+SECONDS, TURNS = 8, 15
 CONTROL, AUDIO = 1, 2
 
 
