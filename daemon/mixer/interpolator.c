@@ -27,29 +27,71 @@ static double bessel_i0(double x)
     return sum;
 }
 
-static void design_row(float *row, const struct band *band, double fraction)
+static double windowed_sinc(const struct band *band, int tap, double time)
 {
-    const int half = band->taps / 2;
+    const double half = band->taps / 2.0, offset = tap + 0.5 - half - time, edge = offset / half;
+    return sin(2 * M_PI * corner / band->speed_max * offset) / offset *
+           bessel_i0(window_beta * sqrt(1 - edge * edge));
+}
+
+static double tap_weight(const struct band *band, int tap, double time)
+{
     double sum = 0;
-    for (int tap = 0; tap < band->taps; tap++) {
-        const double offset = tap + 1 - half - fraction, edge = offset / half;
-        const double weight = sin(2 * M_PI * corner / band->speed_max * offset) / offset *
-                              bessel_i0(window_beta * sqrt(1 - edge * edge));
-        row[tap] = (float)weight;
-        sum += weight;
+    for (int other = 0; other < band->taps; other++)
+        sum += windowed_sinc(band, other, time);
+    return windowed_sinc(band, tap, time) / sum;
+}
+
+/* The polynomial that meets a tap's weight at the five Chebyshev points. Its error is less than
+ * that of rounding a position to a phase. */
+static void fit_curve(float curve[SINC_TERMS], const struct band *band, int tap)
+{
+    const double times[2] = {cos(0.3 * M_PI) / 2, cos(0.1 * M_PI) / 2};
+    const double middle = tap_weight(band, tap, 0);
+    /* Divided so, its odd part and its even part are each a line in the time squared. */
+    double squares[2], parts[2][2];
+    for (int i = 0; i < 2; i++) {
+        const double later = tap_weight(band, tap, times[i]),
+                     earlier = tap_weight(band, tap, -times[i]);
+        squares[i] = times[i] * times[i];
+        parts[0][i] = (later - earlier) / 2 / times[i];
+        parts[1][i] = ((later + earlier) / 2 - middle) / squares[i];
     }
-    for (int tap = 0; tap < band->taps; tap++)
-        row[tap] /= (float)sum;
+    curve[0] = (float)middle;
+    for (int part = 0; part < 2; part++) {
+        const double slope = (parts[part][1] - parts[part][0]) / (squares[1] - squares[0]);
+        curve[1 + part] = (float)(parts[part][0] - slope * squares[0]);
+        curve[3 + part] = (float)slope;
+    }
+}
+
+static float curve_at(const float curve[SINC_TERMS], double time)
+{
+    double sum = 0;
+    for (int power = SINC_TERMS - 1; power >= 0; power--)
+        sum = sum * time + curve[power];
+    return (float)sum;
+}
+
+static void fill_row(float *row, const struct sinc *sinc, double time)
+{
+    for (int tap = 0; tap < sinc->taps / 2; tap++) {
+        row[tap] = curve_at(sinc->curves[tap], time);
+        row[sinc->taps - 1 - tap] = curve_at(sinc->curves[tap], -time);
+    }
 }
 
 void interpolator_init(struct interpolator *interpolator, const struct kernels *kernels)
 {
-    float *row = interpolator->rows;
+    float *row = interpolator->rows, (*curve)[SINC_TERMS] = interpolator->curves;
     interpolator->kernels = kernels;
     for (int band = 0; band < INTERPOLATOR_BANDS; band++) {
-        interpolator->bands[band] = (struct sinc){bands[band].taps, row};
-        for (int phase = 0; phase < SINC_PHASES; phase++, row += bands[band].taps)
-            design_row(row, &bands[band], (phase + 0.5) / SINC_PHASES);
+        struct sinc *sinc = &interpolator->bands[band];
+        *sinc = (struct sinc){bands[band].taps, row, (const float(*)[SINC_TERMS])curve};
+        for (int tap = 0; tap < sinc->taps / 2; tap++)
+            fit_curve(*curve++, &bands[band], tap);
+        for (int phase = 0; phase < SINC_PHASES; phase++, row += sinc->taps)
+            fill_row(row, sinc, SINC_TIME((float)phase));
     }
 }
 

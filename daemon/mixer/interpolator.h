@@ -9,6 +9,7 @@ enum { INTERPOLATOR_BANDS = 6, INTERPOLATOR_TAPS_IN_ALL = 8 + 16 + 24 + 32 + 40 
 
 struct interpolator {
     _Alignas(64) float rows[INTERPOLATOR_TAPS_IN_ALL * SINC_PHASES];
+    float curves[INTERPOLATOR_TAPS_IN_ALL / 2][SINC_TERMS];
     struct sinc
         bands[INTERPOLATOR_BANDS]; /* one for slower, then one for each third of an octave */
     const struct kernels *kernels;

@@ -15,6 +15,7 @@ enum {
     CUBIC_REACH = 4,
     SINC_PHASE_BITS = 8,
     SINC_PHASES = 1 << SINC_PHASE_BITS,
+    SINC_TERMS = 5,
 };
 
 /* Positions in a signal, in frames, with 32 bits after the point. */
@@ -29,11 +30,17 @@ struct slope {
 };
 
 /* A low-pass filter in SINC_PHASES rows of `taps`, a multiple of LANES. For a position in frame n,
- * a row starts at frame n + 1 - taps / 2. */
+ * a row starts at frame n + 1 - taps / 2.
+ * `curves` is the same filter: each tap of a row's first half is a polynomial in SINC_TIME, lowest
+ * power first. The second half mirrors the first, in place and in time. */
 struct sinc {
     int taps;
     const float *rows;
+    const float (*curves)[SINC_TERMS];
 };
+
+/* The middle of a phase, from -0.5 to 0.5. It takes a number or a vector. */
+#define SINC_TIME(phase) (((phase) + 0.5f) * (1.0f / SINC_PHASES) - 0.5f)
 
 /* A one-pole low-pass. Its state is its output divided by 1 - pole. */
 struct lowpass {
@@ -50,6 +57,7 @@ struct kernels {
     /* Catmull-Rom interpolation, at speeds from 0.72 to 1.28. It reads up to CUBIC_REACH frames to
      * either side of a position. */
     void (*cubic)(const float *in, struct stride stride, float *out, int count);
+    /* It reads less than CLIP_GUARD_FRAMES beyond the last position. */
     void (*sinc)(const struct sinc *sinc, const float *in, struct stride stride, float *out,
                  int count);
 
@@ -85,6 +93,8 @@ extern const struct kernels portable_kernels;
 #if CPU_X86
 extern const struct kernels avx2_kernels, avx512_kernels;
 TARGET_AVX512 void avx512_cubic(const float *in, struct stride stride, float *out, int count);
+TARGET_AVX512 void avx512_sinc(const struct sinc *sinc, const float *in, struct stride stride,
+                               float *out, int count);
 #endif
 
 /* The fastest set that this processor runs. */

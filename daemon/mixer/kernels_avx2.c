@@ -271,12 +271,13 @@ TARGET_AVX2 static float avx2_peak(const float *samples, int count)
     return peak_loop(samples, count);
 }
 
-#define ALL_BUT_CUBIC                                                                 \
-    .sinc = avx2_sinc, .fade = avx2_fade, .allpass = avx2_allpass, .dull = avx2_dull, \
-    .dull_and_add = avx2_dull_and_add, .add = avx2_add, .scale = avx2_scale,          \
+#define ALL_BUT_INTERPOLATION                                                \
+    .fade = avx2_fade, .allpass = avx2_allpass, .dull = avx2_dull,           \
+    .dull_and_add = avx2_dull_and_add, .add = avx2_add, .scale = avx2_scale, \
     .convolve = avx2_convolve, .smooth = avx2_smooth, .hadamard = avx2_hadamard, .peak = avx2_peak
 
-const struct kernels avx2_kernels = {.cubic = avx2_cubic, ALL_BUT_CUBIC};
-const struct kernels avx512_kernels = {.cubic = avx512_cubic, ALL_BUT_CUBIC};
+const struct kernels avx2_kernels = {.cubic = avx2_cubic, .sinc = avx2_sinc, ALL_BUT_INTERPOLATION};
+const struct kernels avx512_kernels = {
+    .cubic = avx512_cubic, .sinc = avx512_sinc, ALL_BUT_INTERPOLATION};
 
 #endif

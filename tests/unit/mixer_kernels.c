@@ -1,10 +1,12 @@
 /* Each set of kernels against plain arithmetic in double precision, and the interpolator's quality.
  */
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/numbers.h"
 #include "base/random.h"
+#include "messages/clip.h"
 #include "mixer/delay_line.h"
 #include "mixer/interpolator.h"
 #include "support/unit.h"
@@ -72,9 +74,10 @@ static void sinc_applies_its_rows(void **state)
     (void)state;
     struct random random = fill_noise();
     interpolator_init(&interpolator, kernels_best());
-    for (int trial = 0; trial < TRIALS; trial++) {
-        const struct sinc *sinc = &interpolator.bands[trial / 2 % INTERPOLATOR_BANDS];
-        struct stride stride = random_stride(&random, 0.2f, 5);
+    for (int trial = 0; trial < 10 * TRIALS; trial++) {
+        const struct sinc *sinc = &interpolator.bands[trial / 4 % INTERPOLATOR_BANDS];
+        /* Most are within the speeds that AVX-512 takes. */
+        struct stride stride = random_stride(&random, 0.1f, trial % 5 ? 2.1f : 5);
         const int count = 1 + random_below(&random, COUNT);
         float out[COUNT + 1] = {0};
         kernels_of(trial)->sinc(sinc, noise, stride, out, count);
@@ -87,6 +90,28 @@ static void sinc_applies_its_rows(void **state)
             assert_near(out[i], sum, 1e-6);
         }
         assert_true(out[count] == 0);
+    }
+}
+
+/* The address sanitizer sees a read beyond the guard. */
+static void reading_stays_within_a_clips_guard(void **state)
+{
+    (void)state;
+    for (int trial = 0; trial < TRIALS; trial++) {
+        interpolator_init(&interpolator, kernels_of(trial));
+        const struct stride stride = {STRIDE_ONE / 3,
+                                      (uint64_t)((1 + trial / 4) * 0.05 * STRIDE_ONE)};
+        const int last = (int)((stride.position + (COUNT - 1) * stride.step) / STRIDE_ONE);
+        const int frames = last + 2 * CLIP_GUARD_FRAMES;
+        float *samples = malloc(frames * sizeof *samples), out[COUNT];
+        assert_non_null(samples);
+        for (int i = 0; i < frames; i++)
+            samples[i] = 1;
+        const float *read =
+            interpolator_read(&interpolator, samples + CLIP_GUARD_FRAMES, stride, out, COUNT);
+        for (int i = 0; i < COUNT; i++)
+            assert_near(read[i], 1, 1e-5);
+        free(samples);
     }
 }
 
@@ -305,6 +330,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(cubic_is_catmull_rom),
         cmocka_unit_test(sinc_applies_its_rows),
+        cmocka_unit_test(reading_stays_within_a_clips_guard),
         cmocka_unit_test(gains_follow_their_slopes),
         cmocka_unit_test(dull_is_a_one_pole_blend),
         cmocka_unit_test(dull_and_add_is_a_blend_at_each_outlet),
