@@ -93,8 +93,9 @@ extern const struct kernels portable_kernels;
 #if CPU_X86
 extern const struct kernels avx2_kernels, avx512_kernels;
 TARGET_AVX512 void avx512_cubic(const float *in, struct stride stride, float *out, int count);
-TARGET_AVX512 void avx512_sinc(const struct sinc *sinc, const float *in, struct stride stride,
-                               float *out, int count);
+/* Returns how many of the outputs it made, which may be none. */
+TARGET_AVX512 int avx512_sinc(const struct sinc *sinc, const float *in, struct stride stride,
+                              float *out, int count);
 #endif
 
 /* The fastest set that this processor runs. */

@@ -116,6 +116,15 @@ TARGET_AVX2 static void avx2_sinc(const struct sinc *sinc, const float *in, stru
         portable_kernels.sinc(sinc, in, stride, out, count);
 }
 
+static void widest_sinc(const struct sinc *sinc, const float *in, struct stride stride, float *out,
+                        int count)
+{
+    const int done = avx512_sinc(sinc, in, stride, out, count);
+    stride.position += (uint64_t)done * stride.step;
+    if (done < count)
+        avx2_sinc(sinc, in, stride, out + done, count - done);
+}
+
 TARGET_AVX2 static void avx2_fade(float *samples, struct slope share, int count)
 {
     fade_loop(samples, share, count);
@@ -278,6 +287,6 @@ TARGET_AVX2 static float avx2_peak(const float *samples, int count)
 
 const struct kernels avx2_kernels = {.cubic = avx2_cubic, .sinc = avx2_sinc, ALL_BUT_INTERPOLATION};
 const struct kernels avx512_kernels = {
-    .cubic = avx512_cubic, .sinc = avx512_sinc, ALL_BUT_INTERPOLATION};
+    .cubic = avx512_cubic, .sinc = widest_sinc, ALL_BUT_INTERPOLATION};
 
 #endif

@@ -70,9 +70,9 @@ ALWAYS_INLINE TARGET_AVX512 __m512 weigh_by_curves(const struct sinc *sinc, int 
 }
 
 /* A lane is an output, as in the cubic. Two vectors of the input serve `taps_a_load` taps. */
-ALWAYS_INLINE TARGET_AVX512 void sinc_loop(const struct sinc *sinc, int taps, int taps_a_load,
-                                           const float *in, struct stride stride, float *out,
-                                           int count)
+ALWAYS_INLINE TARGET_AVX512 int sinc_loop(const struct sinc *sinc, int taps, int taps_a_load,
+                                          const float *in, struct stride stride, float *out,
+                                          int count)
 {
     uint32_t frames[WIDE_LANES], fractions[WIDE_LANES];
     for (int lane = 0; lane < WIDE_LANES; lane++) {
@@ -101,8 +101,7 @@ ALWAYS_INLINE TARGET_AVX512 void sinc_loop(const struct sinc *sinc, int taps, in
         const __m512 phases = _mm512_cvtepi32_ps(_mm512_srli_epi32(fraction, 32 - SINC_PHASE_BITS));
         _mm512_storeu_ps(out + done, weigh_by_curves(sinc, taps, points, SINC_TIME(phases)));
     }
-    if (done < count)
-        avx2_kernels.sinc(sinc, in, stride, out + done, count - done);
+    return done;
 }
 
 /* Whether two vectors hold all the lanes' points, and end within a clip's guard. */
@@ -113,17 +112,16 @@ static bool fits_two_vectors(int taps, int taps_a_load, struct stride stride)
     return spread + taps_a_load <= 2 * WIDE_LANES && last_read - (spread - 1) < CLIP_GUARD_FRAMES;
 }
 
-TARGET_AVX512 void avx512_sinc(const struct sinc *sinc, const float *in, struct stride stride,
-                               float *out, int count)
+TARGET_AVX512 int avx512_sinc(const struct sinc *sinc, const float *in, struct stride stride,
+                              float *out, int count)
 {
     if (sinc->taps == 8 && fits_two_vectors(8, 8, stride))
-        sinc_loop(sinc, 8, 8, in, stride, out, count);
-    else if (sinc->taps == 16 && fits_two_vectors(16, 8, stride))
-        sinc_loop(sinc, 16, 8, in, stride, out, count);
-    else if (sinc->taps == WIDE_TAPS_MAX && fits_two_vectors(WIDE_TAPS_MAX, 2, stride))
-        sinc_loop(sinc, WIDE_TAPS_MAX, 2, in, stride, out, count);
-    else
-        avx2_kernels.sinc(sinc, in, stride, out, count);
+        return sinc_loop(sinc, 8, 8, in, stride, out, count);
+    if (sinc->taps == 16 && fits_two_vectors(16, 8, stride))
+        return sinc_loop(sinc, 16, 8, in, stride, out, count);
+    if (sinc->taps == WIDE_TAPS_MAX && fits_two_vectors(WIDE_TAPS_MAX, 2, stride))
+        return sinc_loop(sinc, WIDE_TAPS_MAX, 2, in, stride, out, count);
+    return 0;
 }
 
 #endif

@@ -99,8 +99,7 @@ static void reading_stays_within_a_clips_guard(void **state)
     (void)state;
     for (int trial = 0; trial < TRIALS; trial++) {
         interpolator_init(&interpolator, kernels_of(trial));
-        const struct stride stride = {STRIDE_ONE / 3,
-                                      (uint64_t)((1 + trial / 4) * 0.05 * STRIDE_ONE)};
+        const struct stride stride = {STRIDE_ONE / 3, (1 + trial / 4) * STRIDE_ONE / 20};
         const int last = (int)((stride.position + (COUNT - 1) * stride.step) / STRIDE_ONE);
         const int frames = last + 2 * CLIP_GUARD_FRAMES;
         float *samples = malloc(frames * sizeof *samples), out[COUNT];
