@@ -27,9 +27,9 @@ enum {
 
 /* Of one member of the ensemble. */
 struct weights {
+    _Alignas(GROUP_UNITS) int8_t groups[WEIGHT_COUNT + SPARE_WEIGHTS];
     float input_means[NETWORK_INPUTS], input_deviations[NETWORK_INPUTS];
     float scales[UNITS], biases[UNITS];
-    _Alignas(GROUP_UNITS) int8_t groups[WEIGHT_COUNT + SPARE_WEIGHTS];
 };
 
 #include "analysis/network_weights.inc"

@@ -1,20 +1,20 @@
-/* What the tempo network is shown: how sixteen cues repeat at parts and multiples of a period. How
- * a sound repeats differs far less between recordings than the sound does.
- * The weights were learned on exactly this: after any change here, run tools/train --only-tempo. */
+/* What the tempo network is shown: how sixteen signals repeat at parts and multiples of a period.
+ * How a sound repeats differs far less between recordings than the sound does. The weights were
+ * learned on exactly this: after any change here, run tools/train --only-tempo. */
 #pragma once
 
 #include "analysis/network.h"
 #include "analysis/periods.h"
 
 enum {
-    TEMPO_CUES = 16,
+    TEMPO_SIGNALS = 16,
     TEMPO_MULTIPLES = 10,
     TEMPO_LAGS = 4 * PERIOD_MAX / SLICES_PER_FRAME + 2, /* in frames */
 };
 
 /* Of one period. Only floats, so that the network can read it as one row. */
 struct tempo_row {
-    float echoes[TEMPO_MULTIPLES][TEMPO_CUES];
+    float echoes[TEMPO_MULTIPLES][TEMPO_SIGNALS];
     float octaves, octaves_squared; /* from a usual period */
 };
 
@@ -24,9 +24,9 @@ enum { TEMPO_INPUTS = sizeof(struct tempo_row) / sizeof(float) };
 struct tempo_input {
     int64_t frames;
     int newest;
-    float means[TEMPO_CUES];
-    float past[TEMPO_LAGS][TEMPO_CUES]; /* a ring, in which older frames come after newer ones */
-    float sums[TEMPO_LAGS][TEMPO_CUES]; /* running autocorrelations */
+    float means[TEMPO_SIGNALS];
+    float past[TEMPO_LAGS][TEMPO_SIGNALS]; /* a ring, in which older frames come after newer ones */
+    float sums[TEMPO_LAGS][TEMPO_SIGNALS]; /* running autocorrelations */
 };
 
 /* `forget_hz` is added to the usual rate at which the past fades. */

@@ -15,8 +15,8 @@ enum {
 };
 
 struct tempo_weights {
-    float scales[UNITS], biases[UNITS];
     _Alignas(GROUP_UNITS) int8_t groups[WEIGHT_COUNT + SPARE_WEIGHTS];
+    float scales[UNITS], biases[UNITS];
 };
 
 #include "analysis/tempo_weights.inc"

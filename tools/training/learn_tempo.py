@@ -11,12 +11,12 @@ from .probe import FRAMES_PER_SECOND, PERIODS_S, Probe
 from .sound import Array
 
 FIRST_UNITS, SECOND_UNITS = 32, 16
-CUES, NETWORK_CUES, OTHER_INPUTS = 16, 6, 2  # as in struct tempo_row
+SIGNALS, NETWORK_SIGNALS, OTHER_INPUTS = 16, 6, 2  # as in struct tempo_row
 STEPS, BATCH, RATE, DECAY = 12000, 64, 0.004, 0.05
 ODDS = {"recorded": 1, "roughened": 1, "softened": 1, "made up": 1.3, "composed": 1.3}  # of a second being drawn
 # Each clip is looked at so many times: in its first seconds, when there is little to go by, and later.
 EARLY_LOOKS, LATER_LOOKS, FIRST_S, EARLY_S, LONGEST_S = 3, 9, 0.8, 6, 30
-HIDDEN_SHARE, GAIN_SPREAD = 0.1, 0.2  # of the cues, so that none is relied on
+HIDDEN_SHARE, GAIN_SPREAD = 0.1, 0.2  # of the signals, so that none is relied on
 NEAR_SHARE = 0.015  # a period this near to the true one is partly right
 
 
@@ -33,9 +33,9 @@ def looks_at(probe: Probe, clip: Clip, seed: int) -> tuple[Array, Array]:
 
 
 def disturbed(rows: Any) -> Any:
-    gains = (torch.rand(len(rows), CUES) > HIDDEN_SHARE) * (1 + GAIN_SPREAD * torch.randn(len(rows), CUES))
-    gains[:, :NETWORK_CUES] *= torch.rand(len(rows), 1) > HIDDEN_SHARE
-    multiples = (rows.shape[2] - OTHER_INPUTS) // CUES
+    gains = (torch.rand(len(rows), SIGNALS) > HIDDEN_SHARE) * (1 + GAIN_SPREAD * torch.randn(len(rows), SIGNALS))
+    gains[:, :NETWORK_SIGNALS] *= torch.rand(len(rows), 1) > HIDDEN_SHARE
+    multiples = (rows.shape[2] - OTHER_INPUTS) // SIGNALS
     return rows * torch.cat([gains.repeat(1, multiples), torch.ones(len(rows), OTHER_INPUTS)], 1)[:, None]
 
 
