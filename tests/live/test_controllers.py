@@ -95,3 +95,14 @@ def test_time_tags_are_obeyed_on_request(product):
     for ahead_s, speed in ((-5, 2.0), (55, 5.0), (2, 4.0), (1, 3.0)):
         send_dated(ahead_s, speed)
     assert daemon.client.collect(20, SPEED, 3).at(SPEED).column() == [2, 3, 4] and time.time() - start > 1.99
+
+
+def test_a_reload_takes_a_mod_away_and_brings_another(product, jack):
+    config = "[control c]\nvalue = 1\n[mod {}]\nfrom = /control/c/value\nto = {}\ndepth = {}\n"
+    path = product.text_file(config.format("m", "/camera/roll", 5), ".conf")
+    client = jack.daemon(config=path).client
+    client.subscribe("/camera/view")
+    assert client.expect("/camera/view", 3).args[-1][:2] == [5, 0]
+    path.write_text(config.format("n", "/camera/pitch", 7))
+    client.send("/reload")
+    wait_for(lambda: client.expect("/camera/view", 3).args[-1][:2] == [0, 7], "the new wiring")

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from support import music
-from support.product import SOURCE, wait_for
+from support.product import SOURCE
 from support.table_rows import table_rows
 
 FIXED = {"/clock/source": "fixed", "/clock/bpm": 120, "/bird/activity": 0}
@@ -102,16 +102,6 @@ def test_a_state_goes_on_as_the_unbroken_run_and_switches_off_a_mod_that_it_lack
     second = product.render(config=config + mod("new", depth=50), seconds=4, script=["1 /state/load s half"], only="/camera/view", seed=5).log
     unbroken, resumed = first.at("/camera/view", 3.1, 5.9).column(), second.at("/camera/view", 1.1, 3.9).column()
     assert np.ptp(unbroken) > 2 and resumed == pytest.approx(unbroken, abs=1e-4)
-
-
-def test_a_reload_takes_a_mod_away_and_brings_another(product, jack):
-    path = product.text_file("[control c]\nvalue = 1\n" + mod(source="/control/c/value", depth=5), ".conf")
-    client = jack.daemon(config=path).client
-    client.subscribe("/camera/view")
-    assert client.expect("/camera/view", 3).args[-1][:2] == [5, 0]
-    path.write_text("[control c]\nvalue = 1\n" + mod("n", "/control/c/value", "/camera/pitch", depth=7))
-    client.send("/reload")
-    wait_for(lambda: client.expect("/camera/view", 3).args[-1][:2] == [0, 7], "the new wiring")
 
 
 @pytest.mark.parametrize("config, line, words", [
