@@ -52,28 +52,40 @@ static void take_turn(struct link_thread *link_thread, struct link_session *sess
     }
 }
 
-/* Until Link is no longer wanted. A change of role keeps the session, so that no peer sees us go.
- */
-static void take_part(struct link_thread *link_thread)
+/* Until Link is no longer wanted or the session is over. A change of role keeps the session, so
+ * that no peer sees us go. */
+static void stay_in(struct link_thread *link_thread, struct link_session *session)
 {
     struct steady_grid grid = {0};
-    steady_board_read(link_thread->ends.steady_board, &grid);
-    struct link_session *session =
-        link_session_open(grid.beat_frames > 0 ? steady_grid_bpm(&grid) : link_thread->bpm);
-    if (!session) {
-        log_print(LOG_LEVEL_WARNING, "Ableton Link cannot start, for lack of memory, threads or "
-                                     "open files; switch it off and on to try again");
-        return;
-    }
     struct stint stint = {0};
     for (enum link_role role; (role = link_thread->role) != LINK_OFF; usleep(TURN_US)) {
+        if (link_session_is_over(session))
+            break;
         if (role != stint.role)
             stint = (struct stint){.role = role};
         steady_board_read(link_thread->ends.steady_board, &grid);
         take_turn(link_thread, session, &stint, &grid);
     }
-    link_session_close(session);
-    link_thread->ends.live_stats->link_peers = 0;
+}
+
+/* Until Link is no longer wanted. Each session starts at the tempo that the last one had. */
+static void take_part(struct link_thread *link_thread)
+{
+    struct steady_grid grid = {0};
+    steady_board_read(link_thread->ends.steady_board, &grid);
+    double bpm = grid.beat_frames > 0 ? steady_grid_bpm(&grid) : link_thread->bpm;
+    while (link_thread->role != LINK_OFF) {
+        struct link_session *session = link_session_open(bpm);
+        if (!session) {
+            log_print(LOG_LEVEL_WARNING, "Ableton Link cannot start, for lack of memory, threads "
+                                         "or open files; switch it off and on to try again");
+            return;
+        }
+        stay_in(link_thread, session);
+        bpm = link_session_read(session, monotonic_ns(), link_thread->meter).bpm;
+        link_session_close(session);
+        link_thread->ends.live_stats->link_peers = 0;
+    }
 }
 
 static void *run(void *context)
@@ -81,8 +93,7 @@ static void *run(void *context)
     struct link_thread *link_thread = context;
     while (!link_thread->stopping) {
         sem_wait(&link_thread->wake);
-        if (link_thread->role != LINK_OFF)
-            take_part(link_thread);
+        take_part(link_thread);
     }
     return NULL;
 }

@@ -1,6 +1,7 @@
 #include "link/session.h"
 
 #include <ableton/Link.hpp>
+#include <atomic>
 
 using std::chrono::duration_cast;
 using std::chrono::microseconds;
@@ -11,11 +12,15 @@ struct link_session {
     explicit link_session(double bpm)
         : link(bpm), unsaid_time(link.captureAppSessionState().timeForIsPlaying())
     {
+        link.setNumPeersCallback([this](std::size_t peers) {
+            if (!peers)
+                is_over = true;
+        });
     }
 
+    std::atomic<bool> is_over{false}; /* set by Link's thread, so it must outlast `link` */
     ableton::Link link;
-    microseconds unsaid_time; /* Link keeps this until somebody starts or stops */
-    int peers = 0;
+    const microseconds unsaid_time; /* Link keeps this until somebody starts or stops */
 };
 
 /* The two clocks drift apart, so they are compared each time. Of a few tries, the quickest was
@@ -51,6 +56,11 @@ void link_session_close(link_session *session)
     delete session;
 }
 
+bool link_session_is_over(const link_session *session)
+{
+    return session->is_over;
+}
+
 void link_session_share_playing(link_session *session, bool shared)
 {
     session->link.enableStartStopSync(shared);
@@ -61,10 +71,6 @@ link_reading link_session_read(link_session *session, int64_t steady_ns, int met
     link_reading reading{};
     reading.peers = static_cast<int>(session->link.numPeers());
     const auto state = session->link.captureAppSessionState();
-    /* A start or stop lapses with the last peer. */
-    if (session->peers && !reading.peers)
-        session->unsaid_time = state.timeForIsPlaying();
-    session->peers = reading.peers;
     reading.bpm = state.tempo();
     reading.beat = state.beatAtTime(link_time(session, steady_ns), meter);
     if (session->link.isStartStopSyncEnabled() &&

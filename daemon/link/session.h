@@ -32,6 +32,10 @@ struct link_session *link_session_open(double bpm);
 /* Says goodbye to the peers, and closes it all. Takes NULL. */
 void link_session_close(struct link_session *session);
 
+/* True once the last peer has left; open a new session then. Link keeps the old start or stop, and
+ * if it reads a peer's last answer after its goodbye, it counts that peer for ever. */
+bool link_session_is_over(const struct link_session *session);
+
 void link_session_share_playing(struct link_session *session, bool shared);
 
 struct link_reading link_session_read(struct link_session *session, int64_t steady_ns, int meter);

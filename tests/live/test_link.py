@@ -1,6 +1,8 @@
-"""Ableton Link against a real peer. Link multicasts, so only in the run's own network, and the `jack` fixture's lock
-keeps two of these tests from meeting in one session. The capitals name items of Link's TEST-PLAN.md."""
+"""Ableton Link against a real peer. Link multicasts, so each test has a network of its own.
+The capitals name items of Link's TEST-PLAN.md."""
 import os
+import signal
+import time
 from collections import namedtuple
 from pathlib import Path
 
@@ -8,7 +10,7 @@ import numpy as np
 import pytest
 
 from support import music
-from support.namespace import require_private
+from support.namespace import own_network
 from support.product import BUILD, wait_for
 
 HAS_LINK = "#define HAVE_LINK 1" in (BUILD / "config.h").read_text()
@@ -48,11 +50,11 @@ class Peer:
 
 
 @pytest.fixture
-def peer(product, jack):
-    require_private()
+def peer(product):
     if not HAS_LINK:
         pytest.skip("built without Link")
-    return lambda bpm=200, meter=4: Peer(product, bpm, meter)
+    with own_network():
+        yield lambda bpm=200, meter=4: Peer(product, bpm, meter)
 
 
 def listening(jack, settings, *options):
@@ -87,7 +89,7 @@ def warnings(daemon):
 
 def sockets(daemon):
     """The inodes of its UDP sockets."""
-    udp = {f"socket:[{line.split()[9]}]" for line in Path("/proc/net/udp").read_text().splitlines()[1:]}
+    udp = {f"socket:[{line.split()[9]}]" for line in Path(f"/proc/{daemon.pid}/net/udp").read_text().splitlines()[1:]}
     return udp & {os.path.basename(os.path.realpath(path)) for path in Path(f"/proc/{daemon.pid}/fd").iterdir()}
 
 
@@ -130,6 +132,24 @@ def test_follows_stop_and_start_and_stops_when_the_peer_has_gone(jack, peer):
     other.leave()
     await_silence(daemon)
     wait_for(lambda: "Link" in warnings(daemon), "the warning that the peer has gone")
+
+
+def test_stops_when_the_last_answers_of_a_peer_are_read_after_its_goodbye(jack, peer):
+    """They come through another socket, so on a busy machine the goodbye overtakes them. Link miscounts when
+    exactly one is overtaken, so several numbers are tried."""
+    daemon = listening(jack, {**FOLLOW, "/clock/bpm": 200})
+    for pause_s in (0.6, 0.75, 0.9):
+        other = peer()
+        await_step(daemon, other, 200)
+        other.process.send_signal(signal.SIGSTOP)
+        time.sleep(pause_s)  # the daemon's calls pile up, four a second
+        daemon.send_signal(signal.SIGSTOP)
+        other.process.send_signal(signal.SIGCONT)
+        other.order()
+        other.leave()
+        daemon.send_signal(signal.SIGCONT)
+        wait_for(lambda: "Link" in warnings(daemon), "the warning that the peer has gone")
+        await_silence(daemon)
 
 
 def test_leads_tempo_bar_start_and_stop(jack, peer):

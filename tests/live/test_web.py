@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 import websocket
 
+from support.namespace import require_private
 from support.osc import pack, pack_bundle
 from support.product import SOURCE, unused_port, wait_for
 from support.table_rows import PARAMETER_KINDS, SENT_KINDS, table_rows
@@ -101,6 +102,7 @@ def test_a_name_has_no_range_while_there_is_none_to_choose(bridge):
 
 
 def test_every_live_parameter_makes_the_round_trip(full_bridge):
+    require_private()  # one of them switches Link on
     link, goals = full_bridge.socket(), {}
     for address, method in full_bridge.methods().items():
         if method["ACCESS"] == 3:

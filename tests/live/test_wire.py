@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from support import music
+from support.namespace import require_private
 from support.osc import pack, pack_bundle, pack_text, unpack
 from support.product import wait_for
 
@@ -87,6 +88,7 @@ def test_replies_go_to_the_port_given_and_verdicts_to_that_hosts_clients(product
 
 
 def test_every_parameter_goes_through_config_osc_and_a_saved_state(product):
+    require_private()  # one of them switches Link on
     folder = product.clip_folder([music.tone(440, 0.01)])
     config = f"[pool p]\npath = {folder}\n[target t]\nport = {product.endpoint().port}\nfilter = /pong\n[biome b]\n[scene s]\n"
     config += "[input p]\n[control c]\n[mod m]\nfrom = /control/c/value\nto = /camera/roll\n"

@@ -1,10 +1,14 @@
 """Networks and mounts that exist only inside the namespaces that tests/run makes."""
+import contextlib
+import ctypes
 import os
 import subprocess
 
 import pytest
 
 from support.skips import not_here
+
+CLONE_NEWNET = 0x40000000
 
 
 def require_private():
@@ -21,6 +25,20 @@ def in_own_mounts(setup):
 def ip(*lines):
     require_private()
     subprocess.run(["ip", "-batch", "-"], input="\n".join(lines), text=True, check=True)
+
+
+@contextlib.contextmanager
+def own_network():
+    """The sockets and programs that are made meanwhile meet none of another test."""
+    require_private()
+    libc = ctypes.CDLL(None, use_errno=True)
+    with open("/proc/thread-self/ns/net") as shared:
+        assert libc.unshare(CLONE_NEWNET) == 0, os.strerror(ctypes.get_errno())
+        try:
+            ip("link set lo up")
+            yield
+        finally:
+            assert libc.setns(shared.fileno(), CLONE_NEWNET) == 0, os.strerror(ctypes.get_errno())
 
 
 def make_lan(name, subnet, hosts=(1,)):
