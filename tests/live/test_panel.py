@@ -246,6 +246,11 @@ def test_with_no_music_it_says_why_and_offers_a_bright_picture(panel, browser):
     panel.send("/layer/source", "music")
     panel.send("/day/hour", 23)
     panel.await_text("#play time", "23:")
+    panel.run("""const send = WebSocket.prototype.send;  // As over a slow network, time passes between messages.
+        WebSocket.prototype.send = function (data) {
+            send.call(this, data);
+            for (const end = performance.now() + 100; performance.now() < end;);
+        };""")
     browser.press("Bright")
     browser.wait(lambda: panel.bridge.value("/layer/rise") == [1] and panel.bridge.value("/day/phase") == [0.5], "high noon")
     panel.await_text("#play .mood", "by hand")

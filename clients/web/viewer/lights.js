@@ -5,10 +5,10 @@ import { presentValue } from "./controls.js";
 /** @typedef {import("./controls.js").Control} Control */
 
 /**
- * The top layer, at noon.
+ * The top layer, at noon. The day is stopped first, or it would run on before the next message.
  * @type {[string, string | number][]}
  */
-const BRIGHT = [["/layer/manual", 7], ["/layer/source", "manual"], ["/day/hour", 12], ["/day/source", "manual"]];
+const BRIGHT = [["/layer/manual", 7], ["/layer/source", "manual"], ["/day/source", "manual"], ["/day/hour", 12]];
 
 /**
  * A button that is lit while the daemon's values say so.
