@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "analysis/layer.h"
+#include "analysis/music_weights.h"
 #include "analysis/network_weights.h"
 
 static_assert(MAX((int)NETWORK_INPUTS, ACTIVITIES) <= LAYER_INPUTS_MAX, "a layer can take them");
@@ -17,7 +18,7 @@ struct network {
     struct member {
         float activities[ACTIVITIES]; /* of each layer but the last, in turn */
         float cells[NETWORK_MEMORIES][NETWORK_WIDTH];
-    } members[COUNT_OF(TRAINED)];
+    } members[MEMBERS];
 };
 
 struct network *network_new(void)
@@ -96,16 +97,26 @@ static void soft_max(const float *scores, int count, float *chances)
         chances[i] /= total;
 }
 
+VECTORISED static float music_log_odds(const struct network *network)
+{
+    struct layer_cursor cursor = {TRAINED_MUSIC.groups, TRAINED_MUSIC.scales, TRAINED_MUSIC.biases};
+    float parts[MEMBERS];
+    for (int member = 0; member < MEMBERS; member++)
+        layer_weigh(&cursor, network->members[member].activities, ACTIVITIES, &parts[member], 1);
+    return sum_of(parts, MEMBERS);
+}
+
 void network_step(struct network *network, const struct network_frame *frame,
                   struct opinion *opinion)
 {
     float outputs[OUTPUTS] = {0};
-    for (int member = 0; member < COUNT_OF(TRAINED); member++) {
+    for (int member = 0; member < MEMBERS; member++) {
         float own[OUTPUTS];
         run(&network->members[member], &TRAINED[member], frame, own);
         for (int i = 0; i < OUTPUTS; i++)
-            outputs[i] += own[i] / (float)COUNT_OF(TRAINED);
+            outputs[i] += own[i] / (float)MEMBERS;
     }
+    outputs[OUTPUT_MUSIC] = music_log_odds(network);
     opinion->given = true;
     logistic(outputs, 1, outputs, OUTPUT_PLACES);
     opinion->beat = outputs[OUTPUT_BEAT];
@@ -117,4 +128,16 @@ void network_step(struct network *network, const struct network_frame *frame,
     soft_max(outputs + OUTPUT_PHASES, PHASES, phases);
     opinion->half_beat = phases[PHASES / 2];
     opinion->phase_cosine = dot_of(phases, COSINES, PHASES);
+}
+
+int network_activity_count(void)
+{
+    return MEMBERS * ACTIVITIES;
+}
+
+void network_copy_activities(const struct network *network, float *activities)
+{
+    for (int member = 0; member < MEMBERS; member++)
+        memcpy(activities + member * ACTIVITIES, network->members[member].activities,
+               ACTIVITIES * sizeof(float));
 }

@@ -30,3 +30,7 @@ void network_free(struct network *network);
 void network_clear(struct network *network);
 void network_step(struct network *network, const struct network_frame *frame,
                   struct opinion *opinion);
+
+/* For training: the activities of all its members, from which the chance of music is read. */
+int network_activity_count(void);
+void network_copy_activities(const struct network *network, float *activities);

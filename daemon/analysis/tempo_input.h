@@ -1,6 +1,6 @@
 /* What the tempo network is shown: how sixteen signals repeat at parts and multiples of a period.
  * How a sound repeats differs far less between recordings than the sound does. The weights were
- * learned on exactly this: after any change here, run tools/train --only-tempo. */
+ * learned on exactly this: after any change here, run tools/train --only tempo. */
 #pragma once
 
 #include "analysis/network.h"

@@ -22,4 +22,4 @@ struct tempo_weights {
 #include "analysis/tempo_weights.inc"
 
 static_assert((int)TRAINED_WEIGHT_COUNT == WEIGHT_COUNT,
-              "the weights are for another shape of network: run tools/train --only-tempo");
+              "the weights are for another shape of network: run tools/train --only tempo");

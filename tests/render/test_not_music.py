@@ -29,6 +29,16 @@ def applause(folder):
     return samples
 
 
+def clatter(folder):
+    """Things are put down on a stage, at no tempo, and ring."""
+    samples, chance = music.hiss(BETWEEN_S, -55, 0, (60, 8000)), np.random.default_rng(0)
+    for thing in range(12):
+        low_hz = chance.uniform(80, 2000)
+        knock = music.struck(music.hiss(0.5, chance.uniform(-25, -12), thing, (low_hz, 3 * low_hz)), chance.uniform(0.02, 0.12))
+        music.strike(samples, chance.uniform(0, BETWEEN_S - 0.6, 2), knock)
+    return samples
+
+
 def hear(product, samples, settings=None):
     return product.render(music=samples, only="/beat/tick,/audio/music,/terrain/height",
                           settings={"/bird/activity": 0, "/spawn/count": 0, **(settings or {})}).log
@@ -44,7 +54,7 @@ def between_songs(sound):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("make", [talk, applause])
+@pytest.mark.parametrize("make", [talk, applause, clatter])
 def test_the_beats_stop_and_the_land_sinks_until_the_next_song(product, tmp_path, make):
     log, late, back = hear(product, between_songs(make(tmp_path))), SONG_S + 10, SONG_S + BETWEEN_S
     assert mean(log, "/audio/music", 5, SONG_S) > 0.7 and mean(log, "/audio/music", late, back) < 0.3

@@ -1,5 +1,5 @@
 /* The network's integer sums and quick functions, against the same network in plain doubles. */
-#include "analysis/network_weights.h"
+#include "analysis/music_weights.h"
 #include "base/random.h"
 #include "support/plain_layer.h"
 #include "support/unit.h"
@@ -38,13 +38,25 @@ static void add_outputs(struct plain_member *member, const struct weights *weigh
     double own[OUTPUTS];
     plain_layer(&cursor, member->activities, ACTIVITIES, own, OUTPUTS);
     for (int i = 0; i < OUTPUTS; i++)
-        outputs[i] += own[i] / COUNT_OF(TRAINED);
+        outputs[i] += own[i] / MEMBERS;
+}
+
+static double music_chance(const struct plain_member *members)
+{
+    struct layer_cursor cursor = {TRAINED_MUSIC.groups, TRAINED_MUSIC.scales, TRAINED_MUSIC.biases};
+    double log_odds = 0;
+    for (int member = 0; member < MEMBERS; member++) {
+        double part;
+        plain_layer(&cursor, members[member].activities, ACTIVITIES, &part, 1);
+        log_odds += part;
+    }
+    return chance_of(log_odds);
 }
 
 static void it_gives_the_chances_of_the_reference(void **state)
 {
     (void)state;
-    static struct plain_member members[COUNT_OF(TRAINED)];
+    static struct plain_member members[MEMBERS];
     struct random random = random_stream(1, "network");
     struct network *network = network_new();
     assert_non_null(network);
@@ -59,10 +71,10 @@ static void it_gives_the_chances_of_the_reference(void **state)
         network_step(network, &frame, &opinion);
 
         double outputs[OUTPUTS] = {0};
-        for (int member = 0; member < COUNT_OF(TRAINED); member++)
+        for (int member = 0; member < MEMBERS; member++)
             add_outputs(&members[member], &TRAINED[member], numbers, outputs);
         assert_float_equal(opinion.beat, chance_of(outputs[OUTPUT_BEAT]), 0.01);
-        assert_float_equal(opinion.music, chance_of(outputs[OUTPUT_MUSIC]), 0.01);
+        assert_float_equal(opinion.music, music_chance(members), 0.01);
         for (int drum = 0; drum < DRUM_COUNT; drum++)
             assert_float_equal(opinion.drums[drum], chance_of(outputs[OUTPUT_DRUMS + drum]), 0.01);
     }

@@ -117,15 +117,20 @@ class Corpus:
             score = scores.groove(chance, SONG_S)
         return self.mixes(chance, kind, Take(chance, score or scores.pattern(chance, SONG_S), SONG_S), held_out)
 
+    def venue_sound(self, chance: Chance, length_s: float, held_out: bool) -> Array:
+        sound = venue.no_music(chance, self.lines[held_out], length_s)
+        return roughened(chance, sound, chance.random() < 0.4) if chance.random() < 0.75 else sound
+
     def no_music(self, chance: Chance, held_out: bool) -> Iterator[Clip]:
-        sound = venue.no_music(chance, self.lines[held_out], VENUE_S)
-        if chance.random() < 0.75:
-            sound = roughened(chance, sound, chance.random() < 0.4)
+        sound = self.venue_sound(chance, VENUE_S, held_out)
         yield self.clip("no music", at_level(sound, -20), Labels(music=False, drums=[np.zeros(0)] * 3), held_out)
+
+    def some_tracks(self, size: float) -> list[Path]:
+        return self.tracks[:round(size * len(self.tracks))]
 
     def jobs(self, size: float) -> Iterator[tuple[str, int]]:
         """A smaller corpus is part of a larger one. Size 1 has all the recordings."""
-        for index in range(round(min(size, 1) * len(self.tracks))):
+        for index in range(len(self.some_tracks(size))):
             yield "track", index
         for index in range(round(size * SONG_PAIRS)):
             yield from (("song", 2 * index), ("song", 2 * index + 1))

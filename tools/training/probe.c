@@ -18,6 +18,7 @@ struct report {
 int probe_inputs(void);
 bool probe_listen(const float *samples, int hops, struct report *reports,
                   struct network_frame *frames);
+bool probe_activities(const struct network_frame *frames, int count, float *rows);
 int probe_tempo_inputs(void);
 bool probe_tempo_rows(const struct network_frame *frames, float period, const int *ends, int looks,
                       struct tempo_row (*rows)[PERIOD_COUNT]);
@@ -116,6 +117,21 @@ bool probe_listen(const float *samples, int hops, struct report *reports,
         reports[hop].music = heard.music;
     }
     analyser_free(analyser);
+    return true;
+}
+
+bool probe_activities(const struct network_frame *frames, int count, float *rows)
+{
+    struct network *network = network_new();
+    if (!network)
+        return false;
+    cpu_flush_denormals();
+    for (int i = 0; i < count; i++) {
+        struct opinion opinion;
+        __real_network_step(network, &frames[i], &opinion);
+        network_copy_activities(network, rows + i * network_activity_count());
+    }
+    network_free(network);
     return true;
 }
 

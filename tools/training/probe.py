@@ -43,7 +43,7 @@ class Probe:
         libc.dlopen.restype = ctypes.c_void_p
         lazy = 1
         self.library = ctypes.CDLL(str(library), handle=libc.dlopen(bytes(library), lazy))
-        self.library.probe_listen.restype = self.library.probe_tempo_rows.restype = ctypes.c_bool
+        self.library.probe_listen.restype = self.library.probe_activities.restype = self.library.probe_tempo_rows.restype = ctypes.c_bool
 
     def listen(self, sound: Array) -> Heard:
         sound, hops = np.ascontiguousarray(sound, np.float32), len(sound) // HOP_FRAMES
@@ -56,6 +56,14 @@ class Probe:
         return Heard(frames[:int(has_frame.sum())], times[has_frame > 0], times[place > 0],
                      place[place > 0].astype(int) - 1, meter[place > 0].astype(int),
                      [times[drum > 0] for drum in drums], music)
+
+    def activities(self, frames: Array) -> Array:
+        """Of all the network's members, after each frame."""
+        frames = np.ascontiguousarray(frames, np.float32)
+        rows = np.empty((len(frames), self.library.network_activity_count()), np.float32)
+        if not self.library.probe_activities(frames.ctypes, len(frames), rows.ctypes):
+            raise MemoryError
+        return rows
 
     def tempo_rows(self, frames: Array, period_s: float, times: Array) -> Array:
         """What the tempo network is shown of each period at those times, which must be in order."""
