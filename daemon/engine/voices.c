@@ -196,44 +196,36 @@ void voices_sing(struct outbox *outbox, struct voice_id id, int64_t frame,
     outbox_cue(outbox, &cue);
 }
 
-void voices_set_gain(struct outbox *outbox, struct voice_id id, int64_t frame, float gain)
+/* The cue has its kind and its value. It is due at `frame`, or when the voice starts. */
+static void cue_change(struct outbox *outbox, struct voice_id id, int64_t frame, struct cue cue)
 {
     const struct voice_entry *entry = entry_of(outbox->voices, id, frame);
     if (!entry)
         return;
-    struct cue cue = cue_about(id, CUE_GAIN, MAX(frame, entry->start_frame));
-    cue.gain = gain;
+    cue.frame = MAX(frame, entry->start_frame);
+    cue.voice_index = id.index;
+    cue.serial = id.serial;
     outbox_cue(outbox, &cue);
+}
+
+void voices_set_gain(struct outbox *outbox, struct voice_id id, int64_t frame, float gain)
+{
+    cue_change(outbox, id, frame, (struct cue){.kind = CUE_GAIN, .gain = gain});
 }
 
 void voices_set_lowpass(struct outbox *outbox, struct voice_id id, int64_t frame, float corner_hz)
 {
-    const struct voice_entry *entry = entry_of(outbox->voices, id, frame);
-    if (!entry)
-        return;
-    struct cue cue = cue_about(id, CUE_LOWPASS, MAX(frame, entry->start_frame));
-    cue.clip.lowpass_hz = corner_hz;
-    outbox_cue(outbox, &cue);
+    cue_change(outbox, id, frame, (struct cue){.kind = CUE_LOWPASS, .clip.lowpass_hz = corner_hz});
 }
 
 void voices_set_send(struct outbox *outbox, struct voice_id id, int64_t frame, float send)
 {
-    const struct voice_entry *entry = entry_of(outbox->voices, id, frame);
-    if (!entry)
-        return;
-    struct cue cue = cue_about(id, CUE_SEND, MAX(frame, entry->start_frame));
-    cue.send = send;
-    outbox_cue(outbox, &cue);
+    cue_change(outbox, id, frame, (struct cue){.kind = CUE_SEND, .send = send});
 }
 
 void voices_set_strength(struct outbox *outbox, struct voice_id id, int64_t frame, float strength)
 {
-    const struct voice_entry *entry = entry_of(outbox->voices, id, frame);
-    if (!entry)
-        return;
-    struct cue cue = cue_about(id, CUE_STRENGTH, MAX(frame, entry->start_frame));
-    cue.clip.strength = strength;
-    outbox_cue(outbox, &cue);
+    cue_change(outbox, id, frame, (struct cue){.kind = CUE_STRENGTH, .clip.strength = strength});
 }
 
 void voices_set_speed(struct outbox *outbox, const struct hop *hop, struct voice_id id,
