@@ -41,6 +41,12 @@ struct rasp {
     float depth;   /* 0..1 */
 };
 
+/* Smooth noise on the pitch. Without it, two pure notes can match wave for wave. */
+struct waver {
+    float rate_hz;
+    float octaves; /* at most, either way */
+};
+
 /* A few milliseconds of a recording, to be looped. */
 struct grain {
     const float *samples; /* twice `frames` of them; NULL selects the oscillator */
@@ -57,6 +63,7 @@ struct syllable {
     struct flutter flutter;
     struct sway sway;
     struct rasp rasp;
+    struct waver waver;
     float roughness;  /* 0..1: noise on pitch and loudness */
     float brightness; /* 0..0.9: each of the oscillator's harmonics against the one below */
     float twang;      /* added to the second harmonic, against the first */

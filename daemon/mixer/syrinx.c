@@ -25,8 +25,9 @@ enum {
 #define NOISE_HZ 700.0f
 #define NOISE_OCTAVES 0.12f
 #define NOISE_DIP 0.9f
-/* Keeps the rasp's noise apart from it. */
+/* These keep the other noises apart from it. */
 #define RASP_SEED 0x55550000U
+#define WAVER_SEED 0x33330000U
 
 /* Entry 0 is the last knot of the block before. */
 struct knots {
@@ -97,12 +98,14 @@ ALWAYS_INLINE void find_knots(const struct syrinx *syrinx, int frame, int count,
             s.flutter.rate_hz * (seconds * (1 + s.flutter.quickening * share / 2) + pull_s * sway);
         const float flutter = sine(turns + s.flutter.skew / (2 * PI_F) * sine(turns));
         const float rough = s.roughness * (noise(s.noise_seed, NOISE_HZ * seconds) - 0.5f);
+        const float waver = 2 * noise(s.noise_seed + WAVER_SEED, s.waver.rate_hz * seconds) - 1;
 
         const float octaves = ramp_octaves(&s.ramps[0], 0, share) +
                               ramp_octaves(&s.ramps[1], s.ramps[0].until, share) +
                               ramp_octaves(&s.ramps[2], s.ramps[1].until, share) +
                               flutter * lerp(s.flutter.octaves[0], s.flutter.octaves[1], share) +
-                              sway * s.sway.octaves + rough * 2 * NOISE_OCTAVES;
+                              sway * s.sway.octaves + waver * s.waver.octaves +
+                              rough * 2 * NOISE_OCTAVES;
         steps[k] = s.pitch_hz * frame_s * octaves_to_ratio(octaves);
 
         const float envelope = ease(share * (1 / s.attack)) * ease((1 - share) * (1 / s.release));
@@ -241,7 +244,8 @@ static float top_pitch_hz(const struct syllable *syllable)
         top = MAX(top, octaves);
     }
     top += MAX(fabsf(syllable->flutter.octaves[0]), fabsf(syllable->flutter.octaves[1])) +
-           fabsf(syllable->sway.octaves) + syllable->roughness * NOISE_OCTAVES;
+           fabsf(syllable->sway.octaves) + syllable->waver.octaves +
+           syllable->roughness * NOISE_OCTAVES;
     return syllable->pitch_hz * exp2f(top);
 }
 

@@ -70,6 +70,7 @@ static struct knot reference_knot(const struct syllable *s, int frame)
     double octaves =
         sway * s->sway.octaves +
         flutter * (s->flutter.octaves[0] * (1 - share) + s->flutter.octaves[1] * share) +
+        s->waver.octaves * (2 * noise(s->noise_seed + 0x33330000U, s->waver.rate_hz * t) - 1) +
         s->roughness * 0.24 * (noise(s->noise_seed, 700 * t) - 0.5);
     for (int i = 0; i < SYLLABLE_RAMPS; i++) {
         const double from = i ? s->ramps[i - 1].until : 0;

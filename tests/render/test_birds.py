@@ -127,6 +127,15 @@ def test_the_crier_is_noisy_and_the_owl_is_a_low_pure_hoot(product, seed, crier)
     assert hoot[:, :1500 * 1024 // RATE].sum() > 0.999 * hoot.sum()
 
 
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_no_two_hoots_match_wave_for_wave(product, seed):
+    """Of the pairs among twelve songs' openings, the five that are most alike."""
+    hoots = [audio[:RATE // 3:12].sum(1) for audio in solos(product, [7] * 12, {"/bird/individuals": 1}, seed=seed)]
+    hoots = [hoot / np.linalg.norm(hoot) for hoot in hoots]
+    likeness = sorted(np.abs(np.correlate(one, other, "full")).max() for i, one in enumerate(hoots) for other in hoots[:i])
+    assert np.mean(likeness[-5:]) < 0.75
+
+
 def test_strangeness_fills_out_the_pure_tones_of_life(product):
     def purity(strangeness):
         sung = solos(product, range(7), {"/bird/strangeness": strangeness, "/bird/song_limit": 2}, every=2.1)

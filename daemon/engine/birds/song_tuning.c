@@ -41,6 +41,7 @@ static void hold_at(struct syllable *syllable, float held_octaves)
     syllable->flutter.octaves[0] = narrowed(syllable->flutter.octaves[0]);
     syllable->flutter.octaves[1] = narrowed(syllable->flutter.octaves[1]);
     syllable->sway.octaves = narrowed(syllable->sway.octaves);
+    syllable->waver.octaves = narrowed(syllable->waver.octaves);
 }
 
 void song_tuning_apply(struct syllable *syllable, const struct key *key)

@@ -76,7 +76,7 @@ static const struct family families[FAMILY_COUNT] = {
      .nocturnal = true,
      .call = {.start_octaves = -0.35f, .arch_octaves = {0.2f, -0.15f, -0.42f}, .plainness = 0.25f,
               .steadiness = 0.3f, .purity = 0.85f, .attack = 0.6f, .release = 0.1f,
-              .rasp = {.rate_hz = 280, .depth = 0.22f}}},
+              .rasp = {.rate_hz = 280, .depth = 0.22f}, .waver = {.rate_hz = 60, .octaves = 0.1f}}},
 };
 
 /* How much the birds of the day sing at each hour from midnight, if they are awake. */

@@ -41,6 +41,7 @@ struct call {
     float attack, release;              /* the shares by which these are longer */
     float twang;
     struct rasp rasp;
+    struct waver waver;
 };
 
 /* What related species share. Each draws its own values from within these ranges. */

@@ -191,6 +191,7 @@ static void shape_call(struct element *element, const struct call *call, float a
     s->release *= 1 + amount * call->release;
     s->twang = amount * call->twang;
     s->rasp = (struct rasp){call->rasp.rate_hz, amount * call->rasp.depth};
+    s->waver = (struct waver){call->waver.rate_hz, amount * call->waver.octaves};
 }
 
 static void draw_element(struct element *element, const struct species *species,
