@@ -134,6 +134,13 @@ def test_plain_monitor_tells_of_the_world_and_of_a_restart(product, jack):
     assert "\033" not in monitor.output
 
 
+def as_from_a_shell():
+    """A run under nohup or in the background would hand on signals as ignored."""
+    fcntl.ioctl(0, termios.TIOCSCTTY, 0)
+    for number in (signal.SIGHUP, signal.SIGINT):
+        signal.signal(number, signal.SIG_DFL)
+
+
 class Terminal:
     """The monitor in a pseudo-terminal of its own."""
 
@@ -143,7 +150,7 @@ class Terminal:
         self.resize(rows, columns)
         self.process = subprocess.Popen(
             words(daemon, "monitor", "--note", "A note"), stdin=self.slave, stdout=self.slave, start_new_session=True,
-            preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0), cwd=product.folder,
+            preexec_fn=as_from_a_shell, cwd=product.folder,
             env={**product.env, "TERM": "xterm", "LC_ALL": locale, "COLORTERM": "truecolor", "NO_COLOR": ""})
 
     def __enter__(self):
