@@ -241,6 +241,7 @@ static void take_clock_reports(struct engine_thread *engine_thread)
 static void change_rate(struct engine_thread *engine_thread, int rate_hz)
 {
     hear_blocks(engine_thread);
+    priority_give_up(&engine_thread->priority);
     struct engine *successor = engine_at_rate(engine_thread->engine, rate_hz);
     engine_thread->inbox.rate_changed_frame = successor ? engine_now(successor) : -1;
     if (successor) {

@@ -158,6 +158,7 @@ static bool start_threads(struct live *live, struct error *error)
 static bool stop(struct live *live, bool good, struct error *error)
 {
     struct error later;
+    priority_give_up(&live->priority);
     link_thread_stop(&live->link_thread);
     if (!client_free(live->jack_client)) {
         log_print(good ? LOG_LEVEL_WARNING : LOG_LEVEL_ERROR, "%s",

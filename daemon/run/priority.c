@@ -8,6 +8,16 @@
 #define CORE_SHARE 0.5
 #define BURST_S 0.02
 
+static void ask_for(struct priority *priority, int level)
+{
+    if (level == priority->asked)
+        return;
+    priority->asked = level;
+    const int policy = level ? SCHED_FIFO : SCHED_OTHER;
+    sched_setscheduler(0, policy | SCHED_RESET_ON_FORK,
+                       &(struct sched_param){.sched_priority = level});
+}
+
 void priority_keep(struct priority *priority, int wanted, int jack_priority)
 {
     const double cpu_s = thread_cpu_s();
@@ -21,11 +31,10 @@ void priority_keep(struct priority *priority, int wanted, int jack_priority)
     /* Work at ordinary priority is no debt: a long flood is forgiven as soon as it ends. */
     budget->spent_s = MIN(budget->spent_s, BURST_S);
 
-    const int level = priority->overspent ? 0 : MAX(0, MIN(wanted, jack_priority - 1));
-    if (level == priority->asked)
-        return;
-    priority->asked = level;
-    const int policy = level ? SCHED_FIFO : SCHED_OTHER;
-    sched_setscheduler(0, policy | SCHED_RESET_ON_FORK,
-                       &(struct sched_param){.sched_priority = level});
+    ask_for(priority, priority->overspent ? 0 : MAX(0, MIN(wanted, jack_priority - 1)));
+}
+
+void priority_give_up(struct priority *priority)
+{
+    ask_for(priority, 0);
 }

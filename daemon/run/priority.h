@@ -20,3 +20,6 @@ struct priority {
 /* Call it between any two pieces of work. A `jack_priority` of 0 is none. Threads that this one
  * starts have ordinary priority. */
 void priority_keep(struct priority *priority, int wanted, int jack_priority);
+
+/* Call it before long work that has no pieces. It holds until the next priority_keep(). */
+void priority_give_up(struct priority *priority);

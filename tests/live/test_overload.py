@@ -76,6 +76,15 @@ def test_priority_stays_below_jacks_and_is_given_up_in_a_flood(product, jack):
     settle()
 
 
+def test_it_stops_at_ordinary_priority(jack):
+    daemon = jack.daemon()
+    expected = 2 if daemon.client.status().at("/report/priority").column()[0] else 0
+    wait_for(lambda: priorities(daemon)["sender"] == expected, "the sender's priority")
+    daemon.terminate()
+    os.waitid(os.P_PID, daemon.pid, os.WEXITED | os.WNOWAIT)  # Until it is reaped, it shows its last priority.
+    assert os.sched_getparam(daemon.pid).sched_priority == 0
+
+
 @pytest.mark.unsanitized
 def test_clips_are_locked_into_memory_until_they_go(product, jack):
     config = product.text_file(f"[pool p]\npath = {product.clip_folder([music.hiss(5, -20, 1)])}\n", ".conf")
