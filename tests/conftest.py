@@ -7,7 +7,7 @@ from support.browser import Browser
 from support.jack import JackServer
 from support.product import BUILD, Product
 
-pytest_plugins = ["support.skips"]
+pytest_plugins = ["support.skips", "support.namespace"]
 
 
 @pytest.fixture

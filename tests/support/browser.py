@@ -55,7 +55,7 @@ class Browser:
         self.wait(lambda: self.load(f"http://{host}:{bridge.port}/#{settings}"), "the page")
 
     def load(self, address):
-        """False if another test changed the network meanwhile: Chromium then drops what it is loading, and the
+        """False if a wire that a test made has come up meanwhile: Chromium then drops what it is loading, and the
         page would reload in the middle of this test."""
         from selenium.common.exceptions import WebDriverException
         self.driver.get("about:blank")

@@ -1,4 +1,4 @@
-"""Networks and mounts that exist only inside the namespaces that tests/run makes."""
+"""Networks and mounts that exist only inside the namespaces that tests/run makes. It is a pytest plug-in too."""
 import contextlib
 import ctypes
 import os
@@ -8,11 +8,13 @@ import pytest
 
 from support.skips import not_here
 
-CLONE_NEWNET = 0x40000000
+CLONE_NEWNS, CLONE_NEWNET = 0x20000, 0x40000000
+IS_PRIVATE = bool(os.environ.get("TERRASONG_PRIVATE_NETWORK"))
+libc = ctypes.CDLL(None, use_errno=True)
 
 
 def require_private():
-    if not os.environ.get("TERRASONG_PRIVATE_NETWORK"):
+    if not IS_PRIVATE:
         pytest.skip(not_here("needs namespaces of its own, which this kernel or user may not make"))
 
 
@@ -31,7 +33,6 @@ def ip(*lines):
 def own_network():
     """The sockets and programs that are made meanwhile meet none of another test."""
     require_private()
-    libc = ctypes.CDLL(None, use_errno=True)
     with open("/proc/thread-self/ns/net") as shared:
         assert libc.unshare(CLONE_NEWNET) == 0, os.strerror(ctypes.get_errno())
         try:
@@ -39,6 +40,19 @@ def own_network():
             yield
         finally:
             assert libc.setns(shared.fileno(), CLONE_NEWNET) == 0, os.strerror(ctypes.get_errno())
+
+
+@pytest.fixture(scope="session", autouse=True)
+def worker_apart():
+    """A /dev/shm for each pytest worker, as all JACK servers of a user keep one database there and each deletes it
+    as it ends. And a network, so that no worker takes a port that another has found free."""
+    if not IS_PRIVATE:
+        yield
+        return
+    assert libc.unshare(CLONE_NEWNS) == 0, os.strerror(ctypes.get_errno())
+    subprocess.run(["mount", "-t", "tmpfs", "tmpfs", "/dev/shm"], check=True)
+    with own_network():
+        yield
 
 
 def make_lan(name, subnet, hosts=(1,)):
