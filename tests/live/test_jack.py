@@ -43,9 +43,8 @@ def test_it_starts_before_the_server_and_outlives_each_end_of_one(product, jack)
     for ending, rate, period in ((signal.SIGKILL, 48000, 1024), (signal.SIGTERM, 96000, 512), (signal.SIGTERM, 44100, 300)):
         jack.start(rate, period)
         ticks = beats(product, daemon, 12)
-        # A stale rate would be off by a factor of two. A busy machine slows the dummy driver by less, and may
-        # leave the first ticks to be read all at once.
-        assert ticks.column()[0] > last_count and 0.15 < np.median(np.diff(ticks.times[4:])) < 0.3
+        # A stale rate would be off by a factor of two. A busy machine slows the dummy driver by less.
+        assert ticks.column()[0] > last_count and 0.15 < np.median(np.diff(ticks.times)) < 0.3
         last_count = ticks.column()[-1]
         assert (report(daemon, "rate"), report(daemon, "period"), daemon.client.get("/terrain/speed")) == ([rate], [period], 3)
         wait_for(lambda: report(daemon, "pool")[2] == pytest.approx(0.1 * rate * 4 / 2 ** 20, rel=0.05), "the pool at this rate")

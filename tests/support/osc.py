@@ -7,6 +7,9 @@ import struct
 import time
 from dataclasses import dataclass
 
+SO_TIMESTAMPNS = 35
+TIMESPEC = struct.Struct("ll")
+
 
 @dataclass
 class Message:
@@ -100,6 +103,7 @@ class Endpoint:
         self.daemon, self.packets = daemon, []
         self.socket = socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET, socket.SOCK_DGRAM)
         self.socket.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4 << 20)
+        self.socket.setsockopt(socket.SOL_SOCKET, SO_TIMESTAMPNS, 1)
         self.socket.bind((host, 0))
         self.port = self.socket.getsockname()[1]
 
@@ -112,13 +116,20 @@ class Endpoint:
     def send(self, address, *args, types=None):
         self.send_packet(pack(address, *args, types=types))
 
+    def receive(self):
+        """A datagram, and the time.monotonic() at which it arrived, however late it is read."""
+        packet, ((_, _, stamp),), _, _ = self.socket.recvmsg(65536, socket.CMSG_SPACE(TIMESPEC.size))
+        seconds, nanoseconds = TIMESPEC.unpack(stamp)
+        return packet, seconds + nanoseconds / 1e9 - time.time() + time.monotonic()
+
     def collect(self, seconds, until=None, count=1):
         """What arrives for that long, or up to the count-th message at the address `until`."""
         found, self.packets, end = Messages(), [], time.monotonic() + seconds
         while count > 0 and select.select([self.socket], [], [], max(0, end - time.monotonic()))[0]:
-            self.packets.append(self.socket.recv(65536))
-            assert len(self.packets[-1]) <= 1200
-            fresh = unpack(self.packets[-1], time.monotonic())
+            packet, arrived = self.receive()
+            assert len(packet) <= 1200
+            self.packets.append(packet)
+            fresh = unpack(packet, arrived)
             found += fresh
             count -= len(fresh.at(until))
         return found
